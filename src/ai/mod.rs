@@ -1,0 +1,1 @@
+//! Commanders: a side's view in, orders out.

@@ -1,0 +1,1 @@
+//! Maps drawn as pictures, with no window.

@@ -1,0 +1,199 @@
+//! A checked scenario, with every name resolved to an id. Only its `setting` is known to both sides.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Area, FormationId, ObjectiveId, Order, Procedures, Setting, SideId, Tick, TypeId, UnitId, Waypoint,
+    WeaponId,
+};
+use crate::nav::Mark;
+use crate::terrain::{Bearing, Cell};
+
+/// The most units in a scenario, both sides together.
+pub const MAX_UNITS: usize = 20_000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Scenario {
+    pub setting: Arc<Setting>,
+    pub seed: u64,
+    pub formations: Vec<Formation>,
+    pub obstacles: Vec<Obstacle>,
+    pub support: Vec<Support>,
+    pub triggers: Vec<Trigger>,
+    pub allowances: [Allowance; 2],
+}
+
+/// A platoon (it has units) or a company (platoons name it as their parent).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formation {
+    pub id: String,
+    /// For the screen.
+    pub name: String,
+    pub side: SideId,
+    pub parent: Option<FormationId>,
+    pub units: Vec<TypeId>,
+    /// Where its first unit stands. It means nothing for a company.
+    pub at: Cell,
+    pub facing: Bearing,
+    pub procedures: Procedures,
+    pub training: Training,
+    /// Its squads start in its carriers.
+    pub mounted: bool,
+    pub dug_in: bool,
+    pub arrival: Arrival,
+    /// Carried out from the moment it arrives, with no command delay.
+    pub orders: Vec<Waypoint>,
+    /// Its `orders` are a patrol.
+    pub patrol: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Training {
+    Green,
+    #[default]
+    Regular,
+    Veteran,
+    Elite,
+}
+
+/// When a formation comes onto the map. A platoon without its own takes its company's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Arrival {
+    #[default]
+    Start,
+    At(Tick),
+    /// When a trigger calls it.
+    Trigger,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    pub kind: ObstacleKind,
+    pub side: SideId,
+    pub area: Area,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ObstacleKind {
+    Mines,
+    Ditch,
+    Wire,
+}
+
+impl ObstacleKind {
+    pub fn mark(self) -> Mark {
+        match self {
+            ObstacleKind::Mines => Mark::Mines,
+            ObstacleKind::Ditch => Mark::Ditch,
+            ObstacleKind::Wire => Mark::Wire,
+        }
+    }
+}
+
+/// An off-map battery (an `indirect` weapon) or a flight of aircraft (a `bomb`).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Support {
+    pub id: String,
+    pub name: String,
+    pub side: SideId,
+    pub weapon: WeaponId,
+    /// Guns in the battery, or aircraft in the flight.
+    pub guns: u8,
+    /// Volleys, or sorties, for the whole battle.
+    pub volleys: u16,
+}
+
+/// What a side may prepare during deployment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Allowance {
+    /// Cells of mines, wire or ditch.
+    pub obstacles: u16,
+    /// Platoons that may start dug in.
+    pub positions: u16,
+    /// Registered artillery targets.
+    pub targets: u16,
+}
+
+/// It fires once, on the first tick when its condition holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trigger {
+    pub id: String,
+    pub when: Condition,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Condition {
+    Time(Tick),
+    /// The side takes an objective that it did not hold.
+    Taken {
+        objective: ObjectiveId,
+        side: SideId,
+    },
+    /// The side has lost this many units.
+    Losses {
+        side: SideId,
+        units: u32,
+    },
+    /// One of the side's units is inside the area.
+    Entered {
+        side: SideId,
+        area: Area,
+    },
+    /// The side has sighted an enemy.
+    Contact {
+        side: SideId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    /// To one side, or to both.
+    Message {
+        side: Option<SideId>,
+        text: String,
+    },
+    Order {
+        side: SideId,
+        order: Order,
+    },
+    Reinforce(FormationId),
+}
+
+impl Scenario {
+    /// Each formation's unit ids, in the order of `formations`.
+    pub fn unit_ranges(&self) -> Vec<Range<u16>> {
+        let mut next = 0;
+        let take = |formation: &Formation| {
+            let first = next;
+            next += formation.units.len() as u16;
+            first..next
+        };
+        self.formations.iter().map(take).collect()
+    }
+
+    /// Every unit with its platoon and type, in the order of its id.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, FormationId, TypeId)> {
+        let platoons = (0..).map(FormationId).zip(&self.formations);
+        let units = platoons.flat_map(|(id, platoon)| platoon.units.iter().map(move |kind| (id, *kind)));
+        (0..).map(UnitId).zip(units).map(|(id, (platoon, kind))| (id, platoon, kind))
+    }
+
+    /// `a1.1`, `a1.2` and so on, in the order of their ids.
+    pub fn unit_names(&self) -> Vec<String> {
+        let names = |platoon: &Formation| {
+            (1..=platoon.units.len()).map(|n| format!("{}.{n}", platoon.id)).collect::<Vec<_>>()
+        };
+        self.formations.iter().flat_map(names).collect()
+    }
+}

@@ -1,0 +1,7 @@
+//! The battle: a Bevy ECS world stepped one second at a time, with no rendering.
+
+mod events;
+mod view;
+
+pub use events::*;
+pub use view::*;
