@@ -1,0 +1,90 @@
+use super::*;
+use crate::terrain::Terrain;
+
+const EYE: Metres = Metres(2.5);
+
+/// Rolling ground with scattered copses.
+fn hills(width: u16, height: u16) -> Map {
+    let mut map = Map::blank(width, height);
+    for cell in map.cells() {
+        let (x, y) = (f32::from(cell.x), f32::from(cell.y));
+        let rise = 14.0 * libm::sinf(x * 0.13 + y * 0.05) + 11.0 * libm::cosf(y * 0.17 - x * 0.03);
+        map.set_elevation(cell, Metres(30.0 + rise));
+        if libm::sinf(x * 0.4) * libm::sinf(y * 0.3) > 0.85 {
+            map.set_terrain(cell, Terrain::Forest);
+        }
+    }
+    map
+}
+
+#[test]
+fn woods_and_buildings_block_but_not_in_the_end_cells() {
+    let sight = Sight::new(&Map::typed("T..T..#. ........"));
+    let clear = |from, to| sight.clear(Cell::new(from, 0), EYE, Cell::new(to, 0), EYE);
+    assert!(clear(0, 3) && clear(3, 6) && clear(6, 7) && clear(2, 2));
+    assert!(!clear(0, 4) && !clear(5, 7));
+    assert!(sight.clear(Cell::new(0, 0), Metres(80.0), Cell::new(5, 0), EYE));
+}
+
+#[test]
+fn a_crest_hides_the_hull_and_shows_the_turret() {
+    let mut map = Map::blank(21, 1);
+    map.set_elevation(Cell::new(19, 0), Metres(1.8));
+    let sight = Sight::new(&map);
+    let shows = |height| sight.clear(Cell::new(0, 0), EYE, Cell::new(20, 0), Metres(height));
+    assert!(shows(2.4) && !shows(1.2));
+}
+
+#[test]
+fn swapping_the_ends_never_changes_the_answer() {
+    let map = hills(41, 29);
+    let sight = Sight::new(&map);
+    let mut seen = 0;
+    for from in map.cells().step_by(7) {
+        for to in map.cells() {
+            let clear = sight.clear(from, EYE, to, Metres(1.0));
+            assert_eq!(clear, sight.clear(to, Metres(1.0), from, EYE), "{from} and {to}");
+            seen += usize::from(clear);
+        }
+    }
+    assert!((20_000..150_000).contains(&seen), "{seen}");
+}
+
+#[test]
+fn the_sweep_agrees_with_single_lines() {
+    let map = hills(120, 90);
+    let sight = Sight::new(&map);
+    let corners = [Cell::new(0, 0), Cell::new(119, 89), Cell::new(119, 0), Cell::new(0, 89)];
+    let (mut both, mut either) = (0, 0);
+    for from in map.cells().step_by(701).chain(corners) {
+        for reach in [Metres(1500.0), Metres(f32::INFINITY)] {
+            let viewshed = sight.viewshed(from, EYE, EYE, reach);
+            assert!(viewshed.cells().eq(map.cells().filter(|cell| viewshed.sees(*cell))));
+            assert!(viewshed.cells().all(|cell| from.distance(cell) <= reach));
+            for to in map.cells().filter(|to| from.distance(*to) <= reach) {
+                let clear = sight.clear(from, EYE, to, EYE);
+                both += u32::from(clear && viewshed.sees(to));
+                either += u32::from(clear || viewshed.sees(to));
+            }
+        }
+    }
+    assert!(both * 100 > either * 97, "{both} of {either}");
+}
+
+#[test]
+fn the_profile_runs_from_the_first_cell_to_the_second() {
+    let mut map = Map::typed("T.T.");
+    map.set_elevation(Cell::new(3, 0), Metres(7.0));
+    let profile = Sight::new(&map).profile(Cell::new(3, 0), Cell::new(0, 0));
+    let figures: Vec<_> = profile.iter().map(|point| (point.distance.0, point.top.0)).collect();
+    assert_eq!(figures, [(0.0, 7.0), (30.0, 15.0), (60.0, 0.0), (90.0, 0.0)]);
+}
+
+#[test]
+fn nothing_off_the_map_is_seen() {
+    let sight = Sight::new(&Map::blank(1, 1));
+    let (on, off) = (Cell::new(0, 0), Cell::new(9, 0));
+    assert!(!sight.clear(on, EYE, off, EYE));
+    assert_eq!(sight.viewshed(off, EYE, EYE, Metres(900.0)).cells().count(), 0);
+    assert!(sight.viewshed(on, EYE, EYE, Metres(900.0)).cells().eq([on]));
+}
