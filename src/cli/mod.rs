@@ -1,5 +1,7 @@
 //! The command line: one file a command.
 
+mod play;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -13,7 +15,10 @@ struct Call {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Play a scenario, or go on from a save
+    Play(play::Args),
+}
 
 pub fn main() -> ExitCode {
     match dispatch(Call::parse().command) {
@@ -27,7 +32,9 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
     match command {
-        Some(command) => match command {},
-        None => Ok(()),
+        Some(command) => match command {
+            Command::Play(args) => play::run(args),
+        },
+        None => play::menu(),
     }
 }

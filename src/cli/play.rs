@@ -1,0 +1,40 @@
+//! `defilade play`, and the main menu.
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's path, a shipped scenario's name, or a save
+    file: String,
+    /// The side to command [default: the first, or the one that a save was played from]
+    #[arg(long, value_name = "ID")]
+    side: Option<String>,
+    /// Watch the two sides' AIs fight, seeing everything
+    #[arg(long, conflicts_with = "side")]
+    watch: bool,
+}
+
+#[cfg(feature = "gui")]
+pub fn run(Args { file, side, watch }: Args) -> anyhow::Result<()> {
+    crate::gui::open(crate::gui::Start::Play { file, side, watch })
+}
+
+#[cfg(feature = "gui")]
+pub fn menu() -> anyhow::Result<()> {
+    crate::gui::open(crate::gui::Start::Menu)
+}
+
+#[cfg(not(feature = "gui"))]
+pub fn run(_: Args) -> anyhow::Result<()> {
+    no_window()
+}
+
+#[cfg(not(feature = "gui"))]
+pub use no_window as menu;
+
+/// The answer of every command that needs the window, in a build without it.
+#[cfg(not(feature = "gui"))]
+pub fn no_window() -> anyhow::Result<()> {
+    anyhow::bail!(
+        "this build has no window, because it was made without the `gui` feature.\n\
+         Battles still run: try `defilade run river-crossing`, or `defilade --help`."
+    )
+}
