@@ -10,6 +10,7 @@
 
 mod ai;
 mod cli;
+mod game;
 #[cfg(feature = "gui")]
 mod gui;
 mod nav;

@@ -5,11 +5,11 @@ use std::ops::{Add, Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
+// These are serialised under their names, by which the ids in a stored file are found and checked.
 macro_rules! list_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(transparent)]
         pub struct $name(pub u16);
 
         impl $name {

@@ -10,9 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const CELL_METRES: f32 = 30.0;
 
 /// One square of the map, written `[x, y]` from the top left.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
 #[serde(from = "[u16; 2]", into = "[u16; 2]")]
 pub struct Cell {
     pub x: u16,
@@ -30,6 +28,13 @@ impl Cell {
 
     pub fn distance(self, other: Cell) -> Metres {
         self.centre().distance(other.centre())
+    }
+}
+
+/// Under its name, by which the cells in a stored file are found and checked against the map.
+impl Serialize for Cell {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct("Cell", &[self.x, self.y])
     }
 }
 

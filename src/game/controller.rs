@@ -1,0 +1,67 @@
+//! Who gives a side its orders.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ai::{Ai, UnknownAi};
+use crate::scenario::{Scenario, SideId};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Controller {
+    /// Nobody: the side has its written orders only.
+    None,
+    /// A person, with an assistant that commands whatever is handed to it.
+    Player {
+        assistant: Box<Ai>,
+    },
+    Ai {
+        name: String,
+        ai: Box<Ai>,
+    },
+    /// An outside program. Only the command line may name one, so a save does not say which.
+    Program,
+}
+
+impl Controller {
+    /// `none`, or one of the built-in AIs.
+    pub fn named(name: &str, side: SideId, seed: u64) -> Result<Controller, UnknownAi> {
+        let name = name.to_lowercase();
+        if name == "none" {
+            return Ok(Controller::None);
+        }
+        Ok(Controller::Ai { ai: Box::new(Ai::named(&name, side, seed)?), name })
+    }
+
+    pub fn player(side: SideId, seed: u64) -> Controller {
+        Controller::Player { assistant: Box::new(Ai::assistant(side, seed)) }
+    }
+
+    /// Those that the scenario names.
+    pub fn of_scenario(scenario: &Scenario, seed: u64) -> Result<[Controller; 2], UnknownAi> {
+        let named = |side| Controller::named(&scenario.setting.sides[side].ai, side, seed);
+        Ok([named(SideId::First)?, named(SideId::Second)?])
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Controller::None => "none",
+            Controller::Player { .. } => "player",
+            Controller::Ai { name, .. } => name,
+            Controller::Program => "program",
+        }
+    }
+
+    pub(super) fn ai(&self) -> Option<&Ai> {
+        match self {
+            Controller::Player { assistant: ai } | Controller::Ai { ai, .. } => Some(ai),
+            Controller::None | Controller::Program => None,
+        }
+    }
+
+    pub(super) fn ai_mut(&mut self) -> Option<&mut Ai> {
+        match self {
+            Controller::Player { assistant: ai } | Controller::Ai { ai, .. } => Some(ai),
+            Controller::None | Controller::Program => None,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! A battle with whoever commands each side and, if asked, a recording. The window and every
+//! headless command step one of these.
+
+mod controller;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use controller::Controller;
+
+use crate::ai::{Ai, UnknownAi};
+use crate::scenario::{self, Order, Problems, Scenario, SideId};
+use crate::sim::{Battle, Refusal, Viewer};
+use crate::store::{self, Recorder, Replay, Save, StoreError};
+
+pub struct Game {
+    battle: Battle,
+    command: Command,
+    recorder: Option<Recorder>,
+}
+
+/// What a save holds beside the battle. It is outside the hash, so that the same orders with the
+/// AIs switched off give the same battle.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Command {
+    controllers: [Controller; 2],
+    /// Whether the AIs have had their turn in this tick.
+    turns_taken: bool,
+}
+
+/// A game at one moment, to be written on any thread.
+pub type Snapshot = Save<Command>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Scenario(#[from] Problems),
+    #[error(transparent)]
+    Save(#[from] StoreError),
+    #[error(transparent)]
+    Ai(#[from] UnknownAi),
+}
+
+impl Game {
+    pub fn new(scenario: Arc<Scenario>, seed: u64, controllers: [Controller; 2]) -> Game {
+        let command = Command { controllers, turns_taken: false };
+        Game { battle: Battle::new(scenario, seed), command, recorder: None }
+    }
+
+    /// Resumes a save, or starts a scenario with the seed and the AIs that it names.
+    pub fn open(name_or_path: &str) -> Result<Game, OpenError> {
+        if store::is_stored(Path::new(name_or_path)) {
+            return Ok(Game::load(Path::new(name_or_path))?);
+        }
+        let scenario = Arc::new(scenario::load(name_or_path)?);
+        let (seed, controllers) = (scenario.seed, Controller::of_scenario(&scenario, scenario.seed)?);
+        Ok(Game::new(scenario, seed, controllers))
+    }
+
+    /// Resumes a save, and its recording if it has one.
+    pub fn load(path: &Path) -> Result<Game, StoreError> {
+        let (battle, command, recorder) = Snapshot::resume(path)?;
+        Ok(Game { battle, command, recorder })
+    }
+
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    pub fn controller(&self, side: SideId) -> &Controller {
+        &self.command.controllers[side]
+    }
+
+    pub fn set_controller(&mut self, side: SideId, controller: Controller) {
+        self.command.controllers[side] = controller;
+    }
+
+    /// The side that a person commands, if any.
+    pub fn player(&self) -> Option<SideId> {
+        SideId::BOTH.into_iter().find(|side| matches!(self.controller(*side), Controller::Player { .. }))
+    }
+
+    /// The side's AI, or the player's assistant.
+    pub fn ai(&self, side: SideId) -> Option<&Ai> {
+        self.command.controllers[side].ai()
+    }
+
+    pub fn ai_mut(&mut self, side: SideId) -> Option<&mut Ai> {
+        self.command.controllers[side].ai_mut()
+    }
+
+    pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        let Some(recorder) = &mut self.recorder else { return self.battle.order(side, order) };
+        self.battle.order(side, order.clone())?;
+        recorder.note_order(self.battle.tick(), side, order);
+        Ok(())
+    }
+
+    /// Lets the AIs give this tick's orders, unless they already have. [`Game::step`] does it too:
+    /// call this to see their deployment before the first tick.
+    pub fn take_turns(&mut self) {
+        if self.battle.outcome().is_some() || std::mem::replace(&mut self.command.turns_taken, true) {
+            return;
+        }
+        for side in SideId::BOTH {
+            let Some(ai) = self.command.controllers[side].ai_mut() else { continue };
+            if ai.wants_turn(self.battle.tick()) {
+                for order in ai.think(&self.battle.view(Viewer::Side(side))) {
+                    // A refused order changes nothing, and the AI sees as much in its next view.
+                    let _ = self.order(side, order);
+                }
+            }
+        }
+    }
+
+    /// One second of battle. It does nothing once the battle is over.
+    pub fn step(&mut self) {
+        if self.battle.outcome().is_some() {
+            return;
+        }
+        self.take_turns();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.film(&self.battle);
+        }
+        self.battle.step();
+        self.command.turns_taken = false;
+    }
+
+    /// Records from now on. A recording under way goes on.
+    pub fn record(&mut self) {
+        self.recorder.get_or_insert_with(|| Recorder::start(&self.battle));
+    }
+
+    /// What has been recorded up to now, if [`Game::record`] was called.
+    pub fn replay(&self) -> Option<Replay> {
+        self.recorder.as_ref().map(|recorder| recorder.replay(&self.battle))
+    }
+
+    /// The quick half of a save. The slow half is [`Snapshot::write`].
+    pub fn snapshot(&self) -> Snapshot {
+        Save::of(&self.battle, self.command.clone(), self.recorder.clone())
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), StoreError> {
+        self.snapshot().write(path)
+    }
+}

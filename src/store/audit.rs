@@ -1,0 +1,169 @@
+//! Checks every id, cell and figure in a value that came from a file.
+//!
+//! It walks the value as a serde serialiser does, so a field that is stored cannot be left
+//! unchecked. Ids and cells make themselves known by the names of their newtypes.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::ser::{self, Serializer};
+
+use super::Fault;
+use crate::scenario::{Scenario, Tick};
+
+/// How many there are of each thing that a value may refer to.
+pub struct Bounds {
+    ids: [(&'static str, usize); 6],
+    map: [usize; 2],
+    pub objectives: usize,
+    pub end: Tick,
+}
+
+impl Bounds {
+    pub fn of(scenario: &Scenario) -> Bounds {
+        let setting = &scenario.setting;
+        let ids = [
+            ("UnitId", scenario.formations.iter().map(|formation| formation.units.len()).sum()),
+            ("FormationId", scenario.formations.len()),
+            ("TypeId", setting.rules.units.len()),
+            ("WeaponId", setting.rules.weapons.len()),
+            ("ObjectiveId", setting.objectives.len()),
+            ("SupportId", scenario.support.len()),
+        ];
+        let map = [setting.map.width().into(), setting.map.height().into()];
+        Bounds { ids, map, objectives: setting.objectives.len(), end: setting.end() }
+    }
+
+    pub fn audit(&self, value: &impl Serialize) -> Result<(), Fault> {
+        value.serialize(&mut Auditor { bounds: self, limits: Vec::new() }).map_err(Fault::damaged)
+    }
+}
+
+struct Auditor<'a> {
+    bounds: &'a Bounds,
+    /// For the numbers about to be met, last first: what each is, and what it must stay below.
+    limits: Vec<(&'static str, usize)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Absurd(String);
+
+impl ser::Error for Absurd {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Absurd(message.to_string())
+    }
+}
+
+type Checked = Result<(), Absurd>;
+
+/// Methods for values that cannot be wrong.
+macro_rules! accept {
+    ($($method:ident($($argument:ty),*))*) => {
+        $(fn $method(self, $(_: $argument),*) -> Checked {
+            Ok(())
+        })*
+    };
+}
+
+/// Methods that open a list or a struct.
+macro_rules! enter {
+    ($($method:ident($($argument:ty),*) $kind:ident)*) => {
+        $(type $kind = Self;
+        fn $method(self, $(_: $argument),*) -> Result<Self, Absurd> {
+            Ok(self)
+        })*
+    };
+}
+
+impl Serializer for &mut Auditor<'_> {
+    type Ok = ();
+    type Error = Absurd;
+
+    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: &'static str, value: &T) -> Checked {
+        if name == "Cell" {
+            self.limits.extend([("row", self.bounds.map[1]), ("column", self.bounds.map[0])]);
+        } else {
+            self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name));
+        }
+        value.serialize(self)
+    }
+
+    fn serialize_u16(self, number: u16) -> Checked {
+        match self.limits.pop() {
+            Some((what, count)) if usize::from(number) >= count => {
+                Err(Absurd(format!("it refers to {what} {number}, of {count}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn serialize_f32(self, figure: f32) -> Checked {
+        self.serialize_f64(figure.into())
+    }
+
+    fn serialize_f64(self, figure: f64) -> Checked {
+        if figure.is_nan() { Err(Absurd("a figure is not a number".into())) } else { Ok(()) }
+    }
+
+    fn serialize_some<T: ?Sized + Serialize>(self, value: &T) -> Checked {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: ?Sized + Serialize>(
+        self,
+        _: &str,
+        _: u32,
+        _: &str,
+        value: &T,
+    ) -> Checked {
+        value.serialize(self)
+    }
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    accept! {
+        serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
+        serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
+        serialize_u8(u8) serialize_u32(u32) serialize_u64(u64)
+        serialize_none() serialize_unit() serialize_unit_struct(&str) serialize_unit_variant(&str, u32, &str)
+    }
+
+    enter! {
+        serialize_seq(Option<usize>) SerializeSeq
+        serialize_map(Option<usize>) SerializeMap
+        serialize_tuple(usize) SerializeTuple
+        serialize_struct(&str, usize) SerializeStruct
+        serialize_tuple_struct(&str, usize) SerializeTupleStruct
+        serialize_tuple_variant(&str, u32, &str, usize) SerializeTupleVariant
+        serialize_struct_variant(&str, u32, &str, usize) SerializeStructVariant
+    }
+}
+
+/// The members of lists and structs are audited one by one.
+macro_rules! members {
+    ($($kind:ident { $($method:ident($($name:ty)?))* })*) => {
+        $(impl ser::$kind for &mut Auditor<'_> {
+            type Ok = ();
+            type Error = Absurd;
+
+            $(fn $method<T: ?Sized + Serialize>(&mut self, $(_: $name,)? value: &T) -> Checked {
+                value.serialize(&mut **self)
+            })*
+
+            accept! { end() }
+        })*
+    };
+}
+
+members! {
+    SerializeSeq { serialize_element() }
+    SerializeMap { serialize_key() serialize_value() }
+    SerializeTuple { serialize_element() }
+    SerializeStruct { serialize_field(&str) }
+    SerializeTupleStruct { serialize_field() }
+    SerializeTupleVariant { serialize_field() }
+    SerializeStructVariant { serialize_field(&str) }
+}

@@ -1,0 +1,98 @@
+//! The header around a save or replay: what it is, its format, its lengths and its checksum.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Fault;
+use super::packed::Packed;
+use crate::scenario::write_atomically;
+
+const MAGIC: &[u8; 8] = b"DEFILADE";
+/// Raise it when an older release could misread a new file. Added fields with defaults need not.
+const FORMAT: u32 = 1;
+const HEADER_BYTES: usize = 32;
+/// The most that a file holds, packed or unpacked.
+pub const MAX_BYTES: u32 = 512 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Save,
+    Replay,
+}
+
+impl Kind {
+    fn tag(self) -> &'static [u8; 4] {
+        match self {
+            Kind::Save => b"SAVE",
+            Kind::Replay => b"RPLY",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Kind::Save => "save",
+            Kind::Replay => "replay",
+        })
+    }
+}
+
+/// Whether the file begins as a save or a replay does, however little of it is left.
+pub fn is_stored(path: &Path) -> bool {
+    // Reading from a pipe would take its first bytes from whoever reads it next.
+    let start = path.is_file().then(|| read_up_to(&mut File::open(path)?, MAGIC.len()));
+    matches!(start, Some(Ok(start)) if !start.is_empty() && MAGIC.starts_with(&start))
+}
+
+pub fn write(path: &Path, kind: Kind, body: &Packed) -> Result<(), Fault> {
+    if body.size.max(body.bytes.len() as u64) > u64::from(MAX_BYTES) {
+        return Err(Fault::TooLarge);
+    }
+    write_atomically(path, &seal(kind, body)).map_err(Fault::Write)
+}
+
+pub fn read(path: &Path, kind: Kind) -> Result<Packed, Fault> {
+    unseal(&mut File::open(path).map_err(Fault::Read)?, kind)
+}
+
+pub(super) fn seal(kind: Kind, body: &Packed) -> Vec<u8> {
+    let figures = [FORMAT, body.size as u32, body.bytes.len() as u32].map(u32::to_le_bytes);
+    [MAGIC, &kind.tag()[..], figures.as_flattened(), &xxh3_64(&body.bytes).to_le_bytes(), &body.bytes]
+        .concat()
+}
+
+pub(super) fn unseal(file: &mut impl Read, wanted: Kind) -> Result<Packed, Fault> {
+    let header = read_up_to(file, HEADER_BYTES).map_err(Fault::Read)?;
+    if !header.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
+        return Err(Fault::Foreign(wanted));
+    }
+    let [_, _, tag, format, size, length, _, _] = *header.as_chunks::<4>().0 else { return Err(Fault::Cut) };
+    let [format, size, length] = [format, size, length].map(u32::from_le_bytes);
+    match [Kind::Save, Kind::Replay].into_iter().find(|kind| *kind.tag() == tag) {
+        None => return Err(Fault::Foreign(wanted)),
+        Some(found) if found != wanted => return Err(Fault::WrongKind { found, wanted }),
+        Some(_) if format == 0 => return Err(Fault::damaged("it names no format")),
+        Some(_) if format > FORMAT => return Err(Fault::Newer { found: format, known: FORMAT }),
+        Some(_) if size.max(length) > MAX_BYTES => return Err(Fault::TooLarge),
+        Some(_) => {}
+    }
+    let bytes = read_up_to(file, length as usize + 1).map_err(Fault::Read)?;
+    if bytes.len() < length as usize {
+        return Err(Fault::Cut);
+    }
+    if xxh3_64(&bytes).to_le_bytes() != header[HEADER_BYTES - 8..] {
+        return Err(Fault::damaged("its checksum does not match"));
+    }
+    Ok(Packed { size: size.into(), bytes })
+}
+
+fn read_up_to(file: &mut impl Read, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,140 @@
+//! One viewer's situation as a scene, and the frame that leads from each scene to the next.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::edit::{self, Edit};
+use super::motion::{Crowd, Motion};
+use crate::nav::Mark;
+use crate::scenario::{Allowance, SideId, Tick};
+use crate::sim::{
+    BatteryView, Cloud, Contact, FormationView, MarchView, Outcome, Situation, UnitView, Viewer, Wreck,
+};
+use crate::store::Fault;
+use crate::terrain::Cell;
+
+#[derive(Clone, Default)]
+pub struct Scene {
+    pub units: Crowd<UnitView>,
+    /// Each unit's place in `marches`. It is kept apart because every march that ends shifts it.
+    unit_marches: Vec<Option<u16>>,
+    marches: Crowd<MarchView>,
+    contacts: Crowd<Contact>,
+    clouds: Crowd<Cloud>,
+    formations: Vec<FormationView>,
+    wrecks: Vec<Wreck>,
+    marks: Vec<(Cell, Mark)>,
+    batteries: Vec<BatteryView>,
+    standing: Standing,
+}
+
+/// The small things that seldom change.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Standing {
+    targets: Vec<Cell>,
+    allowance: Allowance,
+    holders: Vec<Option<SideId>>,
+    scores: [u32; 2],
+    outcome: Option<Outcome>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Frame {
+    units: Motion<UnitView>,
+    marches: Motion<MarchView>,
+    contacts: Motion<Contact>,
+    clouds: Motion<Cloud>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unit_marches: Option<Vec<Option<u16>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    formations: Edit<FormationView>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wrecks: Edit<Wreck>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    marks: Edit<(Cell, Mark)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    batteries: Edit<BatteryView>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    standing: Option<Standing>,
+}
+
+impl Scene {
+    /// Becomes the situation, less its events, and says how.
+    pub fn move_to(&mut self, mut now: Situation) -> Frame {
+        let unit_marches = now.units.iter_mut().map(|unit| unit.march.take()).collect();
+        let Situation { targets, allowance, holders, scores, outcome, .. } = now;
+        Frame {
+            units: self.units.move_to(now.units),
+            marches: self.marches.move_to(now.marches),
+            contacts: self.contacts.move_to(now.contacts),
+            clouds: self.clouds.move_to(now.clouds),
+            unit_marches: replace(&mut self.unit_marches, unit_marches),
+            formations: update(&mut self.formations, &now.formations),
+            wrecks: update(&mut self.wrecks, &now.wrecks),
+            marks: update(&mut self.marks, &now.marks),
+            batteries: update(&mut self.batteries, &now.batteries),
+            standing: replace(&mut self.standing, Standing { targets, allowance, holders, scores, outcome }),
+        }
+    }
+
+    pub fn follow(&mut self, frame: &Frame) -> Result<(), Fault> {
+        self.units.follow(&frame.units)?;
+        self.marches.follow(&frame.marches)?;
+        self.contacts.follow(&frame.contacts)?;
+        self.clouds.follow(&frame.clouds)?;
+        edit::apply(&frame.formations, &mut self.formations, Clone::clone)?;
+        edit::apply(&frame.wrecks, &mut self.wrecks, Clone::clone)?;
+        edit::apply(&frame.marks, &mut self.marks, Clone::clone)?;
+        edit::apply(&frame.batteries, &mut self.batteries, Clone::clone)?;
+        if let Some(unit_marches) = &frame.unit_marches {
+            self.unit_marches.clone_from(unit_marches);
+        }
+        if let Some(standing) = &frame.standing {
+            self.standing.clone_from(standing);
+        }
+        Ok(())
+    }
+
+    /// Whether its lists agree with each other, as those who read a situation take for granted.
+    pub fn is_coherent(&self, objectives: usize) -> bool {
+        let (units, marches) = (self.units.outlines(), self.marches.outlines().len());
+        units.is_sorted_by(|a, b| a.id < b.id && a.platoon <= b.platoon)
+            && self.formations.is_sorted_by(|a, b| a.id < b.id)
+            && self.unit_marches.len() == units.len()
+            && self.unit_marches.iter().flatten().all(|march| usize::from(*march) < marches)
+            && self.standing.holders.len() == objectives
+    }
+
+    pub fn situation(&self, viewer: Viewer, tick: Tick) -> Situation {
+        let mut units = self.units.things();
+        units.iter_mut().zip(&self.unit_marches).for_each(|(unit, march)| unit.march = *march);
+        let Standing { targets, allowance, holders, scores, outcome } = self.standing.clone();
+        Situation {
+            viewer,
+            tick,
+            units,
+            formations: self.formations.clone(),
+            marches: self.marches.things(),
+            contacts: self.contacts.things(),
+            wrecks: Arc::new(self.wrecks.clone()),
+            marks: Arc::new(self.marks.clone()),
+            clouds: self.clouds.things(),
+            batteries: self.batteries.clone(),
+            targets,
+            allowance,
+            holders,
+            scores,
+            events: Vec::new(),
+            outcome,
+        }
+    }
+}
+
+fn update<T: Clone + PartialEq>(list: &mut Vec<T>, new: &[T]) -> Edit<T> {
+    edit::between(list, new).inspect(|_| new.clone_into(list))
+}
+
+fn replace<T: Clone + PartialEq>(old: &mut T, new: T) -> Option<T> {
+    (*old != new).then_some(new).inspect(|new| old.clone_from(new))
+}

@@ -1,0 +1,217 @@
+//! Replays: what happened, as each side and the observer knew it, beside the orders that caused it.
+//!
+//! Watching one runs no battle, so it survives changes to the rules. Only [`Replay::verify`] does.
+
+mod edit;
+mod frame;
+mod motion;
+mod recorder;
+mod verify;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use self::frame::{Frame, Scene};
+pub use self::recorder::Recorder;
+pub(super) use self::recorder::Recording;
+pub use self::verify::Verdict;
+use super::packed::Packed;
+use super::{Fault, Kind, StoreError, envelope, soundness};
+use crate::scenario::{FormationId, Scenario, SideId, Tick, UnitId};
+use crate::sim::{Event, Loss, Outcome, Situation, Tally, Viewer};
+use crate::terrain::Point;
+
+/// In the order of a chapter's frames and events.
+const VIEWERS: [Viewer; 3] = [Viewer::Side(SideId::First), Viewer::Side(SideId::Second), Viewer::Observer];
+/// Between the points of a track.
+const TRACK_SECONDS: usize = 10;
+const CHECKED: &str = "a recording is checked as it is opened";
+
+pub struct Replay {
+    file: ReplayFile,
+    events: [OnceLock<Vec<(Tick, Event)>>; 3],
+    /// Where each viewer was last watched, so that playing on costs one frame a second.
+    playheads: [Mutex<Playhead>; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReplayFile {
+    scenario: Arc<Scenario>,
+    seed: u64,
+    recording: Recording,
+    /// This and the rest are as the recording ends.
+    hash: u64,
+    outcome: Option<Outcome>,
+    tallies: [Tally; 2],
+    losses: Vec<Loss>,
+}
+
+#[derive(Default)]
+struct Playhead {
+    chapter: Option<usize>,
+    frames: Vec<Frame>,
+    played: usize,
+    scene: Scene,
+}
+
+/// Where a unit truly went.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub unit: UnitId,
+    pub side: SideId,
+    pub platoon: FormationId,
+    /// One every few seconds while it moved; none if it never arrived.
+    pub points: Vec<Point>,
+}
+
+impl Replay {
+    fn of(file: ReplayFile) -> Replay {
+        Replay { file, events: Default::default(), playheads: Default::default() }
+    }
+
+    pub fn open(path: &Path) -> Result<Replay, StoreError> {
+        let body = envelope::read(path, Kind::Replay);
+        body.and_then(|body| Replay::unpack(&body)).map_err(|fault| fault.in_file(path))
+    }
+
+    fn unpack(body: &Packed) -> Result<Replay, Fault> {
+        let file: ReplayFile = body.value()?;
+        let bounds = soundness::check(&file.scenario)?;
+        bounds.audit(&file.losses)?;
+        file.recording.check(&bounds)?;
+        let chapters = &file.recording.chapters;
+        let filmed = !chapters.is_empty() && chapters.iter().all(|chapter| chapter.seconds > 0);
+        soundness::require(filmed, "it has an empty chapter")?;
+        Ok(Replay::of(file))
+    }
+
+    /// Replaces the file whole, or leaves it as it was.
+    pub fn write(&self, path: &Path) -> Result<(), StoreError> {
+        envelope::write(path, Kind::Replay, &Packed::of(&self.file)).map_err(|fault| fault.in_file(path))
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.file.scenario
+    }
+
+    /// The first tick: 0, unless the recording began in a loaded battle.
+    pub fn start(&self) -> Tick {
+        self.file.recording.start
+    }
+
+    /// The last tick.
+    pub fn length(&self) -> Tick {
+        Tick(self.file.recording.end().0 - 1)
+    }
+
+    /// `None` if the recording stopped before the battle did.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.file.outcome
+    }
+
+    pub fn tallies(&self) -> [Tally; 2] {
+        self.file.tallies
+    }
+
+    /// Every loss as it truly was, in order of time.
+    pub fn losses(&self) -> &[Loss] {
+        &self.file.losses
+    }
+
+    /// All that the viewer learnt, in order of time.
+    pub fn events(&self, viewer: Viewer) -> &[(Tick, Event)] {
+        let place = place_of(viewer);
+        self.events[place].get_or_init(|| {
+            let chapters = self.file.recording.chapters.iter();
+            chapters.flat_map(|chapter| chapter.events[place].value::<Vec<_>>().expect(CHECKED)).collect()
+        })
+    }
+
+    /// What the viewer knew at that tick, or at the nearest one recorded. Positions are rounded to
+    /// half a metre and bearings to a degree.
+    pub fn situation(&self, viewer: Viewer, tick: Tick) -> Situation {
+        let tick = tick.clamp(self.start(), self.length());
+        let situation_of = |viewer| self.with_scene(viewer, tick, |scene| scene.situation(viewer, tick));
+        let mut situation = situation_of(viewer);
+        if viewer == Viewer::Observer {
+            SideId::BOTH
+                .into_iter()
+                .for_each(|side| add_forces(&mut situation, situation_of(Viewer::Side(side))));
+        }
+        let map = &self.file.scenario.setting.map;
+        let places = situation.units.iter_mut().map(|unit| &mut unit.at);
+        for at in places.chain(situation.contacts.iter_mut().map(|contact| &mut contact.at)) {
+            if map.cell_at(*at).is_none() {
+                *at = map.clamp(*at);
+            }
+        }
+        let events = self.events(viewer);
+        let later = &events[events.partition_point(|(when, _)| *when < tick)..];
+        situation.events =
+            later.iter().take_while(|(when, _)| *when == tick).map(|(_, event)| event.clone()).collect();
+        situation
+    }
+
+    /// One for each unit, in the order of their ids. It plays the whole battle: keep the result.
+    pub fn tracks(&self) -> Vec<Track> {
+        let scenario = &self.file.scenario;
+        let empty = |(unit, platoon, _): (UnitId, FormationId, _)| Track {
+            unit,
+            side: scenario.formations[platoon.index()].side,
+            platoon,
+            points: Vec::new(),
+        };
+        let mut tracks: Vec<Track> = scenario.units().map(empty).collect();
+        for tick in (self.start().0..self.length().0).step_by(TRACK_SECONDS).map(Tick).chain([self.length()])
+        {
+            for side in SideId::BOTH {
+                for unit in self.with_scene(Viewer::Side(side), tick, |scene| scene.units.things()) {
+                    let points = &mut tracks[unit.id.index()].points;
+                    if (unit.status.is_alive() || !points.is_empty()) && points.last() != Some(&unit.at) {
+                        points.push(unit.at);
+                    }
+                }
+            }
+        }
+        tracks
+    }
+
+    fn with_scene<T>(&self, viewer: Viewer, tick: Tick, read: impl FnOnce(&Scene) -> T) -> T {
+        let (place, chapters) = (place_of(viewer), &self.file.recording.chapters);
+        let number = chapters.partition_point(|chapter| chapter.from <= tick) - 1;
+        let chapter = &chapters[number];
+        let wanted = tick.since(chapter.from) as usize + 1;
+        let head = &mut *self.playheads[place].lock().unwrap_or_else(PoisonError::into_inner);
+        if head.chapter != Some(number) {
+            let frames = chapter.frames[place].values(chapter.seconds).expect(CHECKED);
+            *head = Playhead { chapter: Some(number), frames, ..Playhead::default() };
+        } else if head.played > wanted {
+            (head.played, head.scene) = Default::default();
+        }
+        head.frames[head.played..wanted].iter().for_each(|frame| head.scene.follow(frame).expect(CHECKED));
+        head.played = wanted;
+        read(&head.scene)
+    }
+}
+
+fn place_of(viewer: Viewer) -> usize {
+    match viewer {
+        Viewer::Side(side) => side as usize,
+        Viewer::Observer => 2,
+    }
+}
+
+/// Adds a side's units, formations and marches to what the observer sees.
+fn add_forces(observer: &mut Situation, mut side: Situation) {
+    let earlier_marches = observer.marches.len() as u16;
+    for march in side.units.iter_mut().filter_map(|unit| unit.march.as_mut()) {
+        *march = march.saturating_add(earlier_marches);
+    }
+    observer.marches.append(&mut side.marches);
+    observer.units.append(&mut side.units);
+    observer.units.sort_by_key(|unit| unit.id);
+    observer.formations.append(&mut side.formations);
+    observer.formations.sort_by_key(|formation| formation.id);
+}

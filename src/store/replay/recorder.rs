@@ -1,0 +1,193 @@
+//! Films a battle second by second, in chapters that can each be read without the others.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::frame::{Frame, Scene};
+use super::{Replay, ReplayFile, VIEWERS};
+use crate::scenario::{Order, SideId, Tick};
+use crate::sim::{Battle, Event, RULES_VERSION, Viewer};
+use crate::store::Fault;
+use crate::store::audit::Bounds;
+use crate::store::packed::{self, Packed};
+use crate::store::soundness::require;
+
+/// A jump plays no more than this many frames.
+const CHAPTER_SECONDS: u32 = 120;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recording {
+    /// The rules under which it began.
+    pub(super) rules_version: u32,
+    pub(super) start: Tick,
+    /// The battle's state at `start`, if the recording began after the scenario's opening.
+    pub(super) start_state: Option<Arc<Packed>>,
+    pub(super) chapters: Vec<Arc<Chapter>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Chapter {
+    pub from: Tick,
+    pub seconds: u32,
+    /// Of the battle at `from`, after that tick's orders.
+    pub hash: u64,
+    /// Those that were accepted.
+    pub orders: Packed,
+    /// For each viewer, one frame a second. The first follows from an empty scene.
+    pub frames: [Packed; 3],
+    /// For each viewer.
+    pub events: [Packed; 3],
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct GivenOrder {
+    pub tick: Tick,
+    pub side: SideId,
+    pub order: Order,
+}
+
+#[derive(Clone)]
+pub struct Recorder {
+    recording: Recording,
+    draft: Draft,
+}
+
+/// The chapter being filmed.
+#[derive(Clone, Default)]
+struct Draft {
+    seconds: u32,
+    hash: u64,
+    orders: Vec<GivenOrder>,
+    scenes: [Scene; 3],
+    frames: [Vec<u8>; 3],
+    events: [Vec<(Tick, Event)>; 3],
+}
+
+impl Recorder {
+    pub fn start(battle: &Battle) -> Recorder {
+        let untouched = battle.tick() == Tick(0)
+            && battle.hash() == Battle::new(battle.scenario().clone(), battle.seed()).hash();
+        let start_state = (!untouched).then(|| Arc::new(Packed::of(&battle.state())));
+        let recording = Recording {
+            rules_version: RULES_VERSION,
+            start: battle.tick(),
+            start_state,
+            chapters: Vec::new(),
+        };
+        Recorder { recording, draft: Draft::default() }
+    }
+
+    pub(in crate::store) fn resume(
+        mut recording: Recording,
+        bounds: &Bounds,
+        now: Tick,
+    ) -> Result<Self, Fault> {
+        recording.check(bounds)?;
+        require(recording.end() == now, "its recording does not end where its battle stands")?;
+        let mut draft = Draft::default();
+        if let Some(unfilmed) = recording.chapters.pop_if(|chapter| chapter.seconds == 0) {
+            draft.orders = unfilmed.orders.value()?;
+        }
+        Ok(Recorder { recording, draft })
+    }
+
+    pub fn note_order(&mut self, tick: Tick, side: SideId, order: Order) {
+        self.draft.orders.push(GivenOrder { tick, side, order });
+    }
+
+    /// Call it once a tick, after that tick's orders.
+    pub fn film(&mut self, battle: &Battle) {
+        let draft = &mut self.draft;
+        if draft.seconds == 0 {
+            draft.hash = battle.hash();
+        }
+        for (place, viewer) in VIEWERS.into_iter().enumerate() {
+            let mut now = battle.situation(viewer);
+            if viewer == Viewer::Observer {
+                // The sides' own frames hold these.
+                (now.units, now.formations, now.marches) = Default::default();
+            }
+            draft.events[place].extend(now.events.drain(..).map(|event| (battle.tick(), event)));
+            packed::encode(&mut draft.frames[place], &draft.scenes[place].move_to(now));
+        }
+        draft.seconds += 1;
+        if draft.seconds == CHAPTER_SECONDS {
+            self.end_chapter();
+        }
+    }
+
+    /// The recording so far, ending with the battle as it stands.
+    pub fn replay(&self, battle: &Battle) -> Replay {
+        let mut recorder = self.clone();
+        recorder.film(battle);
+        Replay::of(ReplayFile {
+            scenario: battle.scenario().clone(),
+            seed: battle.seed(),
+            recording: recorder.close(),
+            hash: battle.hash(),
+            outcome: battle.outcome(),
+            tallies: battle.tallies(),
+            losses: battle.losses().to_vec(),
+        })
+    }
+
+    pub(in crate::store) fn close(mut self) -> Recording {
+        if self.draft.seconds > 0 || !self.draft.orders.is_empty() {
+            self.end_chapter();
+        }
+        self.recording
+    }
+
+    fn end_chapter(&mut self) {
+        let Draft { seconds, hash, orders, frames, events, .. } = std::mem::take(&mut self.draft);
+        let chapter = Chapter {
+            from: self.recording.end(),
+            seconds,
+            hash,
+            orders: Packed::of(&orders),
+            frames: frames.map(|frames| Packed::deflate(&frames)),
+            events: events.map(|events| Packed::of(&events)),
+        };
+        self.recording.chapters.push(Arc::new(chapter));
+    }
+}
+
+impl Recording {
+    /// The first tick that has not been filmed.
+    pub(super) fn end(&self) -> Tick {
+        self.chapters.last().map_or(self.start, |chapter| chapter.from + chapter.seconds)
+    }
+
+    /// Reads all of it once, so that watching it cannot fail.
+    pub(super) fn check(&self, bounds: &Bounds) -> Result<(), Fault> {
+        let mut next = self.start;
+        for chapter in &self.chapters {
+            require(chapter.from == next && chapter.seconds <= CHAPTER_SECONDS, "its chapters do not join")?;
+            next = next + chapter.seconds;
+            require(next <= bounds.end + 1, "it runs past the time limit")?;
+            chapter.check(bounds)?;
+        }
+        Ok(())
+    }
+}
+
+impl Chapter {
+    fn check(&self, bounds: &Bounds) -> Result<(), Fault> {
+        bounds.audit(&self.orders.value::<Vec<GivenOrder>>()?)?;
+        for (frames, events) in self.frames.iter().zip(&self.events) {
+            let events: Vec<(Tick, Event)> = events.value()?;
+            bounds.audit(&events)?;
+            let in_chapter = |(tick, _): &(Tick, Event)| (self.from..self.from + self.seconds).contains(tick);
+            let in_order = events.is_sorted_by_key(|(tick, _)| *tick) && events.iter().all(in_chapter);
+            require(in_order, "its events are out of order")?;
+            let mut scene = Scene::default();
+            for frame in frames.values::<Frame>(self.seconds)? {
+                bounds.audit(&frame)?;
+                scene.follow(&frame)?;
+                require(scene.is_coherent(bounds.objectives), "a frame contradicts itself")?;
+            }
+        }
+        Ok(())
+    }
+}

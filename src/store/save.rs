@@ -1,0 +1,69 @@
+//! A battle stopped at one tick, with its own scenario, map and rules.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::audit::Bounds;
+use super::packed::Packed;
+use super::replay::{Recorder, Recording};
+use super::{Fault, Kind, StoreError, envelope, soundness};
+use crate::scenario::Scenario;
+use crate::sim::{Battle, BattleState};
+
+/// Quick to take from a battle; [`Save::write`] does the packing. `Command` is whatever the layers
+/// above keep beside the battle, such as the AIs' memory.
+pub struct Save<Command> {
+    scenario: Arc<Scenario>,
+    battle: BattleState,
+    command: Command,
+    recorder: Option<Recorder>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SaveFile<Command> {
+    scenario: Arc<Scenario>,
+    battle: BattleState,
+    command: Command,
+    #[serde(default)]
+    recording: Option<Recording>,
+}
+
+impl<Command: Serialize + DeserializeOwned> Save<Command> {
+    pub fn of(battle: &Battle, command: Command, recorder: Option<Recorder>) -> Self {
+        Save { scenario: battle.scenario().clone(), battle: battle.state(), command, recorder }
+    }
+
+    /// Replaces the file whole, or leaves it as it was.
+    pub fn write(self, path: &Path) -> Result<(), StoreError> {
+        envelope::write(path, Kind::Save, &self.pack()).map_err(|fault| fault.in_file(path))
+    }
+
+    pub fn resume(path: &Path) -> Result<(Battle, Command, Option<Recorder>), StoreError> {
+        envelope::read(path, Kind::Save)
+            .and_then(|body| Self::unpack(&body))
+            .map_err(|fault| fault.in_file(path))
+    }
+
+    fn pack(self) -> Packed {
+        let Save { scenario, battle, command, recorder } = self;
+        Packed::of(&SaveFile { scenario, battle, command, recording: recorder.map(Recorder::close) })
+    }
+
+    fn unpack(body: &Packed) -> Result<(Battle, Command, Option<Recorder>), Fault> {
+        let SaveFile::<Command> { scenario, battle, command, recording } = body.value()?;
+        let bounds = soundness::check(&scenario)?;
+        bounds.audit(&command)?;
+        let battle = restore(scenario, &bounds, battle)?;
+        let recorder = recording.map(|recording| Recorder::resume(recording, &bounds, battle.tick()));
+        Ok((battle, command, recorder.transpose()?))
+    }
+}
+
+pub(super) fn restore(scenario: Arc<Scenario>, bounds: &Bounds, state: BattleState) -> Result<Battle, Fault> {
+    bounds.audit(&state)?;
+    let battle = Battle::restore(scenario, state).map_err(Fault::damaged)?;
+    battle.broken_invariant().map_or(Ok(battle), |broken| Err(Fault::Damaged(broken)))
+}

@@ -1,0 +1,39 @@
+//! What a stored scenario must satisfy before a battle is built on it. A scenario file gets these
+//! checks with line numbers as it is loaded; one inside a save has passed them once already, so a
+//! failure here means damage.
+
+use super::Fault;
+use super::audit::Bounds;
+use crate::scenario::{Formation, MAX_UNITS, MAX_WAYPOINTS, Rules, Scenario};
+
+pub fn check(scenario: &Scenario) -> Result<Bounds, Fault> {
+    let units: usize = scenario.formations.iter().map(|formation| formation.units.len()).sum();
+    require(units.max(scenario.formations.len() / 2) <= MAX_UNITS, "it has too many units")?;
+    let bounds = Bounds::of(scenario);
+    bounds.audit(scenario)?;
+    let setting = &scenario.setting;
+    require(setting.minutes > 0, "it has no time limit")?;
+    check_rules(&setting.rules)?;
+    scenario.formations.iter().try_for_each(|formation| check_formation(scenario, formation))?;
+    Ok(bounds)
+}
+
+fn check_rules(rules: &Rules) -> Result<(), Fault> {
+    for unit in &rules.units {
+        let armed = unit.weapons.iter().all(|mounting| rules.weapon_id(&mounting.weapon).is_some());
+        require(armed, "a unit type has an unknown weapon")?;
+    }
+    Ok(())
+}
+
+fn check_formation(scenario: &Scenario, formation: &Formation) -> Result<(), Fault> {
+    let parent = formation.parent.map(|parent| &scenario.formations[parent.index()]);
+    let is_company = |parent: &Formation| parent.units.is_empty() && parent.parent.is_none();
+    let fits = parent.is_none_or(|parent| is_company(parent) && parent.side == formation.side);
+    require(fits, "a platoon's parent is no company of its side")?;
+    require(formation.orders.len() <= MAX_WAYPOINTS, "a formation has too many waypoints")
+}
+
+pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault::damaged(otherwise)) }
+}
