@@ -1,5 +1,29 @@
 //! Cost maps, searches and smoothing. Plain Rust, no ECS.
+//!
+//! A [`NavGrid`] holds what follows from the terrain alone, and is shared by both sides and by every
+//! battle on that map. A [`NavMap`] lays one side's knowledge over it. Knowledge only ever adds cost, so
+//! bounds worked out on the grid hold on every map.
+//!
+//! A route is a pure function of the map and the query. Tables and caches change only how soon it is found.
 
+mod cost_map;
+mod costs;
+mod going;
+mod grid;
+mod landmarks;
+mod line;
+mod map;
+mod marks;
+mod patrol;
+mod queue;
+mod regions;
+mod route;
+mod search;
+mod smooth;
+mod steps;
 mod terms;
+mod threat;
 
+pub use grid::NavGrid;
+pub use map::NavMap;
 pub use terms::{Mark, Mobility, Mover, PathMode, Route, Threat};

@@ -29,6 +29,18 @@ pub struct Mobility {
 }
 
 impl Mobility {
+    /// How many there are, for tables with a place for each.
+    pub(super) const COUNT: usize = 8;
+
+    pub(super) fn index(self) -> usize {
+        self.class as usize * 2 + usize::from(self.swims)
+    }
+
+    pub(super) fn from_index(index: usize) -> Mobility {
+        let class = [Class::Foot, Class::Wheeled, Class::Tracked, Class::Air][index / 2];
+        Mobility { class, swims: index % 2 == 1 }
+    }
+
     /// What a group is held to: its most awkward class, and swimming only if all swim.
     pub fn of_group(movers: &[Mover]) -> Mobility {
         let has = |class: &Class| movers.iter().any(|mover| mover.mobility.class == *class);
@@ -86,7 +98,6 @@ pub struct Route {
     pub seconds: f32,
     /// 0 to 1.
     pub exposure: f32,
+    /// What the search made least. It is the same in both directions.
     pub cost: u64,
-    /// Cells that the search took from its queue.
-    pub expanded: u32,
 }

@@ -1,0 +1,101 @@
+//! The costs that a search sees: the terrain's, with one side's marks and threats on top.
+
+use std::sync::Arc;
+
+use super::costs::{self, Concerns, Costs, DIAGONAL, STRAIGHT};
+use super::going::Going;
+use super::marks::MarkSet;
+use super::steps;
+use super::{Mark, Mobility, NavMap, PathMode};
+use crate::terrain::{Cell, Point};
+
+#[derive(Clone, Copy)]
+pub(super) struct CostMap<'a> {
+    pub nav: &'a NavMap,
+    pub mobility: Mobility,
+    pub costs: &'a Arc<Costs>,
+    going: &'a Going,
+    concerns: Concerns,
+    closed_by: MarkSet,
+    /// Empty where the mode takes no notice of threats, or none is known.
+    threat: &'a [u8],
+    /// What each level of threat, at either end, adds to a straight and to a diagonal step.
+    per_threat: [u32; 2],
+}
+
+impl<'a> CostMap<'a> {
+    pub fn new(nav: &'a NavMap, mode: PathMode, mobility: Mobility) -> CostMap<'a> {
+        let (going, concerns) = (nav.grid.going(mobility), Concerns::of(mode));
+        CostMap {
+            nav,
+            mobility,
+            costs: nav.grid.costs(mode, mobility),
+            going,
+            concerns,
+            closed_by: going.closed_by,
+            threat: if concerns.threat > 0.0 { nav.threat_field(going.flies) } else { &[] },
+            per_threat: [STRAIGHT, DIAGONAL]
+                .map(|length| (concerns.threat * length as f32 / 510.0 + 0.5) as u32),
+        }
+    }
+
+    /// The same, but enemies close no cells.
+    pub fn through_enemies(self) -> CostMap<'a> {
+        CostMap { closed_by: self.closed_by.without(Mark::Enemy), ..self }
+    }
+
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.nav.is_open(cell, self.going, self.closed_by)
+    }
+
+    pub fn threat(&self, index: usize) -> u8 {
+        self.threat.get(index).copied().unwrap_or(0)
+    }
+
+    /// The legal steps from a cell, and what each costs.
+    #[inline(always)]
+    pub fn edges(&self, index: usize) -> (u8, [u32; 8]) {
+        let steps = &*self.costs.steps;
+        let mut legal = steps.on_terrain(index);
+        let mut costs = self.costs.edges[index].map(u32::from);
+        if !self.nav.marks.at(index).all_clear() {
+            legal = self.among_marks(index, &mut costs);
+        }
+        if !self.threat.is_empty() {
+            let here = u32::from(self.threat[index]);
+            for (step, cost) in costs.iter_mut().enumerate() {
+                *cost +=
+                    (here + u32::from(self.threat(steps.neighbour(index, step)))) * self.per_threat[step / 4];
+            }
+        }
+        (legal, costs)
+    }
+
+    #[cold]
+    fn among_marks(&self, index: usize, costs: &mut [u32; 8]) -> u8 {
+        let (steps, marks) = (&self.costs.steps, &self.nav.marks);
+        let legal = steps.among(index, marks, self.closed_by);
+        let clutter = |index| self.going.among_marks(marks.at(index));
+        for step in steps::each(legal) {
+            let weight = (clutter(index) + clutter(steps.neighbour(index, step))) * 0.5 * self.concerns.time;
+            costs[step] += (weight * [STRAIGHT, DIAGONAL][step / 4] as f32) as u32;
+        }
+        legal
+    }
+
+    /// The neighbours that a cell's legal steps reach, with the cost of each.
+    pub fn successors(&self, index: usize) -> impl Iterator<Item = (usize, u32)> + use<'a> {
+        let ((legal, costs), steps) = (self.edges(index), &*self.costs.steps);
+        steps::each(legal).map(move |step| (steps.neighbour(index, step), costs[step]))
+    }
+
+    /// The weight of a cell for a line that crosses it at any angle.
+    #[inline]
+    pub fn weight(&self, cell: Cell, direction: Point) -> f32 {
+        let (grid, index) = (&self.nav.grid, self.nav.map().index(cell));
+        let slope = self.going.on_slope_either_way(grid.gradient(cell).dot(direction));
+        costs::weight(grid, self.concerns, self.mobility, index)
+            + self.concerns.time * (slope + self.going.among_marks(self.nav.marks.at(index)))
+            + self.concerns.threat * f32::from(self.threat(index)) * (1.0 / 255.0)
+    }
+}

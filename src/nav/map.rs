@@ -1,0 +1,166 @@
+//! One side's obstacle map: the terrain, and what that side has learnt.
+
+use std::sync::{Arc, OnceLock};
+
+use super::going::Going;
+use super::marks::{MarkSet, Marks};
+use super::regions::Regions;
+use super::threat::Threats;
+use super::{Mark, Mobility, NavGrid, Threat, line};
+use crate::terrain::{Cell, Map, Point};
+
+/// A clone is a cheap snapshot, which later changes to the original leave alone.
+#[derive(Clone)]
+pub struct NavMap {
+    pub(super) grid: Arc<NavGrid>,
+    pub(super) marks: Marks,
+    threats: Arc<Threats>,
+    /// The regions as obstacles cut them. With no obstacle known, the grid's serve.
+    regions: Option<Arc<[OnceLock<Regions>; Mobility::COUNT]>>,
+}
+
+impl NavMap {
+    pub fn new(grid: Arc<NavGrid>) -> NavMap {
+        NavMap { marks: Marks::new(grid.map()), grid, threats: Arc::default(), regions: None }
+    }
+
+    #[inline]
+    pub fn map(&self) -> &Arc<Map> {
+        self.grid.map()
+    }
+
+    pub fn grid(&self) -> &Arc<NavGrid> {
+        &self.grid
+    }
+
+    pub fn set_mark(&mut self, cell: Cell, mark: Mark, present: bool) {
+        if self.map().contains(cell) && self.has_mark(cell, mark) != present {
+            self.marks.toggle(self.grid.map(), cell, mark);
+            if !matches!(mark, Mark::Enemy | Mark::Wreck) {
+                self.regions = Some(Arc::default());
+            }
+        }
+    }
+
+    #[inline]
+    pub fn has_mark(&self, cell: Cell, mark: Mark) -> bool {
+        self.map().contains(cell) && self.marks.at(self.map().index(cell)).meets(MarkSet::of(&[mark]))
+    }
+
+    /// Replaces the known enemies. What they can see is worked out only when something asks.
+    pub fn set_threats(&mut self, threats: Vec<Threat>) {
+        let threats = Threats::new(self.map(), threats);
+        if !threats.same_as(&self.threats) {
+            self.threats = Arc::new(threats);
+        }
+    }
+
+    /// How much known enemies threaten a unit on the ground here, 0 to 1.
+    pub fn threat_at(&self, cell: Cell) -> f32 {
+        let level =
+            self.threat_field(false).get(self.map().index(cell)).filter(|_| self.map().contains(cell));
+        level.map_or(0.0, |level| f32::from(*level) / 255.0)
+    }
+
+    pub(super) fn threat_field(&self, aloft: bool) -> &[u8] {
+        self.threats.field(&self.grid, aloft)
+    }
+
+    #[inline]
+    pub fn passable(&self, cell: Cell, mobility: Mobility) -> bool {
+        let going = self.grid.going(mobility);
+        self.is_open(cell, going, going.closed_by)
+    }
+
+    #[inline]
+    pub(super) fn is_open(&self, cell: Cell, going: &Going, closed_by: MarkSet) -> bool {
+        let map = self.map();
+        map.contains(cell)
+            && going.is_open(map.terrain(cell))
+            && !self.marks.at(map.index(cell)).meets(closed_by)
+    }
+
+    /// Whether a unit may move from a cell to its neighbour. `from` itself may be closed.
+    #[inline]
+    pub fn can_step(&self, from: Cell, to: Cell, mobility: Mobility) -> bool {
+        let open = |cell| self.passable(cell, mobility);
+        open(to)
+            && self.grid.going(mobility).joins(self.map().terrain(from), self.map().terrain(to))
+            && (from.x == to.x
+                || from.y == to.y
+                || open(Cell::new(from.x, to.y)) && open(Cell::new(to.x, from.y)))
+    }
+
+    /// Whether every crossing from one cell into the next is a legal step. The first cell may be closed.
+    #[inline]
+    pub fn line_clear(&self, from: Point, to: Point, mobility: Mobility) -> bool {
+        let (Some(mut last), Some(end)) = (self.map().cell_at(from), self.map().cell_at(to)) else {
+            return false;
+        };
+        last == end
+            || line::walk(from, to, |cell, _| {
+                let before = std::mem::replace(&mut last, cell);
+                before == cell || self.can_step(before, cell, mobility)
+            })
+    }
+
+    /// The share of road speed kept at a point, heading in a `direction` of length one. It is above zero
+    /// even on closed ground, so that a unit caught there can crawl out.
+    #[inline]
+    pub fn pace(&self, at: Point, direction: Point, mobility: Mobility) -> f32 {
+        1.0 / self.slowness(self.map().clamp(at).cell(), direction, mobility)
+    }
+
+    #[inline]
+    pub(super) fn slowness(&self, cell: Cell, direction: Point, mobility: Mobility) -> f32 {
+        let (going, map) = (self.grid.going(mobility), self.map());
+        going.on_terrain(map.terrain(cell))
+            + going.on_slope(self.grid.gradient(cell).dot(direction))
+            + going.among_marks(self.marks.at(map.index(cell)))
+    }
+
+    /// The open cell nearest to `cell`, no more than `reach` rows or columns away.
+    pub fn nearest_passable(&self, cell: Cell, mobility: Mobility, reach: u16) -> Option<Cell> {
+        self.nearest(cell, reach, |cell| self.passable(cell, mobility))
+    }
+
+    /// The `wanted` cell nearest to `cell`, no more than `reach` rows or columns away.
+    pub fn nearest(&self, cell: Cell, reach: u16, wanted: impl Fn(Cell) -> bool) -> Option<Cell> {
+        let mut best: Option<(i32, Cell)> = None;
+        for ring in 0..=i32::from(reach.min(self.map().width().max(self.map().height()))) {
+            if best.is_some_and(|(gap, _)| gap <= ring * ring) {
+                break;
+            }
+            for south in -ring..=ring {
+                let stride = if south.abs() == ring { 1 } else { 2 * ring as usize };
+                for east in (-ring..=ring).step_by(stride) {
+                    let gap = east * east + south * south;
+                    if best.is_none_or(|(least, _)| gap < least)
+                        && let Some(found) = self.map().offset(cell, east, south).filter(|cell| wanted(*cell))
+                    {
+                        best = Some((gap, found));
+                    }
+                }
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
+    /// Whether the terrain and known obstacles leave a way between two cells. Enemies come and go, and do
+    /// not count. It needs no search.
+    pub fn connected(&self, from: Cell, to: Cell, mobility: Mobility) -> bool {
+        let (going, steps) = (self.grid.going(mobility), self.grid.steps(mobility));
+        let closed_by = going.closed_by.without(Mark::Enemy);
+        if !self.is_open(from, going, closed_by) || !self.is_open(to, going, closed_by) {
+            return false;
+        }
+        let (from, to) = (self.map().index(from), self.map().index(to));
+        let steps_from = |index| steps.among(index, &self.marks, closed_by);
+        let regions = || match &self.regions {
+            Some(cut) => cut[mobility.index()]
+                .get_or_init(|| Regions::new(steps.width, steps.cell_count(), steps_from)),
+            None => self.grid.regions(mobility),
+        };
+        from == to || steps_from(from) != 0 && steps_from(to) != 0 && regions().join(from, to)
+    }
+}

@@ -1,0 +1,93 @@
+//! Routes: a cheapest path, straightened, with its length, time and exposure.
+
+use super::cost_map::CostMap;
+use super::search::{self, Path};
+use super::{Mobility, Mover, NavMap, PathMode, Route, line, smooth};
+use crate::terrain::{CELL_METRES, Cell, Metres, Point};
+
+/// The threat at which ground counts as fully under the enemy's eye.
+const FULLY_SEEN: f32 = 1.0 / 3.0;
+
+impl NavMap {
+    /// The cheapest route for a group that keeps together. There is none from or to a closed cell.
+    pub fn route(&self, from: Cell, to: Cell, mode: PathMode, movers: &[Mover]) -> Option<Route> {
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
+        search::cheapest(&ground, from, to, |_| ()).map(|path| self.describe(path, mode, movers))
+    }
+
+    /// The route, and the cells that the search expanded. Those depend on which tables have been built
+    /// so far, so nothing in a battle may use them.
+    pub fn explore(
+        &self,
+        from: Cell,
+        to: Cell,
+        mode: PathMode,
+        movers: &[Mover],
+    ) -> (Option<Route>, Vec<Cell>) {
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
+        let mut explored = Vec::new();
+        let path = search::cheapest(&ground, from, to, |index| explored.push(self.map().cell(index)));
+        (path.map(|path| self.describe(path, mode, movers)), explored)
+    }
+
+    /// Only the straightened points of a route, for a march. Where enemies block every way, it leads up to
+    /// them and through.
+    pub fn course(&self, from: Cell, to: Cell, mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
+        let ground = CostMap::new(self, mode, mobility);
+        let path = search::cheapest(&ground, from, to, |_| ())
+            .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))?;
+        Some(smooth::straighten(&ground, &path.cells))
+    }
+
+    pub(super) fn describe(&self, path: Path, mode: PathMode, movers: &[Mover]) -> Route {
+        let mobility = Mobility::of_group(movers);
+        let points = smooth::straighten(&CostMap::new(self, mode, mobility), &path.cells);
+        let diagonals =
+            path.cells.windows(2).filter(|pair| pair[0].x != pair[1].x && pair[0].y != pair[1].y).count();
+        let cells = (path.cells.len() - 1 - diagonals) as f64 + diagonals as f64 * std::f64::consts::SQRT_2;
+        Route {
+            length: Metres((cells * f64::from(CELL_METRES)) as f32),
+            seconds: self.seconds_along(&points, movers),
+            exposure: self.exposure(&path.cells, mobility),
+            cost: path.cost,
+            cells: path.cells,
+            points,
+        }
+    }
+
+    /// The time along a line of points, at the pace of whichever mover is slowest in each cell.
+    pub fn seconds_along(&self, points: &[Point], movers: &[Mover]) -> f32 {
+        let mut slowest = [f32::INFINITY; Mobility::COUNT];
+        for mover in movers.iter().filter(|mover| mover.road_speed > 0.0) {
+            slowest[mover.mobility.index()] = slowest[mover.mobility.index()].min(mover.road_speed);
+        }
+        let kinds = slowest.into_iter().enumerate().filter(|(_, speed)| speed.is_finite());
+        let kinds: Vec<_> =
+            kinds.map(|(index, speed)| (Mobility::from_index(index), CELL_METRES / speed)).collect();
+        let mut seconds = 0.0;
+        for pair in points.windows(2) {
+            let (from, to) = (self.map().clamp(pair[0]), self.map().clamp(pair[1]));
+            let direction = (to - from).direction();
+            line::walk(from, to, |cell, length| {
+                let times = kinds
+                    .iter()
+                    .map(|(mobility, on_road)| on_road * self.slowness(cell, direction, *mobility));
+                seconds += times.fold(0.0, f32::max) * length;
+                true
+            });
+        }
+        seconds
+    }
+
+    /// The mean over the cells: half for want of cover, and half for being under known enemies' eyes.
+    fn exposure(&self, cells: &[Cell], mobility: Mobility) -> f32 {
+        let going = self.grid.going(mobility);
+        let threat = self.threat_field(going.flies);
+        let exposure = |cell: &Cell| {
+            let index = self.map().index(*cell);
+            let seen = threat.get(index).map_or(0.0, |level| f32::from(*level) / 255.0 / FULLY_SEEN);
+            (self.grid.exposure(index, going) + seen.min(1.0)) * 0.5
+        };
+        cells.iter().map(exposure).sum::<f32>() / cells.len() as f32
+    }
+}

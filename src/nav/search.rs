@@ -1,0 +1,107 @@
+//! The default search: A* with landmark bounds, on a bucket queue.
+//!
+//! It goes on until every cell of every cheapest path has its true cost, and only then picks one path by a
+//! fixed rule. So the answer does not depend on how good the bounds were.
+
+use std::cell::RefCell;
+
+use super::cost_map::CostMap;
+use super::queue::{Frontier, UNREACHED};
+use super::steps::STEPS;
+use crate::terrain::Cell;
+
+/// Buckets are 32 wide, a fifth of a step along a road.
+const BUCKET_SHIFT: u32 = 5;
+
+thread_local! {
+    static FRONTIER: RefCell<Frontier> = RefCell::default();
+}
+
+/// A grid path, both ends included.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    pub cells: Vec<Cell>,
+    pub cost: u64,
+}
+
+/// The cheapest path. `visit` is told the index of each cell as it is expanded.
+pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
+    if !ground.is_open(from) || !ground.is_open(to) || !ground.nav.connected(from, to, ground.mobility) {
+        return None;
+    }
+    // The bounds know nothing of threats, so a search does best to start among them and work its way out.
+    let map = ground.nav.map();
+    let (from, to) = (map.index(from), map.index(to));
+    let backwards = ground.threat(to) >= ground.threat(from);
+    let (source, target) = if backwards { (to, from) } else { (from, to) };
+    let mut path = FRONTIER.with_borrow_mut(|frontier| {
+        flood(frontier, ground, source, target, visit);
+        trace(frontier, ground, source, target)
+    })?;
+    if !backwards {
+        path.cells.reverse();
+    }
+    Some(path)
+}
+
+/// Runs the search with the best bounds that exist.
+fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize, visit: impl FnMut(usize)) {
+    let landmarks = &ground.costs.landmarks;
+    let mut banks = landmarks.ready().map(|bank| bank.towards(target));
+    let expanded = match (banks.next(), banks.next()) {
+        (Some(a), Some(b)) => flood_by(frontier, ground, source, target, visit, |cell| a(cell).max(b(cell))),
+        (Some(bank), None) => flood_by(frontier, ground, source, target, visit, bank),
+        _ => flood_by(frontier, ground, source, target, visit, |_| 0),
+    };
+    landmarks.note_search(ground.costs, expanded);
+}
+
+fn flood_by(
+    frontier: &mut Frontier,
+    ground: &CostMap,
+    source: usize,
+    target: usize,
+    mut visit: impl FnMut(usize),
+    by_landmarks: impl Fn(usize) -> u32,
+) -> usize {
+    let steps = &*ground.costs.steps;
+    let width = steps.width as u32;
+    let place = |cell: usize| ((cell as u32 % width) as i32, (cell as u32 / width) as i32);
+    let (goal, [straight, diagonal]) = (place(target), ground.costs.least);
+    let bound = |cell: usize, (x, y): (i32, i32)| {
+        let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
+        by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
+    };
+    frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source)));
+    let mut expanded = 0;
+    while let Some((cell, cost)) = frontier.pop(frontier.cost(target)) {
+        expanded += 1;
+        visit(cell);
+        let (x, y) = place(cell);
+        let beyond = |neighbour, step: usize| bound(neighbour, (x + STEPS[step].0, y + STEPS[step].1));
+        frontier.expand(steps, (cell, cost), ground.edges(cell), beyond);
+    }
+    expanded
+}
+
+/// Walks from the target to the source. Among equally cheap steps it keeps nearest to the straight line.
+fn trace(frontier: &Frontier, ground: &CostMap, source: usize, target: usize) -> Option<Path> {
+    let cost = Some(frontier.cost(target)).filter(|cost| *cost != UNREACHED)?;
+    let map = ground.nav.map();
+    let (first, last) = (map.cell(target), map.cell(source));
+    let from_first =
+        |cell: Cell| (i32::from(cell.x) - i32::from(first.x), i32::from(cell.y) - i32::from(first.y));
+    let line = from_first(last);
+    let astray = |cell: &Cell| (from_first(*cell).0 * line.1 - from_first(*cell).1 * line.0).abs();
+    let mut cells = vec![first];
+    let mut at = target;
+    while at != source {
+        let leads_back =
+            |(next, step): &(usize, u32)| frontier.cost(*next).checked_add(*step) == Some(frontier.cost(at));
+        let next =
+            ground.successors(at).filter(leads_back).map(|(next, _)| map.cell(next)).min_by_key(astray)?;
+        cells.push(next);
+        at = map.index(next);
+    }
+    Some(Path { cells, cost: cost.into() })
+}

@@ -1,0 +1,136 @@
+//! The ground that known enemies can see and reach with fire.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::{NavGrid, Threat};
+use crate::terrain::{Cell, Map, Metres};
+
+/// Enemies in one square of this many cells a side see much the same ground, and count as one post.
+const POST_SIDE: u16 = 8;
+const FRESH: u8 = 8;
+const EYE: Metres = Metres(2.5);
+/// The height of a target on the ground, and of a helicopter that hugs it.
+const TARGETS: [Metres; 2] = [Metres(2.0), Metres(20.0)];
+/// The share of its point-blank threat that a post keeps at the limit of its reach.
+const AT_FULL_RANGE: f32 = 0.25;
+/// The fields of fire that are kept for use again take no more than this.
+const MOST_KEPT_BYTES: usize = 24 << 20;
+
+/// Where the enemy stands and how many cells he reaches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Post {
+    at: Cell,
+    reach: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Threats {
+    /// Each with its weight.
+    posts: Vec<(Post, u8)>,
+    /// A level from 0 to 255 for each cell: on the ground, and aloft.
+    fields: [OnceLock<Vec<u8>>; 2],
+}
+
+impl Threats {
+    pub fn new(map: &Map, mut threats: Vec<Threat>) -> Threats {
+        let square = |threat: &Threat| (threat.at.y / POST_SIDE, threat.at.x / POST_SIDE);
+        let reach = |threat: &Threat| (threat.reach.cells() as u16).min(map.width() + map.height());
+        threats.retain(|threat| map.contains(threat.at) && threat.weight > 0 && reach(threat) > 0);
+        threats.sort_unstable_by_key(|threat| (square(threat), threat.weight, reach(threat), threat.at));
+        let post = |group: &[Threat]| {
+            let freshest = group[group.len() - 1];
+            let reach = group.iter().map(reach).max().unwrap_or(0);
+            (Post { at: freshest.at, reach }, freshest.weight.min(FRESH))
+        };
+        let posts = threats.chunk_by(|a, b| square(a) == square(b)).map(post).collect();
+        Threats { posts, fields: Default::default() }
+    }
+
+    pub fn same_as(&self, other: &Threats) -> bool {
+        self.posts == other.posts
+    }
+
+    /// Empty when no enemy is known.
+    pub fn field(&self, grid: &NavGrid, aloft: bool) -> &[u8] {
+        if self.posts.is_empty() {
+            return &[];
+        }
+        self.fields[usize::from(aloft)].get_or_init(|| {
+            let mut field = vec![0; grid.map().cell_count()];
+            for (post, weight) in &self.posts {
+                grid.fields_of_fire.of(grid, *post, aloft).add_to(&mut field, *weight);
+            }
+            field
+        })
+    }
+}
+
+/// The threat from one fresh post, as runs of the cells that it sees.
+#[derive(Default)]
+struct FieldOfFire {
+    /// Each run's first cell and its length.
+    runs: Vec<(u32, u32)>,
+    levels: Vec<u8>,
+}
+
+impl FieldOfFire {
+    fn new(grid: &NavGrid, post: Post, aloft: bool) -> FieldOfFire {
+        let map = grid.map();
+        let reach = Metres::from_cells(f32::from(post.reach));
+        let mut field = FieldOfFire::default();
+        for cell in grid.sight().viewshed(post.at, EYE, TARGETS[usize::from(aloft)], reach).cells() {
+            // Steep near the post, so that a route gives it a wide berth even where nothing hides.
+            let near = (1.0 - cell.distance(post.at).0 / reach.0).max(0.0);
+            let cubed = near * near * near;
+            let hidden = if aloft { 0.0 } else { map.figures(cell).concealment * (1.0 - cubed * cubed) };
+            let level = (AT_FULL_RANGE + (1.0 - AT_FULL_RANGE) * cubed * cubed) * (1.0 - hidden);
+            field.levels.push((level * 255.0) as u8);
+            let index = map.index(cell) as u32;
+            match field.runs.last_mut() {
+                Some((first, length)) if *first + *length == index => *length += 1,
+                _ => field.runs.push((index, 1)),
+            }
+        }
+        field
+    }
+
+    /// Threats add as chances do: each takes its share of the safety that is left.
+    fn add_to(&self, field: &mut [u8], weight: u8) {
+        let mut levels = &self.levels[..];
+        for (first, length) in &self.runs {
+            let (run, rest) = levels.split_at(*length as usize);
+            for (sum, level) in field[*first as usize..].iter_mut().zip(run) {
+                let level = u16::from(*level) * u16::from(weight) / u16::from(FRESH);
+                *sum += ((u16::from(255 - *sum) * level) >> 8) as u8;
+            }
+            levels = rest;
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.runs[..]) + self.levels.len()
+    }
+}
+
+/// Fields of fire that have been worked out, with their size. Most enemies stand still for minutes.
+#[derive(Default)]
+pub(super) struct FieldsOfFire(Mutex<(BTreeMap<(Post, bool), Arc<FieldOfFire>>, usize)>);
+
+impl FieldsOfFire {
+    fn of(&self, grid: &NavGrid, post: Post, aloft: bool) -> Arc<FieldOfFire> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().0.get(&(post, aloft)) {
+            return known.clone();
+        }
+        let field = Arc::new(FieldOfFire::new(grid, post, aloft));
+        let (kept, bytes) = &mut *lock();
+        if *bytes > MOST_KEPT_BYTES {
+            kept.clear();
+            *bytes = 0;
+        }
+        *bytes += field.bytes();
+        kept.insert((post, aloft), field.clone());
+        field
+    }
+}
