@@ -10,10 +10,10 @@ use super::{Mark, Mobility, NavMap, PathMode};
 use crate::terrain::{Cell, Point};
 
 #[derive(Clone, Copy)]
-pub(super) struct CostMap<'a> {
+pub struct CostMap<'a> {
     pub nav: &'a NavMap,
     pub mobility: Mobility,
-    pub costs: &'a Arc<Costs>,
+    pub(super) costs: &'a Arc<Costs>,
     going: &'a Going,
     concerns: Concerns,
     closed_by: MarkSet,
@@ -44,8 +44,15 @@ impl<'a> CostMap<'a> {
         CostMap { closed_by: self.closed_by.without(Mark::Enemy), ..self }
     }
 
-    pub fn is_open(&self, cell: Cell) -> bool {
-        self.nav.is_open(cell, self.going, self.closed_by)
+    /// Whether a search between two cells is worth starting.
+    pub fn may_join(&self, from: Cell, to: Cell) -> bool {
+        let open = |cell| self.nav.is_open(cell, self.going, self.closed_by);
+        open(from) && open(to) && self.nav.connected(from, to, self.mobility)
+    }
+
+    /// No straight step, and no diagonal one, costs less.
+    pub fn least(&self) -> [u32; 2] {
+        self.costs.least
     }
 
     pub fn threat(&self, index: usize) -> u8 {

@@ -10,10 +10,12 @@ mod cost_map;
 mod costs;
 mod going;
 mod grid;
+mod lab;
 mod landmarks;
 mod line;
 mod map;
 mod marks;
+pub mod moving_ai;
 mod patrol;
 mod queue;
 mod regions;
@@ -22,8 +24,12 @@ mod search;
 mod smooth;
 mod steps;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod threat;
 
+pub use cost_map::CostMap;
 pub use grid::NavGrid;
+pub use lab::{Algorithm, Query, Trial};
 pub use map::NavMap;
 pub use terms::{Mark, Mobility, Mover, PathMode, Route, Threat};

@@ -26,7 +26,7 @@ pub struct Path {
 
 /// The cheapest path. `visit` is told the index of each cell as it is expanded.
 pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
-    if !ground.is_open(from) || !ground.is_open(to) || !ground.nav.connected(from, to, ground.mobility) {
+    if !ground.may_join(from, to) {
         return None;
     }
     // The bounds know nothing of threats, so a search does best to start among them and work its way out.
@@ -67,7 +67,7 @@ fn flood_by(
     let steps = &*ground.costs.steps;
     let width = steps.width as u32;
     let place = |cell: usize| ((cell as u32 % width) as i32, (cell as u32 / width) as i32);
-    let (goal, [straight, diagonal]) = (place(target), ground.costs.least);
+    let (goal, [straight, diagonal]) = (place(target), ground.least());
     let bound = |cell: usize, (x, y): (i32, i32)| {
         let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
         by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
