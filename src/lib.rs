@@ -13,6 +13,7 @@ mod cli;
 mod game;
 #[cfg(feature = "gui")]
 mod gui;
+mod lab;
 mod nav;
 mod picture;
 mod scenario;

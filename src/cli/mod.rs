@@ -1,7 +1,13 @@
 //! The command line: one file a command.
 
+mod batch;
+mod outputs;
 mod play;
+mod replay;
+mod report;
+mod run;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -18,11 +24,23 @@ struct Call {
 enum Command {
     /// Play a scenario, or go on from a save
     Play(play::Args),
+    /// Fight a battle with no window
+    Run(run::Args),
+    /// Watch a recorded battle, or verify it
+    Replay(replay::Args),
+    /// Fight scenarios over a range of seeds, into a CSV file
+    Batch(batch::Args),
+    /// Sum up batches as win rates and losses
+    Report(report::Args),
 }
 
 pub fn main() -> ExitCode {
     match dispatch(Call::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
@@ -34,7 +52,15 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
     match command {
         Some(command) => match command {
             Command::Play(args) => play::run(args),
+            Command::Run(args) => run::run(args),
+            Command::Replay(args) => replay::run(args),
+            Command::Batch(args) => batch::run(args),
+            Command::Report(args) => report::run(args),
         },
         None => play::menu(),
     }
+}
+
+fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
 }

@@ -8,28 +8,19 @@ use crate::scenario::{Scenario, SideId};
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Controller {
-    /// Nobody: the side has its written orders only.
-    None,
     /// A person, with an assistant that commands whatever is handed to it.
     Player {
         assistant: Box<Ai>,
     },
-    Ai {
-        name: String,
-        ai: Box<Ai>,
-    },
+    Ai(Box<Ai>),
     /// An outside program. Only the command line may name one, so a save does not say which.
     Program,
 }
 
 impl Controller {
-    /// `none`, or one of the built-in AIs.
+    /// One of the built-in AIs, or `none`.
     pub fn named(name: &str, side: SideId, seed: u64) -> Result<Controller, UnknownAi> {
-        let name = name.to_lowercase();
-        if name == "none" {
-            return Ok(Controller::None);
-        }
-        Ok(Controller::Ai { ai: Box::new(Ai::named(&name, side, seed)?), name })
+        Ok(Controller::Ai(Box::new(Ai::named(name, side, seed)?)))
     }
 
     pub fn player(side: SideId, seed: u64) -> Controller {
@@ -44,24 +35,23 @@ impl Controller {
 
     pub fn name(&self) -> &str {
         match self {
-            Controller::None => "none",
             Controller::Player { .. } => "player",
-            Controller::Ai { name, .. } => name,
+            Controller::Ai(ai) => ai.name(),
             Controller::Program => "program",
         }
     }
 
     pub(super) fn ai(&self) -> Option<&Ai> {
         match self {
-            Controller::Player { assistant: ai } | Controller::Ai { ai, .. } => Some(ai),
-            Controller::None | Controller::Program => None,
+            Controller::Player { assistant: ai } | Controller::Ai(ai) => Some(ai),
+            Controller::Program => None,
         }
     }
 
     pub(super) fn ai_mut(&mut self) -> Option<&mut Ai> {
         match self {
-            Controller::Player { assistant: ai } | Controller::Ai { ai, .. } => Some(ai),
-            Controller::None | Controller::Program => None,
+            Controller::Player { assistant: ai } | Controller::Ai(ai) => Some(ai),
+            Controller::Program => None,
         }
     }
 }

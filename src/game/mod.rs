@@ -133,6 +133,10 @@ impl Game {
         self.recorder.get_or_insert_with(|| Recorder::start(&self.battle));
     }
 
+    pub fn stop_recording(&mut self) {
+        self.recorder = None;
+    }
+
     /// What has been recorded up to now, if [`Game::record`] was called.
     pub fn replay(&self) -> Option<Replay> {
         self.recorder.as_ref().map(|recorder| recorder.replay(&self.battle))

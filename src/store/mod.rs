@@ -4,6 +4,7 @@ mod audit;
 mod envelope;
 mod packed;
 mod replay;
+mod results;
 mod save;
 mod soundness;
 
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 
 pub use envelope::{Kind, is_stored};
 pub use replay::{Recorder, Replay, Track, Verdict};
+pub use results::{BattleResult, ResultsFile, SideResult, fingerprint, read_results};
 pub use save::Save;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,29 @@
+"""A Defilade bot: each idle platoon advances on the nearest objective that its side does not hold.
+
+    defilade run river-crossing --ai "red=exec:python3 examples/bot.py"
+"""
+
+import json
+import math
+import sys
+
+start = json.loads(sys.stdin.readline())
+places = {objective["id"]: objective["at"] for objective in start["objectives"]}
+sent = {}  # Where each platoon was last sent.
+
+for line in sys.stdin:
+    turn = json.loads(line)
+    if turn["message"] != "turn":
+        break
+    for refusal in turn["refused"]:
+        print(refusal["reason"], refusal["order"], file=sys.stderr)
+
+    goals = [places[it["id"]] for it in turn["objectives"] if it["holder"] != start["side"]]
+    platoons = {unit["formation"]: unit["at"] for unit in turn["units"] if unit["status"] == "active"}
+    orders = []
+    for platoon, at in platoons.items():
+        if goals and sent.get(platoon) not in goals:
+            sent[platoon] = min(goals, key=lambda goal: math.dist(goal, at))
+            waypoint = {"to": sent[platoon], "path": "covered", "task": "advance"}
+            orders.append({"order": "move", "formation": platoon, "waypoints": [waypoint]})
+    print(json.dumps({"orders": orders}), flush=True)

@@ -1,0 +1,74 @@
+//! `defilade batch`: scenarios over a range of seeds, into a CSV file.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::lab::{Batch, Entry, Staffing};
+use crate::sim;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenarios' paths, or shipped scenarios' names
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<String>,
+    /// The seeds, both ends included
+    #[arg(long, value_name = "A..B", value_parser = seed_range)]
+    seeds: RangeInclusive<u64>,
+    #[command(flatten)]
+    staffing: Staffing,
+    /// Fight every battle a second time, with the AIs on each other's sides
+    #[arg(long)]
+    swap: bool,
+    /// Battles to fight at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = super::thread_count())]
+    threads: Option<u16>,
+    /// The results. Battles that are in it already are not fought again
+    #[arg(long, value_name = "F.csv")]
+    out: PathBuf,
+}
+
+fn seed_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(_), Ok(_)) => Err("the first seed is past the last"),
+        _ => Err("write two whole numbers, such as 1..100"),
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let threads =
+        args.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+    sim::set_threads(threads);
+    let mut entries = Vec::new();
+    for file in &args.files {
+        let entry = Entry::load(file, &args.staffing)?;
+        let swapped = args.swap.then(|| entry.swapped());
+        entries.extend([entry].into_iter().chain(swapped));
+    }
+    let batch = Batch::new(entries, args.seeds, args.staffing.bot_timeout(), &args.out)?;
+    let (battles, done) = batch.size();
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} left")?;
+    let progress = ProgressBar::new(battles).with_style(style).with_position(done);
+    progress.reset_eta();
+    let mut failed = 0u64;
+    batch.run(threads, |ended| {
+        progress.inc(1);
+        if let Err(error) = ended {
+            failed += 1;
+            progress.suspend(|| eprintln!("error: {error:#}"));
+        }
+    })?;
+    progress.finish_and_clear();
+    eprintln!(
+        "{}: {} of {battles} battles fought now, {done} earlier",
+        args.out.display(),
+        battles - done - failed
+    );
+    ensure!(failed == 0, "{failed} failed and got no row; the same command tries those again");
+    Ok(())
+}

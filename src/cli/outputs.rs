@@ -1,0 +1,35 @@
+//! Checks on the files that a command is to write, made before it does its work.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+/// Each output must be in a folder that exists, and be neither an input nor another output.
+pub fn check<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let mut taken: Vec<&Path> = inputs.into_iter().filter(|input| input.exists()).collect();
+    for output in outputs {
+        let name = output.display();
+        ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
+        ensure!(resolved(output).is_some(), "cannot write {name}: its folder does not exist");
+        ensure!(
+            !taken.iter().any(|other| same_file(other, output)),
+            "{name} is named twice, and would be overwritten"
+        );
+        taken.push(output);
+    }
+    Ok(())
+}
+
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    resolved(a) == resolved(b)
+}
+
+/// Where a file is, or would be.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let in_folder =
+        || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
+}

@@ -1,0 +1,146 @@
+//! `defilade run`: one battle with no window.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::outputs;
+use crate::game::{Controller, Game};
+use crate::lab::{Bout, Staffing, Trace};
+use crate::scenario::{self, Setting, SideId, Tick};
+use crate::sim::{self, Battle, Ending, Outcome, Tally};
+use crate::store;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's path, a shipped scenario's name, or a save
+    file: String,
+    /// The seed of the battle's luck [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    staffing: Staffing,
+    /// Stop at this many seconds from the battle's start
+    #[arg(long, value_name = "SECONDS")]
+    until: Option<u32>,
+    /// Threads for route searches; the result is the same with any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = super::thread_count())]
+    threads: Option<u16>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write every position and event as JSON Lines
+    #[arg(long, value_name = "F")]
+    trace: Option<PathBuf>,
+    /// Write a replay
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
+    /// Save the battle where the run stops
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let began = Instant::now();
+    if let Some(threads) = args.threads {
+        sim::set_threads(threads.into());
+    }
+    let mut game = open(&args)?;
+    match (&args.record, &args.save) {
+        (Some(_), _) => game.record(),
+        (None, None) => game.stop_recording(),
+        (None, Some(_)) => {}
+    }
+    let commanders = args.staffing.commanders(&game.battle().scenario().setting)?;
+    let mut bout = Bout::new(game, commanders, args.staffing.bot_timeout())?;
+    let fought = fight(&mut bout, Tick(args.until.unwrap_or(u32::MAX)), args.trace.as_deref());
+    // A bot's author wants to see the battle up to where it failed.
+    if let Some((path, replay)) = args.record.as_ref().and_then(|path| Some((path, bout.game.replay()?))) {
+        replay.write(path)?;
+    }
+    fought?;
+    let game = bout.finish();
+    if let Some(path) = &args.save {
+        game.save(path)?;
+    }
+    let battle = game.battle();
+    if args.json {
+        return Ok(writeln!(io::stdout(), "{}", as_json(battle, began))?);
+    }
+    print_result(&battle.scenario().setting, battle.tick(), battle.outcome(), battle.tallies())?;
+    Ok(writeln!(io::stdout(), "Seed {}, hash {:016x}", battle.seed(), battle.hash())?)
+}
+
+fn open(args: &Args) -> Result<Game> {
+    let file = Path::new(&args.file);
+    let resuming = store::is_stored(file);
+    // A save may replace the one that it came from.
+    let save = args.save.iter().filter(|save| !(resuming && outputs::same_file(save, file)));
+    outputs::check(args.trace.iter().chain(&args.record).chain(save), [file])?;
+    if resuming {
+        let game = Game::load(file)?;
+        let seed = game.battle().seed();
+        ensure!(args.seed.is_none_or(|other| other == seed), "{}: a save keeps its seed, {seed}", args.file);
+        return Ok(game);
+    }
+    let scenario = Arc::new(scenario::load(&args.file)?);
+    let seed = args.seed.unwrap_or(scenario.seed);
+    let controllers = Controller::of_scenario(&scenario, seed)?;
+    Ok(Game::new(scenario, seed, controllers))
+}
+
+fn fight(bout: &mut Bout, until: Tick, trace: Option<&Path>) -> Result<()> {
+    let mut trace = trace.map(|path| Trace::create(path, bout.game.battle())).transpose()?;
+    while bout.game.battle().outcome().is_none() && bout.game.battle().tick() < until {
+        bout.take_turns()?;
+        // The opening positions are those after deployment.
+        if bout.game.battle().tick() == Tick(0) {
+            trace.iter_mut().try_for_each(|trace| trace.add(bout.game.battle()))?;
+        }
+        bout.game.step();
+        trace.iter_mut().try_for_each(|trace| trace.add(bout.game.battle()))?;
+    }
+    trace.map_or(Ok(()), Trace::finish)
+}
+
+fn as_json(battle: &Battle, began: Instant) -> Value {
+    let (sides, outcome) = (&battle.scenario().setting.sides, battle.outcome());
+    let side = |side: SideId| {
+        let Tally { units, lost, score } = battle.tallies()[side];
+        (sides[side].id.as_str(), json!({ "units": units, "lost": lost, "score": score }))
+    };
+    json!({
+        "seconds": battle.tick(),
+        "winner": outcome.and_then(|outcome| outcome.winner).map(|side| &sides[side].id),
+        "ending": outcome.map(|outcome| outcome.ending),
+        "seed": battle.seed(),
+        "hash": format!("{:016x}", battle.hash()),
+        "sides": Value::from_iter(SideId::BOTH.map(side)),
+        "wall_seconds": began.elapsed().as_secs_f64(),
+    })
+}
+
+pub fn print_result(
+    setting: &Setting,
+    tick: Tick,
+    outcome: Option<Outcome>,
+    tallies: [Tally; 2],
+) -> io::Result<()> {
+    let verdict = outcome.map_or(format!("stopped at {tick}, undecided"), |Outcome { winner, ending }| {
+        let result = winner.map_or("a draw".to_owned(), |side| format!("{} wins", setting.sides[side].id));
+        match ending {
+            Ending::TimeLimit => format!("{result} at the time limit, {tick}"),
+            Ending::Destroyed => format!("{result} at {tick}, with a side out of the fight"),
+        }
+    });
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}: {verdict}", setting.name)?;
+    for (side, Tally { units, lost, score }) in setting.sides.iter().zip(tallies) {
+        writeln!(out, "  {}: score {score}, lost {lost} of {units} units", side.id)?;
+    }
+    Ok(())
+}

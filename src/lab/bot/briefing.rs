@@ -1,0 +1,105 @@
+//! The messages to a bot. Their fields are spelt out here because bots rely on them.
+
+use serde_json::{Value, json};
+
+use super::TURN_SECONDS;
+use crate::lab::names::Names;
+use crate::scenario::{Recipient, Setting, SideId, UnitType};
+use crate::sim::{BatteryView, Contact, FormationView, MarchView, Situation, UnitView, Wreck};
+
+/// Raise it when a bot written for the last one could go wrong. Added fields need not.
+const PROTOCOL: u32 = 1;
+
+/// What both sides know before the battle.
+pub fn start(names: &Names, side: SideId) -> Value {
+    let setting: &Setting = &names.scenario.setting;
+    let (map, width) = (&setting.map, usize::from(setting.map.width()));
+    let letters =
+        map.terrains().chunks(width).map(|row| row.iter().map(|terrain| terrain.letter()).collect());
+    let objectives = setting.objectives.iter();
+    let zones = setting.zones.iter().filter(|zone| zone.side == side);
+    let figures = |kind: &UnitType| {
+        let range = setting.rules.weapons_of(kind).map(|weapon| weapon.range.0).fold(0.0, f32::max);
+        let UnitType { name, role, class, swims, speed, cost, .. } = kind;
+        let figures = json!({
+            "name": name, "role": role, "class": class, "swims": swims, "speed": speed, "cost": cost, "range": range,
+        });
+        (kind.id.clone(), figures)
+    };
+    json!({
+        "message": "start",
+        "protocol": PROTOCOL,
+        "side": names.side(side),
+        "enemy": names.side(side.enemy()),
+        "name": setting.name,
+        "minutes": setting.minutes,
+        "turn_seconds": TURN_SECONDS,
+        "weather": setting.conditions.weather,
+        "start_time": setting.conditions.start,
+        "map": {
+            "width": map.width(),
+            "height": map.height(),
+            "rows": letters.collect::<Vec<String>>(),
+            "decimetres": map.decimetres().chunks(width).collect::<Vec<_>>(),
+        },
+        "objectives": list(objectives, |it| json!({ "id": it.id, "at": it.at, "radius": it.radius, "points": it.points })),
+        "zones": list(zones, |zone| json!({ "from": zone.area.from, "to": zone.area.to })),
+        "types": Value::from_iter(setting.rules.units.iter().map(figures)),
+    })
+}
+
+/// What the side knows now.
+pub fn turn(names: &Names, now: &Situation) -> Value {
+    let objectives = names.scenario.setting.objectives.iter().zip(&now.holders);
+    let wreck = |wreck: &Wreck| json!({ "side": wreck.side, "kind": wreck.kind, "at": wreck.at });
+    let mut turn = names.json(&json!({
+        "message": "turn",
+        "t": now.tick,
+        "units": list(&now.units, unit),
+        "formations": list(&now.formations, |view| formation(view, now)),
+        "contacts": list(&now.contacts, contact),
+        "objectives": list(objectives, |(objective, holder)| json!({ "id": objective.id, "holder": holder })),
+        "batteries": list(&now.batteries, battery),
+        "obstacles": list(now.marks.iter(), |(at, mark)| json!({ "at": at, "mark": mark })),
+        "wrecks": list(now.wrecks.iter(), wreck),
+        "clouds": list(&now.clouds, |it| json!({ "cloud": it.kind, "at": it.at, "radius": it.radius })),
+        "allowance": now.allowance,
+    }));
+    turn["scores"] = Value::from_iter(SideId::BOTH.map(|side| (names.side(side), now.scores[side])));
+    turn
+}
+
+fn list<T>(items: impl IntoIterator<Item = T>, json: impl Fn(T) -> Value) -> Value {
+    items.into_iter().map(json).collect()
+}
+
+fn unit(unit: &UnitView) -> Value {
+    json!({
+        "unit": unit.id, "formation": unit.platoon, "kind": unit.kind, "status": unit.status,
+        "activity": unit.activity, "at": unit.at, "heading": unit.heading, "men": unit.men,
+        "morale": unit.morale, "suppression": unit.suppression, "ammunition": unit.ammunition,
+        "immobilised": unit.immobilised, "disarmed": unit.disarmed, "dug_in": unit.dug_in,
+    })
+}
+
+fn formation(formation: &FormationView, now: &Situation) -> Value {
+    let is_ours = |march: &&MarchView| march.who == Recipient::Formation(formation.id);
+    // An order still on its way is the newer one.
+    let march = now.marches.iter().filter(is_ours).max_by_key(|march| march.starts);
+    let waypoints = list(march.iter().flat_map(|march| &march.waypoints), |waypoint| json!(waypoint.to));
+    json!({ "formation": formation.id, "parent": formation.parent, "delay": formation.delay, "waypoints": waypoints })
+}
+
+fn contact(contact: &Contact) -> Value {
+    json!({
+        "contact": contact.id, "identity": contact.identity, "at": contact.at, "heading": contact.heading,
+        "moving": contact.moving, "last_seen": contact.last_seen, "in_sight": contact.in_sight,
+    })
+}
+
+fn battery(battery: &BatteryView) -> Value {
+    json!({
+        "battery": battery.battery, "weapon": battery.weapon, "guns": battery.guns, "at": battery.at,
+        "volleys_left": battery.volleys_left, "busy": battery.mission.is_some(),
+    })
+}

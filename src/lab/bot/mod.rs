@@ -1,0 +1,76 @@
+//! An outside program in command of a side, in step with the battle. It is told only what the side knows.
+
+mod briefing;
+mod program;
+mod reply;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use self::program::Program;
+use super::names::Names;
+use crate::game::Game;
+use crate::scenario::SideId;
+use crate::sim::{Battle, Viewer};
+
+/// Battle time from one turn to the next.
+const TURN_SECONDS: u32 = 5;
+
+pub struct Bot {
+    program: Program,
+    command: String,
+    side: SideId,
+    names: Names,
+    /// This and the next are since its last turn.
+    events: Vec<Value>,
+    refused: Vec<Value>,
+}
+
+impl Bot {
+    pub fn start(command: &str, side: SideId, battle: &Battle, timeout: Duration) -> Result<Bot> {
+        let names = Names::of(battle.scenario());
+        let program = Program::start(command, timeout);
+        let program =
+            program.with_context(|| format!("cannot start {}'s bot `{command}`", names.side(side)))?;
+        program.send(&briefing::start(&names, side));
+        Ok(Bot { program, command: command.to_owned(), side, names, events: Vec::new(), refused: Vec::new() })
+    }
+
+    /// Call it once a tick. On the bot's turns it waits for the bot's orders.
+    pub fn attend(&mut self, game: &mut Game) -> Result<()> {
+        let tick = game.battle().tick();
+        let events = game.battle().events(Viewer::Side(self.side));
+        self.events.extend(events.iter().map(|event| self.names.event(tick, event)));
+        if !tick.0.is_multiple_of(TURN_SECONDS) {
+            return Ok(());
+        }
+        let turn = self.take_turn(game);
+        turn.with_context(|| {
+            format!("{}'s bot `{}` failed at {tick}", self.names.side(self.side), self.command)
+        })
+    }
+
+    fn take_turn(&mut self, game: &mut Game) -> Result<()> {
+        let mut turn = briefing::turn(&self.names, &game.battle().situation(Viewer::Side(self.side)));
+        turn["events"] = std::mem::take(&mut self.events).into();
+        turn["refused"] = std::mem::take(&mut self.refused).into();
+        self.program.send(&turn);
+        for (written, order) in reply::orders(&self.program.receive()?, &self.names, self.side)? {
+            if let Err(refusal) = game.order(self.side, order) {
+                self.refused.push(json!({ "order": written, "reason": refusal.to_string() }));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn dismiss(self, battle: &Battle) {
+        let winner = battle.outcome().and_then(|outcome| outcome.winner);
+        self.program
+            .send(&self.names.json(&json!({ "message": "end", "t": battle.tick(), "winner": winner })));
+        self.program.close();
+    }
+}

@@ -1,0 +1,240 @@
+//! The CSV file of a batch: one line for each battle, added as the battle ends.
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use csv::StringRecord;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::envelope::MAX_BYTES;
+use super::packed;
+use crate::scenario::{Scenario, SideId};
+use crate::sim::{Battle, RULES_VERSION, Tally};
+
+/// The hash comes last because its length is fixed, which shows whether a line is whole.
+const HEADER: &str = "scenario,name,seed,winner,seconds,\
+    first_side,first_ai,first_units,first_lost,first_score,first_losses,\
+    second_side,second_ai,second_units,second_lost,second_score,second_losses,fingerprint,hash";
+/// A spreadsheet takes text that begins with one of these for a formula, unless a quote comes first.
+const FORMULA_SIGNS: [char; 5] = ['=', '+', '-', '@', '\''];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BattleResult {
+    /// As the command line named it.
+    pub scenario: String,
+    pub name: String,
+    pub fingerprint: u64,
+    pub seed: u64,
+    pub winner: Option<SideId>,
+    pub seconds: u32,
+    pub sides: [SideResult; 2],
+    pub hash: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SideResult {
+    pub id: String,
+    pub ai: String,
+    pub tally: Tally,
+    /// For each unit type: how many were lost, and how many there were.
+    pub losses: BTreeMap<String, (u32, u32)>,
+}
+
+/// Tells scenarios apart by all that is in them and by the rules, wherever their files lie.
+pub fn fingerprint(scenario: &Scenario) -> u64 {
+    let mut bytes = Vec::new();
+    packed::encode(&mut bytes, scenario);
+    xxh3_64_with_seed(&bytes, RULES_VERSION.into())
+}
+
+impl SideResult {
+    pub fn of(battle: &Battle, side: SideId, ai: &str) -> SideResult {
+        let (scenario, rules) = (battle.scenario(), &battle.scenario().setting.rules);
+        let mut losses = BTreeMap::<String, (u32, u32)>::new();
+        for formation in scenario.formations.iter().filter(|formation| formation.side == side) {
+            formation.units.iter().for_each(|kind| losses.entry(rules[*kind].id.clone()).or_default().1 += 1);
+        }
+        for loss in battle.losses().iter().filter(|loss| loss.side == side) {
+            losses.entry(rules[loss.kind].id.clone()).or_default().0 += 1;
+        }
+        let id = scenario.setting.sides[side].id.clone();
+        SideResult { id, ai: ai.to_owned(), tally: battle.tallies()[side], losses }
+    }
+}
+
+impl BattleResult {
+    /// What makes two rows the same battle.
+    pub fn key(&self) -> (u64, u64, [String; 2]) {
+        (self.fingerprint, self.seed, self.sides.each_ref().map(|side| side.ai.clone()))
+    }
+
+    fn line(&self) -> Result<Vec<u8>> {
+        let winner = self.winner.map_or("", |side| &self.sides[side].id);
+        let mut cells = vec![text(&self.scenario), text(&self.name), self.seed.to_string(), text(winner)];
+        cells.push(self.seconds.to_string());
+        for SideResult { id, ai, tally, losses } in &self.sides {
+            let entry = |(kind, (lost, of)): (&String, &(u32, u32))| {
+                format!("{}:{lost}/{of}", kind.replace(';', ","))
+            };
+            cells.extend([text(id), text(ai)]);
+            cells.extend([tally.units, tally.lost, tally.score].map(|figure| figure.to_string()));
+            cells.push(text(&losses.iter().map(entry).collect::<Vec<_>>().join(";")));
+        }
+        // The letter keeps a spreadsheet from taking 12e45 for a number.
+        cells.push(format!("f{:016x}", self.fingerprint));
+        cells.push(format!("{:016x}", self.hash));
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(cells)?;
+        Ok(writer.into_inner()?)
+    }
+}
+
+/// On one line, and never a formula.
+fn text(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    if text.starts_with(FORMULA_SIGNS) { format!("'{text}") } else { text }
+}
+
+struct Row<'a> {
+    header: &'a StringRecord,
+    cells: &'a StringRecord,
+}
+
+impl Row<'_> {
+    fn text(&self, column: &str) -> Result<&str> {
+        let place = self.header.iter().position(|name| name.eq_ignore_ascii_case(column));
+        let cell = place.and_then(|place| self.cells.get(place)).with_context(|| format!("no `{column}`"))?;
+        Ok(cell.strip_prefix('\'').unwrap_or(cell))
+    }
+
+    fn parse<T>(&self, column: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let text = self.text(column)?;
+        parse(text).with_context(|| format!("`{column}` cannot be `{text}`"))
+    }
+
+    fn number<T: std::str::FromStr>(&self, column: &str) -> Result<T> {
+        self.parse(column, |text| text.parse().ok())
+    }
+
+    fn side(&self, which: &str) -> Result<SideResult> {
+        let column = |name| format!("{which}_{name}");
+        let figure = |name| self.number(&column(name));
+        let entry = |entry: &str| {
+            let (kind, counts) = entry.rsplit_once(':')?;
+            let (lost, of) = counts.split_once('/')?;
+            Some((kind.to_owned(), (lost.parse().ok()?, of.parse().ok()?)))
+        };
+        Ok(SideResult {
+            id: self.text(&column("side"))?.to_owned(),
+            ai: self.text(&column("ai"))?.to_owned(),
+            tally: Tally { units: figure("units")?, lost: figure("lost")?, score: figure("score")? },
+            losses: self.parse(&column("losses"), |text| text.split_terminator(';').map(entry).collect())?,
+        })
+    }
+
+    fn result(&self) -> Result<BattleResult> {
+        let hex = |text: &str| u64::from_str_radix(text, 16).ok().filter(|_| text.len() == 16);
+        let sides = [self.side("first")?, self.side("second")?];
+        let winner = |text: &str| match text {
+            "" => Some(None),
+            id => SideId::BOTH.into_iter().find(|side| sides[*side].id.eq_ignore_ascii_case(id)).map(Some),
+        };
+        Ok(BattleResult {
+            scenario: self.text("scenario")?.to_owned(),
+            name: self.text("name")?.to_owned(),
+            fingerprint: self.parse("fingerprint", |text| hex(text.strip_prefix(['f', 'F'])?))?,
+            seed: self.number("seed")?,
+            winner: self.parse("winner", winner)?,
+            seconds: self.number("seconds")?,
+            hash: self.parse("hash", hex)?,
+            sides,
+        })
+    }
+}
+
+/// The whole rows of a file, and where they end if a kill left part of a line after them.
+fn parse(bytes: &[u8], path: &Path) -> Result<(Vec<BattleResult>, Option<u64>)> {
+    let at = |line: u64| format!("{}:{line}", path.display());
+    let mut reader = csv::ReaderBuilder::new().flexible(true).trim(csv::Trim::All).from_reader(bytes);
+    let header = reader.headers().with_context(|| at(1))?.clone();
+    if let Some(column) = HEADER.split(',').find(|name| !header.iter().any(|h| h.eq_ignore_ascii_case(name)))
+    {
+        bail!(
+            "{}: there is no `{column}` column: this is not the comma-separated file that `batch` writes",
+            at(1)
+        );
+    }
+    let last_line = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end as u64 + 1);
+    let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
+    loop {
+        let start = reader.position().clone();
+        let row = match reader.read_record(&mut cells) {
+            Ok(false) => return Ok((rows, None)),
+            // Files that were joined end to end repeat the header.
+            Ok(true) if cells == header || cells.iter().all(str::is_empty) => continue,
+            Ok(true) => Row { header: &header, cells: &cells }.result(),
+            Err(error) => Err(error.into()),
+        };
+        match row {
+            Ok(row) => rows.push(row),
+            Err(_) if start.byte() + 1 >= last_line && last_line < bytes.len() as u64 => {
+                return Ok((rows, Some(last_line)));
+            }
+            Err(error) => return Err(error.context(at(start.line()))),
+        }
+    }
+}
+
+fn read_whole(file: &File) -> Result<Vec<u8>> {
+    ensure!(file.metadata()?.len() <= MAX_BYTES.into(), "it is over the limit of {} MiB", MAX_BYTES >> 20);
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES.into()).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A file's battles, and whether an unfinished last line was left out.
+pub fn read_results(path: &Path) -> Result<(Vec<BattleResult>, bool)> {
+    let bytes = File::open(path).map_err(Into::into).and_then(|file| read_whole(&file));
+    let (rows, cut) = parse(&bytes.with_context(|| format!("cannot read {}", path.display()))?, path)?;
+    Ok((rows, cut.is_some()))
+}
+
+/// A file that a batch is adding to. It is locked, so that two batches cannot double a row.
+pub struct ResultsFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl ResultsFile {
+    /// Opens or makes the file, and returns the battles that are in it.
+    pub fn open(path: &Path) -> Result<(ResultsFile, Vec<BattleResult>)> {
+        let cannot = || format!("cannot write {}", path.display());
+        let mut file =
+            OpenOptions::new().read(true).append(true).create(true).open(path).with_context(cannot)?;
+        // Some network file systems have no locks; a batch must still run there.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(anyhow!("another batch is writing to it").context(cannot()));
+        }
+        let bytes = read_whole(&file).with_context(cannot)?;
+        let mut rows = Vec::new();
+        let missing = if let Some(rest) = HEADER.as_bytes().strip_prefix(&bytes[..]) {
+            [rest, b"\n"].concat()
+        } else {
+            let cut;
+            (rows, cut) = parse(&bytes, path)?;
+            let columns = csv::Reader::from_reader(&bytes[..]).headers()?.iter().eq(HEADER.split(','));
+            ensure!(columns, "{}:1: its columns have been changed, so rows cannot be added", path.display());
+            cut.map(|whole| file.set_len(whole)).transpose().with_context(cannot)?;
+            if cut.is_some() || bytes.ends_with(b"\n") { Vec::new() } else { b"\n".to_vec() }
+        };
+        file.write_all(&missing).with_context(cannot)?;
+        Ok((ResultsFile { file, path: path.to_owned() }, rows))
+    }
+
+    pub fn add(&mut self, result: &BattleResult) -> Result<()> {
+        self.file.write_all(&result.line()?).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
