@@ -1,13 +1,31 @@
 //! What a battle is made from: the rules data, the scenario, and the files that hold them.
 
+mod disk;
+mod file;
 mod ids;
+mod library;
+mod map_files;
 mod orders;
+mod placing;
+mod problems;
+mod read;
+mod recipe;
 mod rules;
 mod setting;
 mod setup;
+mod source;
 
+pub use disk::write_atomically;
+pub use file::*;
 pub use ids::*;
+pub use library::{Listed, SHIPPED, list, user_folder, user_scenarios};
 pub use orders::*;
+pub use problems::{Problem, Problems, Severity, suggest};
+#[cfg(test)]
+pub use read::from_text;
+pub use read::{Depth, Reading, load};
+pub use recipe::{Mission, Recipe};
 pub use rules::*;
 pub use setting::*;
 pub use setup::*;
+pub use source::{Home, SCENARIO_FILE, Source};

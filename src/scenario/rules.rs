@@ -31,20 +31,26 @@ pub struct UnitType {
     pub nation: String,
     pub role: Role,
     /// Points: its price in a quick battle, and what the enemy scores for it.
+    #[schemars(range(max = 10_000))]
     pub cost: u32,
     pub class: Class,
     #[serde(default)]
     pub swims: bool,
     /// Marching speed on a level road, in km/h.
+    #[schemars(range(min = 1, max = 400))]
     pub speed: f32,
     /// The men of a squad, or a vehicle's crew.
+    #[schemars(range(min = 1, max = 50))]
     pub men: u8,
     /// Passengers that it can carry.
     #[serde(default)]
+    #[schemars(range(max = 60))]
     pub seats: u8,
     /// Of its eyes and its top above the ground.
+    #[schemars(range(min = 0.1, max = 100))]
     pub height: Metres,
     /// As a target, where a main battle tank is 1.
+    #[schemars(range(min = 0.01, max = 10))]
     pub size: f32,
     /// Against kinetic rounds.
     #[serde(default)]
@@ -53,17 +59,22 @@ pub struct UnitType {
     #[serde(default)]
     pub shaped_armour: Option<Armour>,
     /// How far it picks out a halted tank in the open by day.
+    #[schemars(range(min = 30, max = 20_000))]
     pub optics: Metres,
     /// The same through a thermal sight, which darkness does not shorten.
     #[serde(default)]
+    #[schemars(range(min = 30, max = 20_000))]
     pub thermal: Option<Metres>,
     /// The share of its accuracy that it keeps on the move.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
     pub stabiliser: f32,
     /// Salvos of smoke grenades.
     #[serde(default)]
+    #[schemars(range(max = 20))]
     pub smoke: u8,
     #[serde(default)]
+    #[schemars(length(max = 8))]
     pub weapons: Vec<Mounting>,
 }
 
@@ -117,9 +128,13 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Armour {
+    #[schemars(range(min = 0, max = 5000))]
     pub front: f32,
+    #[schemars(range(min = 0, max = 5000))]
     pub side: f32,
+    #[schemars(range(min = 0, max = 5000))]
     pub rear: f32,
+    #[schemars(range(min = 0, max = 5000))]
     pub top: f32,
 }
 
@@ -140,28 +155,38 @@ pub struct Weapon {
     pub kind: WeaponKind,
     pub warhead: Warhead,
     #[serde(default)]
+    #[schemars(range(min = 0, max = 50_000))]
     pub min_range: Metres,
+    #[schemars(range(min = 1, max = 50_000))]
     pub range: Metres,
     /// Seconds from one shot or burst to the next.
+    #[schemars(range(min = 1, max = 3600))]
     pub reload: u16,
     /// Metres a second.
+    #[schemars(range(min = 10, max = 100_000))]
     pub velocity: f32,
     /// The chance to hit a halted tank in the open, at point-blank and at full range.
+    #[schemars(inner(range(min = 0, max = 1)))]
     pub accuracy: [f32; 2],
     /// Millimetres at point-blank. A kinetic round loses a quarter of it by full range.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 10_000))]
     pub penetration: f32,
     /// The chance that a hit which gets through destroys a vehicle outright.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
     pub damage: f32,
     /// Men that a hit takes from a squad in the open, on average.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 50))]
     pub casualties: f32,
     /// How much a shot pins its target, 0 to 1.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
     pub suppression: f32,
     /// The radius in which a shell or bomb does harm.
     #[serde(default)]
+    #[schemars(range(min = 0, max = 500))]
     pub blast: Metres,
     #[serde(default)]
     pub targets: Targets,
@@ -210,9 +235,11 @@ pub struct Template {
     pub nation: String,
     /// Ids of unit types. Squads start mounted where there are seats.
     #[serde(default)]
+    #[schemars(length(max = 500))]
     pub units: Vec<String>,
     /// Ids of platoon templates.
     #[serde(default)]
+    #[schemars(length(max = 30))]
     pub platoons: Vec<String>,
 }
 

@@ -1,0 +1,55 @@
+//! `defilade check`: every problem in some scenarios, and a picture of one.
+
+use std::io::{self, Write};
+
+use anyhow::bail;
+
+use crate::scenario::{self, Depth, Problems, Reading, Scenario, Source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenarios' paths or names
+    #[arg(value_name = "FILE", required_unless_present = "schema")]
+    files: Vec<String>,
+    /// Print the JSON Schema of scenario files, for completion in text editors
+    #[arg(long, exclusive = true)]
+    schema: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    if args.schema {
+        return Ok(out.write_all(scenario::schema_text().as_bytes())?);
+    }
+    let mut failed = 0;
+    for file in &args.files {
+        match review(file) {
+            Ok((scenario, warnings)) => {
+                if !warnings.list.is_empty() {
+                    writeln!(io::stderr(), "{warnings}\n").ok();
+                }
+                // A reader that has gone must not turn a failed check into a passed one.
+                writeln!(out, "{}: ok, {}", warnings.file, facts(&scenario)).ok();
+            }
+            Err(problems) => {
+                writeln!(io::stderr(), "{problems}\n").ok();
+                failed += 1;
+            }
+        }
+    }
+    if failed > 0 {
+        bail!("{failed} of {} failed the check", args.files.len());
+    }
+    Ok(())
+}
+
+fn review(file: &str) -> Result<(Scenario, Problems), Problems> {
+    let reading = Reading::of(&Source::find(file)?, None, Depth::Design);
+    let warnings = reading.problems.clone();
+    Ok((reading.into_scenario()?, warnings))
+}
+
+fn facts(scenario: &Scenario) -> String {
+    let (map, minutes) = (&scenario.setting.map, scenario.setting.minutes);
+    format!("{} x {} cells, {} units, {minutes} minutes", map.width(), map.height(), scenario.units().count())
+}

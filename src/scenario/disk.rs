@@ -1,0 +1,53 @@
+//! Reading and writing whole files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// Replaces a file so that a kill or a full disk leaves the earlier one whole.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Write through a link, not over it.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let earlier = fs::metadata(&path).ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        // A pipe or device such as /dev/stdout cannot be replaced.
+        return fs::write(path, bytes);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(earlier) = earlier {
+        file.as_file().set_permissions(earlier.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Reads a file, unless it is larger than the limit.
+pub(super) fn read_limited(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
+    let limit = megabytes << 20;
+    let too_large = || io::Error::other(format!("it is larger than the limit of {megabytes} MB"));
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Finds a file that a scenario names, also when it was written on Windows, where a backslash
+/// parts folders and letter case does not count.
+pub(super) fn locate(folder: &Path, name: &str) -> PathBuf {
+    let mut path = folder.to_owned();
+    for part in Path::new(&name.replace('\\', "/")) {
+        let exact = path.join(part);
+        let in_other_case = || {
+            let entries = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten();
+            entries.map(|entry| entry.file_name()).filter(|name| name.eq_ignore_ascii_case(part)).min()
+        };
+        path = if exact.exists() { exact } else { in_other_case().map_or(exact, |name| path.join(name)) };
+    }
+    path
+}

@@ -1,0 +1,231 @@
+//! The entries that put forces, goals and events on the map.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::MAX_MINUTES;
+use crate::nav::PathMode;
+use crate::scenario::{FireDiscipline, MAX_WAYPOINTS, ObstacleKind, Shape, Shell, Task, Training, UnderFire};
+use crate::terrain::{Bearing, Cell, Metres};
+
+/// A platoon (`units`, or a platoon's `template`), a ready-made company (a company's `template`), or a
+/// company that platoons name as their `parent`. A platoon takes from its company what it leaves out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FormationEntry {
+    pub id: String,
+    /// For the screen. The id without it.
+    pub name: Option<String>,
+    pub side: String,
+    /// The id of its company.
+    pub parent: Option<String>,
+    /// A ready-made platoon or company, such as "us-tank-company".
+    pub template: Option<String>,
+    /// Unit types, such as "m1".
+    #[schemars(length(min = 1, max = 500))]
+    pub units: Option<Vec<String>>,
+    /// The first unit stands here, the rest nearby.
+    pub at: Option<Cell>,
+    /// Compass degrees. Without it, towards its first waypoint or else the middle of the map.
+    #[schemars(range(min = -360, max = 360))]
+    pub facing: Option<Bearing>,
+    pub shape: Option<Shape>,
+    /// Metres between units.
+    #[schemars(range(min = 10, max = 500))]
+    pub spacing: Option<Metres>,
+    pub fire: Option<FireDiscipline>,
+    /// It opens fire on vehicles only inside this range, unless it is under fire.
+    #[schemars(range(min = 0, max = 50_000))]
+    pub armour_range: Option<Metres>,
+    /// The same for men on foot.
+    #[schemars(range(min = 0, max = 50_000))]
+    pub infantry_range: Option<Metres>,
+    pub under_fire: Option<UnderFire>,
+    /// The percentage of its units lost at which a platoon withdraws by itself.
+    #[schemars(range(min = 1, max = 100))]
+    pub withdraw_at: Option<u8>,
+    pub training: Option<Training>,
+    /// Whether squads start in their carriers. Without it they do in a template that is not dug in.
+    pub mounted: Option<bool>,
+    pub dug_in: Option<bool>,
+    /// It comes onto the map this many minutes into the battle.
+    #[schemars(range(min = 0, max = MAX_MINUTES))]
+    pub arrive_minute: Option<f32>,
+    /// Whether its orders are a patrol, visited in the best order over and over.
+    pub patrol: Option<bool>,
+    /// Waypoints, followed from the moment it is on the map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_WAYPOINTS))]
+    pub orders: Vec<WaypointEntry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WaypointEntry {
+    pub to: Cell,
+    pub path: Option<PathMode>,
+    pub task: Option<Task>,
+    pub shape: Option<Shape>,
+    /// Metres between units on this leg.
+    #[schemars(range(min = 10, max = 500))]
+    pub spacing: Option<Metres>,
+    /// Compass degrees, on arrival.
+    #[schemars(range(min = -360, max = 360))]
+    pub facing: Option<Bearing>,
+    /// Waits this long before setting out.
+    #[schemars(range(max = 86_400))]
+    pub wait_seconds: Option<u32>,
+    /// Sets out no sooner than this minute of the battle.
+    #[schemars(range(min = 0, max = MAX_MINUTES))]
+    pub wait_until_minute: Option<f32>,
+    /// Sets out when its side gives this go signal.
+    #[schemars(range(min = 1, max = 9))]
+    pub wait_signal: Option<u8>,
+}
+
+/// Ground that is worth points to the side that holds it at the end.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ObjectiveEntry {
+    pub id: String,
+    /// For the screen. The id without it.
+    pub name: Option<String>,
+    pub at: Cell,
+    /// Metres. 300 without it.
+    #[schemars(range(min = 1, max = 50_000))]
+    pub radius: Option<Metres>,
+    /// 100 without it.
+    #[schemars(range(max = 1_000_000))]
+    pub points: Option<u32>,
+    /// The side that holds it at the start.
+    pub held_by: Option<String>,
+}
+
+impl ObjectiveEntry {
+    pub const RADIUS: Metres = Metres(300.0);
+    pub const POINTS: u32 = 100;
+}
+
+/// A rectangle, both corners included, in which a side may deploy before the battle.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ZoneEntry {
+    pub side: String,
+    pub from: Cell,
+    pub to: Cell,
+}
+
+/// A rectangle, both corners included. Only its own side knows of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ObstacleEntry {
+    pub kind: ObstacleKind,
+    pub side: String,
+    pub from: Cell,
+    pub to: Cell,
+}
+
+/// An off-map battery or a flight of aircraft.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SupportEntry {
+    pub id: String,
+    /// For the screen. The weapon's name without it.
+    pub name: Option<String>,
+    pub side: String,
+    /// An indirect weapon or a bomb, such as "howitzer-155" or "bombs".
+    pub weapon: String,
+    /// Guns in the battery, or aircraft in the flight.
+    #[schemars(range(min = 1, max = 36))]
+    pub guns: u8,
+    /// Volleys, or sorties, for the whole battle.
+    #[schemars(range(min = 1, max = 1000))]
+    pub volleys: u16,
+}
+
+/// It fires once, when its condition first holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TriggerEntry {
+    pub id: String,
+    pub when: When,
+    /// For `time`: minutes into the battle.
+    #[schemars(range(min = 0, max = MAX_MINUTES))]
+    pub minute: Option<f32>,
+    /// For all but `time`: the side that takes, loses, enters or sights.
+    pub side: Option<String>,
+    /// For `taken`.
+    pub objective: Option<String>,
+    /// For `losses`: how many units.
+    #[schemars(range(min = 1, max = 20_000))]
+    pub losses: Option<u32>,
+    /// For `entered`: a corner of the area.
+    pub from: Option<Cell>,
+    /// For `entered`: the opposite corner.
+    pub to: Option<Cell>,
+    /// Shown on screen and in the log.
+    pub message: Option<String>,
+    /// The side that gets the message. Both without it.
+    pub tell: Option<String>,
+    /// Formations that stay off the map until now.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 1000))]
+    pub reinforce: Vec<String>,
+    /// The formation that gets the `orders`.
+    pub formation: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_WAYPOINTS))]
+    pub orders: Vec<WaypointEntry>,
+    pub go: Option<SignalEntry>,
+    pub fire_mission: Option<FireMissionEntry>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum When {
+    /// At a `minute`.
+    #[default]
+    Time,
+    /// The `side` takes the `objective`.
+    Taken,
+    /// The `side` has lost `losses` units.
+    Losses,
+    /// A unit of the `side` is between `from` and `to`.
+    Entered,
+    /// The `side` has sighted an enemy.
+    Contact,
+}
+
+impl When {
+    /// The keys that this kind of condition needs.
+    pub fn keys(self) -> &'static [&'static str] {
+        match self {
+            When::Time => &["minute"],
+            When::Taken => &["side", "objective"],
+            When::Losses => &["side", "losses"],
+            When::Entered => &["side", "from", "to"],
+            When::Contact => &["side"],
+        }
+    }
+}
+
+/// Releases the side's marches that wait for this signal.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignalEntry {
+    pub side: String,
+    #[schemars(range(min = 1, max = 9))]
+    pub signal: u8,
+}
+
+/// Calls fire on a cell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FireMissionEntry {
+    /// The id of a `support` entry, or of a platoon of mortars or guns.
+    pub battery: String,
+    pub at: Cell,
+    pub shell: Option<Shell>,
+    #[schemars(range(min = 1, max = 50))]
+    pub volleys: u8,
+}

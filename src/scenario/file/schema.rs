@@ -1,0 +1,63 @@
+//! The JSON Schema of a scenario file, generated from the types.
+
+use std::sync::LazyLock;
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::{Value, json};
+
+use super::ScenarioFile;
+
+pub fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let generator = settings.with_transform(RecursiveTransform(drop_null)).into_generator();
+    generator.into_root_schema_for::<T>().to_value()
+}
+
+pub fn of_file() -> &'static Value {
+    static SCHEMA: LazyLock<Value> = LazyLock::new(of::<ScenarioFile>);
+    &SCHEMA
+}
+
+/// The schema as a file, for completion in text editors.
+pub fn schema_text() -> String {
+    format!("{:#}\n", of_file())
+}
+
+/// The words that a schema allows, if it is a choice of words.
+pub fn words(schema: &Value) -> Vec<&str> {
+    let list = |key: &str| schema[key].as_array().into_iter().flatten();
+    let own = list("enum").chain([&schema["const"]]).filter_map(Value::as_str);
+    own.chain(list("oneOf").flat_map(words)).collect()
+}
+
+/// A list of entries that give only the keys of `T` in which they differ from another.
+pub(super) fn changes_to<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
+    let mut entry = generator.subschema_for::<T>().to_value();
+    entry["required"] = json!(["id"]);
+    if let Some(properties) = entry["properties"].as_object_mut() {
+        let like = "The id of another to take the missing figures from.";
+        properties.insert("like".into(), json!({ "type": "string", "description": like }));
+    }
+    json_schema!({ "type": "array", "items": entry, "maxItems": 1000 })
+}
+
+/// TOML has no null: an optional key is simply left out.
+fn drop_null(schema: &mut Schema) {
+    if let Some(Value::Array(choices)) = schema.remove("anyOf") {
+        let present = choices.into_iter().filter(|choice| choice["type"] != "null");
+        for (key, value) in present.filter_map(|choice| choice.as_object().cloned()).flatten() {
+            schema.ensure_object().entry(key).or_insert(value);
+        }
+    }
+    if let Some(Value::Array(types)) = schema.get("type") {
+        let kind = types.iter().find(|kind| *kind != "null").cloned().unwrap_or_default();
+        schema.insert("type".into(), kind);
+    }
+    if let Some(Value::Array(words)) = schema.get_mut("enum") {
+        words.retain(|word| !word.is_null());
+    }
+    schema.remove("default");
+    schema.remove("format");
+}

@@ -1,0 +1,109 @@
+//! The scenarios that can be called by name: those shipped inside the program, and the user's own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::read::outline;
+use super::source::{Home, SCENARIO_FILE, Source};
+use super::{Problems, same_id};
+
+pub struct Shipped {
+    pub name: &'static str,
+    text: &'static str,
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+macro_rules! shipped {
+    ($($name:literal),*) => {
+        &[$(Shipped {
+            name: $name,
+            text: include_str!(concat!("../../scenarios/", $name, "/scenario.toml")),
+            files: &[
+                ("terrain.png", include_bytes!(concat!("../../scenarios/", $name, "/terrain.png"))),
+                ("height.png", include_bytes!(concat!("../../scenarios/", $name, "/height.png"))),
+                ("lines.json", include_bytes!(concat!("../../scenarios/", $name, "/lines.json"))),
+            ],
+        }),*]
+    };
+}
+
+/// From the smallest to the largest.
+pub const SHIPPED: &[Shipped] = shipped!();
+
+impl Shipped {
+    pub fn source(&'static self) -> Source {
+        Source { name: self.name.to_owned(), text: self.text.to_owned(), home: Home::Shipped(self) }
+    }
+
+    pub(super) fn file(&self, name: &str) -> Option<&'static [u8]> {
+        self.files.iter().find(|file| file.0 == name).map(|file| file.1)
+    }
+}
+
+/// A line of the scenario list. It is read without the map, so the list opens at once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listed {
+    /// Its short name, such as `river-crossing`.
+    pub id: String,
+    /// Where one of the user's scenarios is; `None` for a shipped one.
+    pub path: Option<PathBuf>,
+    pub name: String,
+    pub description: String,
+    pub minutes: u32,
+}
+
+impl Listed {
+    /// What to pass to [`load`](super::load).
+    pub fn name_or_path(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.id.clone(), |path| path.display().to_string())
+    }
+
+    /// A broken scenario is listed too, so that choosing it shows what is wrong.
+    fn new(id: String, path: Option<PathBuf>, source: Option<Source>) -> Listed {
+        let file = source.and_then(|source| outline(&source)).unwrap_or_default();
+        let name = if file.name.is_empty() { id.clone() } else { file.name };
+        Listed { id, path, name, description: file.description.unwrap_or_default(), minutes: file.minutes }
+    }
+}
+
+/// The shipped scenarios, then the user's.
+pub fn list() -> Vec<Listed> {
+    let shipped = SHIPPED.iter().map(|shipped| Listed::new(shipped.name.to_owned(), None, Some(shipped.source())));
+    let users = users().into_iter().map(|(id, path)| Listed::new(id, Some(path.clone()), Source::read(&path).ok()));
+    shipped.chain(users).collect()
+}
+
+/// Where the game keeps the user's files: `DEFILADE_HOME`, or the system's usual place.
+pub fn user_folder() -> PathBuf {
+    let usual = || Some(directories::ProjectDirs::from("", "", "defilade")?.data_dir().to_owned());
+    std::env::var_os("DEFILADE_HOME").map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".defilade".into())
+}
+
+pub fn user_scenarios() -> PathBuf {
+    user_folder().join("scenarios")
+}
+
+pub(super) fn find(name: &str) -> Option<Result<Source, Problems>> {
+    let shipped = SHIPPED.iter().find(|shipped| same_id(shipped.name, name)).map(|shipped| Ok(shipped.source()));
+    shipped.or_else(|| users().into_iter().find(|(id, _)| same_id(id, name)).map(|(_, path)| Source::read(&path)))
+}
+
+pub(super) fn names() -> Vec<String> {
+    SHIPPED.iter().map(|shipped| shipped.name.to_owned()).chain(users().into_iter().map(|(id, _)| id)).collect()
+}
+
+/// Each `NAME/scenario.toml` and `NAME.toml` in the user's folder.
+fn users() -> Vec<(String, PathBuf)> {
+    let scenario_at = |path: &Path| {
+        let (id, path) = match path.is_dir() {
+            true => (path.file_name()?, path.join(SCENARIO_FILE)),
+            false => (path.file_stem()?, path.to_owned()),
+        };
+        let is_scenario = path.is_file() && path.extension()?.eq_ignore_ascii_case("toml");
+        is_scenario.then(|| (id.to_string_lossy().into_owned(), path))
+    };
+    let entries = fs::read_dir(user_scenarios()).into_iter().flatten().flatten();
+    let mut found: Vec<_> = entries.filter_map(|entry| scenario_at(&entry.path())).collect();
+    found.sort();
+    found
+}

@@ -1,0 +1,164 @@
+//! Warns of scenarios that can be played, but hardly as their authors meant.
+
+use std::collections::BTreeSet;
+
+use super::report::{At, Report, each};
+use crate::nav::{Mobility, Mover, NavMap};
+use crate::scenario::*;
+use crate::terrain::Cell;
+
+/// How far from a closed cell the battle looks for an open one.
+const NEARBY: u16 = 8;
+
+pub fn review(report: &mut Report, file: &ScenarioFile, scenario: &Scenario, origins: &[usize]) {
+    // Stand-ins for faulty values would raise false alarms.
+    if report.has_errors() {
+        return;
+    }
+    let ground = NavMap::new(scenario.setting.nav_grid().clone());
+    let platoon = |(id, formation): (u16, &Formation)| {
+        let movers: Vec<Mover> = formation.units.iter().map(|unit| scenario.setting.rules[*unit].mover()).collect();
+        let mobility = Mobility::of_group(&movers);
+        let start = ground.nearest_passable(formation.at, mobility, NEARBY).filter(|_| !movers.is_empty())?;
+        Some(Platoon { id: FormationId(id), company: formation.parent, side: formation.side, start, mobility })
+    };
+    let platoons = (0..).zip(&scenario.formations).filter_map(platoon).collect();
+    let review = Review { scenario, ground: &ground, platoons };
+    review.sides(report);
+    review.formations(report, file, origins);
+    review.objectives(report);
+    for (at, trigger) in each(&At::top("trigger"), &scenario.triggers) {
+        if let Some((key, reason)) = review.never(&trigger.when) {
+            report.warn(&at.then(key), format!("the trigger `{}` can never fire", trigger.id), reason);
+        } else if trigger.effects.is_empty() {
+            let help = "give it a `message`, `reinforce`, `orders`, `go` or `fire_mission`";
+            report.warn(&at, format!("the trigger `{}` does nothing", trigger.id), help);
+        }
+    }
+}
+
+struct Platoon {
+    id: FormationId,
+    company: Option<FormationId>,
+    side: SideId,
+    start: Cell,
+    mobility: Mobility,
+}
+
+struct Review<'a> {
+    scenario: &'a Scenario,
+    ground: &'a NavMap,
+    platoons: Vec<Platoon>,
+}
+
+impl Review<'_> {
+    fn sides(&self, report: &mut Report) {
+        for side in SideId::BOTH.into_iter().filter(|side| self.units_of(*side) == 0) {
+            let cause = format!("the side `{}` has no units", self.scenario.setting.sides[side].id);
+            report.warn(&At::top("side").then(side as usize), cause, "a battle would end at once");
+        }
+    }
+
+    fn formations(&self, report: &mut Report, file: &ScenarioFile, origins: &[usize]) {
+        let setting = &self.scenario.setting;
+        let companies: BTreeSet<_> = self.scenario.formations.iter().filter_map(|platoon| platoon.parent).collect();
+        for ((id, formation), &origin) in (0..).map(FormationId).zip(&self.scenario.formations).zip(origins) {
+            let (at, name) = (At::top("formation").then(origin), &formation.id);
+            let first = formation.units.first().map(|unit| &setting.rules[*unit]);
+            if let Some(unit) = first.filter(|unit| !self.ground.passable(formation.at, unit.mobility())) {
+                let terrain = &setting.map.figures(formation.at).name;
+                let cause = format!("`{name}` starts in {terrain}, where its {} cannot go", unit.name);
+                report.warn(&at.then("at"), cause, "it will be put on the nearest ground that it can use");
+            }
+            if first.is_none() && !companies.contains(&id) {
+                report.warn(&at, format!("the company `{name}` has no platoons"), "name it as their `parent`");
+            }
+            let has_own_time = same_id(&file.formations[origin].id, name) && file.formations[origin].arrive_minute.is_some();
+            if has_own_time && matches!(formation.arrival, Arrival::At(tick) if tick >= setting.end()) {
+                report.warn(&at.then("arrive_minute"), format!("`{name}` never arrives"), self.ends());
+            }
+            self.orders(report, &at.then("orders"), id, formation);
+        }
+    }
+
+    fn orders(&self, report: &mut Report, at: &At, id: FormationId, formation: &Formation) {
+        for (at, waypoint) in each(at, &formation.orders) {
+            let mut marchers = self.platoons.iter().filter(|platoon| platoon.id == id || platoon.company == Some(id));
+            let near = || self.scenario.setting.map.around(waypoint.to, NEARBY);
+            let cut_off = |platoon: &Platoon| match self.ground.passable(waypoint.to, platoon.mobility) {
+                true => !self.reaches(platoon, [waypoint.to].into_iter()),
+                false => !self.reaches(platoon, near()),
+            };
+            if marchers.any(cut_off) {
+                let cause = format!("`{}` cannot reach {}", formation.id, waypoint.to);
+                report.warn(&at.then("to"), cause, "move the waypoint, or add a bridge or ford");
+            }
+        }
+    }
+
+    fn objectives(&self, report: &mut Report) {
+        let setting = &self.scenario.setting;
+        for (at, objective) in each(&At::top("objective"), &setting.objectives) {
+            let square = || setting.map.around(objective.at, objective.radius.cells() as u16);
+            let inside = || square().filter(|cell| cell.distance(objective.at) <= objective.radius);
+            for side in SideId::BOTH.into_iter().filter(|side| self.units_of(*side) > 0) {
+                if !self.side_reaches(side, true, inside) {
+                    let cause = format!("`{}` cannot reach the objective `{}`", setting.sides[side].id, objective.id);
+                    report.warn(&at.then("at"), cause, "move it, or add a bridge or ford");
+                }
+            }
+        }
+    }
+
+    /// The key that keeps a condition from ever holding, and why.
+    fn never(&self, condition: &Condition) -> Option<(&'static str, String)> {
+        let name = |side: SideId| &self.scenario.setting.sides[side].id;
+        match *condition {
+            Condition::Time(tick) if tick > self.scenario.setting.end() => Some(("minute", self.ends())),
+            Condition::Losses { side, units } if units as usize > self.units_of(side) => {
+                Some(("losses", format!("`{}` has only {} units", name(side), self.units_of(side))))
+            }
+            Condition::Entered { side, area } if !self.side_reaches(side, false, || area.cells()) => {
+                Some(("from", format!("no unit of `{}` can reach the area", name(side))))
+            }
+            Condition::Taken { side, objective } => {
+                let objective = &self.scenario.setting.objectives[objective.index()];
+                let near = || self.scenario.setting.map.around(objective.at, objective.radius.cells() as u16);
+                let reason = format!("no unit of `{}` can reach the objective", name(side));
+                (!self.side_reaches(side, true, near)).then_some(("objective", reason))
+            }
+            Condition::Contact { side } if self.units_of(side).min(self.units_of(side.enemy())) == 0 => {
+                Some(("side", "both sides need units".to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    fn side_reaches<I: Iterator<Item = Cell>>(&self, side: SideId, on_ground: bool, cells: impl Fn() -> I) -> bool {
+        let flies = |platoon: &Platoon| platoon.mobility.class == crate::terrain::Class::Air;
+        let mut tried: Vec<&Platoon> = Vec::new();
+        for platoon in self.platoons.iter().filter(|platoon| platoon.side == side && !(on_ground && flies(platoon))) {
+            // Platoons of one kind on one piece of land all give the same answer.
+            let alike = |other: &&Platoon| other.mobility == platoon.mobility && self.reaches(other, [platoon.start].into_iter());
+            if !tried.iter().any(alike) {
+                if self.reaches(platoon, cells()) {
+                    return true;
+                }
+                tried.push(platoon);
+            }
+        }
+        false
+    }
+
+    fn reaches(&self, platoon: &Platoon, mut cells: impl Iterator<Item = Cell>) -> bool {
+        cells.any(|cell| self.ground.connected(platoon.start, cell, platoon.mobility))
+    }
+
+    fn units_of(&self, side: SideId) -> usize {
+        self.scenario.formations.iter().filter(|platoon| platoon.side == side).map(|platoon| platoon.units.len()).sum()
+    }
+
+    fn ends(&self) -> String {
+        format!("the battle ends at minute {}", self.scenario.setting.minutes)
+    }
+}

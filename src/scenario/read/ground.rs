@@ -1,0 +1,118 @@
+//! Reads the `[map]` table and the files that it names.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::names::on_map;
+use super::report::{At, Report, each};
+use crate::scenario::{MapEntry, ScenarioFile, Source};
+use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, Map, Metres, Place, Terrain};
+
+pub fn read(report: &mut Report, source: &Source, file: &ScenarioFile, ground: Option<&Arc<Map>>) -> Option<Arc<Map>> {
+    let mut map = match ground {
+        Some(ground) => ground.clone(),
+        None => Arc::new(from_files(report, source, &file.map)?),
+    };
+    let place = |(at, place): (At, &crate::scenario::PlaceEntry)| Place {
+        name: place.name.clone(),
+        at: on_map(report, &at.then("at"), &map, place.at),
+    };
+    let places: Vec<Place> = each(&At::top("place"), &file.places).map(place).collect();
+    let base = Metres(file.map.height_base.unwrap_or(0.0));
+    if map.base != base || map.features.places != places || map.features.credit != file.map.credit {
+        let map = Arc::make_mut(&mut map);
+        (map.base, map.features.places, map.features.credit) = (base, places, file.map.credit.clone());
+    }
+    Some(map)
+}
+
+fn from_files(report: &mut Report, source: &Source, entry: &MapEntry) -> Option<Map> {
+    let at = At::top("map");
+    let mut map = match (&entry.rows, &entry.terrain) {
+        (Some(rows), None) => typed(report, &at.then("rows"), rows)?,
+        (None, Some(name)) => decode(report, &at.then("terrain"), source, name, terrain::decode_terrain_png)?,
+        (Some(_), Some(_)) => {
+            report.error_with(&at.then("terrain"), "the map has both `rows` and `terrain`", "keep one of them");
+            return None;
+        }
+        (None, None) => {
+            if !report.is_spoilt(&at.then("terrain")) {
+                report.missing(&at.then("rows"), "type the map as `rows`, or name a PNG as `terrain`");
+            }
+            return None;
+        }
+    };
+    if let Some(name) = &entry.height {
+        decode(report, &at.then("height"), source, name, |bytes| terrain::decode_height_png(bytes, &mut map));
+    }
+    if let Some(name) = &entry.lines {
+        map.features.lines = decode(report, &at.then("lines"), source, name, lines).unwrap_or_default();
+    }
+    Some(map)
+}
+
+fn decode<T, E: Display>(
+    report: &mut Report,
+    at: &At,
+    source: &Source,
+    name: &str,
+    decoder: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Option<T> {
+    let bytes = source.beside(name).map_err(|error| error.to_string());
+    let decoded = bytes.and_then(|bytes| decoder(&bytes).map_err(|error| error.to_string()));
+    decoded.map_err(|error| report.error(at, format!("{name} cannot be used as `{}`: {error}", at.key()))).ok()
+}
+
+fn lines(bytes: &[u8]) -> Result<Vec<Line>, String> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let lines: Vec<Line> = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+    // A course may run a little way over the edge, as a road does.
+    let near = |ordinate: f32| ordinate.abs() <= 2.0 * f32::from(MAX_MAP_SIDE);
+    match lines.iter().position(|line| !line.points.iter().all(|point| near(point.x) && near(point.y))) {
+        Some(index) => Err(format!("course {} has a point far off the map", index + 1)),
+        None => Ok(lines),
+    }
+}
+
+fn typed(report: &mut Report, at: &At, text: &str) -> Option<Map> {
+    let rows: Vec<&str> = text.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
+    let (width, height) = (rows.first().map_or(0, |row| row.chars().count()), rows.len());
+    if width == 0 || width.max(height) > usize::from(MAX_MAP_SIDE) {
+        let cause = format!("`rows` is {width} by {height} cells");
+        report.error_with(at, cause, format!("a map has 1 to {MAX_MAP_SIDE} cells each way"));
+        return None;
+    }
+    let mut map = Map::blank(width as u16, height as u16);
+    let written = report.span(at);
+    let mut next = written.start;
+    for (y, row) in rows.iter().enumerate() {
+        // Rows with escapes are not in the file as they are here; those point at the whole value.
+        let start = report.text().get(next..written.end).and_then(|rest| rest.find(row)).map(|at| next + at);
+        next = start.map_or(written.end, |start| start + row.len());
+        let span = |from: usize, to: usize| start.map_or(written.clone(), |start| start + from..start + to);
+        let length = row.chars().count();
+        if length != width {
+            let cause = format!("row {} of `rows` has {length} cells, but the first has {width}", y + 1);
+            report.error_in(at, span(0, row.len()), cause, Some("make every row the same length".into()));
+        }
+        for (x, (offset, letter)) in row.char_indices().take(width).enumerate() {
+            let cell = Cell::new(x as u16, y as u16);
+            let Some(terrain) = terrain_of(letter) else {
+                let cause = format!("unknown terrain letter `{letter}` at {cell} in `rows`");
+                report.error_in(at, span(offset, offset + letter.len_utf8()), cause, Some(legend(&map)));
+                break;
+            };
+            map.set_terrain(cell, terrain);
+        }
+    }
+    Some(map)
+}
+
+fn terrain_of(letter: char) -> Option<Terrain> {
+    Terrain::from_letter(letter.to_ascii_uppercase()).or(Terrain::from_letter(letter.to_ascii_lowercase()))
+}
+
+fn legend(map: &Map) -> String {
+    let letters: Vec<String> = map.table.iter().map(|kind| format!("`{}` {}", kind.terrain.letter(), kind.name)).collect();
+    format!("choose from: {}", letters.join(", "))
+}

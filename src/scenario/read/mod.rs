@@ -1,0 +1,219 @@
+//! From a scenario's text to a checked [`Scenario`], or to everything that is wrong with it.
+
+mod design;
+mod figures;
+mod forces;
+mod ground;
+mod names;
+mod report;
+#[cfg(test)]
+mod tests;
+mod triggers;
+mod vet;
+
+use std::sync::{Arc, OnceLock};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use self::names::{Ids, Names};
+use self::report::{At, Report, each};
+use super::file::schema;
+use super::*;
+use crate::terrain::Map;
+
+/// The most cells that a scenario's obstacles may cover.
+const MAX_OBSTACLE_CELLS: usize = 250_000;
+
+/// Takes a scenario's path, its folder, or the name of a shipped or user's scenario.
+pub fn load(name_or_path: &str) -> Result<Scenario, Problems> {
+    Reading::of(&Source::find(name_or_path)?, None, Depth::Errors).into_scenario()
+}
+
+/// A scenario with a typed map.
+#[cfg(test)]
+pub fn from_text(text: &str) -> Result<Scenario, Problems> {
+    Reading::of(&Source::typed(text), None, Depth::Errors).into_scenario()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Errors,
+    /// Also looks for faults of design, which takes searches of the map.
+    Design,
+}
+
+/// As much as could be made of a scenario. With errors it is fit to be drawn, but not to be fought.
+pub struct Reading {
+    /// `None` when the syntax is broken.
+    pub file: Option<ScenarioFile>,
+    /// `None` also when the map cannot be read.
+    pub scenario: Option<Scenario>,
+    /// For each of the scenario's formations, the entry that it came from.
+    pub origins: Vec<usize>,
+    pub problems: Problems,
+}
+
+impl Reading {
+    /// With `ground`, the cells, heights and lines are taken from it and not from the map's files.
+    pub fn of(source: &Source, ground: Option<&Arc<Map>>, depth: Depth) -> Reading {
+        let mut made = None;
+        let (file, problems) = parse(source, |report, file| {
+            let map = ground::read(report, source, file, ground);
+            let (scenario, origins) = resolve(report, file, map.clone());
+            if depth == Depth::Design && map.is_some() {
+                design::review(report, file, &scenario, &origins);
+            }
+            made = map.map(|_| (scenario, origins));
+        });
+        let (scenario, origins) = made.unzip();
+        Reading { file, scenario, origins: origins.unwrap_or_default(), problems }
+    }
+
+    pub fn into_scenario(self) -> Result<Scenario, Problems> {
+        let sound = self.problems.count(Severity::Error) == 0;
+        self.scenario.filter(|_| sound).ok_or(self.problems)
+    }
+}
+
+/// A file's keys, without reading its map or checking its names.
+pub(super) fn outline(source: &Source) -> Option<ScenarioFile> {
+    parse(source, |_, _| {}).0
+}
+
+fn parse(source: &Source, check: impl FnOnce(&mut Report, &ScenarioFile)) -> (Option<ScenarioFile>, Problems) {
+    let text = source.clean_text();
+    let (table, faults) = DeTable::parse_recoverable(&text);
+    let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+    let mut report = Report::new(&text, &root);
+    let top = At::default();
+    if !faults.is_empty() {
+        for fault in faults.iter().take(20) {
+            let cause = format!("broken syntax: {}", fault.message());
+            report.error_in(&top, fault.span().unwrap_or_default(), cause, None);
+        }
+        let mut problems = report.finish(&source.name);
+        // One slip throws the parser for the rest of its line.
+        problems.list.dedup_by_key(|problem| problem.excerpt.as_ref().map(|at| at.line));
+        return (None, problems);
+    }
+    let vetted = vet::vet(&mut report, &top, &root, schema::of_file()).unwrap_or_default();
+    let file = serde_json::from_value(vetted).map_err(|error| report.error(&top, error.to_string())).ok();
+    if let Some(file) = &file {
+        check(&mut report, file);
+    }
+    (file, report.finish(&source.name))
+}
+
+fn resolve(report: &mut Report, file: &ScenarioFile, map: Option<Arc<Map>>) -> (Scenario, Vec<usize>) {
+    let rules = figures::read(report, file);
+    let sides = Ids::declare(report, "side", file.sides.iter().map(|side| &side.id));
+    let objectives = Ids::declare(report, "objective", file.objectives.iter().map(|objective| &objective.id));
+    let names = Names { map: map.as_deref(), rules: &rules, sides, objectives };
+    let mut forces = forces::read(report, &names, &file.formations);
+    let support = support(report, &names, &file.support);
+    let triggers = triggers::read(report, &names, &file.triggers, &mut forces, &support);
+    let obstacles = obstacles(report, &names, &file.obstacles);
+    let setting = Setting {
+        name: file.name.clone(),
+        description: file.description.as_deref().unwrap_or_default().trim().to_owned(),
+        minutes: file.minutes,
+        sides: [0, 1].map(|index| side(&file.sides[index])),
+        objectives: each(&At::top("objective"), &file.objectives)
+            .map(|(at, entry)| objective(report, &names, &at, entry))
+            .collect(),
+        zones: each(&At::top("zone"), &file.zones)
+            .map(|(at, zone)| Zone {
+                side: names.side(report, &at.then("side"), &zone.side),
+                area: names.area(report, &at, zone.from, zone.to),
+            })
+            .collect(),
+        conditions: conditions(report, &file.conditions.clone().unwrap_or_default()),
+        command_delay: file.command_delay.unwrap_or(true),
+        morale: file.morale.unwrap_or(true),
+        map: map.unwrap_or_else(|| Arc::new(Map::blank(1, 1))),
+        rules,
+        prepared: OnceLock::new(),
+    };
+    let scenario = Scenario {
+        setting: Arc::new(setting),
+        seed: file.seed.unwrap_or(0),
+        formations: forces.formations,
+        obstacles,
+        support,
+        triggers,
+        allowances: [0, 1].map(|index| file.sides[index].allowance.unwrap_or_default()),
+    };
+    (scenario, forces.origins)
+}
+
+fn side(entry: &SideEntry) -> Side {
+    Side {
+        id: entry.id.trim().to_owned(),
+        name: entry.name.clone().unwrap_or_else(|| entry.id.clone()),
+        ai: word(&entry.ai.unwrap_or_default()),
+        briefing: entry.briefing.as_deref().unwrap_or_default().trim().to_owned(),
+    }
+}
+
+fn objective(report: &mut Report, names: &Names, at: &At, entry: &ObjectiveEntry) -> Objective {
+    Objective {
+        id: entry.id.trim().to_owned(),
+        name: entry.name.clone().unwrap_or_else(|| entry.id.clone()),
+        at: names.cell(report, &at.then("at"), entry.at),
+        radius: entry.radius.unwrap_or(ObjectiveEntry::RADIUS),
+        points: entry.points.unwrap_or(ObjectiveEntry::POINTS),
+        held_by: entry.held_by.as_ref().map(|side| names.side(report, &at.then("held_by"), side)),
+    }
+}
+
+fn conditions(report: &mut Report, entry: &ConditionsEntry) -> Conditions {
+    let usual = Conditions::default();
+    let start = entry.start.as_deref().map_or(Some(usual.start), parse_time_of_day);
+    if start.is_none() {
+        let at = At::top("conditions").then("start");
+        report.error_with(&at, "`start` is not a time of day", "write hours and minutes, such as \"05:30\"");
+    }
+    Conditions {
+        start: start.unwrap_or(usual.start),
+        weather: entry.weather.unwrap_or(usual.weather),
+        wind_from: entry.wind_from.map_or(usual.wind_from, names::bearing),
+        wind_speed: entry.wind_speed.unwrap_or(usual.wind_speed),
+    }
+}
+
+fn obstacles(report: &mut Report, names: &Names, entries: &[ObstacleEntry]) -> Vec<Obstacle> {
+    let mut cells = 0;
+    let read = |(at, entry): (At, &ObstacleEntry)| {
+        let area = names.area(report, &at, entry.from, entry.to);
+        let was_within = cells <= MAX_OBSTACLE_CELLS;
+        cells += (usize::from(area.to.x - area.from.x) + 1) * (usize::from(area.to.y - area.from.y) + 1);
+        if was_within && cells > MAX_OBSTACLE_CELLS {
+            report.error(&at, format!("obstacles cover more than the limit of {MAX_OBSTACLE_CELLS} cells"));
+        }
+        Obstacle { kind: entry.kind, side: names.side(report, &at.then("side"), &entry.side), area }
+    };
+    each(&At::top("obstacle"), entries).map(read).collect()
+}
+
+fn support(report: &mut Report, names: &Names, entries: &[SupportEntry]) -> Vec<Support> {
+    Ids::declare(report, "support", entries.iter().map(|entry| &entry.id));
+    let rules = names.rules;
+    let supports = |weapon: &Weapon| matches!(weapon.kind, WeaponKind::Indirect | WeaponKind::Bomb);
+    let read = |(at, entry): (At, &SupportEntry)| {
+        let weapon = rules.weapon_id(entry.weapon.trim()).filter(|id| supports(&rules[*id])).unwrap_or_else(|| {
+            let known = rules.weapons.iter().filter(|weapon| supports(weapon)).map(|weapon| weapon.id.as_str());
+            report.unknown(&at.then("weapon"), "indirect weapon or bomb", &entry.weapon, known);
+            WeaponId(0)
+        });
+        Support {
+            id: entry.id.trim().to_owned(),
+            name: entry.name.clone().unwrap_or_else(|| rules[weapon].name.clone()),
+            side: names.side(report, &at.then("side"), &entry.side),
+            weapon,
+            guns: entry.guns,
+            volleys: entry.volleys,
+        }
+    };
+    each(&At::top("support"), entries).map(read).collect()
+}
