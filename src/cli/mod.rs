@@ -1,6 +1,9 @@
 //! The command line: one file a command.
 
 mod batch;
+mod check;
+mod generate;
+mod list;
 mod outputs;
 mod play;
 mod replay;
@@ -24,6 +27,12 @@ struct Call {
 enum Command {
     /// Play a scenario, or go on from a save
     Play(play::Args),
+    /// List the shipped scenarios and your own
+    List,
+    /// Report every problem in scenarios
+    Check(check::Args),
+    /// Make a new map with a battle on it
+    Generate(generate::Args),
     /// Fight a battle with no window
     Run(run::Args),
     /// Watch a recorded battle, or verify it
@@ -52,6 +61,9 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
     match command {
         Some(command) => match command {
             Command::Play(args) => play::run(args),
+            Command::List => list::run(),
+            Command::Check(args) => check::run(args),
+            Command::Generate(args) => generate::run(args),
             Command::Run(args) => run::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Batch(args) => batch::run(args),

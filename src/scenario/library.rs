@@ -68,8 +68,10 @@ impl Listed {
 
 /// The shipped scenarios, then the user's.
 pub fn list() -> Vec<Listed> {
-    let shipped = SHIPPED.iter().map(|shipped| Listed::new(shipped.name.to_owned(), None, Some(shipped.source())));
-    let users = users().into_iter().map(|(id, path)| Listed::new(id, Some(path.clone()), Source::read(&path).ok()));
+    let shipped =
+        SHIPPED.iter().map(|shipped| Listed::new(shipped.name.to_owned(), None, Some(shipped.source())));
+    let users =
+        users().into_iter().map(|(id, path)| Listed::new(id, Some(path.clone()), Source::read(&path).ok()));
     shipped.chain(users).collect()
 }
 
@@ -84,12 +86,19 @@ pub fn user_scenarios() -> PathBuf {
 }
 
 pub(super) fn find(name: &str) -> Option<Result<Source, Problems>> {
-    let shipped = SHIPPED.iter().find(|shipped| same_id(shipped.name, name)).map(|shipped| Ok(shipped.source()));
-    shipped.or_else(|| users().into_iter().find(|(id, _)| same_id(id, name)).map(|(_, path)| Source::read(&path)))
+    let shipped =
+        SHIPPED.iter().find(|shipped| same_id(shipped.name, name)).map(|shipped| Ok(shipped.source()));
+    shipped.or_else(|| {
+        users().into_iter().find(|(id, _)| same_id(id, name)).map(|(_, path)| Source::read(&path))
+    })
 }
 
 pub(super) fn names() -> Vec<String> {
-    SHIPPED.iter().map(|shipped| shipped.name.to_owned()).chain(users().into_iter().map(|(id, _)| id)).collect()
+    SHIPPED
+        .iter()
+        .map(|shipped| shipped.name.to_owned())
+        .chain(users().into_iter().map(|(id, _)| id))
+        .collect()
 }
 
 /// Each `NAME/scenario.toml` and `NAME.toml` in the user's folder.

@@ -124,10 +124,15 @@ pub(super) fn closest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let distance = |other: &str| {
         let other = plain(other);
         let edits = strsim::osa_distance(&name, &other);
-        let begins = name.len().min(other.len()) >= 2 && (other.starts_with(&name) || name.starts_with(&other));
+        let begins =
+            name.len().min(other.len()) >= 2 && (other.starts_with(&name) || name.starts_with(&other));
         (begins || edits <= (name.len().max(other.len()) / 3).max(1)).then_some(edits)
     };
-    known.iter().filter_map(|other| Some((distance(other)?, *other))).min_by_key(|near| near.0).map(|near| near.1)
+    known
+        .iter()
+        .filter_map(|other| Some((distance(other)?, *other)))
+        .min_by_key(|near| near.0)
+        .map(|near| near.1)
 }
 
 /// "did you mean ...?", or else the choices.

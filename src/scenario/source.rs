@@ -81,7 +81,10 @@ impl Source {
         let found = match &self.home {
             Home::Disk(path) => {
                 let path = locate(path.parent().unwrap_or(Path::new("")), name);
-                path.is_file().then(|| read_limited(&path, MAX_MAP_FILE_MEGABYTES)).transpose()?.map(Cow::Owned)
+                path.is_file()
+                    .then(|| read_limited(&path, MAX_MAP_FILE_MEGABYTES))
+                    .transpose()?
+                    .map(Cow::Owned)
             }
             Home::Shipped(shipped) => shipped.file(name).map(Cow::Borrowed),
             Home::Nowhere => None,

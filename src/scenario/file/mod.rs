@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use entries::*;
-pub(super) use print::{is_list_of_tables, to_table};
 pub use print::word;
+pub(super) use print::{is_list_of_tables, to_table};
 pub use schema::schema_text;
 
 use super::{Allowance, Template, UnitType, Weapon, Weather};

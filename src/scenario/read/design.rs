@@ -17,10 +17,17 @@ pub fn review(report: &mut Report, file: &ScenarioFile, scenario: &Scenario, ori
     }
     let ground = NavMap::new(scenario.setting.nav_grid().clone());
     let platoon = |(id, formation): (u16, &Formation)| {
-        let movers: Vec<Mover> = formation.units.iter().map(|unit| scenario.setting.rules[*unit].mover()).collect();
+        let movers: Vec<Mover> =
+            formation.units.iter().map(|unit| scenario.setting.rules[*unit].mover()).collect();
         let mobility = Mobility::of_group(&movers);
         let start = ground.nearest_passable(formation.at, mobility, NEARBY).filter(|_| !movers.is_empty())?;
-        Some(Platoon { id: FormationId(id), company: formation.parent, side: formation.side, start, mobility })
+        Some(Platoon {
+            id: FormationId(id),
+            company: formation.parent,
+            side: formation.side,
+            start,
+            mobility,
+        })
     };
     let platoons = (0..).zip(&scenario.formations).filter_map(platoon).collect();
     let review = Review { scenario, ground: &ground, platoons };
@@ -61,7 +68,8 @@ impl Review<'_> {
 
     fn formations(&self, report: &mut Report, file: &ScenarioFile, origins: &[usize]) {
         let setting = &self.scenario.setting;
-        let companies: BTreeSet<_> = self.scenario.formations.iter().filter_map(|platoon| platoon.parent).collect();
+        let companies: BTreeSet<_> =
+            self.scenario.formations.iter().filter_map(|platoon| platoon.parent).collect();
         for ((id, formation), &origin) in (0..).map(FormationId).zip(&self.scenario.formations).zip(origins) {
             let (at, name) = (At::top("formation").then(origin), &formation.id);
             let first = formation.units.first().map(|unit| &setting.rules[*unit]);
@@ -71,9 +79,14 @@ impl Review<'_> {
                 report.warn(&at.then("at"), cause, "it will be put on the nearest ground that it can use");
             }
             if first.is_none() && !companies.contains(&id) {
-                report.warn(&at, format!("the company `{name}` has no platoons"), "name it as their `parent`");
+                report.warn(
+                    &at,
+                    format!("the company `{name}` has no platoons"),
+                    "name it as their `parent`",
+                );
             }
-            let has_own_time = same_id(&file.formations[origin].id, name) && file.formations[origin].arrive_minute.is_some();
+            let has_own_time =
+                same_id(&file.formations[origin].id, name) && file.formations[origin].arrive_minute.is_some();
             if has_own_time && matches!(formation.arrival, Arrival::At(tick) if tick >= setting.end()) {
                 report.warn(&at.then("arrive_minute"), format!("`{name}` never arrives"), self.ends());
             }
@@ -83,7 +96,8 @@ impl Review<'_> {
 
     fn orders(&self, report: &mut Report, at: &At, id: FormationId, formation: &Formation) {
         for (at, waypoint) in each(at, &formation.orders) {
-            let mut marchers = self.platoons.iter().filter(|platoon| platoon.id == id || platoon.company == Some(id));
+            let mut marchers =
+                self.platoons.iter().filter(|platoon| platoon.id == id || platoon.company == Some(id));
             let near = || self.scenario.setting.map.around(waypoint.to, NEARBY);
             let cut_off = |platoon: &Platoon| match self.ground.passable(waypoint.to, platoon.mobility) {
                 true => !self.reaches(platoon, [waypoint.to].into_iter()),
@@ -103,7 +117,8 @@ impl Review<'_> {
             let inside = || square().filter(|cell| cell.distance(objective.at) <= objective.radius);
             for side in SideId::BOTH.into_iter().filter(|side| self.units_of(*side) > 0) {
                 if !self.side_reaches(side, true, inside) {
-                    let cause = format!("`{}` cannot reach the objective `{}`", setting.sides[side].id, objective.id);
+                    let cause =
+                        format!("`{}` cannot reach the objective `{}`", setting.sides[side].id, objective.id);
                     report.warn(&at.then("at"), cause, "move it, or add a bridge or ford");
                 }
             }
@@ -134,12 +149,21 @@ impl Review<'_> {
         }
     }
 
-    fn side_reaches<I: Iterator<Item = Cell>>(&self, side: SideId, on_ground: bool, cells: impl Fn() -> I) -> bool {
+    fn side_reaches<I: Iterator<Item = Cell>>(
+        &self,
+        side: SideId,
+        on_ground: bool,
+        cells: impl Fn() -> I,
+    ) -> bool {
         let flies = |platoon: &Platoon| platoon.mobility.class == crate::terrain::Class::Air;
         let mut tried: Vec<&Platoon> = Vec::new();
-        for platoon in self.platoons.iter().filter(|platoon| platoon.side == side && !(on_ground && flies(platoon))) {
+        for platoon in
+            self.platoons.iter().filter(|platoon| platoon.side == side && !(on_ground && flies(platoon)))
+        {
             // Platoons of one kind on one piece of land all give the same answer.
-            let alike = |other: &&Platoon| other.mobility == platoon.mobility && self.reaches(other, [platoon.start].into_iter());
+            let alike = |other: &&Platoon| {
+                other.mobility == platoon.mobility && self.reaches(other, [platoon.start].into_iter())
+            };
             if !tried.iter().any(alike) {
                 if self.reaches(platoon, cells()) {
                     return true;
@@ -155,7 +179,12 @@ impl Review<'_> {
     }
 
     fn units_of(&self, side: SideId) -> usize {
-        self.scenario.formations.iter().filter(|platoon| platoon.side == side).map(|platoon| platoon.units.len()).sum()
+        self.scenario
+            .formations
+            .iter()
+            .filter(|platoon| platoon.side == side)
+            .map(|platoon| platoon.units.len())
+            .sum()
     }
 
     fn ends(&self) -> String {

@@ -15,7 +15,8 @@ pub fn read(report: &mut Report, file: &ScenarioFile) -> Rules {
     let mut rules = Rules::builtin().clone();
     let weapons = overlay(report, "weapon", &file.weapons, &mut rules.weapons, |weapon| &weapon.id);
     let units = overlay(report, "unit", &file.units, &mut rules.units, |unit| &unit.id);
-    let templates = overlay(report, "template", &file.templates, &mut rules.templates, |template| &template.id);
+    let templates =
+        overlay(report, "template", &file.templates, &mut rules.templates, |template| &template.id);
     for (at, index) in weapons {
         let weapon = &rules.weapons[index];
         if weapon.min_range >= weapon.range {
@@ -62,7 +63,8 @@ fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
         }
         // A faulty entry is filled in from the first item, so that what names it is not blamed too.
         let filler = base.or((report.has_errors()).then_some(0));
-        let mut figures = filler.and_then(|index| serde_json::to_value(&items[index]).ok()).unwrap_or_default();
+        let mut figures =
+            filler.and_then(|index| serde_json::to_value(&items[index]).ok()).unwrap_or_default();
         if own.is_none() {
             figures["name"] = id.into();
         }
@@ -93,7 +95,11 @@ fn require_all<T: JsonSchema>(report: &mut Report, at: &At, entry: &Figures) {
 fn check_template(report: &mut Report, at: &At, rules: &Rules, template: &Template) {
     if template.units.is_empty() == template.platoons.is_empty() {
         let help = "a platoon has `units`, and a company has `platoons`";
-        report.error_with(at, format!("the template `{}` needs one of `units` and `platoons`", template.id), help);
+        report.error_with(
+            at,
+            format!("the template `{}` needs one of `units` and `platoons`", template.id),
+            help,
+        );
     }
     for (at, id) in each(&at.then("units"), &template.units) {
         names::unit_type(report, &at, rules, id);

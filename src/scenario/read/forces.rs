@@ -28,7 +28,8 @@ pub fn read(report: &mut Report, names: &Names, entries: &[FormationEntry]) -> F
             break;
         }
     }
-    let own_entries: Vec<usize> = (0..forces.formations.len()).filter(|&n| forces.formations[n].parent.is_none()).collect();
+    let own_entries: Vec<usize> =
+        (0..forces.formations.len()).filter(|&n| forces.formations[n].parent.is_none()).collect();
     for &index in &own_entries {
         forces.attach(report, entries, index);
     }
@@ -39,19 +40,34 @@ pub fn read(report: &mut Report, names: &Names, entries: &[FormationEntry]) -> F
 }
 
 /// The formation of an entry, followed by its platoons if it is a ready-made company.
-fn unfold(report: &mut Report, names: &Names, at: &At, entry: &FormationEntry, index: usize) -> Vec<Formation> {
+fn unfold(
+    report: &mut Report,
+    names: &Names,
+    at: &At,
+    entry: &FormationEntry,
+    index: usize,
+) -> Vec<Formation> {
     let rules = names.rules;
     if entry.units.is_some() && entry.template.is_some() {
-        report.error_with(&at.then("template"), "a formation has both `units` and `template`", "keep one of them");
+        report.error_with(
+            &at.then("template"),
+            "a formation has both `units` and `template`",
+            "keep one of them",
+        );
     }
     if entry.at.is_none() && (entry.units.is_some() || entry.template.is_some()) {
         report.missing(&at.then("at"), "add the cell where it stands, such as `at = [12, 40]`");
     }
     if entry.patrol == Some(true) && !(1..=MAX_PATROL_POINTS).contains(&entry.orders.len()) {
-        report.error(&at.then("patrol"), format!("a `patrol` needs 1 to {MAX_PATROL_POINTS} points in `orders`"));
+        report.error(
+            &at.then("patrol"),
+            format!("a `patrol` needs 1 to {MAX_PATROL_POINTS} points in `orders`"),
+        );
     }
-    let template = entry.template.as_ref().and_then(|id| names::template(report, &at.then("template"), rules, id));
-    let types = |template: &Template| template.units.iter().filter_map(|id| rules.type_id(id.trim())).collect();
+    let template =
+        entry.template.as_ref().and_then(|id| names::template(report, &at.then("template"), rules, id));
+    let types =
+        |template: &Template| template.units.iter().filter_map(|id| rules.type_id(id.trim())).collect();
     let listed = each(&at.then("units"), entry.units.as_deref().unwrap_or_default());
     let listed = listed.filter_map(|(at, id)| names::unit_type(report, &at, rules, id)).collect();
     let id = entry.id.trim();
@@ -67,21 +83,27 @@ fn unfold(report: &mut Report, names: &Names, at: &At, entry: &FormationEntry, i
         training: Training::default(),
         mounted: false,
         dug_in: false,
-        arrival: entry.arrive_minute.map(names::tick).filter(|tick| tick.0 > 0).map_or(Arrival::Start, Arrival::At),
+        arrival: entry
+            .arrive_minute
+            .map(names::tick)
+            .filter(|tick| tick.0 > 0)
+            .map_or(Arrival::Start, Arrival::At),
         orders: names.waypoints(report, &at.then("orders"), &entry.orders),
         patrol: entry.patrol.unwrap_or(false),
     };
-    let platoons = template.iter().flat_map(|company| &company.platoons).filter_map(|id| rules.template(id.trim()));
+    let platoons =
+        template.iter().flat_map(|company| &company.platoons).filter_map(|id| rules.template(id.trim()));
     let joint = if id.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
-    let platoons = platoons.filter(|platoon| !platoon.units.is_empty()).zip(1..).map(|(platoon, number)| Formation {
-        id: format!("{id}{joint}{number}"),
-        name: format!("{number}/{}", id.to_uppercase()),
-        parent: Some(FormationId(index as u16)),
-        units: types(platoon),
-        orders: Vec::new(),
-        patrol: false,
-        ..own.clone()
-    });
+    let platoons =
+        platoons.filter(|platoon| !platoon.units.is_empty()).zip(1..).map(|(platoon, number)| Formation {
+            id: format!("{id}{joint}{number}"),
+            name: format!("{number}/{}", id.to_uppercase()),
+            parent: Some(FormationId(index as u16)),
+            units: types(platoon),
+            orders: Vec::new(),
+            patrol: false,
+            ..own.clone()
+        });
     [own.clone()].into_iter().chain(platoons).collect()
 }
 
@@ -90,7 +112,8 @@ impl Forces {
     fn attach(&mut self, report: &mut Report, entries: &[FormationEntry], index: usize) {
         let (at, entry) = (At::top("formation").then(self.origins[index]), &entries[self.origins[index]]);
         if entry.units.is_none() && entry.template.is_none() {
-            let is_parent = || entries.iter().flat_map(|other| &other.parent).any(|id| same_id(id, &entry.id));
+            let is_parent =
+                || entries.iter().flat_map(|other| &other.parent).any(|id| same_id(id, &entry.id));
             let misspelt = report.is_spoilt(&at.then("template")) || report.is_full();
             if !misspelt && (entry.parent.is_some() || entry.at.is_some() && !is_parent()) {
                 let help = "a platoon needs `units` or a `template`; a company has no `parent`";
@@ -105,7 +128,11 @@ impl Forces {
             report.error(&at.then("parent"), "a company cannot have a `parent`");
         } else if !self.formations[parent].units.is_empty() || parent == index {
             let help = "a company is a formation with no `units` of its own";
-            report.error_with(&at.then("parent"), format!("the `parent` `{name}` is a platoon, not a company"), help);
+            report.error_with(
+                &at.then("parent"),
+                format!("the `parent` `{name}` is a platoon, not a company"),
+                help,
+            );
         } else if self.formations[parent].side == self.formations[index].side {
             self.formations[index].parent = Some(FormationId(parent as u16));
         } else if !report.is_spoilt(&At::top("formation").then(self.origins[parent]).then("side")) {
@@ -119,13 +146,16 @@ impl Forces {
         let own = &entries[self.origins[index]];
         let company = parent.map_or(own, |parent| &entries[self.origins[parent]]);
         let company_arrival = parent.map(|parent| self.formations[parent].arrival);
-        let slot = parent.filter(|parent| self.origins[*parent] == self.origins[index]).map(|parent| index - parent - 1);
+        let slot = parent
+            .filter(|parent| self.origins[*parent] == self.origins[index])
+            .map(|parent| index - parent - 1);
 
         let formation = &mut self.formations[index];
         formation.procedures = procedures(own, company);
         formation.training = own.training.or(company.training).unwrap_or_default();
         formation.dug_in = own.dug_in.or(company.dug_in).unwrap_or(false);
-        formation.mounted = own.mounted.or(company.mounted).unwrap_or(own.template.is_some() && !formation.dug_in);
+        formation.mounted =
+            own.mounted.or(company.mounted).unwrap_or(own.template.is_some() && !formation.dug_in);
         if own.arrive_minute.is_none() {
             formation.arrival = company_arrival.unwrap_or_default();
         }
@@ -136,7 +166,8 @@ impl Forces {
         formation.facing = written.unwrap_or_else(|| formation.at.centre().bearing_to(ahead));
         if let Some(slot @ 1..) = slot {
             let footing = Footing::of(names.rules, &formation.units);
-            let wanted: Cell = map.clamp(company_slot(formation.at, formation.facing, own.shape, slot)).cell();
+            let wanted: Cell =
+                map.clamp(company_slot(formation.at, formation.facing, own.shape, slot)).cell();
             formation.at = footing.towards(map, formation.at, wanted);
         }
     }

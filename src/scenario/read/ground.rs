@@ -8,7 +8,12 @@ use super::report::{At, Report, each};
 use crate::scenario::{MapEntry, ScenarioFile, Source};
 use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, Map, Metres, Place, Terrain};
 
-pub fn read(report: &mut Report, source: &Source, file: &ScenarioFile, ground: Option<&Arc<Map>>) -> Option<Arc<Map>> {
+pub fn read(
+    report: &mut Report,
+    source: &Source,
+    file: &ScenarioFile,
+    ground: Option<&Arc<Map>>,
+) -> Option<Arc<Map>> {
     let mut map = match ground {
         Some(ground) => ground.clone(),
         None => Arc::new(from_files(report, source, &file.map)?),
@@ -32,7 +37,11 @@ fn from_files(report: &mut Report, source: &Source, entry: &MapEntry) -> Option<
         (Some(rows), None) => typed(report, &at.then("rows"), rows)?,
         (None, Some(name)) => decode(report, &at.then("terrain"), source, name, terrain::decode_terrain_png)?,
         (Some(_), Some(_)) => {
-            report.error_with(&at.then("terrain"), "the map has both `rows` and `terrain`", "keep one of them");
+            report.error_with(
+                &at.then("terrain"),
+                "the map has both `rows` and `terrain`",
+                "keep one of them",
+            );
             return None;
         }
         (None, None) => {
@@ -60,7 +69,9 @@ fn decode<T, E: Display>(
 ) -> Option<T> {
     let bytes = source.beside(name).map_err(|error| error.to_string());
     let decoded = bytes.and_then(|bytes| decoder(&bytes).map_err(|error| error.to_string()));
-    decoded.map_err(|error| report.error(at, format!("{name} cannot be used as `{}`: {error}", at.key()))).ok()
+    decoded
+        .map_err(|error| report.error(at, format!("{name} cannot be used as `{}`: {error}", at.key())))
+        .ok()
 }
 
 fn lines(bytes: &[u8]) -> Result<Vec<Line>, String> {
@@ -113,6 +124,7 @@ fn terrain_of(letter: char) -> Option<Terrain> {
 }
 
 fn legend(map: &Map) -> String {
-    let letters: Vec<String> = map.table.iter().map(|kind| format!("`{}` {}", kind.terrain.letter(), kind.name)).collect();
+    let letters: Vec<String> =
+        map.table.iter().map(|kind| format!("`{}` {}", kind.terrain.letter(), kind.name)).collect();
     format!("choose from: {}", letters.join(", "))
 }

@@ -81,7 +81,10 @@ pub(super) fn outline(source: &Source) -> Option<ScenarioFile> {
     parse(source, |_, _| {}).0
 }
 
-fn parse(source: &Source, check: impl FnOnce(&mut Report, &ScenarioFile)) -> (Option<ScenarioFile>, Problems) {
+fn parse(
+    source: &Source,
+    check: impl FnOnce(&mut Report, &ScenarioFile),
+) -> (Option<ScenarioFile>, Problems) {
     let text = source.clean_text();
     let (table, faults) = DeTable::parse_recoverable(&text);
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
@@ -201,11 +204,13 @@ fn support(report: &mut Report, names: &Names, entries: &[SupportEntry]) -> Vec<
     let rules = names.rules;
     let supports = |weapon: &Weapon| matches!(weapon.kind, WeaponKind::Indirect | WeaponKind::Bomb);
     let read = |(at, entry): (At, &SupportEntry)| {
-        let weapon = rules.weapon_id(entry.weapon.trim()).filter(|id| supports(&rules[*id])).unwrap_or_else(|| {
-            let known = rules.weapons.iter().filter(|weapon| supports(weapon)).map(|weapon| weapon.id.as_str());
-            report.unknown(&at.then("weapon"), "indirect weapon or bomb", &entry.weapon, known);
-            WeaponId(0)
-        });
+        let weapon =
+            rules.weapon_id(entry.weapon.trim()).filter(|id| supports(&rules[*id])).unwrap_or_else(|| {
+                let known =
+                    rules.weapons.iter().filter(|weapon| supports(weapon)).map(|weapon| weapon.id.as_str());
+                report.unknown(&at.then("weapon"), "indirect weapon or bomb", &entry.weapon, known);
+                WeaponId(0)
+            });
         Support {
             id: entry.id.trim().to_owned(),
             name: entry.name.clone().unwrap_or_else(|| rules[weapon].name.clone()),

@@ -23,7 +23,11 @@ impl Ids {
         Ids { what, places: BTreeMap::new(), written: Vec::new() }
     }
 
-    pub fn declare<'a>(report: &mut Report, list: &'static str, ids: impl Iterator<Item = &'a String>) -> Ids {
+    pub fn declare<'a>(
+        report: &mut Report,
+        list: &'static str,
+        ids: impl Iterator<Item = &'a String>,
+    ) -> Ids {
         let mut declared = Ids::new(list);
         for (index, id) in ids.enumerate() {
             declared.add(report, &At::top(list).then(index).then("id"), id);

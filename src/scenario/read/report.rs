@@ -101,7 +101,8 @@ impl<'a> Report<'a> {
     pub fn span(&self, at: &At) -> Range<usize> {
         let mut value = self.root;
         for step in at.0.split('/') {
-            let inner = step.parse::<usize>().map_or_else(|_| value.get_ref().get(step), |n| value.get_ref().get(n));
+            let inner =
+                step.parse::<usize>().map_or_else(|_| value.get_ref().get(step), |n| value.get_ref().get(n));
             let Some(inner) = inner else { break };
             value = inner;
         }

@@ -19,7 +19,10 @@ pub fn read(
             let side = entry.tell.as_ref().map(|side| names.side(report, &at.then("tell"), side));
             effects.push(Effect::Message { side, text: text.trim().to_owned() });
         }
-        effects.extend(each(&at.then("reinforce"), &entry.reinforce).filter_map(|(at, id)| reinforce(report, &at, forces, id)));
+        effects.extend(
+            each(&at.then("reinforce"), &entry.reinforce)
+                .filter_map(|(at, id)| reinforce(report, &at, forces, id)),
+        );
         effects.extend(march(report, names, &at, entry, forces));
         if let Some(go) = &entry.go {
             let side = names.side(report, &at.then("go").then("side"), &go.side);
@@ -50,7 +53,9 @@ fn condition(report: &mut Report, names: &Names, at: &At, entry: &TriggerEntry) 
     for (key, is_given) in given {
         match (entry.when.keys().contains(&key), is_given) {
             (true, false) => report.missing(&at.then(key), &needs),
-            (false, true) => report.error_with(&at.then(key), format!("`{key}` means nothing to this trigger"), &needs),
+            (false, true) => {
+                report.error_with(&at.then(key), format!("`{key}` means nothing to this trigger"), &needs)
+            }
             _ => {}
         }
     }
@@ -58,11 +63,14 @@ fn condition(report: &mut Report, names: &Names, at: &At, entry: &TriggerEntry) 
     Some(match entry.when {
         When::Time => Condition::Time(names::tick(entry.minute?)),
         When::Taken => {
-            let objective = names.objectives.find(report, &at.then("objective"), entry.objective.as_ref()?)?;
+            let objective =
+                names.objectives.find(report, &at.then("objective"), entry.objective.as_ref()?)?;
             Condition::Taken { objective: ObjectiveId(objective as u16), side: side? }
         }
         When::Losses => Condition::Losses { side: side?, units: entry.losses? },
-        When::Entered => Condition::Entered { area: names.area(report, at, entry.from?, entry.to?), side: side? },
+        When::Entered => {
+            Condition::Entered { area: names.area(report, at, entry.from?, entry.to?), side: side? }
+        }
         When::Contact => Condition::Contact { side: side? },
     })
 }
@@ -82,7 +90,13 @@ fn reinforce(report: &mut Report, at: &At, forces: &mut Forces, id: &str) -> Opt
     Some(Effect::Reinforce(called))
 }
 
-fn march(report: &mut Report, names: &Names, at: &At, entry: &TriggerEntry, forces: &Forces) -> Option<Effect> {
+fn march(
+    report: &mut Report,
+    names: &Names,
+    at: &At,
+    entry: &TriggerEntry,
+    forces: &Forces,
+) -> Option<Effect> {
     match (&entry.formation, entry.orders.is_empty()) {
         (None, false) => report.missing(&at.then("formation"), "name the formation that gets the `orders`"),
         (Some(_), true) => report.missing(&at.then("orders"), "give the waypoints for the `formation`"),
@@ -103,16 +117,26 @@ fn fire_mission(
     support: &[Support],
 ) -> Option<Effect> {
     let rules = names.rules;
-    let shells = |unit: &TypeId| rules.weapons_of(&rules[*unit]).any(|weapon| weapon.kind == WeaponKind::Indirect);
-    let off_map = (0..).zip(support).map(|(n, support)| (&support.id, support.side, Battery::OffMap(SupportId(n))));
+    let shells =
+        |unit: &TypeId| rules.weapons_of(&rules[*unit]).any(|weapon| weapon.kind == WeaponKind::Indirect);
+    let off_map =
+        (0..).zip(support).map(|(n, support)| (&support.id, support.side, Battery::OffMap(SupportId(n))));
     let on_map = (0..).zip(&forces.formations).filter(|(_, platoon)| platoon.units.iter().any(shells));
     let on_map = on_map.map(|(n, platoon)| (&platoon.id, platoon.side, Battery::OnMap(FormationId(n))));
     let batteries: Vec<_> = off_map.chain(on_map).collect();
     let target = names.cell(report, &at.then("at"), entry.at);
     let Some(&(_, side, battery)) = batteries.iter().find(|(id, ..)| same_id(id, &entry.battery)) else {
-        report.unknown(&at.then("battery"), "battery", &entry.battery, batteries.iter().map(|(id, ..)| id.as_str()));
+        report.unknown(
+            &at.then("battery"),
+            "battery",
+            &entry.battery,
+            batteries.iter().map(|(id, ..)| id.as_str()),
+        );
         return None;
     };
     let shell = entry.shell.unwrap_or_default();
-    Some(Effect::Order { side, order: Order::FireMission { battery, at: target, shell, volleys: entry.volleys } })
+    Some(Effect::Order {
+        side,
+        order: Order::FireMission { battery, at: target, shell, volleys: entry.volleys },
+    })
 }

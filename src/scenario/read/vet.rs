@@ -28,8 +28,12 @@ pub fn vet(report: &mut Report, at: &At, value: &Spanned<DeValue>, schema: &Valu
         (_, other) => {
             let cause = format!("`{}` must be {}, not {}", at.key(), wanted(schema), found(other));
             let help = match other {
-                DeValue::Table(_) if kind == "array" => Some(format!("write [[{}]], with two brackets", at.key())),
-                DeValue::String(_) if kind != "array" && kind != "object" => Some("leave out the quotes".into()),
+                DeValue::Table(_) if kind == "array" => {
+                    Some(format!("write [[{}]], with two brackets", at.key()))
+                }
+                DeValue::String(_) if kind != "array" && kind != "object" => {
+                    Some("leave out the quotes".into())
+                }
                 _ => suggest("", &choices),
             };
             report.error_in(at, value.span(), cause, help);
@@ -50,7 +54,8 @@ fn vet_table(report: &mut Report, at: &At, table: &DeTable, schema: &Value) -> V
         if let Some(property) = properties.get(name) {
             vetted.extend(vet(report, &at.then(name), value, property).map(|value| (name.to_owned(), value)));
         } else if !report.is_full() {
-            let known: Vec<&str> = properties.as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect();
+            let known: Vec<&str> =
+                properties.as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect();
             report.error_in(at, key.span(), format!("unknown key `{name}`"), suggest(name, &known));
             if let Some(meant) = closest(name, &known).filter(|meant| !table.contains_key(*meant)) {
                 report.spoil(&at.then(meant));
@@ -129,7 +134,9 @@ fn is_cell(schema: &Value) -> bool {
 fn stand_in(schema: &Value) -> Value {
     match schema["type"].as_str().unwrap_or("string") {
         "object" => required(schema).map(|key| (key, stand_in(&schema["properties"][key]))).collect(),
-        "array" => (0..schema["minItems"].as_u64().unwrap_or(0)).map(|_| stand_in(&schema["items"])).collect(),
+        "array" => {
+            (0..schema["minItems"].as_u64().unwrap_or(0)).map(|_| stand_in(&schema["items"])).collect()
+        }
         "integer" | "number" => schema.get("minimum").cloned().unwrap_or(json!(0)),
         "boolean" => json!(false),
         _ => json!(words(schema).first().unwrap_or(&"")),

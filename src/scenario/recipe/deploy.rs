@@ -43,7 +43,13 @@ fn line(recipe: &Recipe, field: &Field, side: SideId) -> f32 {
 }
 
 /// Each group's platoons' cells. A force stands in rows, each spread over the whole front.
-fn stand(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], taken: &mut BTreeSet<Cell>) -> Vec<Vec<Cell>> {
+fn stand(
+    recipe: &Recipe,
+    field: &Field,
+    side: SideId,
+    force: &[Group],
+    taken: &mut BTreeSet<Cell>,
+) -> Vec<Vec<Cell>> {
     let (defends, facing) = (recipe.defends(side), field.facing(side));
     let line = line(recipe, field, side);
     let depth = (field.rear - line).max(1.0);
@@ -57,7 +63,9 @@ fn stand(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], taken: &
     }
     let row_depth = (depth / rows.len() as f32).min(ROW_DEPTH);
     // Scouts stand ahead of the line; a defender's main body stands just ahead of its objectives.
-    let first = line - if echelon(&force[rows[0][0]]) == 0 { row_depth } else { 0.0 } - if defends { 4.0 } else { 0.0 };
+    let first = line
+        - if echelon(&force[rows[0][0]]) == 0 { row_depth } else { 0.0 }
+        - if defends { 4.0 } else { 0.0 };
     let mut cells = vec![Vec::new(); force.len()];
     for (number, row) in rows.iter().enumerate() {
         for (place, &index) in row.iter().enumerate() {
@@ -67,12 +75,18 @@ fn stand(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], taken: &
             for slot in 0..force[index].platoons.len() {
                 let wanted = anchor.centre().lerp(company_slot(anchor, facing, None, slot), spread);
                 let worth = |cell: Cell| {
-                    let crowding = field.map.around(cell, 2).filter(|near| taken.contains(near)).count() as f32;
+                    let crowding =
+                        field.map.around(cell, 2).filter(|near| taken.contains(near)).count() as f32;
                     let ground = field.map.figures(cell);
-                    let site = if watches { field.field_of_fire(cell, facing) * 3.0 + ground.cover * 3.0 } else { ground.wheeled.min(0.4) * 4.0 };
+                    let site = if watches {
+                        field.field_of_fire(cell, facing) * 3.0 + ground.cover * 3.0
+                    } else {
+                        ground.wheeled.min(0.4) * 4.0
+                    };
                     site - crowding * 2.0
                 };
-                let cell = field.best_near(field.map.clamp(wanted).cell(), if watches { 6 } else { 4 }, worth);
+                let cell =
+                    field.best_near(field.map.clamp(wanted).cell(), if watches { 6 } else { 4 }, worth);
                 taken.insert(cell);
                 cells[index].push(cell);
             }
@@ -81,14 +95,23 @@ fn stand(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], taken: &
     cells
 }
 
-fn entries(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], stands: &[Vec<Cell>]) -> Vec<FormationEntry> {
+fn entries(
+    recipe: &Recipe,
+    field: &Field,
+    side: SideId,
+    force: &[Group],
+    stands: &[Vec<Cell>],
+) -> Vec<FormationEntry> {
     let colour = SIDES[side];
     let plain = FormationEntry { side: colour.to_owned(), ..FormationEntry::default() };
     let platoon_entry = |platoon: &Platoon, at: Cell, digs: bool| {
         let has_squads = platoon.units.iter().any(|unit| unit.on_foot());
         FormationEntry {
             template: platoon.template.map(|template| template.id.clone()),
-            units: platoon.template.is_none().then(|| platoon.units.iter().map(|unit| unit.id.clone()).collect()),
+            units: platoon
+                .template
+                .is_none()
+                .then(|| platoon.units.iter().map(|unit| unit.id.clone()).collect()),
             mounted: (platoon.template.is_none() && has_squads && !digs).then_some(true),
             dug_in: digs.then_some(true),
             at: Some(at),
@@ -105,12 +128,18 @@ fn entries(recipe: &Recipe, field: &Field, side: SideId, force: &[Group], stands
         if group.is_company {
             let letter = letters(*count - 1);
             let id = format!("{colour}-{}", letter.to_lowercase());
-            entries.push(FormationEntry { id: id.clone(), name: Some(format!("{letter} Company")), ..plain.clone() });
-            entries.extend(group.platoons.iter().zip(cells).zip(1..).map(|((platoon, at), number)| FormationEntry {
-                id: format!("{id}{number}"),
-                name: Some(format!("{number}/{letter}")),
-                parent: Some(id.clone()),
-                ..platoon_entry(platoon, *at, digs)
+            entries.push(FormationEntry {
+                id: id.clone(),
+                name: Some(format!("{letter} Company")),
+                ..plain.clone()
+            });
+            entries.extend(group.platoons.iter().zip(cells).zip(1..).map(|((platoon, at), number)| {
+                FormationEntry {
+                    id: format!("{id}{number}"),
+                    name: Some(format!("{number}/{letter}")),
+                    parent: Some(id.clone()),
+                    ..platoon_entry(platoon, *at, digs)
+                }
             }));
         } else {
             entries.push(FormationEntry {
@@ -148,10 +177,14 @@ pub fn letters(index: usize) -> String {
 
 /// From a little ahead of the force back to the map's edge.
 fn zone(recipe: &Recipe, field: &Field, side: SideId, stands: &[Vec<Cell>]) -> ZoneEntry {
-    let ahead = (line(recipe, field, side) - ROW_DEPTH * if recipe.defends(side) { 2.5 } else { 1.0 }).max(1.0);
-    let corners = [field.cell(side, ahead, -field.front * 0.6), field.cell(side, field.rear, field.front * 0.6)];
+    let ahead =
+        (line(recipe, field, side) - ROW_DEPTH * if recipe.defends(side) { 2.5 } else { 1.0 }).max(1.0);
+    let corners =
+        [field.cell(side, ahead, -field.front * 0.6), field.cell(side, field.rear, field.front * 0.6)];
     let cells = || corners.iter().chain(stands.iter().flatten());
-    let span = |of: fn(&Cell) -> u16| cells().map(of).fold((u16::MAX, 0), |(least, most), n| (least.min(n), most.max(n)));
+    let span = |of: fn(&Cell) -> u16| {
+        cells().map(of).fold((u16::MAX, 0), |(least, most), n| (least.min(n), most.max(n)))
+    };
     let (x, y) = (span(|cell| cell.x), span(|cell| cell.y));
     ZoneEntry { side: SIDES[side].to_owned(), from: Cell::new(x.0, y.0), to: Cell::new(x.1, y.1) }
 }
@@ -184,9 +217,15 @@ fn support(recipe: &Recipe, side: SideId, forces: &[Vec<Group>; 2]) -> Vec<Suppo
 /// An odd number across the front: on the defence line, or where both sides arrive at the same time.
 fn objectives(recipe: &Recipe, field: &Field, stands: &[Vec<Vec<Cell>>; 2]) -> Vec<ObjectiveEntry> {
     let platoons: usize = stands.iter().flatten().map(Vec::len).sum();
-    let count = if platoons <= 6 || field.front < 45.0 { 1 } else { ((field.front / 45.0) as usize).clamp(3, 25) | 1 };
+    let count = if platoons <= 6 || field.front < 45.0 {
+        1
+    } else {
+        ((field.front / 45.0) as usize).clamp(3, 25) | 1
+    };
     let defender = (recipe.mission == Mission::Attack).then(|| recipe.attacker.enemy());
-    let times = defender.is_none().then(|| SideId::BOTH.map(|side| field.marching_times(stands[side].iter().flatten().copied())));
+    let times = defender
+        .is_none()
+        .then(|| SideId::BOTH.map(|side| field.marching_times(stands[side].iter().flatten().copied())));
     let unevenness = |cell: Cell| {
         let [a, b] = times.as_ref()?.each_ref().map(|times| times[field.map.index(cell)] as f32);
         Some((a - b).abs() / (a + b).max(1.0))
@@ -198,12 +237,15 @@ fn objectives(recipe: &Recipe, field: &Field, stands: &[Vec<Vec<Cell>>; 2]) -> V
         let wanted = match defender {
             Some(side) => field.cell(side, field.approach * DEFENCE_LINE + 3.0, across),
             None => {
-                let lane = (-10..=10).map(|step| field.cell(SideId::First, field.approach * step as f32 * 0.06, across));
-                let gap = |cell: &Cell| if field.is_usable(*cell) { unevenness(*cell).unwrap_or(1.0) } else { 2.0 };
+                let lane = (-10..=10)
+                    .map(|step| field.cell(SideId::First, field.approach * step as f32 * 0.06, across));
+                let gap =
+                    |cell: &Cell| if field.is_usable(*cell) { unevenness(*cell).unwrap_or(1.0) } else { 2.0 };
                 lane.min_by(|a, b| gap(a).total_cmp(&gap(b))).expect("a lane has cells")
             }
         };
-        let at = field.best_near(wanted, reach, |cell| field.prominence(cell) - unevenness(cell).unwrap_or(0.0) * 25.0);
+        let at = field
+            .best_near(wanted, reach, |cell| field.prominence(cell) - unevenness(cell).unwrap_or(0.0) * 25.0);
         chosen.push(ObjectiveEntry {
             id: format!("objective-{}", index + 1),
             name: Some(objective_name(field, at, &chosen)),
@@ -226,7 +268,8 @@ fn objective_name(field: &Field, at: Cell, chosen: &[ObjectiveEntry]) -> String 
     let is_free = |name: &String| chosen.iter().all(|other| other.name.as_ref() != Some(name));
     let places = field.map.features.places.iter().filter(|place| place.at.distance(at) < Metres(600.0));
     let height = format!("Point {:.0}", field.map.elevation(at).0);
-    let mut names = places.map(|place| place.name.clone()).chain((field.map.elevation(at).0 >= 1.0).then_some(height));
+    let mut names =
+        places.map(|place| place.name.clone()).chain((field.map.elevation(at).0 >= 1.0).then_some(height));
     names.find(is_free).unwrap_or_else(|| format!("Objective {}", letters(chosen.len())))
 }
 
@@ -236,8 +279,14 @@ fn fortify(field: &Field, side: SideId, stands: &[Vec<Vec<Cell>>; 2], file: &mut
     let ahead = field.facing(side).direction();
     let half_width = (field.front / file.objectives.len() as f32 * 0.25).min(9.0);
     let is_clear = |area: &Area| {
-        let by_crossing = |cell| field.map.around(cell, 3).any(|near| matches!(field.map.terrain(near), Terrain::Bridge | Terrain::Ford));
-        let by_units = |cell: Cell| stands.iter().flatten().flatten().any(|stand| stand.distance(cell).cells() < 5.0);
+        let by_crossing = |cell| {
+            field
+                .map
+                .around(cell, 3)
+                .any(|near| matches!(field.map.terrain(near), Terrain::Bridge | Terrain::Ford))
+        };
+        let by_units =
+            |cell: Cell| stands.iter().flatten().flatten().any(|stand| stand.distance(cell).cells() < 5.0);
         !area.cells().any(|cell| by_crossing(cell) || by_units(cell))
     };
     for (objective, kind) in file.objectives.iter().zip(KINDS.into_iter().cycle()) {
@@ -247,9 +296,18 @@ fn fortify(field: &Field, side: SideId, stands: &[Vec<Vec<Cell>>; 2], file: &mut
             Area::between(end(-1.0), end(1.0))
         };
         let area = [24.0, 28.0, 20.0, 34.0].into_iter().map(belt).find(is_clear);
-        file.obstacles.extend(area.map(|Area { from, to }| ObstacleEntry { kind, side: SIDES[side].to_owned(), from, to }));
+        file.obstacles.extend(area.map(|Area { from, to }| ObstacleEntry {
+            kind,
+            side: SIDES[side].to_owned(),
+            from,
+            to,
+        }));
     }
     let platoons = stands[side].iter().map(Vec::len).sum::<usize>() as u16;
-    let allowance = Allowance { obstacles: (platoons * 4).min(2000), positions: platoons.div_ceil(4), targets: (2 + platoons / 8).min(20) };
+    let allowance = Allowance {
+        obstacles: (platoons * 4).min(2000),
+        positions: platoons.div_ceil(4),
+        targets: (2 + platoons / 8).min(20),
+    };
     file.sides[side as usize].allowance = Some(allowance);
 }

@@ -61,7 +61,8 @@ impl Field {
                 rear: length * 0.5,
             }
         };
-        let choices = [90.0, 180.0].into_iter().flat_map(|advance| [0.0, -0.3, 0.3].map(|shift| (advance, shift)));
+        let choices =
+            [90.0, 180.0].into_iter().flat_map(|advance| [0.0, -0.3, 0.3].map(|shift| (advance, shift)));
         let rated = choices.map(candidate).map(|field| (field.unfairness(), field));
         rated.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are six choices").1
     }
@@ -76,7 +77,8 @@ impl Field {
     }
 
     pub fn cell(&self, side: SideId, along: f32, across: f32) -> Cell {
-        let point = self.centre - self.facing(side).direction() * along + self.advance.direction().right() * across;
+        let point =
+            self.centre - self.facing(side).direction() * along + self.advance.direction().right() * across;
         self.map.clamp(point).cell()
     }
 
@@ -94,10 +96,12 @@ impl Field {
     /// The usable cell near `wanted` with the most `worth`. It looks farther if it has to.
     pub fn best_near(&self, wanted: Cell, reach: u16, worth: impl Fn(Cell) -> f32) -> Cell {
         let longest = self.map.width().max(self.map.height());
-        let reaches = std::iter::successors(Some(reach.max(1)), |reach| (*reach < longest).then(|| reach * 2));
+        let reaches =
+            std::iter::successors(Some(reach.max(1)), |reach| (*reach < longest).then(|| reach * 2));
         let best_within = |reach: u16| {
             let usable = self.map.around(wanted, reach).filter(|cell| self.is_usable(*cell));
-            let rated = usable.map(|cell| (worth(cell) - cell.distance(wanted).cells() / f32::from(reach), cell));
+            let rated =
+                usable.map(|cell| (worth(cell) - cell.distance(wanted).cells() / f32::from(reach), cell));
             rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
         };
         reaches.take_while(|_| self.mainland.is_some()).find_map(best_within).unwrap_or(wanted)
@@ -119,7 +123,9 @@ impl Field {
         let map = &self.map;
         let ring = || [(-4, 0), (4, 0), (0, -4), (0, 4), (2, 2), (-2, 2), (2, -2), (-2, -2)].into_iter();
         let around = |scale: i32| ring().filter_map(move |(x, y)| map.offset(cell, x * scale, y * scale));
-        let built = around(1).filter(|near| matches!(map.terrain(*near), Terrain::Building | Terrain::Bridge)).count();
+        let built = around(1)
+            .filter(|near| matches!(map.terrain(*near), Terrain::Building | Terrain::Bridge))
+            .count();
         let rise: f32 = around(4).map(|near| map.elevation(cell).0 - map.elevation(near).0).sum();
         let footing = match map.terrain(cell) {
             Terrain::Road => 0.4,
@@ -158,10 +164,16 @@ impl Field {
         const SAMPLES: usize = 16;
         let survey = |side: SideId| {
             let depth = |row: usize| self.approach * 1.1 * (row as f32 + 0.5) / SAMPLES as f32;
-            let cells = (0..SAMPLES * SAMPLES).map(|n| self.cell(side, depth(n / SAMPLES), self.sector(n % SAMPLES, SAMPLES)));
-            let mean = |of: &dyn Fn(Cell) -> f32| cells.clone().map(of).sum::<f32>() / (SAMPLES * SAMPLES) as f32;
+            let cells = (0..SAMPLES * SAMPLES)
+                .map(|n| self.cell(side, depth(n / SAMPLES), self.sector(n % SAMPLES, SAMPLES)));
+            let mean =
+                |of: &dyn Fn(Cell) -> f32| cells.clone().map(of).sum::<f32>() / (SAMPLES * SAMPLES) as f32;
             let height = mean(&|cell| self.map.elevation(cell).0);
-            (height, mean(&|cell| self.map.figures(cell).cover), mean(&|cell| f32::from(!self.is_usable(cell))))
+            (
+                height,
+                mean(&|cell| self.map.figures(cell).cover),
+                mean(&|cell| f32::from(!self.is_usable(cell))),
+            )
         };
         let [a, b] = SideId::BOTH.map(survey);
         (a.0 - b.0).abs() / 30.0 + (a.1 - b.1).abs() * 10.0 + (a.1 + b.1) * 2.0 + (a.2 + b.2) * 4.0
@@ -172,6 +184,7 @@ fn mainland(ground: &NavMap) -> Option<Cell> {
     let map = ground.map();
     let land: Vec<Cell> = map.cells().filter(|cell| ground.passable(*cell, WHEELS)).collect();
     let samples: Vec<Cell> = land.iter().copied().step_by(land.len() / 100 + 1).collect();
-    let joined = |cell: &Cell| samples.iter().filter(|other| ground.connected(*cell, **other, WHEELS)).count();
+    let joined =
+        |cell: &Cell| samples.iter().filter(|other| ground.connected(*cell, **other, WHEELS)).count();
     samples.iter().copied().max_by_key(joined)
 }

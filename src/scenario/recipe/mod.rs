@@ -97,7 +97,8 @@ impl Recipe {
     }
 
     pub(super) fn compose(&self) -> (ScenarioFile, Arc<Map>) {
-        let map = self.map.clone().unwrap_or_else(|| Arc::new(terrain::generate(self.seed, self.size, self.size)));
+        let map =
+            self.map.clone().unwrap_or_else(|| Arc::new(terrain::generate(self.seed, self.size, self.size)));
         let forces = muster::raise(self);
         let field = Field::choose(self, map.clone(), &forces);
         let mut file = ScenarioFile {
@@ -130,8 +131,12 @@ impl Recipe {
         let key_ground = &file.objectives[file.objectives.len() / 2];
         let place = key_ground.name.clone().unwrap_or_default();
         let (name, description) = match self.mission {
-            Mission::Meeting => (format!("Meeting at {place}"), "Two even forces race for the ground between them."),
-            Mission::Attack => (format!("Attack on {place}"), "A stronger force attacks a prepared position."),
+            Mission::Meeting => {
+                (format!("Meeting at {place}"), "Two even forces race for the ground between them.")
+            }
+            Mission::Attack => {
+                (format!("Attack on {place}"), "A stronger force attacks a prepared position.")
+            }
         };
         file.name = self.name.clone().unwrap_or(name);
         file.description = Some(description.to_owned());
@@ -159,7 +164,11 @@ impl Recipe {
 impl ScenarioFile {
     /// A scenario on this map, with sides `blue` and `red` and nothing else.
     pub fn empty(map: &Map) -> ScenarioFile {
-        let side = |(id, name): (&str, &str)| SideEntry { id: id.into(), name: Some(name.into()), ..SideEntry::default() };
+        let side = |(id, name): (&str, &str)| SideEntry {
+            id: id.into(),
+            name: Some(name.into()),
+            ..SideEntry::default()
+        };
         let place = |place: &terrain::Place| PlaceEntry { name: place.name.clone(), at: place.at };
         ScenarioFile {
             format: FORMAT,

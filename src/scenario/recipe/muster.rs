@@ -10,18 +10,46 @@ const TEAM: &str = "team";
 
 /// A force is raised in this order, over and over. Each is a template's id without its nation.
 const MEETING: &[&str] = &[
-    TEAM, "scout-platoon", "headquarters", "mortar-platoon", "tank-company", "mech-company", "missile-platoon",
-    "artillery-battery", "scout-platoon", "tank-company", "air-defence-platoon", "helicopter-flight",
+    TEAM,
+    "scout-platoon",
+    "headquarters",
+    "mortar-platoon",
+    "tank-company",
+    "mech-company",
+    "missile-platoon",
+    "artillery-battery",
+    "scout-platoon",
+    "tank-company",
+    "air-defence-platoon",
+    "helicopter-flight",
     "carrier-company",
 ];
 const ATTACK: &[&str] = &[
-    TEAM, "scout-platoon", "tank-company", "headquarters", "mortar-platoon", "engineer-platoon", "mech-company",
-    "scout-platoon", "artillery-battery", "tank-company", "helicopter-flight", "air-defence-platoon",
+    TEAM,
+    "scout-platoon",
+    "tank-company",
+    "headquarters",
+    "mortar-platoon",
+    "engineer-platoon",
+    "mech-company",
+    "scout-platoon",
+    "artillery-battery",
+    "tank-company",
+    "helicopter-flight",
+    "air-defence-platoon",
     "carrier-company",
 ];
 const DEFENCE: &[&str] = &[
-    TEAM, "scout-platoon", "missile-platoon", "headquarters", "mortar-platoon", "mech-company", "tank-company",
-    "air-defence-platoon", "carrier-company", "artillery-battery",
+    TEAM,
+    "scout-platoon",
+    "missile-platoon",
+    "headquarters",
+    "mortar-platoon",
+    "mech-company",
+    "tank-company",
+    "air-defence-platoon",
+    "carrier-company",
+    "artillery-battery",
 ];
 
 /// A company, or a platoon on its own.
@@ -48,7 +76,8 @@ impl Platoon {
 pub fn raise(recipe: &Recipe) -> [Vec<Group>; 2] {
     let units = recipe.units.clamp(2, MAX_UNITS);
     let mut musters = SideId::BOTH.map(|side| Muster::new(recipe, side));
-    let share = |side| if recipe.mission == Mission::Attack && side == recipe.attacker { recipe.odds } else { 1.0 };
+    let share =
+        |side| if recipe.mission == Mission::Attack && side == recipe.attacker { recipe.odds } else { 1.0 };
     match (recipe.points, recipe.mission) {
         (Some(points), _) => {
             for side in SideId::BOTH {
