@@ -9,6 +9,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod sight;
 
 use std::io;
 use std::process::ExitCode;
@@ -35,6 +36,8 @@ enum Command {
     Generate(generate::Args),
     /// Fight a battle with no window
     Run(run::Args),
+    /// Draw what can be seen from a cell
+    Sight(sight::Args),
     /// Watch a recorded battle, or verify it
     Replay(replay::Args),
     /// Fight scenarios over a range of seeds, into a CSV file
@@ -65,6 +68,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
             Command::Check(args) => check::run(args),
             Command::Generate(args) => generate::run(args),
             Command::Run(args) => run::run(args),
+            Command::Sight(args) => sight::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Batch(args) => batch::run(args),
             Command::Report(args) => report::run(args),

@@ -5,6 +5,7 @@
 // Nothing drawn here feeds a battle.
 #![allow(clippy::disallowed_methods)]
 
+mod mapview;
 mod probe;
 mod shell;
 mod symbols;
@@ -65,7 +66,7 @@ pub fn open(start: Start) -> anyhow::Result<()> {
         }
     };
     app.insert_state(screen).add_message::<PlayTest>();
-    app.add_plugins(probe::plugin);
+    app.add_plugins((mapview::plugin, probe::plugin));
     anyhow::ensure!(app.run().is_success(), "the window closed after a graphics error");
     Ok(())
 }

@@ -50,6 +50,17 @@ impl From<Cell> for [u16; 2] {
     }
 }
 
+/// As the command line has it: `X,Y`.
+impl std::str::FromStr for Cell {
+    type Err = &'static str;
+    fn from_str(text: &str) -> Result<Cell, Self::Err> {
+        let cell = |(x, y): (&str, &str)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?));
+        text.split_once(',')
+            .and_then(cell)
+            .ok_or("a cell is two whole numbers from the top left, such as 12,40")
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "[{}, {}]", self.x, self.y)

@@ -1,0 +1,33 @@
+//! Text as outlines.
+
+use ab_glyph::{Font, FontRef, OutlineCurve, VariableFont};
+use tiny_skia::{Path, PathBuilder, Transform};
+
+/// One line of text, `size` pixels to the em, with the left of its baseline at the origin.
+pub fn outline(text: &str, size: f32) -> Option<Path> {
+    let mut font = FontRef::try_from_slice(damascene_fonts_inter::INTER_VARIABLE).ok()?;
+    font.set_variation(b"wght", 600.0);
+    let mut path = PathBuilder::new();
+    let mut pen = 0.0;
+    for glyph in text.chars().map(|letter| font.glyph_id(letter)) {
+        let mut reached = None;
+        for curve in font.outline(glyph).map(|outline| outline.curves).unwrap_or_default() {
+            let (OutlineCurve::Line(from, to)
+            | OutlineCurve::Quad(from, _, to)
+            | OutlineCurve::Cubic(from, _, _, to)) = curve;
+            if reached.replace(to) != Some(from) {
+                path.move_to(pen + from.x, from.y);
+            }
+            match curve {
+                OutlineCurve::Line(..) => path.line_to(pen + to.x, to.y),
+                OutlineCurve::Quad(_, a, _) => path.quad_to(pen + a.x, a.y, pen + to.x, to.y),
+                OutlineCurve::Cubic(_, a, b, _) => {
+                    path.cubic_to(pen + a.x, a.y, pen + b.x, b.y, pen + to.x, to.y)
+                }
+            }
+        }
+        pen += font.h_advance_unscaled(glyph);
+    }
+    let scale = size / font.units_per_em()?;
+    path.finish()?.transform(Transform::from_scale(scale, -scale))
+}

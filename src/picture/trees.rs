@@ -1,0 +1,92 @@
+//! Single trees, drawn once a cell is large enough to show them.
+
+use tiny_skia::Pixmap;
+
+use super::{Frame, Tint, coverage, stamp};
+use crate::terrain::{Cell, Map, Parcel, Point, Terrain, scatter, share};
+
+const SHADOW: Tint = Tint::new(22, 40, 30);
+const BROADLEAF: [Tint; 2] = [Tint::new(92, 142, 76), Tint::new(126, 164, 82)];
+const CONIFER: [Tint; 2] = [Tint::new(66, 116, 78), Tint::new(88, 136, 86)];
+
+/// In pixels.
+struct Tree {
+    centre: Point,
+    radius: f32,
+    leaves: Tint,
+    /// Which way its boughs are turned.
+    twist: Point,
+    /// The order in which overlapping crowns are drawn.
+    height: u32,
+}
+
+pub fn draw(pixmap: &mut Pixmap, map: &Map, frame: Frame) {
+    let strength = (frame.nearness() * 2.2).min(1.0);
+    if strength < 0.2 {
+        return;
+    }
+    let mut trees: Vec<Tree> = frame.cells(map).flat_map(|cell| stand(map, cell, frame)).collect();
+    trees.sort_by_key(|tree| tree.height);
+    for tree in &trees {
+        let fall = tree.radius * 0.45;
+        stamp(pixmap, tree.centre + Point::new(fall, fall), tree.radius * 1.1, |pixel, step| {
+            let depth = 1.2 - step.dot(step) / (tree.radius * tree.radius);
+            if depth > 0.0 {
+                SHADOW.glaze(pixel, (depth * 1.6).min(1.0) * 0.34 * strength);
+            }
+        });
+    }
+    trees.iter().for_each(|tree| tree.draw(pixmap, strength));
+}
+
+/// A tree in each quarter of a forest cell, and now and then one in a garden.
+fn stand(map: &Map, cell: Cell, frame: Frame) -> impl Iterator<Item = Tree> {
+    let is_garden = || map.around(cell, 1).filter(|near| map.terrain(*near) == Terrain::Building).count() > 1;
+    let (chance, size) = match map.terrain(cell) {
+        Terrain::Forest => (0.95, 0.25),
+        Terrain::Open if is_garden() => (0.16, 0.12),
+        _ => (0.0, 0.0),
+    };
+    (0..if chance > 0.0 { 4 } else { 0 }).filter_map(move |quarter| {
+        let (x, y) = (i32::from(cell.x) * 2 + quarter % 2, i32::from(cell.y) * 2 + quarter / 2);
+        let height = scatter(x, y);
+        let luck = |n: i32| share(scatter(height as i32, n));
+        let at = Point::new(x as f32 + 0.05 + 0.9 * luck(0), y as f32 + 0.05 + 0.9 * luck(1)) * 0.5;
+        // A tree at an outer corner of the wood is left out, which rounds the corner off.
+        let is_wooded = |east, south| {
+            map.offset(cell, east, south).is_none_or(|near| map.terrain(near) == map.terrain(cell))
+        };
+        let (east, south) = (quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
+        let is_corner =
+            !is_wooded(east, 0) && !is_wooded(0, south) && (is_wooded(-east, 0) || is_wooded(0, -south));
+        let [dark, light] =
+            if share(Parcel::at(at * 0.6).lot) + luck(2) * 0.5 < 0.7 { CONIFER } else { BROADLEAF };
+        (luck(3) < chance && !is_corner).then(|| Tree {
+            centre: frame.to_pixels(at),
+            radius: size * (1.0 + 0.55 * share(height >> 16)) * frame.pixels_per_cell,
+            leaves: dark.mix(light, luck(4)),
+            twist: Point::new(luck(5) - 0.5, luck(6) - 0.5).direction(),
+            height,
+        })
+    })
+}
+
+impl Tree {
+    fn draw(&self, pixmap: &mut Pixmap, strength: f32) {
+        stamp(pixmap, self.centre, self.radius + 1.0, |pixel, step| {
+            let distance = step.length().max(0.01);
+            if distance > self.radius + 0.5 {
+                return;
+            }
+            // The cosines of seven and of three times the angle give the crown its boughs.
+            let cos = step.dot(self.twist) / distance;
+            let square = cos * cos;
+            let boughs = cos * (((64.0 * square - 112.0) * square + 56.0) * square - 7.0);
+            let lopsided = cos * (4.0 * square - 3.0);
+            let radius = self.radius * (0.92 + 0.045 * boughs + 0.035 * lopsided);
+            let out = distance / radius;
+            let light = 1.1 - 0.24 * out * out - (step.x + step.y) / radius * 0.15 + boughs * out * 0.035;
+            self.leaves.lit(light).glaze(pixel, coverage(radius - distance) * strength);
+        });
+    }
+}
