@@ -29,7 +29,7 @@ impl Controller {
 
     /// Those that the scenario names.
     pub fn of_scenario(scenario: &Scenario, seed: u64) -> Result<[Controller; 2], UnknownAi> {
-        let named = |side| Controller::named(&scenario.setting.sides[side].ai, side, seed);
+        let named = |side: SideId| Controller::named(&scenario.setting.sides[side].ai, side, seed);
         Ok([named(SideId::First)?, named(SideId::Second)?])
     }
 

@@ -192,6 +192,13 @@ pub struct Weapon {
     pub targets: Targets,
 }
 
+impl Weapon {
+    pub fn accuracy_at(&self, range: Metres) -> f32 {
+        let [near, far] = self.accuracy;
+        near + (far - near) * range.0 / self.range.0.max(1.0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum WeaponKind {

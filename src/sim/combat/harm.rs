@@ -1,0 +1,206 @@
+//! Casualties, damage and losses.
+
+use super::{morale, odds};
+use crate::nav::Mark;
+use crate::scenario::{Shell, UnitId, Weapon, WeaponId, WeaponKind};
+use crate::sim::dice::{Dice, Purpose};
+use crate::sim::field::Field;
+use crate::sim::knowledge::{self, News};
+use crate::sim::{Aspect, Cause, Damage, Event, Identity, Loss, Status, Wreck, movement, transport};
+use crate::terrain::{Cell, Metres, Point};
+
+/// The chance that a heavy round which does not get through breaks a track all the same.
+const TRACK_HIT: f32 = 0.05;
+/// The chance of setting off a mine in each cell: for a vehicle, and on foot.
+const MINE_RISK: [f32; 2] = [0.45, 0.3];
+
+/// Who struck, with what and from where, as far as anyone did.
+#[derive(Clone, Copy, Default)]
+pub struct Blow {
+    pub firer: Option<UnitId>,
+    pub weapon: Option<WeaponId>,
+    pub from: Option<Point>,
+}
+
+/// Takes men from a squad.
+pub fn wound(field: &mut Field, id: UnitId, men: u8, blow: Blow) {
+    let mut unit = field.units.get_mut(id);
+    if men == 0 {
+        return;
+    }
+    if men >= unit.condition.men {
+        return destroy(field, id, Cause::Casualties, blow);
+    }
+    unit.condition.men -= men;
+    report_damage(field, id, Damage::Casualties(men));
+    let share = f32::from(men) / f32::from(field.stage().kind(id).men);
+    morale::dismay(field, id, 0.9 * share);
+}
+
+fn report_damage(field: &mut Field, id: UnitId, damage: Damage) {
+    let (side, at) = (field.stage().tag(id).side, field.units.body(id).at);
+    field.log.report(side, Event::Damaged { unit: id, at, damage });
+}
+
+/// A hit on a vehicle.
+pub fn penetrate(
+    field: &mut Field,
+    id: UnitId,
+    weapon: &Weapon,
+    penetration: f32,
+    aspect: Aspect,
+    blow: Blow,
+    dice: &mut Dice,
+) {
+    let kind = field.stage().kind(id);
+    let armour = odds::plate_met(odds::plate(kind.armour_against(weapon.warhead), aspect), dice.roll());
+    if penetration <= armour {
+        let heavy = !matches!(weapon.kind, WeaponKind::SmallArms | WeaponKind::Autocannon);
+        if heavy && !kind.flies() && dice.chance(TRACK_HIT) {
+            cripple(field, id, Damage::Immobilised, Cause::Abandoned, blow);
+        }
+        return;
+    }
+    let cause = Cause::Penetrated { aspect, penetration, armour };
+    if dice.chance(weapon.damage) {
+        return destroy(field, id, cause, blow);
+    }
+    match dice.roll() {
+        ..0.3 if kind.flies() => destroy(field, id, cause, blow),
+        ..0.3 => cripple(field, id, Damage::Immobilised, cause, blow),
+        ..0.5 => cripple(field, id, Damage::Disarmed, cause, blow),
+        _ => morale::dismay(field, id, 0.15),
+    }
+}
+
+/// A mobility or firepower kill. With both, or with the same one twice, the vehicle is lost.
+fn cripple(field: &mut Field, id: UnitId, damage: Damage, cause: Cause, blow: Blow) {
+    let unarmed = field.stage().weapons(id).is_empty();
+    let condition = field.units.get_mut(id).condition.into_inner();
+    let broken =
+        if damage == Damage::Immobilised { &mut condition.immobilised } else { &mut condition.disarmed };
+    let again = std::mem::replace(broken, true);
+    if again && cause == Cause::Abandoned {
+        return;
+    }
+    if again || (condition.immobilised && (condition.disarmed || unarmed)) {
+        return destroy(field, id, cause, blow);
+    }
+    report_damage(field, id, damage);
+    morale::dismay(field, id, 0.25);
+    if damage == Damage::Immobilised {
+        transport::dismount(field, id);
+        movement::halt(field, &[id]);
+    }
+}
+
+pub fn destroy(field: &mut Field, id: UnitId, cause: Cause, blow: Blow) {
+    let (stage, now) = (field.stage(), field.now());
+    let (tag, body) = (stage.tag(id), field.units.body(id));
+    if !body.status.is_alive() {
+        return;
+    }
+    let passengers = transport::passengers(field, id);
+    if cause != Cause::Fell && !stage.kind(id).flies() {
+        transport::dismount(field, id);
+    }
+    movement::halt(field, &[id]);
+    let mut unit = field.units.get_mut(id);
+    (unit.body.status, unit.body.speed, unit.arms.aim, unit.drive.errand) =
+        (Status::Destroyed, 0.0, None, None);
+    unit.eyes.seen.clear();
+    let loss = Loss {
+        tick: now,
+        side: tag.side,
+        unit: Some(id),
+        kind: tag.kind,
+        at: body.at,
+        cause,
+        killer: blow.firer,
+        killer_kind: blow.firer.map(|firer| stage.tag(firer).kind),
+        weapon: blow.weapon,
+        from: blow.from,
+    };
+    announce(
+        field,
+        id,
+        &loss,
+        Wreck { side: tag.side, kind: tag.kind, at: body.at, heading: body.heading, since: now },
+    );
+    field.standing.losses.push(loss);
+    for mate in stage.units_of(tag.platoon) {
+        morale::dismay(field, mate, 0.5 / stage.platoon_of(id).units.len() as f32);
+    }
+    for squad in passengers {
+        bail_out(field, squad, blow);
+    }
+}
+
+/// Tells each side as much of a loss as it can know.
+fn announce(field: &mut Field, id: UnitId, loss: &Loss, wreck: Wreck) {
+    let setting = field.stage().setting();
+    let (side, enemy) = (loss.side, loss.side.enemy());
+    field.log.record(Event::Destroyed(loss.clone()));
+    field.ground.chart.add_wreck(wreck, setting);
+
+    field.knowledge[side].chart.add_wreck(wreck, setting);
+    let killer =
+        loss.killer.and_then(|killer| field.knowledge[side].tracks.get(&killer)).map(|track| track.contact);
+    let killer = killer.filter(|contact| contact.in_sight);
+    let identified = killer.is_some_and(|contact| matches!(contact.identity, Identity::Identified(_)));
+    let (killer_kind, from) =
+        (loss.killer_kind.filter(|_| identified), loss.from.filter(|_| killer.is_some()));
+    // A kinetic round's penetration would tell its range.
+    let cause = match (loss.cause, loss.weapon) {
+        (Cause::Penetrated { aspect, armour, .. }, Some(weapon)) if from.is_none() => {
+            Cause::Penetrated { aspect, penetration: setting.rules[weapon].penetration, armour }
+        }
+        (cause, _) => cause,
+    };
+    field.log.tell(side, Event::Destroyed(Loss { killer: None, killer_kind, from, cause, ..loss.clone() }));
+
+    let watchers = &mut field.knowledge[enemy];
+    if watchers.tracks.get(&id).is_some_and(|track| track.contact.in_sight) {
+        watchers.chart.add_wreck(wreck, setting);
+        knowledge::forget(watchers, id);
+        field.log.tell(enemy, Event::Destroyed(Loss { unit: None, ..loss.clone() }));
+    } else {
+        watchers.unseen.push(News::Wreck { unit: id });
+    }
+}
+
+/// A squad whose carrier has been destroyed under it.
+fn bail_out(field: &mut Field, squad: UnitId, blow: Blow) {
+    let unit = field.units.get(squad);
+    let men = unit.condition.men;
+    let mut dice = field.dice(field.stage().tag(squad).key, Purpose::Blast);
+    let share = 0.15 + 0.7 * dice.roll();
+    let fallen = dice.round(f32::from(men) * share);
+    if !unit.body.is_active() || fallen >= men {
+        return destroy(field, squad, Cause::Passenger, blow);
+    }
+    wound(field, squad, fallen, blow);
+    morale::shake(field, squad, 0.9);
+}
+
+/// A unit has entered a mined cell.
+pub fn risk_mines(field: &mut Field, id: UnitId, cell: Cell) {
+    let (tag, on_foot) = (field.stage().tag(id), field.stage().kind(id).on_foot());
+    let mut dice = field.dice(tag.key, Purpose::Mine);
+    if !dice.chance(MINE_RISK[usize::from(on_foot)]) {
+        return;
+    }
+    field.log.report(
+        tag.side,
+        Event::Burst { at: field.units.body(id).at, shell: Shell::Explosive, radius: Metres(10.0) },
+    );
+    knowledge::reveal(field, id, cell, Mark::Mines);
+    morale::shake(field, id, 0.6);
+    let men = dice.round(1.5);
+    let survivable = field.stage().kind(id).armour.side >= 50.0 && dice.chance(0.6);
+    match (on_foot, survivable) {
+        (true, _) if men < field.units.get(id).condition.men => wound(field, id, men, Blow::default()),
+        (false, true) => cripple(field, id, Damage::Immobilised, Cause::Mine, Blow::default()),
+        _ => destroy(field, id, Cause::Mine, Blow::default()),
+    }
+}

@@ -1,0 +1,177 @@
+//! Direct fire in flight.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Blow, harm, morale, odds};
+use crate::scenario::{Shell, Tick, UnitId, Warhead, Weapon, WeaponId, WeaponKind};
+use crate::sim::dice::Purpose;
+use crate::sim::field::Field;
+use crate::sim::unit::{Aim, Flash, Incoming};
+use crate::sim::{Aspect, Event, knowledge};
+use crate::terrain::{Metres, Point, Terrain};
+
+/// Within this range, a shot from a building may come down on a vehicle's roof.
+pub const TOP_ATTACK: Metres = Metres(100.0);
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Shots(pub Vec<Shot>);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Shot {
+    pub firer: UnitId,
+    pub target: UnitId,
+    pub weapon: WeaponId,
+    pub from: Point,
+    pub lands: Tick,
+    pub hit_chance: f32,
+    /// A squad that has lost men fires less.
+    pub weight: f32,
+    /// Only the target's turret shows.
+    pub hull_down: bool,
+}
+
+pub fn shoot(field: &mut Field, id: UnitId, mounting: usize, aim: Aim) {
+    let (stage, now) = (field.stage(), field.now());
+    let (weapon_id, kind, side) = (stage.weapons(id)[mounting], stage.kind(id), stage.tag(id).side);
+    let (weapon, target_kind) = (&stage.rules()[weapon_id], stage.kind(aim.target));
+    let (unit, target) = (field.units.get(id), field.units.body(aim.target));
+    let (from, range) = (unit.body.at, unit.body.at.distance(target.at));
+    let hull_down = odds::is_hull_down(
+        stage.setting().sight(),
+        from,
+        unit.body.height(kind, stage.map()),
+        target.at,
+        target_kind,
+    );
+    let steadiness = if unit.body.is_moving() { kind.stabiliser } else { 1.0 };
+    let crew = odds::skill(stage.platoon_of(id).training) * (1.0 - 0.7 * unit.condition.suppression);
+    let first_round = if weapon.kind == WeaponKind::Gun && !aim.ranged {
+        1.0 - 0.25 * range.0 / weapon.range.0.max(1.0)
+    } else {
+        1.0
+    };
+    let showing = if target_kind.on_foot() {
+        1.0
+    } else {
+        odds::exposure(stage.map(), target_kind, &target, hull_down)
+    };
+    let hit_chance =
+        odds::plain_hit_chance(weapon, target_kind, range) * steadiness * crew * first_round * showing;
+    let by_every_man = kind.on_foot() && weapon.kind == WeaponKind::SmallArms;
+    let weight = if by_every_man { f32::from(unit.condition.men) / f32::from(kind.men.max(1)) } else { 1.0 };
+    let flight = range.0 / weapon.velocity.max(1.0);
+    let lands = now + 1 + flight as u32;
+    field.shots.0.push(Shot {
+        firer: id,
+        target: aim.target,
+        weapon: weapon_id,
+        from,
+        lands,
+        hit_chance,
+        weight,
+        hull_down,
+    });
+
+    let mut unit = field.units.get_mut(id);
+    let guiding = if weapon.kind == WeaponKind::Missile { lands } else { now };
+    unit.arms.rounds[mounting] -= 1;
+    unit.arms.ready_at = guiding.max(now + u32::from(weapon.reload.max(1)));
+    unit.arms.last_shot = Some(Flash { tick: now, signature: flash(weapon) });
+
+    let fired = |unit, from| Event::Fired { side, unit, weapon: weapon_id, from, to: target.at, flight };
+    field.log.report(side, fired(Some(id), Some(from)));
+    let watched = field.knowledge[side.enemy()].tracks.get(&id).is_some_and(|track| track.contact.in_sight);
+    // A missile from an unseen launcher gives no warning.
+    if watched || weapon.kind != WeaponKind::Missile {
+        field.log.tell(side.enemy(), hidden_flight(fired(None, watched.then_some(from))));
+    }
+    if weapon.kind == WeaponKind::Missile && field.units.get(aim.target).eyes.seen.contains(&id) {
+        let incoming = Incoming { tick: now, from: target.at.bearing_to(from), deadly: true };
+        field.units.get_mut(aim.target).condition.shot_at = Some(incoming);
+    }
+}
+
+/// The time of flight would tell the range to an unseen firer.
+fn hidden_flight(mut event: Event) -> Event {
+    if let Event::Fired { from: None, flight, .. } = &mut event {
+        *flight = 0.0;
+    }
+    event
+}
+
+/// The signature that firing gives.
+pub fn flash(weapon: &Weapon) -> f32 {
+    match weapon.kind {
+        WeaponKind::Gun | WeaponKind::Indirect | WeaponKind::Bomb => 1.4,
+        WeaponKind::Autocannon => 0.9,
+        WeaponKind::Missile => 0.6,
+        WeaponKind::SmallArms => 0.3,
+        WeaponKind::Rocket => 0.25,
+    }
+}
+
+pub fn land_shots(mut field: Field) {
+    let now = field.now();
+    let due: Vec<Shot> = field.shots.0.extract_if(.., |shot| shot.lands <= now).collect();
+    // Guidance is judged before anything lands, so that the order of the list decides nothing.
+    let guided: Vec<bool> = due.iter().map(|shot| is_guided_home(&field, shot)).collect();
+    due.iter().zip(guided).for_each(|(shot, guided)| land(&mut field, shot, guided));
+}
+
+fn is_guided_home(field: &Field, shot: &Shot) -> bool {
+    field.stage().rules()[shot.weapon].kind != WeaponKind::Missile
+        || (!field.units.get(shot.firer).condition.is_pinned()
+            && knowledge::sees(field, shot.firer, shot.target))
+}
+
+fn land(field: &mut Field, shot: &Shot, on_course: bool) {
+    let stage = field.stage();
+    let (weapon, kind, body) =
+        (&stage.rules()[shot.weapon], stage.kind(shot.target), field.units.body(shot.target));
+    if !body.is_active() {
+        return;
+    }
+    let mut dice = field.dice(stage.tag(shot.firer).key.with(stage.tag(shot.target).key), Purpose::Impact);
+    let (range, bearing) = (body.at.distance(shot.from), body.at.bearing_to(shot.from));
+    let from_above =
+        range <= TOP_ATTACK && stage.map().terrain(shot.from.cell()) == Terrain::Building && dice.chance(0.5);
+    let turret_only = shot.hull_down || body.dug_in > 0.5;
+    let aspect = if from_above {
+        Aspect::Top
+    } else {
+        odds::aspect(if turret_only { body.turret } else { body.heading }, bearing)
+    };
+    let deadly = odds::harm_of_hit(weapon, kind, aspect, range) > 0.0;
+    field.units.get_mut(shot.target).condition.shot_at =
+        Some(Incoming { tick: field.now(), from: bearing, deadly });
+    morale::shake(field, shot.target, weapon.suppression * shot.weight * if deadly { 1.0 } else { 0.25 });
+    if !on_course || !dice.chance(shot.hit_chance) {
+        return;
+    }
+    if weapon.warhead != Warhead::Kinetic && weapon.kind != WeaponKind::Autocannon {
+        let burst = Event::Burst { at: body.at, shell: Shell::Explosive, radius: Metres(10.0) };
+        let side = stage.tag(shot.target).side;
+        if field.knowledge[side.enemy()].tracks.get(&shot.target).is_some_and(|track| track.contact.in_sight)
+        {
+            field.log.tell(side.enemy(), burst.clone());
+        }
+        field.log.report(side, burst);
+    }
+    let blow = Blow { firer: Some(shot.firer), weapon: Some(shot.weapon), from: Some(shot.from) };
+    if kind.on_foot() {
+        let men = dice.round(weapon.casualties * shot.weight * odds::shelter(stage.map(), &body));
+        harm::wound(field, shot.target, men, blow);
+    } else {
+        harm::penetrate(
+            field,
+            shot.target,
+            weapon,
+            odds::penetration(weapon, range),
+            aspect,
+            blow,
+            &mut dice,
+        );
+    }
+}

@@ -1,0 +1,57 @@
+//! How long an order takes to arrive.
+
+use crate::scenario::{FormationId, Recipient, Tick, Training, UnitId};
+use crate::sim::field::Field;
+use crate::sim::stage::Stage;
+use crate::sim::unit::UnitRef;
+use crate::terrain::{Metres, Point};
+
+/// How far a headquarters' radios reach.
+const RADIO_RANGE: Metres = Metres(6000.0);
+/// How many times longer an order takes to a formation out of contact.
+const BY_RELAY: u32 = 3;
+
+pub struct Link {
+    pub in_contact: bool,
+    /// In seconds.
+    pub delay: u32,
+}
+
+/// A formation's link with its commander. `place` gives each unit's [`radio`].
+/// A side with no headquarters in its order of battle is commanded from off the map.
+pub fn link(
+    stage: &Stage,
+    formation: FormationId,
+    now: Tick,
+    place: impl Fn(UnitId) -> Option<Point>,
+) -> Link {
+    let (side, training) = (stage.formation(formation).side, stage.formation(formation).training);
+    let headquarters = &stage.headquarters[side];
+    let in_range = |radio: Point| {
+        headquarters.iter().filter_map(|unit| place(*unit)).any(|at| at.distance(radio) <= RADIO_RANGE)
+    };
+    let in_contact =
+        headquarters.is_empty() || stage.units_of(formation).find_map(&place).is_some_and(in_range);
+    let direct = match training {
+        Training::Green => 30,
+        Training::Regular => 20,
+        Training::Veteran => 14,
+        Training::Elite => 10,
+    };
+    let delay = match (stage.setting().command_delay && now > Tick(0), in_contact) {
+        (false, _) => 0,
+        (true, true) => direct,
+        (true, false) => direct * BY_RELAY,
+    };
+    Link { in_contact, delay }
+}
+
+/// Where a unit's radio is, if anyone is listening to it.
+pub fn radio(unit: &UnitRef) -> Option<Point> {
+    (unit.body.status.is_alive() && !unit.condition.routing).then_some(unit.body.at)
+}
+
+pub fn to_reach(field: &Field, who: &Recipient) -> u32 {
+    link(field.stage(), field.stage().reports_as(who), field.now(), |unit| radio(&field.units.get(unit)))
+        .delay
+}

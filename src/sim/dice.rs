@@ -1,0 +1,86 @@
+//! Random numbers keyed by seed, tick, unit and purpose.
+//!
+//! With one shared stream, a hidden unit's rolls would shift everyone else's, and so give it away.
+
+use crate::scenario::Tick;
+use crate::terrain::{Bearing, Metres, Point};
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Look,
+    Search,
+    Aim,
+    Impact,
+    Mine,
+    Scatter,
+    Blast,
+    Reaction,
+    AirDefence,
+}
+
+/// Stands for a unit or battery in its rolls. It comes from the name, so that it does not depend on
+/// what else is in the scenario.
+#[derive(Clone, Copy)]
+pub struct DiceKey(u64);
+
+impl DiceKey {
+    pub fn named(name: &str) -> DiceKey {
+        DiceKey(xxhash_rust::xxh3::xxh3_64(name.to_lowercase().as_bytes()))
+    }
+
+    pub fn with(self, other: DiceKey) -> DiceKey {
+        self.numbered(other.0)
+    }
+
+    pub fn numbered(self, number: u64) -> DiceKey {
+        DiceKey(self.0.rotate_left(23) ^ number.wrapping_mul(GOLDEN_RATIO))
+    }
+
+    /// True on one tick in every `period`, which spreads the units' work over ticks.
+    pub fn is_due(self, tick: Tick, period: u32) -> bool {
+        ((self.0 >> 40) as u32).wrapping_add(tick.0).is_multiple_of(period)
+    }
+}
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A SplitMix64 stream.
+#[derive(Clone, Copy)]
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: u64, tick: Tick, key: DiceKey, purpose: Purpose) -> Dice {
+        Dice(mix(mix(seed).wrapping_add(u64::from(tick.0) << 8 | purpose as u64)) ^ key.0)
+    }
+
+    /// A separate stream for this one's dealings with `other`.
+    pub fn against(self, other: DiceKey) -> Dice {
+        Dice(DiceKey(self.0).with(other).0)
+    }
+
+    /// From 0 up to 1.
+    pub fn roll(&mut self) -> f32 {
+        self.0 = self.0.wrapping_add(GOLDEN_RATIO);
+        (mix(self.0) >> 40) as f32 / (1 << 24) as f32
+    }
+
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.roll() < probability
+    }
+
+    /// A whole number whose average is `mean`.
+    pub fn round(&mut self, mean: f32) -> u8 {
+        (mean + self.roll()) as u8
+    }
+
+    /// A miss of up to `radius`, more often small than large.
+    pub fn scatter(&mut self, radius: Metres) -> Point {
+        Bearing(self.roll() * 360.0).direction() * (radius.cells() * (self.roll() + self.roll()) * 0.5)
+    }
+}
+
+fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}

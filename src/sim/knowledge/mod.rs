@@ -1,0 +1,89 @@
+//! What each side knows, and how it comes to know it.
+
+mod contacts;
+mod discovery;
+mod sighting;
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use contacts::{Track, follow_contacts, forget, threats};
+pub use discovery::{News, discover, reveal};
+pub use sighting::{look, look_round, sees, signature, witness};
+
+use super::ground::Chart;
+use super::stage::Stage;
+use crate::nav::{Mark, Threat};
+use crate::scenario::{Setting, SideId, Tick, UnitId};
+use crate::terrain::Cell;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Knowledge {
+    pub chart: Chart,
+    /// Each contact, under the id of the unit that it really is.
+    pub tracks: BTreeMap<UnitId, Track>,
+    contacts_numbered: u32,
+    /// As last given to the obstacle map.
+    pub threats: Vec<Threat>,
+    /// When a threat last appeared where there had been none.
+    pub new_threat: Option<Tick>,
+    /// Changes to the ground that the side has yet to see.
+    pub unseen: Vec<News>,
+    /// Cells that it has found closed since its marches last checked their routes.
+    pub closed: Vec<Cell>,
+    pub holders: Vec<Option<SideId>>,
+}
+
+impl Knowledge {
+    /// Says whether that was news.
+    pub fn chart_mark(&mut self, cell: Cell, mark: Mark, present: bool) -> bool {
+        let changed = self.chart.set(cell, mark, present);
+        if changed && present {
+            self.closed.push(cell);
+        }
+        changed
+    }
+}
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Intelligence([Knowledge; 2]);
+
+impl Intelligence {
+    pub fn new(stage: &Stage) -> Intelligence {
+        let holders: Vec<_> = stage.setting().objectives.iter().map(|objective| objective.held_by).collect();
+        Intelligence(SideId::BOTH.map(|_| Knowledge { holders: holders.clone(), ..Knowledge::default() }))
+    }
+
+    pub fn both(&self) -> &[Knowledge; 2] {
+        &self.0
+    }
+
+    /// Rebuilds the obstacle maps, which a save leaves out.
+    pub fn redraw(&mut self, setting: &Setting) {
+        for knowledge in &mut self.0 {
+            knowledge.chart.redraw(setting);
+            let nav = knowledge.chart.nav_mut();
+            for cell in knowledge.tracks.values().filter_map(|track| track.closes) {
+                nav.set_mark(cell, Mark::Enemy, true);
+            }
+            nav.set_threats(knowledge.threats.clone());
+        }
+    }
+}
+
+impl Index<SideId> for Intelligence {
+    type Output = Knowledge;
+    fn index(&self, side: SideId) -> &Knowledge {
+        &self.0[side]
+    }
+}
+
+impl IndexMut<SideId> for Intelligence {
+    fn index_mut(&mut self, side: SideId) -> &mut Knowledge {
+        &mut self.0[side]
+    }
+}

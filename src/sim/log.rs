@@ -1,0 +1,43 @@
+//! The events of the last tick: the truth, and what each side learnt.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Viewer};
+use crate::scenario::SideId;
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+pub struct Log {
+    truth: Vec<Event>,
+    sides: [Vec<Event>; 2],
+}
+
+impl Log {
+    pub fn clear(&mut self) {
+        self.truth.clear();
+        self.sides.iter_mut().for_each(Vec::clear);
+    }
+
+    /// For the observer alone.
+    pub fn record(&mut self, event: Event) {
+        self.truth.push(event);
+    }
+
+    /// For one side alone.
+    pub fn tell(&mut self, side: SideId, event: Event) {
+        self.sides[side].push(event);
+    }
+
+    /// A side's own business, which it and the observer both get whole.
+    pub fn report(&mut self, side: SideId, event: Event) {
+        self.tell(side, event.clone());
+        self.record(event);
+    }
+
+    pub fn events(&self, viewer: Viewer) -> &[Event] {
+        match viewer {
+            Viewer::Side(side) => &self.sides[side],
+            Viewer::Observer => &self.truth,
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! A march's progress through its waypoints, and the task of each leg.
+
+use super::march::{March, Phase};
+use super::planner::Client;
+use super::{Drive, planning, station};
+use crate::nav::Mobility;
+use crate::scenario::{Role, Task, UnitId, Wait, Waypoint};
+use crate::sim::field::Field;
+use crate::sim::ground::{self, OBSTACLES};
+use crate::sim::{Activity, Event, combat, transport};
+use crate::terrain::{Cell, Metres};
+
+/// Seconds after which carriers leave without squads that have not got in.
+const MOUNTING_LIMIT: u32 = 240;
+/// Seconds to clear one stretch of obstacle, for engineers and for anyone else.
+const BREACH_TIME: [u32; 2] = [60, 240];
+const DEMOLITION_TIME: u32 = 120;
+/// An assault lets its infantry out this far from its goal.
+const DISMOUNT_RANGE: Metres = Metres(250.0);
+
+pub fn march(mut field: Field) {
+    let mut marches = std::mem::take(&mut field.marches.all);
+    marches.retain_mut(|march| {
+        let goes_on = advance(&mut field, march);
+        if !goes_on {
+            disband(&mut field, march);
+        }
+        goes_on
+    });
+    field.marches.all = marches;
+}
+
+fn units(march: &March) -> Vec<UnitId> {
+    march.members.iter().map(|member| member.unit).collect()
+}
+
+/// Plays one tick of a march, and says whether it goes on.
+fn advance(field: &mut Field, march: &mut March) -> bool {
+    let now = field.now();
+    let task = march.waypoints[0].task;
+    march.members.retain(|member| field.units.body(member.unit).status.is_alive());
+    if march.members.is_empty() || (!march.searching && march.legs.is_empty()) {
+        return false;
+    }
+    match march.phase {
+        Phase::Starting => {
+            if let Some(Wait::Seconds(seconds)) = march.waypoints[0].wait {
+                march.waypoints[0].wait = Some(Wait::Until(now + seconds));
+            }
+            march.waypoints[0].wait.take_if(|wait| matches!(wait, Wait::Until(tick) if *tick <= now));
+            if march.waypoints[0].wait.is_none() {
+                march.phase = if task == Task::Mount {
+                    Phase::Mounting { until: now + MOUNTING_LIMIT }
+                } else {
+                    Phase::Planning
+                };
+                return advance(field, march);
+            }
+            stand(field, march, Activity::Waiting);
+        }
+        Phase::Mounting { until } => {
+            stand(field, march, Activity::Mounting);
+            if transport::mount(field, &units(march)) || now >= until {
+                march.phase = Phase::Planning;
+                planning::ask(field, march);
+            }
+        }
+        Phase::Planning if march.searching => stand(field, march, Activity::Planning),
+        Phase::Planning => {
+            march.phase = Phase::Marching;
+            return advance(field, march);
+        }
+        Phase::Marching => return travel(field, march, task),
+        Phase::Working { until } => {
+            stand(
+                field,
+                march,
+                if task == Task::Breach { Activity::Breaching } else { Activity::Demolishing },
+            );
+            if now >= until {
+                return finish_work(field, march, task);
+            }
+        }
+    }
+    true
+}
+
+fn stand(field: &mut Field, march: &March, activity: Activity) {
+    for member in &march.members {
+        let mut unit = field.units.get_mut(member.unit);
+        (unit.drive.steer, unit.drive.activity, unit.drive.task) = (None, activity, None);
+    }
+}
+
+fn travel(field: &mut Field, march: &mut March, task: Task) -> bool {
+    if task == Task::Contact
+        && march.members.iter().any(|member| !field.units.get(member.unit).eyes.seen.is_empty())
+    {
+        return false;
+    }
+    if task == Task::Assault && march.legs[0].1 - march.point <= DISMOUNT_RANGE.cells() {
+        unload(field, march);
+    }
+    // It halts at the first waypoint with something to do, and sweeps through those before.
+    let stop = (0..march.legs.len()).find(|leg| halts_at(march, *leg)).unwrap_or(march.legs.len() - 1);
+    let end = march.legs[stop].1;
+    let obstacle = (task == Task::Breach).then(|| obstacle_ahead(field, march)).flatten();
+    let limit = obstacle.map_or(end, |(_, along)| (along - 1.2).clamp(0.0, end));
+    let all_halted = station::keep(field, march, limit);
+    if stop > 0 && march.point >= march.legs[0].1 && !march.searching {
+        march.leg_start = march.legs.remove(0).1;
+        march.waypoints.remove(0);
+        station::take_shape(field, march);
+    } else if all_halted && !march.searching {
+        if obstacle.is_none() && task != Task::Demolish {
+            return arrive(field, march);
+        }
+        march.members.iter_mut().for_each(|member| member.halted = false);
+        let seconds = if task == Task::Demolish {
+            DEMOLITION_TIME
+        } else {
+            BREACH_TIME[usize::from(!has_engineers(field, march))]
+        };
+        march.phase = Phase::Working { until: field.now() + seconds };
+    }
+    true
+}
+
+fn halts_at(march: &March, leg: usize) -> bool {
+    let acts = matches!(
+        march.waypoints[leg].task,
+        Task::Dismount | Task::Assault | Task::Defend | Task::Demolish | Task::Breach
+    );
+    let turns =
+        |next: &Waypoint| (next.task == Task::Reverse) != (march.waypoints[leg].task == Task::Reverse);
+    acts || march
+        .waypoints
+        .get(leg + 1)
+        .is_none_or(|next| next.wait.is_some() || next.task == Task::Mount || turns(next))
+}
+
+fn has_engineers(field: &Field, march: &March) -> bool {
+    march.members.iter().any(|member| field.stage().kind(member.unit).role == Role::Engineer)
+}
+
+fn unload(field: &mut Field, march: &March) {
+    for member in &march.members {
+        if field.stage().kind(member.unit).seats > 0 {
+            transport::dismount(field, member.unit);
+        }
+    }
+}
+
+/// The first known obstacle on the next few cells of the route, and how far along it is.
+fn obstacle_ahead(field: &Field, march: &March) -> Option<(Cell, f32)> {
+    let nav = field.knowledge[march.side].chart.nav();
+    let mobility = Mobility::of_group(&planning::movers(field, march));
+    let marked = |cell: &Cell| OBSTACLES.iter().any(|mark| nav.has_mark(*cell, *mark));
+    let mut steps =
+        (0..48).map(|step| march.point + step as f32 * 0.25).take_while(|along| *along <= march.legs[0].1);
+    steps.find_map(|along| {
+        let (from, to) = (march.rail.at(along).0, march.rail.at(along + 0.25).0);
+        let stopped = marked(&to.cell()) || !nav.line_clear(from, to, mobility);
+        let cell = stopped.then(|| nav.nearest(to.cell(), 1, |cell| marked(&cell)))??;
+        Some((cell, along))
+    })
+}
+
+fn finish_work(field: &mut Field, march: &mut March, task: Task) -> bool {
+    march.phase = Phase::Marching;
+    if task == Task::Demolish {
+        if has_engineers(field, march) {
+            ground::drop_bridge(field, march.waypoints[0].to, Some(march.side));
+        }
+        return arrive(field, march);
+    }
+    if let Some((at, _)) = obstacle_ahead(field, march) {
+        for cell in field.stage().map().around(at, 1) {
+            OBSTACLES.into_iter().for_each(|mark| ground::alter(field, cell, mark, false, Some(march.side)));
+        }
+        field.log.report(march.side, Event::Breached { formation: march.formation, at });
+    }
+    true
+}
+
+/// Does what the waypoint asks, and says whether there is another.
+fn arrive(field: &mut Field, march: &mut March) -> bool {
+    let waypoint = march.waypoints[0].clone();
+    if matches!(waypoint.task, Task::Dismount | Task::Assault | Task::Defend) {
+        unload(field, march);
+    }
+    let (at, direction) = march.rail.at(march.legs[0].1 - 0.01);
+    let rest = match &march.circuit {
+        Some(circuit) if march.waypoints.len() == 1 && march.rail.length() > 1.0 => circuit.clone(),
+        _ => march.waypoints[1..].to_vec(),
+    };
+    if !rest.is_empty() {
+        (march.waypoints, march.phase) = (rest, Phase::Starting);
+        march.legs.clear();
+        planning::ask(field, march);
+        return true;
+    }
+    let travelled = if waypoint.task == Task::Reverse { -direction } else { direction };
+    let facing = waypoint.facing.or((travelled.length() > 0.5).then(|| travelled.bearing()));
+    for member in &march.members {
+        field.units.get_mut(member.unit).drive.face = facing;
+    }
+    station::settle(field, march, &waypoint, at, facing);
+    if waypoint.task == Task::Defend {
+        combat::take_positions(field, &units(march));
+    }
+    if !march.cut_short {
+        field.log.report(march.side, Event::Arrived { formation: march.formation, at });
+    }
+    false
+}
+
+fn disband(field: &mut Field, march: &March) {
+    field.planner.cancel(march.side, Client::March(march.id));
+    let activity = if march.cut_short { Activity::NoRoute } else { Activity::Idle };
+    for member in &march.members {
+        let drive = field.units.get_mut(member.unit).drive.into_inner();
+        *drive = Drive {
+            march: None,
+            task: None,
+            steer: None,
+            activity,
+            held_up: 0,
+            errand: drive.errand.take(),
+            ..*drive
+        };
+    }
+}

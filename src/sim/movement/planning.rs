@@ -1,0 +1,220 @@
+//! Asking for a march's route, taking delivery, and asking again when news spoils it.
+
+use super::march::{March, Phase};
+use super::planner::{Client, Leg, Plan};
+use super::rail::Rail;
+use super::{errands, station};
+use crate::nav::{Mobility, Mover, NavMap, PathMode};
+use crate::scenario::{Area, SideId, Task, Waypoint};
+use crate::sim::Event;
+use crate::sim::field::Field;
+use crate::sim::ground::OBSTACLES;
+use crate::terrain::{Cell, Class, Metres, Point, Terrain};
+
+/// How many cells a blocked waypoint may be moved.
+const GOAL_SLACK: u16 = 4;
+/// The fewest seconds between two plans for one march: for an obstacle, and for a new threat.
+const REPLAN_AFTER: u32 = 3;
+const RETHINK_AFTER: u32 = 20;
+
+pub fn plan(mut field: Field) {
+    let now = field.now();
+    let mut marches = std::mem::take(&mut field.marches.all);
+    for side in SideId::BOTH {
+        for (client, plan) in field.planner.collect(side, now) {
+            match client {
+                Client::Errand(unit) => errands::take_delivery(&mut field, unit, plan),
+                Client::March(id) => {
+                    if let Ok(place) = marches.binary_search_by_key(&id, |march| march.id) {
+                        take_delivery(&mut field, &mut marches[place], plan);
+                    }
+                }
+            }
+        }
+        let closed = std::mem::take(&mut field.knowledge[side].closed);
+        for march in marches.iter_mut().filter(|march| march.side == side) {
+            march.stale = march.stale || is_blocked(&field, march, &closed) || is_threatened(&field, march);
+            let rested = now.since(march.planned_at) >= REPLAN_AFTER;
+            if march.stale && rested && !march.searching && field.planner.has_room(side) {
+                ask(&mut field, march);
+            }
+        }
+    }
+    field.marches.all = marches;
+}
+
+/// The kinds of unit that set a march's pace and choose its ground.
+pub fn movers(field: &Field, march: &March) -> Vec<Mover> {
+    let mut movers = Vec::new();
+    let mounting = march.waypoints[0].task == Task::Mount
+        && march.phase != Phase::Planning
+        && march.phase != Phase::Marching;
+    for member in march.members.iter().filter(|member| field.units.body(member.unit).is_active()) {
+        let mover = field.stage().kind(member.unit).mover();
+        if !movers.contains(&mover) {
+            movers.push(mover);
+        }
+    }
+    if mounting && movers.iter().any(|mover| mover.mobility.class != Class::Foot) {
+        movers.retain(|mover| mover.mobility.class != Class::Foot);
+    }
+    movers
+}
+
+fn is_blocked(field: &Field, march: &March, closed: &[Cell]) -> bool {
+    if closed.is_empty() || march.waypoints[0].task == Task::Breach {
+        return false;
+    }
+    if march.searching {
+        // The route on its way was made without this news, and may need it if it is close.
+        let here = field.units.body(march.members[0].unit).at;
+        return closed.iter().any(|cell| cell.centre().distance(here) < Metres(1000.0));
+    }
+    let near = |a: Point, b: Point| {
+        let within = |at: f32, a: f32, b: f32| at >= a.min(b) - 1.5 && at <= a.max(b) + 1.5;
+        closed.iter().any(|cell| within(cell.centre().x, a.x, b.x) && within(cell.centre().y, a.y, b.y))
+    };
+    let nav = field.knowledge[march.side].chart.nav();
+    let mut stretches =
+        march.rail.stretches(march.point, march.rail.length()).filter(|(a, b, _)| near(*a, *b)).peekable();
+    stretches.peek().is_some() && {
+        let mobility = Mobility::of_group(&movers(field, march));
+        stretches.any(|(a, b, _)| !nav.line_clear(a, b, mobility))
+    }
+}
+
+/// Whether a threat has appeared since a covered route was planned, within reach of it.
+fn is_threatened(field: &Field, march: &March) -> bool {
+    let knowledge = &field.knowledge[march.side];
+    let waited = field.now().since(march.planned_at);
+    let fresh = knowledge.new_threat.is_some_and(|tick| tick >= march.planned_at);
+    fresh
+        && (waited >= RETHINK_AFTER && waited.is_multiple_of(5))
+        && march.waypoints.iter().any(|waypoint| waypoint.path == PathMode::Covered)
+        && march.rail.stretches(march.point, march.rail.length()).any(|(a, b, _)| {
+            let slack = a.distance(b).0;
+            knowledge.threats.iter().any(|threat| threat.at.centre().distance(a).0 <= threat.reach.0 + slack)
+        })
+}
+
+/// Starts the search for the whole chain of waypoints.
+pub fn ask(field: &mut Field, march: &mut March) {
+    let movers = movers(field, march);
+    let Some(from) = start(field, march, Mobility::of_group(&movers)) else { return };
+    let nav = field.knowledge[march.side].chart.nav().clone();
+    let waypoints = march.waypoints.clone();
+    let unordered = march.circuit.as_ref().is_some_and(Vec::is_empty);
+    (march.searching, march.stale, march.planned_at) = (true, false, field.now());
+    let now = field.now();
+    field.planner.request(march.side, Client::March(march.id), now, move || {
+        search(&nav, from, &waypoints, &movers, unordered)
+    });
+}
+
+/// The cell of the member nearest to the middle, among those that the route must suit.
+fn start(field: &Field, march: &March, mobility: Mobility) -> Option<Cell> {
+    let places = || {
+        let active = march.members.iter().filter(|member| field.units.body(member.unit).is_active());
+        let suited = active.filter(|member| field.stage().kind(member.unit).class == mobility.class);
+        suited.map(|member| field.units.body(member.unit).at)
+    };
+    let middle = Point::mean(places())?;
+    places().min_by(|a, b| a.distance(middle).0.total_cmp(&b.distance(middle).0)).map(Point::cell)
+}
+
+fn search(nav: &NavMap, from: Cell, waypoints: &[Waypoint], movers: &[Mover], patrol: bool) -> Plan {
+    let mobility = Mobility::of_group(movers);
+    let mut at = nav.nearest_passable(from, mobility, GOAL_SLACK).unwrap_or(from);
+    let mut plan = Plan::default();
+    let mut waypoints = waypoints.to_vec();
+    if patrol {
+        let points: Vec<Cell> =
+            waypoints.iter().map(|w| goal(nav, at, w, mobility).unwrap_or(w.to)).collect();
+        let order = nav
+            .best_order(at, &points, at, waypoints[0].path, movers)
+            .unwrap_or_else(|| (0..points.len()).collect());
+        let home = Waypoint { to: at, wait: None, ..waypoints[0].clone() };
+        waypoints = order.iter().map(|place| waypoints[*place].clone()).chain([home]).collect();
+        plan.order = Some(order);
+    }
+    for waypoint in &waypoints {
+        let opened = (waypoint.task == Task::Breach).then(|| with_lane(nav, at, waypoint.to));
+        let nav = opened.as_ref().unwrap_or(nav);
+        let Some(to) = goal(nav, at, waypoint, mobility) else { break };
+        let Some(points) = nav.course(at, to, waypoint.path, mobility) else { break };
+        plan.legs.push(Leg {
+            seconds: nav.seconds_along(&points, movers) / waypoint.task.pace(),
+            points: points.into(),
+        });
+        at = to;
+    }
+    plan
+}
+
+/// The cell that a leg really makes for.
+fn goal(nav: &NavMap, from: Cell, waypoint: &Waypoint, mobility: Mobility) -> Option<Cell> {
+    let reached = |cell| nav.passable(cell, mobility) && nav.connected(from, cell, mobility);
+    if waypoint.task == Task::Demolish {
+        // Engineers work from the near bank.
+        let bank = |cell: &Cell| nav.map().terrain(*cell) == Terrain::Road && reached(*cell);
+        let detour = |cell: &Cell| cell.distance(waypoint.to).0 + 0.9 * cell.distance(from).0;
+        return nav.map().around(waypoint.to, 10).filter(bank).min_by(|a, b| detour(a).total_cmp(&detour(b)));
+    }
+    if nav.passable(waypoint.to, mobility) && nav.connected(from, waypoint.to, mobility) {
+        return Some(waypoint.to);
+    }
+    // Open ground that cannot be reached is an island, unless it is a yard among buildings.
+    let yard = nav.map().around(waypoint.to, 1).any(|cell| nav.map().terrain(cell) == Terrain::Building);
+    (yard || !nav.passable(waypoint.to, mobility)).then(|| nav.nearest(waypoint.to, GOAL_SLACK, reached))?
+}
+
+/// The map as it would be with the obstacles between two cells cleared.
+fn with_lane(nav: &NavMap, from: Cell, to: Cell) -> NavMap {
+    let mut opened = nav.clone();
+    let area = Area::between(from, to);
+    let corner = |cell: Cell, by: f32| nav.map().clamp(cell.centre() + Point::new(by, by)).cell();
+    for cell in Area::between(corner(area.from, -2.0), corner(area.to, 2.0)).cells() {
+        for mark in OBSTACLES.into_iter().filter(|mark| nav.has_mark(cell, *mark)) {
+            opened.set_mark(cell, mark, false);
+        }
+    }
+    opened
+}
+
+fn take_delivery(field: &mut Field, march: &mut March, plan: Plan) {
+    march.searching = false;
+    if let Some(order) = plan.order {
+        let home = plan.legs.first().map(|leg| Waypoint {
+            to: leg.points[0].cell(),
+            wait: None,
+            ..march.waypoints[0].clone()
+        });
+        let ordered: Vec<_> =
+            order.iter().filter_map(|place| march.waypoints.get(*place)).cloned().chain(home).collect();
+        if !ordered.is_empty() {
+            (march.circuit, march.waypoints) = (Some(ordered.clone()), ordered);
+        }
+    }
+    if let Some(beyond) = march.waypoints.get(plan.legs.len()) {
+        field.log.report(march.side, Event::NoRoute { formation: march.formation, to: beyond.to });
+        (march.cut_short, march.circuit) = (true, None);
+        march.waypoints.truncate(plan.legs.len().max(1));
+    }
+    let before = (march.phase == Phase::Marching).then(|| march.view().seconds_left);
+    (march.rail, march.leg_start, march.point, march.bounds) = (Rail::default(), 0.0, 0.0, 0);
+    march.legs.clear();
+    for leg in plan.legs.into_iter().take(march.waypoints.len()) {
+        march.rail.extend(&leg.points);
+        march.legs.push((leg, march.rail.length()));
+    }
+    if march.legs.is_empty() {
+        return;
+    }
+    station::fall_in(field, march);
+    if let Some(delay) =
+        before.map(|before| (march.view().seconds_left - before) as i32).filter(|delay| delay.abs() >= 15)
+    {
+        let at = march.rail.at(0.0).0;
+        field.log.report(march.side, Event::Rerouted { formation: march.formation, at, delay });
+    }
+}

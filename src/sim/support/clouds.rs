@@ -1,0 +1,89 @@
+//! Smoke and the light of flares.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{SideId, UnitId};
+use crate::sim::field::Field;
+use crate::sim::{Cloud, CloudKind, Viewer, knowledge};
+use crate::terrain::{Bearing, Metres, Point};
+
+/// Smoke clings to the ground, and drifts at this share of the wind's speed.
+const DRIFT: f32 = 0.3;
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Clouds(pub Vec<Drifting>);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Drifting {
+    pub cloud: Cloud,
+    pub seen_by: [bool; 2],
+}
+
+impl Clouds {
+    /// Whether smoke lies across the line between two points.
+    pub fn screen(&self, from: Point, to: Point) -> bool {
+        let line = to - from;
+        let length_squared = line.dot(line).max(1e-6);
+        self.of_kind(CloudKind::Smoke).any(|cloud| {
+            let gap =
+                cloud.at - (from + line * ((cloud.at - from).dot(line) / length_squared).clamp(0.0, 1.0));
+            gap.dot(gap) < cloud.radius.cells() * cloud.radius.cells()
+        })
+    }
+
+    pub fn lights(&self, at: Point) -> bool {
+        self.of_kind(CloudKind::Flare).any(|flare| flare.at.distance(at) <= flare.radius)
+    }
+
+    fn of_kind(&self, kind: CloudKind) -> impl Iterator<Item = &Cloud> {
+        self.0.iter().map(|drifting| &drifting.cloud).filter(move |cloud| cloud.kind == kind)
+    }
+
+    pub fn seen_by(&self, viewer: Viewer) -> Vec<Cloud> {
+        let seen = |drifting: &&Drifting| match viewer {
+            Viewer::Side(side) => drifting.seen_by[side],
+            Viewer::Observer => true,
+        };
+        self.0.iter().filter(seen).map(|drifting| drifting.cloud).collect()
+    }
+}
+
+pub fn raise(field: &mut Field, by: SideId, kind: CloudKind, at: Point, radius: Metres, seconds: u32) {
+    let cloud = Cloud {
+        kind,
+        at: field.stage().map().clamp(at),
+        radius,
+        since: field.now(),
+        until: field.now() + seconds,
+    };
+    let seen_by = SideId::BOTH.map(|side| side == by || is_seen(field, side, &cloud));
+    field.clouds.0.push(Drifting { cloud, seen_by });
+}
+
+fn is_seen(field: &Field, side: SideId, cloud: &Cloud) -> bool {
+    let height = Metres(if cloud.kind == CloudKind::Flare { 300.0 } else { 20.0 });
+    knowledge::witness(field, side, cloud.at, height, Metres(4500.0), true).is_some()
+}
+
+/// A vehicle's grenades throw a screen between it and the danger.
+pub fn pop_smoke(field: &mut Field, unit: UnitId, danger: Bearing) {
+    let at = field.units.body(unit).at + danger.direction() * Metres(40.0).cells();
+    raise(field, field.stage().tag(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
+}
+
+pub fn drift_clouds(mut field: Field) {
+    let (stage, now) = (field.stage(), field.now());
+    let conditions = &stage.setting().conditions;
+    let drift = -conditions.wind_from.direction() * Metres(conditions.wind_speed * DRIFT).cells();
+    let mut clouds = std::mem::take(&mut field.clouds.0);
+    clouds.retain(|drifting| drifting.cloud.until > now);
+    for Drifting { cloud, seen_by } in &mut clouds {
+        cloud.at = stage.map().clamp(cloud.at + drift);
+        if now.since(cloud.since).is_multiple_of(10) {
+            *seen_by = SideId::BOTH.map(|side| seen_by[side] || is_seen(&field, side, cloud));
+        }
+    }
+    field.clouds.0 = clouds;
+}

@@ -1,0 +1,1 @@
+//! Whole small battles: this scene, this order, this result.
