@@ -21,7 +21,7 @@ mod stage;
 mod state;
 mod support;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod transport;
 mod triggers;
 mod unit;

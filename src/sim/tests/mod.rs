@@ -1,1 +1,3 @@
 //! Whole small battles: this scene, this order, this result.
+
+pub mod scene;
