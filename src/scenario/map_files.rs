@@ -1,7 +1,9 @@
 //! The files in which a scenario's map is stored.
 
-use super::MapEntry;
-use crate::terrain::{self, Line, Map};
+use std::sync::Arc;
+
+use super::{MapEntry, ScenarioFile};
+use crate::terrain::{self, Line, Map, Metres, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapFile {
@@ -21,11 +23,42 @@ impl MapFile {
         }
     }
 
+    /// The key that names this file.
+    pub fn name_in(self, entry: &mut MapEntry) -> &mut Option<String> {
+        match self {
+            MapFile::Terrain => &mut entry.terrain,
+            MapFile::Height => &mut entry.height,
+            MapFile::Lines => &mut entry.lines,
+        }
+    }
+
+    /// Whether this file would be the same for two maps.
+    pub fn is_same(self, a: &Map, b: &Map) -> bool {
+        match self {
+            MapFile::Terrain => a.terrains() == b.terrains(),
+            MapFile::Height => a.decimetres() == b.decimetres(),
+            MapFile::Lines => a.features.lines == b.features.lines,
+        }
+    }
+
     pub fn encode(self, map: &Map) -> Vec<u8> {
         match self {
             MapFile::Terrain => terrain::encode_terrain_png(map),
             MapFile::Height => terrain::encode_height_png(map),
             MapFile::Lines => lines_json(&map.features.lines).into_bytes(),
+        }
+    }
+}
+
+impl ScenarioFile {
+    /// Gives a map what the scenario's own text says of it: its height base, place names and credit.
+    pub(super) fn annotate(&self, map: &mut Arc<Map>) {
+        let on_map = self.places.iter().filter(|place| map.contains(place.at));
+        let places: Vec<Place> = on_map.map(|place| Place { name: place.name.clone(), at: place.at }).collect();
+        let base = Metres(self.map.height_base.unwrap_or(0.0));
+        if map.base != base || map.features.places != places || map.features.credit != self.map.credit {
+            let map = Arc::make_mut(map);
+            (map.base, map.features.places, map.features.credit) = (base, places, self.map.credit.clone());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a battle is made from: the rules data, the scenario, and the files that hold them.
 
 mod disk;
+mod draft;
 mod file;
 mod ids;
 mod library;
@@ -16,6 +17,7 @@ mod setup;
 mod source;
 
 pub use disk::write_atomically;
+pub use draft::{Brush, Course, Draft, Entry, Recovery, SaveError};
 pub use file::*;
 pub use ids::*;
 pub use library::{Listed, SHIPPED, list, user_folder, user_scenarios};

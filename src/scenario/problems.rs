@@ -20,8 +20,10 @@ pub struct Problem {
     pub cause: String,
     pub help: Option<String>,
     pub excerpt: Option<Excerpt>,
-    /// The entry that it is about, such as `("formation", 3)`.
-    pub entry: Option<(String, usize)>,
+    /// The top-level key that it is under, such as `formation`.
+    pub section: String,
+    /// Which entry of that list.
+    pub index: Option<usize>,
 }
 
 /// The line that holds a problem.
@@ -73,7 +75,7 @@ pub struct Problems {
 impl Problems {
     /// A problem with the file as a whole.
     pub(super) fn whole_file(file: &str, cause: String, help: Option<String>) -> Problems {
-        let problem = Problem { severity: Severity::Error, cause, help, excerpt: None, entry: None };
+        let problem = Problem { severity: Severity::Error, cause, help, excerpt: None, section: String::new(), index: None };
         Problems { file: file.to_owned(), list: vec![problem] }
     }
 

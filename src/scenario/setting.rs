@@ -82,6 +82,14 @@ impl Area {
         Area { from: Cell::new(a.x.min(b.x), a.y.min(b.y)), to: Cell::new(a.x.max(b.x), a.y.max(b.y)) }
     }
 
+    /// The smallest that holds some cells, if there are any.
+    pub fn round(cells: impl IntoIterator<Item = Cell>) -> Option<Area> {
+        cells.into_iter().map(|cell| Area::between(cell, cell)).reduce(|a, b| Area {
+            from: Area::between(a.from, b.from).from,
+            to: Area::between(a.to, b.to).to,
+        })
+    }
+
     pub fn contains(&self, cell: Cell) -> bool {
         (self.from.x..=self.to.x).contains(&cell.x) && (self.from.y..=self.to.y).contains(&cell.y)
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use entries::*;
 pub use print::word;
-pub(super) use print::{is_list_of_tables, to_table};
+pub(super) use print::{as_section, is_list_of_tables, to_table};
 pub use schema::schema_text;
 
 use super::{Allowance, Template, UnitType, Weapon, Weather};

@@ -9,13 +9,7 @@ impl ScenarioFile {
     pub fn to_text(&self) -> String {
         let mut document = DocumentMut::new();
         for (key, item) in to_table(self) {
-            document[&key] = match item {
-                Item::Value(Value::InlineTable(table)) => Item::Table(table.into_table()),
-                item if is_list_of_tables(&item) => {
-                    item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables)
-                }
-                item => item,
-            };
+            document[&key] = as_section(item);
         }
         document.to_string()
     }
@@ -33,6 +27,15 @@ pub fn to_table(entry: &impl Serialize) -> Table {
     let mut value: Value = text.parse().expect("what was just written is TOML");
     tidy(&mut value);
     Item::Value(value).into_table().expect("an entry is a table")
+}
+
+/// How a top-level key is laid out: `[table]`, `[[list]]` or a plain value.
+pub fn as_section(item: Item) -> Item {
+    match item {
+        Item::Value(Value::InlineTable(table)) => Item::Table(table.into_table()),
+        item if is_list_of_tables(&item) => item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables),
+        item => item,
+    }
 }
 
 pub fn is_list_of_tables(item: &Item) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::names::on_map;
 use super::report::{At, Report, each};
 use crate::scenario::{MapEntry, ScenarioFile, Source};
-use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, Map, Metres, Place, Terrain};
+use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, Map, Terrain};
 
 pub fn read(
     report: &mut Report,
@@ -18,16 +18,10 @@ pub fn read(
         Some(ground) => ground.clone(),
         None => Arc::new(from_files(report, source, &file.map)?),
     };
-    let place = |(at, place): (At, &crate::scenario::PlaceEntry)| Place {
-        name: place.name.clone(),
-        at: on_map(report, &at.then("at"), &map, place.at),
-    };
-    let places: Vec<Place> = each(&At::top("place"), &file.places).map(place).collect();
-    let base = Metres(file.map.height_base.unwrap_or(0.0));
-    if map.base != base || map.features.places != places || map.features.credit != file.map.credit {
-        let map = Arc::make_mut(&mut map);
-        (map.base, map.features.places, map.features.credit) = (base, places, file.map.credit.clone());
+    for (at, place) in each(&At::top("place"), &file.places) {
+        on_map(report, &at.then("at"), &map, place.at);
     }
+    file.annotate(&mut map);
     Some(map)
 }
 

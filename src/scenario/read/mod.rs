@@ -7,7 +7,7 @@ mod ground;
 mod names;
 mod report;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod triggers;
 mod vet;
 

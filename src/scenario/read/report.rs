@@ -29,11 +29,6 @@ impl At {
     pub fn key(&self) -> &str {
         self.0.rsplit('/').find(|step| step.parse::<usize>().is_err()).unwrap_or_default()
     }
-
-    fn entry(&self) -> Option<(String, usize)> {
-        let mut steps = self.0.split('/');
-        Some((steps.next()?.to_owned(), steps.next()?.parse().ok()?))
-    }
 }
 
 /// A list's entries, each with its place in the file.
@@ -126,7 +121,10 @@ impl<'a> Report<'a> {
     fn add(&mut self, severity: Severity, at: &At, span: Range<usize>, cause: String, help: Option<String>) {
         if !self.is_full() {
             let excerpt = Some(Excerpt::new(self.text, span));
-            self.problems.push(Problem { severity, cause, help, excerpt, entry: at.entry() });
+            let mut steps = at.0.split('/');
+            let section = steps.next().unwrap_or_default().to_owned();
+            let index = steps.next().and_then(|index| index.parse().ok());
+            self.problems.push(Problem { severity, cause, help, excerpt, section, index });
         }
     }
 }

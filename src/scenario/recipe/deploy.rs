@@ -181,12 +181,9 @@ fn zone(recipe: &Recipe, field: &Field, side: SideId, stands: &[Vec<Cell>]) -> Z
         (line(recipe, field, side) - ROW_DEPTH * if recipe.defends(side) { 2.5 } else { 1.0 }).max(1.0);
     let corners =
         [field.cell(side, ahead, -field.front * 0.6), field.cell(side, field.rear, field.front * 0.6)];
-    let cells = || corners.iter().chain(stands.iter().flatten());
-    let span = |of: fn(&Cell) -> u16| {
-        cells().map(of).fold((u16::MAX, 0), |(least, most), n| (least.min(n), most.max(n)))
-    };
-    let (x, y) = (span(|cell| cell.x), span(|cell| cell.y));
-    ZoneEntry { side: SIDES[side].to_owned(), from: Cell::new(x.0, y.0), to: Cell::new(x.1, y.1) }
+    let cells = corners.iter().chain(stands.iter().flatten()).copied();
+    let Area { from, to } = Area::round(cells).expect("there are two corners");
+    ZoneEntry { side: SIDES[side].to_owned(), from, to }
 }
 
 /// A battery for every four companies, and aircraft for a large attack.

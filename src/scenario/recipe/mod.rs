@@ -10,6 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(super) use self::deploy::{letters, title};
 use self::field::Field;
 use super::map_files::{self, MapFile};
 use super::*;

@@ -1,1 +1,79 @@
+use super::*;
+use crate::terrain::Terrain;
 
+fn units(scenario: &Scenario, side: SideId) -> Vec<&UnitType> {
+    let platoons = scenario.formations.iter().filter(|platoon| platoon.side == side);
+    platoons.flat_map(|platoon| &platoon.units).map(|unit| &scenario.setting.rules[*unit]).collect()
+}
+
+fn points(scenario: &Scenario, side: SideId) -> f32 {
+    units(scenario, side).iter().map(|unit| unit.cost as f32).sum()
+}
+
+#[test]
+fn a_battle_has_exactly_the_units_asked_for_and_no_fault_of_design() {
+    for (seed, (size, count)) in [(16, 2), (32, 3), (64, 11), (96, 64), (128, 301), (200, 100), (64, 1000)].into_iter().enumerate() {
+        for mission in [Mission::Meeting, Mission::Attack] {
+            let recipe = Recipe { seed: seed as u64, size, units: count, mission, ..Recipe::default() };
+            let (file, map) = recipe.compose();
+            let reading = Reading::of(&Source::typed(&file.to_text()), Some(&map), Depth::Design);
+            assert!(reading.problems.list.is_empty(), "{}", reading.problems);
+            assert_eq!(reading.scenario.unwrap().units().count(), count);
+        }
+    }
+}
+
+#[test]
+fn the_largest_battle_can_be_made() {
+    let map = Some(Arc::new(Map::blank(400, 400)));
+    assert_eq!(Recipe { units: MAX_UNITS, map, ..Recipe::default() }.scenario().units().count(), MAX_UNITS);
+}
+
+#[test]
+fn a_meeting_gives_both_sides_the_same_combined_arms() {
+    let scenario = Recipe { size: 128, units: 200, ..Recipe::default() }.scenario();
+    let blue = units(&scenario, SideId::First);
+    assert_eq!(blue, units(&scenario, SideId::Second));
+    for role in [Role::Tank, Role::Ifv, Role::Rifle, Role::Scout, Role::Headquarters, Role::Artillery] {
+        assert!(blue.iter().any(|unit| unit.role == role), "{role:?}");
+    }
+}
+
+#[test]
+fn an_attack_is_made_at_the_odds_against_a_prepared_defence() {
+    let recipe = Recipe { size: 200, units: 200, mission: Mission::Attack, odds: 3.0, attacker: SideId::Second, ..Recipe::default() };
+    let scenario = recipe.scenario();
+    assert!((points(&scenario, SideId::Second) / points(&scenario, SideId::First) - 3.0).abs() < 0.2);
+    assert!(scenario.setting.objectives.iter().all(|objective| objective.held_by == Some(SideId::First)));
+    let dug_in: Vec<SideId> = scenario.formations.iter().filter(|platoon| platoon.dug_in).map(|platoon| platoon.side).collect();
+    assert!(!dug_in.is_empty() && !dug_in.contains(&SideId::Second));
+    assert!(!scenario.obstacles.is_empty() && scenario.allowances[0].obstacles > 0);
+}
+
+#[test]
+fn forces_are_bought_with_points_or_picked_by_hand() {
+    let picks = [vec!["us-tank-company".to_owned(), "us-scout-platoon".to_owned()], Vec::new()];
+    let scenario = Recipe { size: 64, points: Some(3000), picks, ..Recipe::default() }.scenario();
+    assert_eq!(units(&scenario, SideId::First).len(), 14);
+    assert!((2850.0..=3000.0).contains(&points(&scenario, SideId::Second)));
+}
+
+#[test]
+fn what_is_written_is_the_same_battle() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe = Recipe { seed: u64::MAX, size: 96, units: 40, mission: Mission::Attack, ..Recipe::default() };
+    let (made, read) = (recipe.scenario(), load(recipe.write(folder.path()).unwrap().to_str().unwrap()).unwrap());
+    let (a, b) = (&made.setting.map, &read.setting.map);
+    assert!(a.terrains() == b.terrains() && a.decimetres() == b.decimetres() && a.base == b.base);
+    assert_eq!((made.seed, made.formations, made.obstacles), (read.seed, read.formations, read.obstacles));
+}
+
+#[test]
+fn a_map_with_no_land_still_gets_a_scenario() {
+    let mut map = Map::blank(9, 1);
+    map.cells().for_each(|cell| map.set_terrain(cell, Terrain::Water));
+    for mission in [Mission::Meeting, Mission::Attack] {
+        let recipe = Recipe { units: 30, mission, map: Some(Arc::new(map.clone())), ..Recipe::default() };
+        assert_eq!(recipe.scenario().units().count(), 30);
+    }
+}
