@@ -1,9 +1,12 @@
 //! `defilade check`: every problem in some scenarios, and a picture of one.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 
+use super::outputs;
+use crate::picture::Canvas;
 use crate::scenario::{self, Depth, Problems, Reading, Scenario, Source};
 
 #[derive(clap::Args)]
@@ -11,6 +14,9 @@ pub struct Args {
     /// Scenarios' paths or names
     #[arg(value_name = "FILE", required_unless_present = "schema")]
     files: Vec<String>,
+    /// Draw the scenario, with both sides' forces, to a PNG
+    #[arg(long, value_name = "F.png")]
+    picture: Option<PathBuf>,
     /// Print the JSON Schema of scenario files, for completion in text editors
     #[arg(long, exclusive = true)]
     schema: bool,
@@ -21,12 +27,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.schema {
         return Ok(out.write_all(scenario::schema_text().as_bytes())?);
     }
+    ensure!(args.picture.is_none() || args.files.len() == 1, "--picture draws one scenario at a time");
+    outputs::check(&args.picture, args.files.iter().map(Path::new))?;
     let mut failed = 0;
     for file in &args.files {
         match review(file) {
             Ok((scenario, warnings)) => {
                 if !warnings.list.is_empty() {
                     writeln!(io::stderr(), "{warnings}\n").ok();
+                }
+                if let Some(path) = &args.picture {
+                    scenario::write_atomically(path, &Canvas::of_scenario(&scenario).png())
+                        .with_context(|| format!("cannot write {}", path.display()))?;
                 }
                 // A reader that has gone must not turn a failed check into a passed one.
                 writeln!(out, "{}: ok, {}", warnings.file, facts(&scenario)).ok();

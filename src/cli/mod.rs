@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod edit;
 mod generate;
 mod list;
 mod outputs;
@@ -28,6 +29,8 @@ struct Call {
 enum Command {
     /// Play a scenario, or go on from a save
     Play(play::Args),
+    /// Make or change a scenario in the editor
+    Edit(edit::Args),
     /// List the shipped scenarios and your own
     List,
     /// Report every problem in scenarios
@@ -64,6 +67,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
     match command {
         Some(command) => match command {
             Command::Play(args) => play::run(args),
+            Command::Edit(args) => edit::run(args),
             Command::List => list::run(),
             Command::Check(args) => check::run(args),
             Command::Generate(args) => generate::run(args),

@@ -9,6 +9,7 @@
 mod canvas;
 mod houses;
 mod ink;
+mod laydown;
 mod lettering;
 mod survey;
 mod tracing;

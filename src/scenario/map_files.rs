@@ -54,7 +54,8 @@ impl ScenarioFile {
     /// Gives a map what the scenario's own text says of it: its height base, place names and credit.
     pub(super) fn annotate(&self, map: &mut Arc<Map>) {
         let on_map = self.places.iter().filter(|place| map.contains(place.at));
-        let places: Vec<Place> = on_map.map(|place| Place { name: place.name.clone(), at: place.at }).collect();
+        let places: Vec<Place> =
+            on_map.map(|place| Place { name: place.name.clone(), at: place.at }).collect();
         let base = Metres(self.map.height_base.unwrap_or(0.0));
         if map.base != base || map.features.places != places || map.features.credit != self.map.credit {
             let map = Arc::make_mut(map);

@@ -75,7 +75,14 @@ pub struct Problems {
 impl Problems {
     /// A problem with the file as a whole.
     pub(super) fn whole_file(file: &str, cause: String, help: Option<String>) -> Problems {
-        let problem = Problem { severity: Severity::Error, cause, help, excerpt: None, section: String::new(), index: None };
+        let problem = Problem {
+            severity: Severity::Error,
+            cause,
+            help,
+            excerpt: None,
+            section: String::new(),
+            index: None,
+        };
         Problems { file: file.to_owned(), list: vec![problem] }
     }
 

@@ -54,7 +54,8 @@ impl ScenarioFile {
     /// The entries of the platoons that name a company as their parent.
     pub fn platoons_of(&self, company: usize) -> Vec<usize> {
         let is_own = |parent: &String| same_id(parent, &self.formations[company].id);
-        let belongs = |index: &usize| *index != company && self.formations[*index].parent.as_ref().is_some_and(is_own);
+        let belongs =
+            |index: &usize| *index != company && self.formations[*index].parent.as_ref().is_some_and(is_own);
         (0..self.formations.len()).filter(belongs).collect()
     }
 
@@ -63,14 +64,33 @@ impl ScenarioFile {
         match entry {
             Entry::Formation(index) => {
                 let platoons = self.platoons_of(index);
-                let members = self.formations.iter_mut().enumerate().filter(|(n, _)| *n == index || platoons.contains(n));
+                let members = self
+                    .formations
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(n, _)| *n == index || platoons.contains(n));
                 members.filter_map(|(_, member)| member.at.as_mut()).collect()
             }
             Entry::Objective(index) => vec![&mut self.objectives[index].at],
             Entry::Place(index) => vec![&mut self.places[index].at],
-            Entry::Zone(index) => self.zones.get_mut(index).into_iter().flat_map(|zone| [&mut zone.from, &mut zone.to]).collect(),
-            Entry::Obstacle(index) => self.obstacles.get_mut(index).into_iter().flat_map(|belt| [&mut belt.from, &mut belt.to]).collect(),
-            Entry::Trigger(index) => self.triggers.get_mut(index).into_iter().flat_map(|area| area.from.iter_mut().chain(&mut area.to)).collect(),
+            Entry::Zone(index) => self
+                .zones
+                .get_mut(index)
+                .into_iter()
+                .flat_map(|zone| [&mut zone.from, &mut zone.to])
+                .collect(),
+            Entry::Obstacle(index) => self
+                .obstacles
+                .get_mut(index)
+                .into_iter()
+                .flat_map(|belt| [&mut belt.from, &mut belt.to])
+                .collect(),
+            Entry::Trigger(index) => self
+                .triggers
+                .get_mut(index)
+                .into_iter()
+                .flat_map(|area| area.from.iter_mut().chain(&mut area.to))
+                .collect(),
             Entry::Support(_) => Vec::new(),
         }
     }
@@ -79,7 +99,9 @@ impl ScenarioFile {
     pub fn shift(&mut self, entry: Entry, east: i32, south: i32, map: &Map) {
         let cells = self.cells_mut(entry);
         let Some(Area { from, to }) = Area::round(cells.iter().map(|cell| **cell)) else { return };
-        let held = |step: i32, least: u16, most: u16, size: u16| step.min(i32::from(size) - 1 - i32::from(most)).max(-i32::from(least));
+        let held = |step: i32, least: u16, most: u16, size: u16| {
+            step.min(i32::from(size) - 1 - i32::from(most)).max(-i32::from(least))
+        };
         let (east, south) = (held(east, from.x, to.x, map.width()), held(south, from.y, to.y, map.height()));
         cells.into_iter().for_each(|cell| *cell = map.offset(*cell, east, south).unwrap_or(*cell));
     }
@@ -92,7 +114,14 @@ impl ScenarioFile {
             None => self.company_names(),
         };
         let (side, template) = (self.sides[side as usize].id.clone(), Some(template.id.clone()));
-        self.formations.push(FormationEntry { id, name: Some(name), side, template, at: Some(at), ..FormationEntry::default() });
+        self.formations.push(FormationEntry {
+            id,
+            name: Some(name),
+            side,
+            template,
+            at: Some(at),
+            ..FormationEntry::default()
+        });
         Entry::Formation(self.formations.len() - 1)
     }
 
@@ -104,7 +133,8 @@ impl ScenarioFile {
     }
 
     pub fn add_support(&mut self, side: SideId, weapon: &Weapon) -> Entry {
-        let id = format!("support-{}", free_number("support", self.support.iter().map(|support| &support.id)));
+        let id =
+            format!("support-{}", free_number("support", self.support.iter().map(|support| &support.id)));
         let (guns, volleys) = if weapon.kind == WeaponKind::Bomb { (2, 2) } else { (6, 20) };
         let side = self.sides[side as usize].id.clone();
         self.support.push(SupportEntry { id, name: None, side, weapon: weapon.id.clone(), guns, volleys });
@@ -112,7 +142,8 @@ impl ScenarioFile {
     }
 
     pub fn add_trigger(&mut self) -> Entry {
-        let id = format!("trigger-{}", free_number("trigger", self.triggers.iter().map(|trigger| &trigger.id)));
+        let id =
+            format!("trigger-{}", free_number("trigger", self.triggers.iter().map(|trigger| &trigger.id)));
         self.triggers.push(TriggerEntry { id, minute: Some(5.0), ..TriggerEntry::default() });
         Entry::Trigger(self.triggers.len() - 1)
     }
@@ -123,7 +154,9 @@ impl ScenarioFile {
             list.push(list[index].clone());
             list.len() - 1
         }
-        let renamed = |id: &str, taken: Vec<&String>| format!("{}-{}", stem(id), free_number(stem(id), taken.into_iter()));
+        let renamed = |id: &str, taken: Vec<&String>| {
+            format!("{}-{}", stem(id), free_number(stem(id), taken.into_iter()))
+        };
         match entry {
             Entry::Formation(index) => self.copy_formation(index),
             Entry::Zone(index) => Entry::Zone(twin(&mut self.zones, index)),
@@ -131,17 +164,22 @@ impl ScenarioFile {
             Entry::Place(index) => Entry::Place(twin(&mut self.places, index)),
             Entry::Objective(index) => {
                 let copy = twin(&mut self.objectives, index);
-                self.objectives[copy].id = renamed(&self.objectives[index].id, self.objectives.iter().map(|other| &other.id).collect());
+                self.objectives[copy].id = renamed(
+                    &self.objectives[index].id,
+                    self.objectives.iter().map(|other| &other.id).collect(),
+                );
                 Entry::Objective(copy)
             }
             Entry::Support(index) => {
                 let copy = twin(&mut self.support, index);
-                self.support[copy].id = renamed(&self.support[index].id, self.support.iter().map(|other| &other.id).collect());
+                self.support[copy].id =
+                    renamed(&self.support[index].id, self.support.iter().map(|other| &other.id).collect());
                 Entry::Support(copy)
             }
             Entry::Trigger(index) => {
                 let copy = twin(&mut self.triggers, index);
-                self.triggers[copy].id = renamed(&self.triggers[index].id, self.triggers.iter().map(|other| &other.id).collect());
+                self.triggers[copy].id =
+                    renamed(&self.triggers[index].id, self.triggers.iter().map(|other| &other.id).collect());
                 Entry::Trigger(copy)
             }
         }
@@ -156,7 +194,9 @@ impl ScenarioFile {
                 members.sort_unstable();
                 for member in members.into_iter().rev() {
                     let gone = self.formations.remove(member).id;
-                    self.triggers.iter_mut().for_each(|trigger| trigger.reinforce.retain(|id| !same_id(id, &gone)));
+                    self.triggers
+                        .iter_mut()
+                        .for_each(|trigger| trigger.reinforce.retain(|id| !same_id(id, &gone)));
                 }
             }
             Entry::Objective(index) => _ = self.objectives.remove(index),
@@ -171,8 +211,13 @@ impl ScenarioFile {
     /// Writes out a ready-made company's platoons, as `scenario` has them, so each can be moved by itself.
     pub fn split_company(&mut self, index: usize, scenario: &Scenario) {
         let company = self.formations[index].clone();
-        let Some(template) = company.template.as_ref().and_then(|id| scenario.setting.rules.template(id)) else { return };
-        let is_member = |platoon: &&Formation| platoon.parent.is_some_and(|parent| same_id(&scenario.formations[parent.index()].id, &company.id));
+        let Some(template) = company.template.as_ref().and_then(|id| scenario.setting.rules.template(id))
+        else {
+            return;
+        };
+        let is_member = |platoon: &&Formation| {
+            platoon.parent.is_some_and(|parent| same_id(&scenario.formations[parent.index()].id, &company.id))
+        };
         let entry = |(platoon, template): (&Formation, &String)| FormationEntry {
             id: platoon.id.clone(),
             name: Some(platoon.name.clone()),
@@ -182,17 +227,25 @@ impl ScenarioFile {
             at: Some(platoon.at),
             ..FormationEntry::default()
         };
-        let written = |platoon: &Formation, formations: &[FormationEntry]| formations.iter().any(|other| same_id(&other.id, &platoon.id));
+        let written = |platoon: &Formation, formations: &[FormationEntry]| {
+            formations.iter().any(|other| same_id(&other.id, &platoon.id))
+        };
         let members: Vec<&Formation> = scenario.formations.iter().filter(is_member).collect();
         let facing = members.first().map(|first| crate::terrain::Bearing(first.facing.0.round()));
-        let platoons: Vec<_> = members.into_iter().filter(|platoon| !written(platoon, &self.formations)).zip(&template.platoons).map(entry).collect();
+        let platoons: Vec<_> = members
+            .into_iter()
+            .filter(|platoon| !written(platoon, &self.formations))
+            .zip(&template.platoons)
+            .map(entry)
+            .collect();
         self.formations[index] = FormationEntry { template: None, at: None, facing, ..company };
         self.formations.extend(platoons);
     }
 
     fn copy_formation(&mut self, index: usize) -> Entry {
         let (original, platoons) = (self.formations[index].clone(), self.platoons_of(index));
-        let is_company = !platoons.is_empty() || original.name.as_ref().is_some_and(|name| name.ends_with("Company"));
+        let is_company =
+            !platoons.is_empty() || original.name.as_ref().is_some_and(|name| name.ends_with("Company"));
         let (id, name) = match is_company {
             true => self.company_names(),
             false => self.platoon_names(original.name.as_ref().unwrap_or(&original.id)),
@@ -203,7 +256,12 @@ impl ScenarioFile {
         let first = if self.formations[copy].template.is_some() { 31 } else { 1 };
         for (platoon, number) in platoons.into_iter().zip(first..) {
             let (name, parent) = (Some(format!("{number}/{}", id.to_uppercase())), Some(id.clone()));
-            self.formations.push(FormationEntry { id: format!("{id}{number}"), name, parent, ..self.formations[platoon].clone() });
+            self.formations.push(FormationEntry {
+                id: format!("{id}{number}"),
+                name,
+                parent,
+                ..self.formations[platoon].clone()
+            });
         }
         Entry::Formation(copy)
     }
@@ -212,7 +270,8 @@ impl ScenarioFile {
     fn company_names(&self) -> (String, String) {
         let is_free = |letter: &String| {
             let clashes = |other: &FormationEntry| {
-                same_id(other.id.trim_end_matches(|last: char| last.is_ascii_digit()), letter) || other.name == Some(format!("{letter} Company"))
+                same_id(other.id.trim_end_matches(|last: char| last.is_ascii_digit()), letter)
+                    || other.name == Some(format!("{letter} Company"))
             };
             !self.formations.iter().any(clashes)
         };
@@ -222,7 +281,12 @@ impl ScenarioFile {
 
     fn platoon_names(&self, title: &str) -> (String, String) {
         let title = stem(title);
-        let id: String = title.to_lowercase().chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let id: String = title
+            .to_lowercase()
+            .chars()
+            .take(40)
+            .map(|c| if c.is_alphanumeric() { c } else { '-' })
+            .collect();
         let number = free_number(&id, self.formations.iter().map(|other| &other.id));
         (format!("{id}-{number}"), format!("{title} {number}"))
     }

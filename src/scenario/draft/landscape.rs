@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::scenario::Area;
-use crate::terrain::{Cell, Line, LineKind, Map, Point, Terrain};
+use crate::terrain::{Cell, Line, LineKind, Map, Point, Terrain, cells_along, rounded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Brush {
@@ -25,12 +25,16 @@ impl Draft {
         let map = self.map_mut();
         match brush {
             Brush::Paint(terrain) => {
-                let cells: Vec<Cell> = joined_cells(from, to).into_iter().flat_map(|cell| disc(map, cell, radius)).collect();
+                let cells: Vec<Cell> = cells_along(&[from.centre(), to.centre()])
+                    .into_iter()
+                    .flat_map(|cell| disc(map, cell, radius))
+                    .collect();
                 cells.into_iter().for_each(|cell| map.set_terrain(cell, terrain));
             }
             Brush::Raise(metres) => reshape(map, to, radius, |_, _, height| height + metres * 10.0),
             Brush::Smooth(share) => reshape(map, to, radius, |map, cell, height| {
-                let around: Vec<f32> = map.around(cell, 1 + radius / 5).map(|near| decimetres(map, near)).collect();
+                let around: Vec<f32> =
+                    map.around(cell, 1 + radius / 5).map(|near| decimetres(map, near)).collect();
                 height + (around.iter().sum::<f32>() / around.len() as f32 - height) * share
             }),
         }
@@ -41,14 +45,23 @@ impl Draft {
     pub fn draw_course(&mut self, course: Course, points: &[Cell]) -> Area {
         let keeps_lines = self.file.map.lines.is_some();
         let map = self.map_mut();
-        let curve = rounded(points.iter().map(|cell| cell.centre()).collect());
-        let spine = curve.windows(2).flat_map(|pair| joined_cells(pair[0].cell(), pair[1].cell()));
+        let corners: Vec<Point> = points.iter().map(|cell| cell.centre()).collect();
+        let curve: Vec<Point> =
+            rounded(&rounded(&rounded(&corners))).into_iter().map(|point| map.clamp(point)).collect();
+        let spine = cells_along(&curve);
         // A river is two cells wide.
-        let widths: &[(i32, i32)] = if course == Course::River { &[(0, 0), (-1, 0), (0, -1), (-1, -1)] } else { &[(0, 0)] };
-        let cells: Vec<Cell> = spine.flat_map(|cell| widths.iter().map(move |step| (cell, *step))).filter_map(|(cell, (x, y))| map.offset(cell, x, y)).collect();
+        let widths: &[(i32, i32)] =
+            if course == Course::River { &[(0, 0), (-1, 0), (0, -1), (-1, -1)] } else { &[(0, 0)] };
+        let cells: Vec<Cell> = spine
+            .iter()
+            .flat_map(|cell| widths.iter().map(move |step| (*cell, *step)))
+            .filter_map(|(cell, (x, y))| map.offset(cell, x, y))
+            .collect();
         for cell in cells {
             let terrain = match (course, map.terrain(cell)) {
-                (Course::Road, Terrain::Water | Terrain::Ford) | (Course::River, Terrain::Road) | (_, Terrain::Bridge) => Terrain::Bridge,
+                (Course::Road, Terrain::Water | Terrain::Ford)
+                | (Course::River, Terrain::Road)
+                | (_, Terrain::Bridge) => Terrain::Bridge,
                 (Course::Road, _) => Terrain::Road,
                 (Course::River, _) => Terrain::Water,
             };
@@ -57,31 +70,8 @@ impl Draft {
         if keeps_lines && course == Course::Road && curve.len() > 1 {
             map.features.lines.push(Line { kind: LineKind::Road, points: curve });
         }
-        around(map, points, 1)
+        around(map, &spine, 1)
     }
-}
-
-/// The cells of a straight line, each joined to the next by an edge, as roads and rivers must be.
-fn joined_cells(from: Cell, to: Cell) -> Vec<Cell> {
-    let (east, south) = (u32::from(from.x.abs_diff(to.x)), u32::from(from.y.abs_diff(to.y)));
-    let toward = |at: u16, goal: u16| if at < goal { at + 1 } else { at - 1 };
-    let step = |cell: &Cell| {
-        let (gone_east, gone_south) = (u32::from(cell.x.abs_diff(from.x)), u32::from(cell.y.abs_diff(from.y)));
-        (*cell != to).then(|| match (2 * gone_east + 1) * south < (2 * gone_south + 1) * east {
-            true => Cell::new(toward(cell.x, to.x), cell.y),
-            false => Cell::new(cell.x, toward(cell.y, to.y)),
-        })
-    };
-    std::iter::successors(Some(from), step).collect()
-}
-
-/// Cuts the corners of a line twice over, and keeps its ends.
-fn rounded(mut points: Vec<Point>) -> Vec<Point> {
-    for _ in 0..2 {
-        let cuts = points.windows(2).flat_map(|pair| [pair[0].lerp(pair[1], 0.25), pair[0].lerp(pair[1], 0.75)]);
-        points = points.first().copied().into_iter().chain(cuts).chain(points.last().copied()).collect();
-    }
-    points
 }
 
 fn disc(map: &Map, centre: Cell, radius: u16) -> impl Iterator<Item = Cell> + use<> {
@@ -104,7 +94,8 @@ fn reshape(map: &mut Map, centre: Cell, radius: u16, goal: impl Fn(&Map, Cell, f
 }
 
 fn around(map: &Map, cells: &[Cell], margin: u16) -> Area {
-    let Area { from, to } = Area::round(cells.iter().copied()).unwrap_or(Area::between(Cell::default(), Cell::default()));
+    let Area { from, to } =
+        Area::round(cells.iter().copied()).unwrap_or(Area::between(Cell::default(), Cell::default()));
     let last = Cell::new((to.x + margin).min(map.width() - 1), (to.y + margin).min(map.height() - 1));
     Area::between(Cell::new(from.x.saturating_sub(margin), from.y.saturating_sub(margin)), last)
 }

@@ -50,7 +50,9 @@ impl Draft {
     pub fn open(source: Source) -> Result<Draft, Problems> {
         let reading = Reading::of(&source, None, Depth::Errors);
         let is_about_map = |problem: &Problem| problem.section == "map";
-        let (Some(file), Some(scenario)) = (reading.file, reading.scenario) else { return Err(reading.problems) };
+        let (Some(file), Some(scenario)) = (reading.file, reading.scenario) else {
+            return Err(reading.problems);
+        };
         // Saving over a map that was only partly read would lose the rest of it.
         if reading.problems.list.iter().any(is_about_map) {
             return Err(reading.problems);
@@ -80,7 +82,17 @@ impl Draft {
 
     fn of(source: Source, file: ScenarioFile, map: Arc<Map>) -> Draft {
         let settled = (file.clone(), map.clone());
-        Draft { file, map, source, settled, undos: Vec::new(), redos: Vec::new(), stored: None, unsaved: false, revision: 0 }
+        Draft {
+            file,
+            map,
+            source,
+            settled,
+            undos: Vec::new(),
+            redos: Vec::new(),
+            stored: None,
+            unsaved: false,
+            revision: 0,
+        }
     }
 
     /// The text as of the last commit, and where it lives.
@@ -109,7 +121,8 @@ impl Draft {
         let before = self.settled.1.clone();
         let now = self.map.terrains().iter().zip(self.map.decimetres());
         let cells = before.terrains().iter().zip(before.decimetres()).zip(now).zip(0..);
-        let cells: Vec<_> = cells.filter(|((was, is), _)| was != is).map(|((was, _), n)| (n, *was.0, *was.1)).collect();
+        let cells: Vec<_> =
+            cells.filter(|((was, is), _)| was != is).map(|((was, _), n)| (n, *was.0, *was.1)).collect();
         let lines = (before.features.lines != self.map.features.lines).then(|| before.features.lines.clone());
         self.note_ground(&before);
         let text = patch::patched(&self.source, &self.settled.0, &self.file);
@@ -171,7 +184,8 @@ impl Draft {
         }
         self.file.annotate(&mut self.map);
         self.settled = (self.file.clone(), self.map.clone());
-        self.unsaved = self.stored.as_ref().is_none_or(|stored| !stored.matches(&self.source.text, &self.map));
+        self.unsaved =
+            self.stored.as_ref().is_none_or(|stored| !stored.matches(&self.source.text, &self.map));
         self.revision += 1;
     }
 

@@ -7,7 +7,8 @@ use crate::scenario::{ScenarioFile, Source};
 
 /// `source`, which says `old`, changed as little as it takes to say `new`.
 pub fn patched(source: &Source, old: &ScenarioFile, new: &ScenarioFile) -> String {
-    let Some(mut document) = (old != new).then(|| source.clean_text().parse::<DocumentMut>().ok()).flatten() else {
+    let Some(mut document) = (old != new).then(|| source.clean_text().parse::<DocumentMut>().ok()).flatten()
+    else {
         return source.text.clone();
     };
     patch_table(document.as_table_mut(), &to_table(old), &to_table(new), as_section);
@@ -17,7 +18,12 @@ pub fn patched(source: &Source, old: &ScenarioFile, new: &ScenarioFile) -> Strin
 }
 
 /// `style` lays out the keys that are new to this table.
-fn patch_table(written: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, style: fn(Item) -> Item) {
+fn patch_table(
+    written: &mut dyn TableLike,
+    old: &dyn TableLike,
+    new: &dyn TableLike,
+    style: fn(Item) -> Item,
+) {
     for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
         written.remove(key);
     }
@@ -47,12 +53,17 @@ fn patch_item(written: &mut Item, old: Option<&Item>, new: &Item) {
                     Change::Remove(index) => _ = tables.remove(index),
                     Change::Append(entry) => tables.push(entry.clone().into_table()),
                     Change::Patch(index, old, new) => {
-                        tables.get_mut(index).into_iter().for_each(|table| patch_table(table, old, new, |item| item));
+                        tables
+                            .get_mut(index)
+                            .into_iter()
+                            .for_each(|table| patch_table(table, old, new, |item| item));
                     }
                 }
             }
         }
-        (Item::Value(Value::Array(list)), Some(old)) if is_list_of_tables(new) && list.iter().all(Value::is_inline_table) => {
+        (Item::Value(Value::Array(list)), Some(old))
+            if is_list_of_tables(new) && list.iter().all(Value::is_inline_table) =>
+        {
             for change in changes(old, new) {
                 match change {
                     Change::Remove(index) => _ = list.remove(index),
@@ -60,7 +71,9 @@ fn patch_item(written: &mut Item, old: Option<&Item>, new: &Item) {
                         // In a list with one entry a line, the new one gets its own line.
                         let lead = list.iter().last().and_then(|last| last.decor().prefix()?.as_str());
                         let indent = lead.and_then(|lead| Some(lead[lead.rfind('\n')?..].to_owned()));
-                        list.push_formatted(Value::from(entry.clone()).decorated(indent.unwrap_or(" ".into()), ""));
+                        list.push_formatted(
+                            Value::from(entry.clone()).decorated(indent.unwrap_or(" ".into()), ""),
+                        );
                     }
                     Change::Patch(index, old, new) => {
                         let table = list.get_mut(index).and_then(Value::as_inline_table_mut);
@@ -106,7 +119,9 @@ fn changes<'a>(old: &'a Item, new: &'a Item) -> Vec<Change<'a>> {
         list.as_array().into_iter().flatten().filter_map(Value::as_inline_table).collect()
     };
     let (old, new) = (entries(old), entries(new));
-    let identity = |entry: &InlineTable| entry.get("id").map_or_else(|| entry.to_string().trim().to_owned(), Value::to_string);
+    let identity = |entry: &InlineTable| {
+        entry.get("id").map_or_else(|| entry.to_string().trim().to_owned(), Value::to_string)
+    };
     let (mut surplus, mut kept, mut changes) = (old.len().saturating_sub(new.len()), 0, Vec::new());
     for entry in old {
         match new.get(kept) {

@@ -54,7 +54,8 @@ impl Recovery {
     /// All that can be read in `folder`, the newest first, each with its file.
     pub fn find(folder: &Path) -> Vec<(PathBuf, Recovery)> {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut files: Vec<PathBuf> = files.filter(|file| file.extension().is_some_and(|end| end == EXTENSION)).collect();
+        let mut files: Vec<PathBuf> =
+            files.filter(|file| file.extension().is_some_and(|end| end == EXTENSION)).collect();
         files.sort();
         let read = |file: PathBuf| {
             let recovery: Recovery = rmp_serde::from_slice(&read_limited(&file, MAX_MEGABYTES).ok()?).ok()?;

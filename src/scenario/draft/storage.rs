@@ -35,7 +35,8 @@ pub struct Stored {
 
 impl Stored {
     pub fn matches(&self, text: &str, map: &Map) -> bool {
-        self.version.as_ref().is_some_and(|version| version.0 == text) && MapFile::ALL.iter().all(|part| self.holds(*part, map))
+        self.version.as_ref().is_some_and(|version| version.0 == text)
+            && MapFile::ALL.iter().all(|part| self.holds(*part, map))
     }
 
     fn holds(&self, part: MapFile, map: &Map) -> bool {
@@ -70,7 +71,9 @@ impl Draft {
     pub fn save_in(&mut self, folder: &Path) -> Result<(), SaveError> {
         // The copy must not share, and later overwrite, map files outside its own folder.
         for part in MapFile::ALL {
-            if let Some(name) = part.name_in(&mut self.file.map).as_mut().filter(|name| name.contains(['/', '\\'])) {
+            if let Some(name) =
+                part.name_in(&mut self.file.map).as_mut().filter(|name| name.contains(['/', '\\']))
+            {
                 *name = part.usual_name().to_owned();
             }
         }
@@ -101,7 +104,9 @@ impl Draft {
         let folder = path.parent().unwrap_or(Path::new(""));
         let put = |path: &Path, bytes: &[u8]| {
             let folder = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")));
-            folder.and_then(|()| write_atomically(path, bytes)).map_err(|cause| SaveError::Write { path: path.to_owned(), cause })
+            folder
+                .and_then(|()| write_atomically(path, bytes))
+                .map_err(|cause| SaveError::Write { path: path.to_owned(), cause })
         };
         let pristine = self.stored.clone().filter(|_| !self.changed_outside());
         let written = self.parts().try_for_each(|(part, name)| {
@@ -110,7 +115,9 @@ impl Draft {
             // A file that needs no change keeps its bytes, whatever program made it.
             match name_then.as_ref().and_then(|name| self.source.beside(name).ok()) {
                 Some(_) if in_place && name_then == Some(name.clone()) => Ok(()),
-                kept => put(&locate(folder, &name), &kept.unwrap_or_else(|| Cow::Owned(part.encode(&self.map)))),
+                kept => {
+                    put(&locate(folder, &name), &kept.unwrap_or_else(|| Cow::Owned(part.encode(&self.map))))
+                }
             }
         });
         if let Err(error) = written.and_then(|()| put(path, self.source.text.as_bytes())) {
@@ -146,8 +153,15 @@ impl Draft {
 
     fn fingerprint(&self, entry: &MapEntry) -> u64 {
         let mut hasher = Xxh3::new();
-        hasher.update(self.path().and_then(|path| Source::read(path).ok()).map(|source| source.text).unwrap_or_default().as_bytes());
-        parts_of(entry.clone()).for_each(|(_, name)| hasher.update(&self.source.beside(&name).unwrap_or_default()));
+        hasher.update(
+            self.path()
+                .and_then(|path| Source::read(path).ok())
+                .map(|source| source.text)
+                .unwrap_or_default()
+                .as_bytes(),
+        );
+        parts_of(entry.clone())
+            .for_each(|(_, name)| hasher.update(&self.source.beside(&name).unwrap_or_default()));
         hasher.digest()
     }
 }

@@ -36,7 +36,9 @@ fn moving_one_platoon_changes_only_its_line() {
         let was = draft.file.formations[platoon].at.unwrap();
         draft.file.formations[platoon].at = Some(Cell::new(3, 2));
         draft.commit();
-        let [(before, after)] = changed_lines(&source.text, &draft.source().text)[..] else { panic!("{}", source.name) };
+        let [(before, after)] = changed_lines(&source.text, &draft.source().text)[..] else {
+            panic!("{}", source.name)
+        };
         assert_eq!(before.replace(&was.to_string(), "[3, 2]"), after);
         assert_eq!(draft.source().text.matches('\r').count(), source.text.matches('\r').count());
     }
@@ -58,14 +60,25 @@ fn removing_an_entry_keeps_the_comments_of_the_others() {
     draft.file.remove(Entry::Formation(scouts));
     draft.commit();
     let text = &draft.source().text;
-    assert!(!text.contains("\"a1\"") && text.contains("# A whole company in one entry.\n[[formation]]\nid = \"b\""));
+    assert!(
+        !text.contains("\"a1\"")
+            && text.contains("# A whole company in one entry.\n[[formation]]\nid = \"b\"")
+    );
 }
 
 fn random_edit(draft: &mut Draft, dice: &mut Dice) {
     let map = draft.map.clone();
     let mut cell = || map.cell(dice.below(map.cell_count()));
     let (a, b, c) = (cell(), cell(), cell());
-    let kinds = [Entry::Formation, Entry::Objective, Entry::Zone, Entry::Obstacle, Entry::Support, Entry::Trigger, Entry::Place];
+    let kinds = [
+        Entry::Formation,
+        Entry::Objective,
+        Entry::Zone,
+        Entry::Obstacle,
+        Entry::Support,
+        Entry::Trigger,
+        Entry::Place,
+    ];
     let entry = Some(dice.pick(&kinds)(dice.below(4))).filter(|entry| draft.file.has(*entry));
     let (rules, file) = (Rules::builtin(), &mut draft.file);
     let formation = dice.below(file.formations.len().max(1));
@@ -160,8 +173,12 @@ fn splitting_a_company_leaves_the_same_forces() {
     draft.file.split_company(company, &before);
     draft.commit();
     let platoons = |scenario: &Scenario| {
-        let own = scenario.formations.iter().filter(|platoon| platoon.id.starts_with('b') && !platoon.units.is_empty());
-        own.map(|platoon| (platoon.id.clone(), platoon.at, platoon.units.clone(), platoon.mounted)).collect::<Vec<_>>()
+        let own = scenario
+            .formations
+            .iter()
+            .filter(|platoon| platoon.id.starts_with('b') && !platoon.units.is_empty());
+        own.map(|platoon| (platoon.id.clone(), platoon.at, platoon.units.clone(), platoon.mounted))
+            .collect::<Vec<_>>()
     };
     assert_eq!(draft.file.platoons_of(company).len(), 3);
     assert_eq!(platoons(&from_text(&draft.source().text).unwrap()), platoons(&before));
@@ -199,5 +216,8 @@ fn unsaved_work_is_recovered_and_can_be_saved_in_its_place() {
     let mut recovered = Recovery::find(spare.path()).pop().unwrap().1.restore().unwrap();
     assert!(recovered.has_unsaved_work());
     recovered.save().unwrap();
-    assert_eq!(load(folder.path().to_str().unwrap()).unwrap().setting.map.terrain(Cell::new(2, 2)), Terrain::Forest);
+    assert_eq!(
+        load(folder.path().to_str().unwrap()).unwrap().setting.map.terrain(Cell::new(2, 2)),
+        Terrain::Forest
+    );
 }

@@ -33,7 +33,9 @@ pub fn to_table(entry: &impl Serialize) -> Table {
 pub fn as_section(item: Item) -> Item {
     match item {
         Item::Value(Value::InlineTable(table)) => Item::Table(table.into_table()),
-        item if is_list_of_tables(&item) => item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables),
+        item if is_list_of_tables(&item) => {
+            item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables)
+        }
         item => item,
     }
 }

@@ -48,7 +48,10 @@ fn platoons_take_what_they_leave_out_from_their_company() {
     let scenario = from_text(EVERYTHING).unwrap();
     let platoon = formation(&scenario, "a1");
     assert_eq!((platoon.parent, platoon.training), (Some(FormationId(0)), Training::Veteran));
-    assert_eq!((platoon.procedures.fire, platoon.procedures.shape), (FireDiscipline::Return, Shape::EchelonLeft));
+    assert_eq!(
+        (platoon.procedures.fire, platoon.procedures.shape),
+        (FireDiscipline::Return, Shape::EchelonLeft)
+    );
     assert_eq!(platoon.orders[0].wait, Some(Wait::Signal(1)));
 }
 
@@ -162,7 +165,8 @@ fn map_files_are_found_by_their_windows_paths() {
     let map = from_text(EVERYTHING).unwrap().setting.map.clone();
     fs::write(folder.path().join("maps/ground.png"), terrain::encode_terrain_png(&map)).unwrap();
     let rows = &EVERYTHING[EVERYTHING.find("rows =").unwrap()..EVERYTHING.find("height_base").unwrap()];
-    fs::write(folder.path().join(SCENARIO_FILE), changed(&[(rows, "terrain = 'Maps\\Ground.PNG'\n")])).unwrap();
+    fs::write(folder.path().join(SCENARIO_FILE), changed(&[(rows, "terrain = 'Maps\\Ground.PNG'\n")]))
+        .unwrap();
     assert!(load(folder.path().to_str().unwrap()).unwrap().setting.map == map);
 }
 
@@ -177,7 +181,11 @@ fn text_in_another_encoding_is_refused_at_its_line() {
 
 #[test]
 fn more_units_than_the_limit_are_refused() {
-    let platoon = |n| format!("[[formation]]\nid = \"x{n}\"\nside = \"red\"\ntemplate = \"us-carrier-company\"\nat = [2, 2]\n");
+    let platoon = |n| {
+        format!(
+            "[[formation]]\nid = \"x{n}\"\nside = \"red\"\ntemplate = \"us-carrier-company\"\nat = [2, 2]\n"
+        )
+    };
     let text = EVERYTHING.to_owned() + &(0..700).map(platoon).collect::<String>();
     assert!(from_text(&text).err().unwrap().to_string().contains("limit of 20000 units"));
 }
@@ -206,22 +214,54 @@ fn shipped_scenarios_have_no_problems() {
         let reading = Reading::of(&shipped.source(), None, Depth::Design);
         assert!(reading.problems.list.is_empty(), "{}", reading.problems);
         let setting = reading.scenario.unwrap().setting;
-        assert!(!setting.description.is_empty() && setting.sides.iter().all(|side| !side.briefing.is_empty()));
+        assert!(
+            !setting.description.is_empty() && setting.sides.iter().all(|side| !side.briefing.is_empty())
+        );
     }
 }
 
 #[test]
 fn the_built_in_rules_are_within_the_ranges_that_a_scenario_must_keep() {
-    let text = format!("{}{}", &EVERYTHING[..EVERYTHING.find("[[formation]]").unwrap()], toml::to_string(Rules::builtin()).unwrap());
+    let text = format!(
+        "{}{}",
+        &EVERYTHING[..EVERYTHING.find("[[formation]]").unwrap()],
+        toml::to_string(Rules::builtin()).unwrap()
+    );
     assert_eq!(from_text(&text).unwrap().setting.rules, *Rules::builtin());
 }
 
 /// Swaps a value for an awkward one, or drops, doubles or garbles a line.
 fn mutated(dice: &mut Dice) -> String {
     const AWKWARD: &[&str] = &[
-        "0", "1", "-1", "0.01", "9", "360", "500", "65535", "1e39", "inf", "\"\"", "\"a\"", "\"b\"", "\"r2\"", "\"red\"",
-        "\"blue\"", "true", "[]", "[0, 0]", "[23, 9]", "[20, 7]", "[11, 0]", "[19, 6]", "{}", "[\"ah1\"]", "[\"b\"]",
-        "[{ to = [11, 0], task = \"demolish\" }]", "\"us-tank-company\"", "\"é\\n\"",
+        "0",
+        "1",
+        "-1",
+        "0.01",
+        "9",
+        "360",
+        "500",
+        "65535",
+        "1e39",
+        "inf",
+        "\"\"",
+        "\"a\"",
+        "\"b\"",
+        "\"r2\"",
+        "\"red\"",
+        "\"blue\"",
+        "true",
+        "[]",
+        "[0, 0]",
+        "[23, 9]",
+        "[20, 7]",
+        "[11, 0]",
+        "[19, 6]",
+        "{}",
+        "[\"ah1\"]",
+        "[\"b\"]",
+        "[{ to = [11, 0], task = \"demolish\" }]",
+        "\"us-tank-company\"",
+        "\"é\\n\"",
     ];
     let mut lines: Vec<String> = EVERYTHING.lines().map(str::to_owned).collect();
     for _ in 0..=dice.below(2) {
@@ -264,7 +304,11 @@ fn a_mutated_map_file_is_refused_or_read() {
         let file = folder.path().join(map_files::MapFile::ALL[round % 3].usual_name());
         let whole = fs::read(&file).unwrap();
         let (mut bytes, at) = (whole.clone(), dice.below(whole.len()));
-        if round % 4 == 0 { bytes.truncate(at) } else { bytes[at] = dice.below(256) as u8 }
+        if round % 4 == 0 {
+            bytes.truncate(at)
+        } else {
+            bytes[at] = dice.below(256) as u8
+        }
         fs::write(&file, bytes).unwrap();
         if let Err(problems) = load(path.to_str().unwrap()) {
             assert_eq!(problems.list[0].section, "map");

@@ -12,7 +12,9 @@ fn points(scenario: &Scenario, side: SideId) -> f32 {
 
 #[test]
 fn a_battle_has_exactly_the_units_asked_for_and_no_fault_of_design() {
-    for (seed, (size, count)) in [(16, 2), (32, 3), (64, 11), (96, 64), (128, 301), (200, 100), (64, 1000)].into_iter().enumerate() {
+    for (seed, (size, count)) in
+        [(16, 2), (32, 3), (64, 11), (96, 64), (128, 301), (200, 100), (64, 1000)].into_iter().enumerate()
+    {
         for mission in [Mission::Meeting, Mission::Attack] {
             let recipe = Recipe { seed: seed as u64, size, units: count, mission, ..Recipe::default() };
             let (file, map) = recipe.compose();
@@ -41,11 +43,19 @@ fn a_meeting_gives_both_sides_the_same_combined_arms() {
 
 #[test]
 fn an_attack_is_made_at_the_odds_against_a_prepared_defence() {
-    let recipe = Recipe { size: 200, units: 200, mission: Mission::Attack, odds: 3.0, attacker: SideId::Second, ..Recipe::default() };
+    let recipe = Recipe {
+        size: 200,
+        units: 200,
+        mission: Mission::Attack,
+        odds: 3.0,
+        attacker: SideId::Second,
+        ..Recipe::default()
+    };
     let scenario = recipe.scenario();
     assert!((points(&scenario, SideId::Second) / points(&scenario, SideId::First) - 3.0).abs() < 0.2);
     assert!(scenario.setting.objectives.iter().all(|objective| objective.held_by == Some(SideId::First)));
-    let dug_in: Vec<SideId> = scenario.formations.iter().filter(|platoon| platoon.dug_in).map(|platoon| platoon.side).collect();
+    let dug_in: Vec<SideId> =
+        scenario.formations.iter().filter(|platoon| platoon.dug_in).map(|platoon| platoon.side).collect();
     assert!(!dug_in.is_empty() && !dug_in.contains(&SideId::Second));
     assert!(!scenario.obstacles.is_empty() && scenario.allowances[0].obstacles > 0);
 }
@@ -61,8 +71,10 @@ fn forces_are_bought_with_points_or_picked_by_hand() {
 #[test]
 fn what_is_written_is_the_same_battle() {
     let folder = tempfile::tempdir().unwrap();
-    let recipe = Recipe { seed: u64::MAX, size: 96, units: 40, mission: Mission::Attack, ..Recipe::default() };
-    let (made, read) = (recipe.scenario(), load(recipe.write(folder.path()).unwrap().to_str().unwrap()).unwrap());
+    let recipe =
+        Recipe { seed: u64::MAX, size: 96, units: 40, mission: Mission::Attack, ..Recipe::default() };
+    let (made, read) =
+        (recipe.scenario(), load(recipe.write(folder.path()).unwrap().to_str().unwrap()).unwrap());
     let (a, b) = (&made.setting.map, &read.setting.map);
     assert!(a.terrains() == b.terrains() && a.decimetres() == b.decimetres() && a.base == b.base);
     assert_eq!((made.seed, made.formations, made.obstacles), (read.seed, read.formations, read.obstacles));

@@ -1,0 +1,17 @@
+//! `defilade edit`.
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's path or name; without it, choose a map to start from
+    file: Option<String>,
+}
+
+#[cfg(feature = "gui")]
+pub fn run(Args { file }: Args) -> anyhow::Result<()> {
+    crate::gui::open(crate::gui::Start::Edit(file))
+}
+
+#[cfg(not(feature = "gui"))]
+pub fn run(_: Args) -> anyhow::Result<()> {
+    super::play::no_window()
+}
