@@ -7,7 +7,9 @@
 
 mod mapview;
 mod probe;
+mod scene;
 mod shell;
+mod sound;
 mod symbols;
 mod theme;
 mod widgets;
@@ -65,7 +67,7 @@ pub fn open(start: Start) -> anyhow::Result<()> {
             Screen::Editor
         }
     };
-    app.insert_state(screen).add_message::<PlayTest>();
+    app.init_resource::<sound::Sound>().insert_state(screen).add_message::<PlayTest>();
     app.add_plugins((mapview::plugin, probe::plugin));
     anyhow::ensure!(app.run().is_success(), "the window closed after a graphics error");
     Ok(())
