@@ -28,7 +28,14 @@ macro_rules! shipped {
 }
 
 /// From the smallest to the largest.
-pub const SHIPPED: &[Shipped] = shipped!();
+pub const SHIPPED: &[Shipped] = shipped!(
+    "first-contact",
+    "hold-the-town",
+    "night-raid",
+    "delaying-action",
+    "river-crossing",
+    "brigade-clash"
+);
 
 impl Shipped {
     pub fn source(&'static self) -> Source {

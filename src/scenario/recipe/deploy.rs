@@ -217,7 +217,7 @@ fn objectives(recipe: &Recipe, field: &Field, stands: &[Vec<Vec<Cell>>; 2]) -> V
     let count = if platoons <= 6 || field.front < 45.0 {
         1
     } else {
-        ((field.front / 45.0) as usize).clamp(3, 25) | 1
+        ((field.front / 75.0) as usize).clamp(3, 25) | 1
     };
     let defender = (recipe.mission == Mission::Attack).then(|| recipe.attacker.enemy());
     let times = defender
@@ -227,7 +227,7 @@ fn objectives(recipe: &Recipe, field: &Field, stands: &[Vec<Vec<Cell>>; 2]) -> V
         let [a, b] = times.as_ref()?.each_ref().map(|times| times[field.map.index(cell)] as f32);
         Some((a - b).abs() / (a + b).max(1.0))
     };
-    let reach = (field.front / count as f32 * 0.3).min(field.approach * 0.3).min(14.0) as u16;
+    let reach = (field.front / count as f32 * 0.3).min(field.approach * 0.3).min(22.0) as u16;
     let mut chosen: Vec<ObjectiveEntry> = Vec::new();
     for index in 0..count {
         let across = field.sector(index, count);

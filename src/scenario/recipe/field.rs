@@ -127,12 +127,14 @@ impl Field {
             .filter(|near| matches!(map.terrain(*near), Terrain::Building | Terrain::Bridge))
             .count();
         let rise: f32 = around(4).map(|near| map.elevation(cell).0 - map.elevation(near).0).sum();
+        let wet =
+            around(1).filter(|near| matches!(map.terrain(*near), Terrain::Water | Terrain::Marsh)).count();
         let footing = match map.terrain(cell) {
             Terrain::Road => 0.4,
             Terrain::Forest => -0.6,
             _ => 0.0,
         };
-        (built as f32 * 0.35).min(1.2) + (rise / 120.0).clamp(-0.2, 0.8) + footing
+        (built as f32 * 0.35).min(1.2) + (rise / 120.0).clamp(-0.2, 0.8) + footing - wet as f32 * 0.1
     }
 
     /// For each cell, roughly how long a tank takes to reach it from the nearest start, in tenths of
@@ -159,7 +161,7 @@ impl Field {
         times
     }
 
-    /// How far the two halves differ in height and cover, and how much of them is of no use.
+    /// How far the two halves differ in height and cover, and how much of them is wooded or of no use.
     fn unfairness(&self) -> f32 {
         const SAMPLES: usize = 16;
         let survey = |side: SideId| {
@@ -176,7 +178,7 @@ impl Field {
             )
         };
         let [a, b] = SideId::BOTH.map(survey);
-        (a.0 - b.0).abs() / 30.0 + (a.1 - b.1).abs() * 10.0 + (a.1 + b.1) * 2.0 + (a.2 + b.2) * 4.0
+        (a.0 - b.0).abs() / 30.0 + (a.1 - b.1).abs() * 10.0 + (a.1 + b.1) * 6.0 + (a.2 + b.2) * 4.0
     }
 }
 
