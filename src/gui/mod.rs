@@ -5,6 +5,20 @@
 // Nothing drawn here feeds a battle.
 #![allow(clippy::disallowed_methods)]
 
+mod battle;
+mod board;
+mod flow;
+mod help;
+mod job;
+mod keys;
+mod menu;
+mod performance;
+mod review;
+#[cfg(test)]
+mod rig;
+mod settings;
+mod shelf;
+mod words;
 mod mapview;
 mod probe;
 mod scene;
@@ -17,8 +31,13 @@ mod widgets;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Context;
 use bevy::prelude::*;
 
+use self::flow::{Flow, Next};
+use self::settings::Settings;
+use crate::game::{Controller, Game};
+use crate::store::Replay;
 use crate::scenario::{Scenario, SideId};
 
 /// What the window shows first.
@@ -39,8 +58,8 @@ pub enum Start {
 enum Screen {
     #[default]
     Menu,
-    Battle,
-    Replay,
+    /// A battle, its report or its replay.
+    Game,
     Editor,
 }
 
@@ -57,18 +76,37 @@ struct PlayTest {
 
 /// Opens the window and returns when it is closed.
 pub fn open(start: Start) -> anyhow::Result<()> {
-    let mut app = shell::app()?;
-    let screen = match start {
-        Start::Menu => Screen::Menu,
-        Start::Play { .. } => Screen::Battle,
-        Start::Replay(_) => Screen::Replay,
-        Start::Edit(file) => {
-            app.insert_resource(EditRequest(file));
-            Screen::Editor
-        }
+    // A bad file is told of on the command line, before any window opens.
+    let first = match start {
+        Start::Menu => Next::Leave,
+        Start::Play { file, side, watch } => Next::battle(seat(Game::open(&file)?, side.as_deref(), watch)?),
+        Start::Replay(file) => Next::Replay(Arc::new(Replay::open(&file)?)),
+        Start::Edit(file) => Next::Edit(file),
     };
-    app.init_resource::<sound::Sound>().insert_state(screen).add_message::<PlayTest>();
-    app.add_plugins((mapview::plugin, probe::plugin));
+    let settings = Settings::read(&Settings::path())?;
+    let mut app = shell::app()?;
+    app.init_state::<Screen>().add_message::<PlayTest>();
+    app.insert_resource(settings).insert_non_send(Flow::starting_with(first));
+    app.add_plugins((mapview::plugin, flow::plugin));
+    probe::plugin(&mut app).context("DEFILADE_PROBE")?;
+    app.add_plugins(performance::plugin);
     anyhow::ensure!(app.run().is_success(), "the window closed after a graphics error");
     Ok(())
+}
+
+/// Gives the player a side, or to `watch` none. A side that a player leaves goes back to the scenario's AI.
+fn seat(mut game: Game, side: Option<&str>, watch: bool) -> anyhow::Result<Game> {
+    let (setting, seed, was) = (game.battle().scenario().setting.clone(), game.battle().seed(), game.player());
+    let [first, second] = setting.sides.each_ref().map(|side| &side.id);
+    let named = |id| setting.side_id(id).with_context(|| format!("there is no side `{id}`; choose {first} or {second}"));
+    let player = side.map(named).transpose()?.or(was).or(Some(SideId::First)).filter(|_| !watch);
+    if player != was {
+        if let Some(side) = was {
+            game.set_controller(side, Controller::named(&setting.sides[side].ai, side, seed)?);
+        }
+        if let Some(side) = player {
+            game.set_controller(side, Controller::player(side, seed));
+        }
+    }
+    Ok(game)
 }

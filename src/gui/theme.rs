@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::{
     self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, LayerId,
-    Margin, RichText, Stroke, TextStyle, Ui, UiBuilder, vec2,
+    Margin, Rect, pos2, RichText, Stroke, TextStyle, Ui, UiBuilder, vec2,
 };
 
 use crate::nav::PathMode;
@@ -29,6 +29,8 @@ pub const BAD: Color32 = Color32::from_rgb(250, 128, 122);
 pub const INK: Color32 = Color32::from_rgb(20, 22, 26);
 /// The ring round whatever is selected on the map.
 pub const SELECTED: Color32 = Color32::from_rgb(255, 214, 51);
+
+pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 /// For symbols, and for text on panels.
 pub fn side_colour(side: SideId) -> Color32 {
@@ -77,6 +79,16 @@ pub fn bar() -> Frame {
 /// The frame of something that floats over the map.
 pub fn card() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, HOVERED)).corner_radius(8).inner_margin(12)
+}
+
+/// A strip of fixed height at the bottom of a panel.
+pub fn foot(id: &'static str, height: f32) -> egui::Panel {
+    egui::Panel::bottom(id).exact_size(height).resizable(false).frame(Frame::NONE).show_separator_line(false)
+}
+
+/// The layer of cards that lie over the map and its symbols.
+pub fn over_map() -> LayerId {
+    LayerId::new(egui::Order::Middle, "over-map".into())
 }
 
 /// The whole window, in which a screen lays out its panels.

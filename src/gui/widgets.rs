@@ -1,6 +1,7 @@
 //! The few controls from which the panels are built.
 
-use bevy_egui::egui::{
+use bevy_egui::egui::text::{LayoutJob, TextWrapping};
+use bevy_egui::egui::{FontId, Context, Id, Modal, 
     Align2, Button, Color32, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
@@ -20,6 +21,16 @@ pub fn primary(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(theme::strong(text, 14.0)).fill(theme::ACCENT).min_size(vec2(130.0, 32.0)))
 }
 
+/// A box in the middle of the window that takes all input. Returns whether Esc or a click beside it closed it.
+pub fn dialog(context: &Context, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+    let modal = Modal::new(Id::new(("dialog", width as u32))).frame(theme::card().inner_margin(18));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width);
+        contents(ui);
+    });
+    shown.should_close()
+}
+
 /// One button of a [`choices`] grid.
 pub struct Choice {
     pub label: String,
@@ -27,15 +38,21 @@ pub struct Choice {
     pub enabled: bool,
     /// The tooltip; empty for none.
     pub hint: String,
+    /// Written small at its right.
+    pub key: &'static str,
 }
 
 impl Choice {
     pub fn new(label: impl Into<String>, chosen: bool) -> Choice {
-        Choice { label: label.into(), chosen, enabled: true, hint: String::new() }
+        Choice { label: label.into(), chosen, enabled: true, hint: String::new(), key: "" }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Choice {
         Choice { hint: hint.into(), ..self }
+    }
+
+    pub fn key(self, key: &'static str) -> Choice {
+        Choice { key, ..self }
     }
 
     pub fn enabled(self, enabled: bool) -> Choice {
@@ -80,7 +97,13 @@ fn paint_choice(ui: &Ui, response: &Response, choice: &Choice) {
         _ => (theme::RAISED, theme::TEXT),
     };
     ui.painter().rect_filled(response.rect, 5, fill);
-    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, &choice.label, theme::font(12.5), ink);
+    let inside = response.rect.shrink(8.0);
+    let anchor = if choice.key.is_empty() { Align2::CENTER_CENTER } else { Align2::LEFT_CENTER };
+    ui.painter().text(anchor.pos_in_rect(&inside), anchor, &choice.label, theme::font(12.5), ink);
+    if !choice.key.is_empty() {
+        let faint = ink.gamma_multiply(0.55);
+        ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, choice.key, theme::font(11.0), faint);
+    }
 }
 
 /// A row of [`choices`] that sets `value`.
@@ -101,13 +124,13 @@ pub fn row(ui: &mut Ui, height: f32, label: &str, chosen: bool) -> Response {
     response
 }
 
-/// One line of text from the left of `area`, cut with an ellipsis at its right.
-pub fn line(ui: &Ui, area: Rect, text: &str, font: bevy_egui::egui::FontId, colour: Color32) {
-    use bevy_egui::egui::text::{LayoutJob, TextWrapping};
+/// One line of text from the left of `area`, cut with an ellipsis at its right. Returns whether it was cut.
+pub fn line(ui: &Ui, area: Rect, text: &str, font: FontId, colour: Color32) -> bool {
     let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
     job.wrap = TextWrapping::truncate_at_width(area.width());
     let galley = ui.painter().layout_job(job);
-    ui.painter().galley(pos2(area.left(), area.center().y - galley.size().y / 2.0), galley, colour);
+    ui.painter().galley(pos2(area.left(), area.center().y - galley.size().y / 2.0), galley.clone(), colour);
+    galley.elided
 }
 
 /// A named bar, filled to a share from 0 to 1.

@@ -111,6 +111,11 @@ impl Replay {
         self.file.outcome
     }
 
+    /// Of the battle as the recording ends.
+    pub fn hash(&self) -> u64 {
+        self.file.hash
+    }
+
     pub fn tallies(&self) -> [Tally; 2] {
         self.file.tallies
     }

@@ -1,0 +1,231 @@
+use bevy_egui::egui::{Key, Modifiers, PointerButton, Pos2};
+
+use super::*;
+use crate::ai::Goal;
+use crate::game::Controller;
+use crate::gui::rig::{Rig, skirmish};
+use crate::nav::{Mark, PathMode};
+use crate::scenario::{FireDiscipline, FormationId, Recipient, Shell, Task, UnderFire, Wait, Waypoint};
+use crate::terrain::Cell;
+
+const FAR_ENEMY: &str = r#"units = ["rifle-squad"], at = [195, 60]"#;
+const FIRST: FormationId = FormationId(1);
+
+fn game(enemy: &str) -> Game {
+    Game::new(skirmish(enemy), 1, [Controller::player(SideId::First, 1), Controller::named("none", SideId::Second, 1).unwrap()])
+}
+
+fn rig_on(game: Game, shelf: Shelf) -> Rig<BattleScreen> {
+    Rig::new(|context| BattleScreen::new(context, Launch::new(game), shelf, true), BattleScreen::show)
+}
+
+/// Its shelf is never written to.
+fn rig(game: Game) -> Rig<BattleScreen> {
+    rig_on(game, Shelf("unused".into()))
+}
+
+impl Rig<BattleScreen> {
+    fn view(&self) -> &SideView {
+        &self.screen().board.view
+    }
+
+    fn answered(&mut self) -> &SideView {
+        self.until("the orders to be answered", |rig| rig.screen().desk.unanswered.is_empty());
+        self.view()
+    }
+
+    fn key(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.0.run_steps(2);
+    }
+
+    fn order(&mut self, cell: [u16; 2], modifiers: Modifiers) {
+        self.stroke(PointerButton::Secondary, modifiers, &[self.place(cell)]);
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.stroke(PointerButton::Primary, Modifiers::NONE, &[from, from.lerp(to, 0.5), to]);
+    }
+
+    fn waypoints(&mut self) -> Vec<Waypoint> {
+        self.answered();
+        self.screen().desk.chain(self.view(), &Recipient::Formation(FIRST)).waypoints
+    }
+
+    fn stops(&mut self) -> Vec<[u16; 2]> {
+        self.waypoints().iter().map(|waypoint| waypoint.to.into()).collect()
+    }
+}
+
+#[test]
+fn with_every_search_held_back_frames_run_and_input_is_taken() {
+    let game = game(FAR_ENEMY);
+    let gate = game.battle().search_gate();
+    gate.hold();
+    let mut rig = rig(game);
+    rig.click("First");
+    rig.order([60, 40], Modifiers::NONE);
+    rig.click("Start the battle");
+    rig.click("60×");
+    rig.until("a search", |rig| rig.screen().staff.searches_pending > 0);
+
+    rig.click("Second");
+    rig.order([60, 80], Modifiers::NONE);
+    rig.click("Hold");
+    let view = rig.answered();
+    assert_eq!(view.marches.len(), 2);
+    assert_eq!(view.formation(FormationId(2)).unwrap().procedures.fire, FireDiscipline::Hold);
+    assert!(view.marches.iter().all(|march| march.legs.is_empty()), "no route came through the gate");
+    assert!(view.tick < Tick(10), "the battle's clock waits, at {}", view.tick);
+
+    gate.release();
+    rig.until("the platoon to move", |rig| rig.view().units_of(FIRST)[0].at.x > 20.0);
+}
+
+#[test]
+fn the_three_routes_are_previewed_and_one_is_chosen_while_paused() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("First");
+    rig.click("Advance");
+    rig.order([60, 40], Modifiers::NONE);
+    rig.until("three routes", |rig| rig.texts().iter().filter(|text| text.ends_with("% exposed")).count() == 3);
+    assert!(rig.shows("1.5 km"), "{:?}", rig.texts());
+    rig.click("Covered");
+    assert_eq!(rig.waypoints(), [Waypoint::new(Cell::new(60, 40), PathMode::Covered, Task::Advance)]);
+    rig.key(Key::Num1);
+    assert_eq!(rig.waypoints()[0].path, PathMode::Shortest);
+}
+
+#[test]
+fn waypoints_are_added_dragged_inserted_changed_and_deleted() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("First");
+    rig.order([40, 40], Modifiers::NONE);
+    rig.order([70, 40], Modifiers::SHIFT);
+    assert_eq!(rig.stops(), [[40, 40], [70, 40]]);
+    rig.drag(rig.place([55, 40]), rig.place([55, 50]));
+    assert_eq!(rig.stops(), [[40, 40], [55, 50], [70, 40]]);
+    rig.drag(rig.place([40, 40]), rig.place([35, 55]));
+    assert_eq!(rig.stops(), [[35, 55], [55, 50], [70, 40]]);
+    rig.click("Scout");
+    rig.click("Signal 2");
+    let waypoints = rig.waypoints();
+    assert_eq!((waypoints[0].task, waypoints[0].wait), (Task::Scout, Some(Wait::Signal(2))));
+    assert_eq!((waypoints[1].task, waypoints[1].wait), (Task::Move, None));
+    rig.wait_for("Give signal 2");
+    rig.key(Key::Delete);
+    assert_eq!(rig.stops(), [[55, 50], [70, 40]]);
+}
+
+#[test]
+fn a_right_drag_sets_the_facing() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("First");
+    rig.stroke(PointerButton::Secondary, Modifiers::NONE, &[[40, 40], [40, 45], [40, 50]].map(|cell| rig.place(cell)));
+    let waypoint = &rig.waypoints()[0];
+    assert_eq!((waypoint.to, waypoint.facing.map(|facing| facing.0.round())), (Cell::new(40, 40), Some(180.0)));
+}
+
+#[test]
+fn a_box_selects_and_a_control_group_recalls_and_each_platoon_gets_its_own_place() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.drag(rig.place([2, 30]), rig.place([25, 90]));
+    rig.0.key_press_modifiers(Modifiers::COMMAND, Key::Num4);
+    rig.key(Key::Escape);
+    assert_eq!(rig.screen().board.selection.0, []);
+    rig.key(Key::Num4);
+    rig.order([60, 60], Modifiers::NONE);
+    let goals: Vec<Cell> = rig.answered().marches.iter().map(|march| march.waypoints[0].to).collect();
+    assert!(goals.len() == 2 && goals[0].y < 57 && goals[1].y > 63, "{goals:?}");
+}
+
+#[test]
+fn the_defender_deploys_digs_in_and_lays_obstacles_from_its_allowance() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("Mines");
+    rig.drag(rig.place([45, 50]), rig.place([45, 55]));
+    let mines: Vec<_> = (50..=55).map(|y| (Cell::new(45, y), Mark::Mines)).collect();
+    assert_eq!(*rig.answered().marks, mines);
+    rig.wait_for("4 CELLS LEFT");
+    rig.key(Key::Escape);
+
+    let symbol = |rig: &Rig<BattleScreen>| rig.screen().board.counters.iter().find(|counter| counter.formation == Some(FIRST)).unwrap().at;
+    rig.drag(symbol(&rig), rig.place([30, 45]));
+    assert_eq!(rig.answered().units_of(FIRST)[0].at.cell(), Cell::new(30, 45));
+    rig.click("Dug in");
+    assert!(rig.answered().units_of(FIRST)[0].dug_in > 0.0);
+    rig.drag(symbol(&rig), rig.place([65, 45]));
+    rig.wait_for("outside this side's deployment zones");
+}
+
+#[test]
+fn fire_missions_procedures_and_handing_over_reach_the_battle() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("Guns");
+    rig.click("Smoke");
+    rig.order([60, 50], Modifiers::NONE);
+    let mission = rig.answered().batteries[0].mission.unwrap();
+    assert_eq!((mission.at, mission.shell), (Cell::new(60, 50), Shell::Smoke));
+
+    rig.click("Alpha");
+    rig.click("Take…");
+    rig.order([70, 60], Modifiers::NONE);
+    rig.until("the hand-over", |rig| rig.screen().staff.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]);
+    rig.click("Take back");
+    rig.until("the taking back", |rig| rig.screen().staff.delegated.is_empty());
+
+    rig.click("Procedures");
+    rig.click("Withdraw");
+    assert_eq!(rig.answered().formation(FIRST).unwrap().procedures.under_fire, UnderFire::Withdraw);
+}
+
+#[test]
+fn first_contact_pauses_the_battle_and_its_log_line_jumps_there() {
+    let mut rig = rig(game(r#"units = ["t72"], at = [60, 40], fire = "hold""#));
+    rig.click("Start the battle");
+    rig.click("60×");
+    rig.wait_for("Contact!");
+    assert!(rig.screen().tempo.paused);
+    let line = rig.texts().into_iter().find(|text| text.contains(" sighted ")).unwrap();
+    rig.click(&line);
+    assert_eq!(rig.0.state().camera.centre.cell(), Cell::new(60, 40));
+}
+
+#[test]
+fn an_unseen_enemy_changes_nothing_on_the_screen() {
+    let screen = |enemy| {
+        let mut rig = rig(game(enemy));
+        rig.click("First");
+        rig.order([60, 40], Modifiers::NONE);
+        rig.wait_for("% exposed");
+        rig.0.remove_cursor();
+        rig.0.run_steps(2);
+        (rig.texts(), rig.0.state().camera)
+    };
+    assert_eq!(screen(FAR_ENEMY), screen(r#"units = ["t72", "t72", "t72"], at = [190, 10]"#));
+}
+
+#[test]
+fn a_quick_save_holds_the_orders_and_the_players_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let shelf = Shelf(folder.path().into());
+    let mut rig = rig_on(game(FAR_ENEMY), shelf.clone());
+    rig.click("First");
+    rig.order([60, 40], Modifiers::NONE);
+    rig.key(Key::F5);
+    rig.wait_for("Saved as");
+    let launch = Launch::new(Game::load(&shelf.quick_save()).unwrap());
+    assert_eq!(launch.view.viewer, Viewer::Side(SideId::First));
+    assert_eq!(launch.view.marches[0].waypoints[0].to, Cell::new(60, 40));
+}
+
+#[test]
+fn leaving_a_battle_autosaves_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let shelf = Shelf(folder.path().into());
+    let runner = Runner::start(Launch::new(game(FAR_ENEMY)).game, Viewer::Side(SideId::First), Some(shelf.clone()), Context::default());
+    runner.send(vec![Request::Habits { pause_on_contact: false, autosave: true }, Request::Speed(15)]);
+    runner.news.iter().find(|news| matches!(news, News::View(view, _) if view.tick > Tick(0))).unwrap();
+    runner.finish();
+    assert!(Game::load(&shelf.save("Skirmish autosave")).unwrap().battle().tick() > Tick(0));
+}

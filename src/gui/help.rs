@@ -1,0 +1,49 @@
+//! The card of mouse and keys.
+
+use bevy_egui::egui::{self, Ui};
+
+use super::keys::{DEFAULTS, Keys};
+use super::{theme, widgets};
+
+const MOUSE: [(&str, &str); 10] = [
+    ("Click, or drag a box", "Select; with Shift, add. A double-click takes the company"),
+    ("Right-click", "Order the selection there; with Shift, add a waypoint"),
+    ("Right-drag", "The same, and face the way you drag"),
+    ("Click a waypoint", "Change its order, route, formation or wait"),
+    ("Drag a waypoint", "Move it"),
+    ("Drag a route", "Insert a waypoint"),
+    ("Wheel", "Zoom"),
+    ("Middle-drag, or arrows", "Move the map"),
+    ("Ctrl with 4 to 0", "Store a control group; the digit alone selects it"),
+    ("Esc", "Put down the tool or the selection, then open the menu"),
+];
+
+/// Returns whether it is to be closed.
+pub fn show(ui: &mut Ui, keys: &Keys) -> bool {
+    ui.heading("Mouse and keys");
+    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 160.0).show(ui, |ui| {
+        grid(ui, "mouse").show(ui, |ui| {
+            for (input, effect) in MOUSE {
+                ui.label(theme::strong(input, 12.5));
+                ui.label(theme::dim(effect));
+                ui.end_row();
+            }
+        });
+        ui.separator();
+        grid(ui, "keys").show(ui, |ui| {
+            let rows = DEFAULTS.len().div_ceil(3);
+            for row in 0..rows {
+                for (action, _) in DEFAULTS.iter().skip(row).step_by(rows) {
+                    ui.label(theme::strong(keys.label(*action), 12.5));
+                    ui.label(theme::dim(action.name()));
+                }
+                ui.end_row();
+            }
+        });
+    });
+    widgets::primary(ui, "Done").clicked()
+}
+
+fn grid(ui: &Ui, name: &str) -> egui::Grid {
+    egui::Grid::new(ui.id().with(name)).min_row_height(16.0).spacing([22.0, 2.0])
+}

@@ -1,0 +1,40 @@
+//! Lists of things to open.
+
+use std::path::PathBuf;
+
+use bevy_egui::egui::{self, Rect, Response, Ui, vec2};
+
+use crate::gui::shelf::Shelved;
+use crate::gui::{theme, widgets};
+
+/// A row with a name and a line about it.
+pub fn entry(ui: &mut Ui, name: &str, about: &str, chosen: bool) -> Response {
+    let response = widgets::row(ui, 50.0, name, chosen);
+    let inside = response.rect.shrink2(vec2(10.0, 6.0));
+    let (top, bottom): (Rect, Rect) = inside.split_top_bottom_at_fraction(0.55);
+    widgets::line(ui, top, name, theme::bold(15.5), theme::TEXT);
+    widgets::line(ui, bottom, about, theme::font(12.0), theme::DIM);
+    response
+}
+
+/// Returns the file that was clicked. `none` is shown when there are no files.
+pub fn list(ui: &mut Ui, files: &[Shelved], none: &str) -> Option<PathBuf> {
+    if files.is_empty() {
+        ui.label(theme::dim(none));
+    }
+    let mut clicked = None;
+    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 160.0).show(ui, |ui| {
+        for file in files {
+            let age = match file.written.elapsed().unwrap_or_default().as_secs() / 60 {
+                0 => "just now".into(),
+                minutes @ ..120 => format!("{minutes} min ago"),
+                minutes @ ..2880 => format!("{} hours ago", minutes / 60),
+                minutes => format!("{} days ago", minutes / 1440),
+            };
+            if entry(ui, &file.name, &age, false).clicked() {
+                clicked = Some(file.path.clone());
+            }
+        }
+    });
+    clicked
+}
