@@ -136,7 +136,10 @@ fn follow(
     if let Some(PlayTest { scenario, side }) = trials.read().last() {
         (flow.next, flow.trial) = (Some(super::menu::launch(scenario.clone(), Some(*side), None)), true);
         next_screen.set(Screen::Game);
-    } else if flow.is_idle() && *screen.get() != Screen::Editor && matches!(*next_screen, NextState::Unchanged) {
+    } else if flow.is_idle()
+        && *screen.get() != Screen::Editor
+        && matches!(*next_screen, NextState::Unchanged)
+    {
         flow.next = Some(Next::Leave);
     }
     let Some(next) = flow.next.take() else { return Ok(()) };
@@ -156,10 +159,13 @@ fn follow(
             commands.insert_resource(EditRequest(file));
             (Stage::Empty, Screen::Editor)
         }
-        Next::Battle(launch) => {
-            (Stage::Battle(Box::new(BattleScreen::new(context, *launch, Shelf::of_user(), flow.trial))), Screen::Game)
+        Next::Battle(launch) => (
+            Stage::Battle(Box::new(BattleScreen::new(context, *launch, Shelf::of_user(), flow.trial))),
+            Screen::Game,
+        ),
+        Next::Report(replay, viewer) => {
+            (Stage::Review(Box::new(Review::of_battle(replay, viewer))), Screen::Game)
         }
-        Next::Report(replay, viewer) => (Stage::Review(Box::new(Review::of_battle(replay, viewer))), Screen::Game),
         Next::Replay(replay) => (Stage::Review(Box::new(Review::of_file(replay))), Screen::Game),
     };
     flow.stage = stage;
@@ -226,7 +232,9 @@ fn apply_settings(
         true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
         false => WindowMode::Windowed,
     };
-    if applied.replace(settings.clone()).is_some() && let Err(error) = settings.write(&Settings::path()) {
+    if applied.replace(settings.clone()).is_some()
+        && let Err(error) = settings.write(&Settings::path())
+    {
         flow.failure = Some(format!("The settings could not be saved: {error:#}"));
     }
     Ok(())

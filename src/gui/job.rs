@@ -20,7 +20,12 @@ impl<Q, A> Default for Latest<Q, A> {
 
 impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
     /// Call it every frame. Returns whether a new answer has come in.
-    pub fn ask(&mut self, context: &Context, question: &Q, work: impl FnOnce(&Q) -> A + Send + 'static) -> bool {
+    pub fn ask(
+        &mut self,
+        context: &Context,
+        question: &Q,
+        work: impl FnOnce(&Q) -> A + Send + 'static,
+    ) -> bool {
         let fresh = self.collect();
         if self.working.is_none() && self.answer_to(question).is_none() {
             let (sender, receiver) = mpsc::channel();

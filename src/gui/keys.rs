@@ -84,7 +84,8 @@ pub const DEFAULTS: [(Action, Key); 42] = [
 ];
 
 /// The keys of the control groups. With Ctrl they store the selection.
-pub const GROUP_KEYS: [Key; 7] = [Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
+pub const GROUP_KEYS: [Key; 7] =
+    [Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
 impl Action {
     /// Also its name in the settings file, so changing one forgets the player's key for it.

@@ -11,22 +11,22 @@ mod flow;
 mod help;
 mod job;
 mod keys;
+mod mapview;
 mod menu;
 mod performance;
+mod probe;
 mod review;
 #[cfg(test)]
 mod rig;
+mod scene;
 mod settings;
 mod shelf;
-mod words;
-mod mapview;
-mod probe;
-mod scene;
 mod shell;
 mod sound;
 mod symbols;
 mod theme;
 mod widgets;
+mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -37,8 +37,8 @@ use bevy::prelude::*;
 use self::flow::{Flow, Next};
 use self::settings::Settings;
 use crate::game::{Controller, Game};
-use crate::store::Replay;
 use crate::scenario::{Scenario, SideId};
+use crate::store::Replay;
 
 /// What the window shows first.
 pub enum Start {
@@ -96,9 +96,12 @@ pub fn open(start: Start) -> anyhow::Result<()> {
 
 /// Gives the player a side, or to `watch` none. A side that a player leaves goes back to the scenario's AI.
 fn seat(mut game: Game, side: Option<&str>, watch: bool) -> anyhow::Result<Game> {
-    let (setting, seed, was) = (game.battle().scenario().setting.clone(), game.battle().seed(), game.player());
+    let (setting, seed, was) =
+        (game.battle().scenario().setting.clone(), game.battle().seed(), game.player());
     let [first, second] = setting.sides.each_ref().map(|side| &side.id);
-    let named = |id| setting.side_id(id).with_context(|| format!("there is no side `{id}`; choose {first} or {second}"));
+    let named = |id| {
+        setting.side_id(id).with_context(|| format!("there is no side `{id}`; choose {first} or {second}"))
+    };
     let player = side.map(named).transpose()?.or(was).or(Some(SideId::First)).filter(|_| !watch);
     if player != was {
         if let Some(side) = was {

@@ -79,7 +79,10 @@ impl Performance {
         let worst = self.frames.iter().map(|frame| frame.work).max().unwrap_or_default();
         let rows = [
             ("Frame", format!("{:.1} ms", mean(20, |frame| frame.interval))),
-            ("Main thread", format!("{:.1} ms, worst {:.1}", mean(FRAMES, |frame| frame.work), millis(worst))),
+            (
+                "Main thread",
+                format!("{:.1} ms, worst {:.1}", mean(FRAMES, |frame| frame.work), millis(worst)),
+            ),
             ("Tick", format!("{:.2} ms", millis(staff.tick_time))),
             ("Searches pending", staff.searches_pending.to_string()),
         ];

@@ -39,7 +39,8 @@ impl<S> Rig<S> {
                 state.screen = make.take().map(|make| make(ui.ctx()));
             }
         };
-        let state = State { screen: None, camera: MapCamera::default(), settings: Settings::default(), next: None };
+        let state =
+            State { screen: None, camera: MapCamera::default(), settings: Settings::default(), next: None };
         let mut harness = Harness::builder().with_size([1400.0, 1100.0]).build_ui_state(frame, state);
         harness.run_steps(3);
         Rig(harness)
@@ -53,7 +54,11 @@ impl<S> Rig<S> {
     pub fn until(&mut self, what: &str, holds: impl Fn(&Rig<S>) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting for {what}: {:?}", self.texts());
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "gave up waiting for {what}: {:?}",
+                self.texts()
+            );
             std::thread::sleep(Duration::from_millis(2));
             self.0.step();
         }
@@ -62,7 +67,11 @@ impl<S> Rig<S> {
     /// Everything written on the screen.
     pub fn texts(&self) -> Vec<String> {
         let shapes = self.0.output().shapes.iter();
-        shapes.filter_map(|clipped| if let Shape::Text(text) = &clipped.shape { Some(text.galley.text().into()) } else { None }).collect()
+        shapes
+            .filter_map(|clipped| {
+                if let Shape::Text(text) = &clipped.shape { Some(text.galley.text().into()) } else { None }
+            })
+            .collect()
     }
 
     pub fn shows(&self, wanted: &str) -> bool {

@@ -29,7 +29,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { format: 1, scale: 1.0, volume: 0.6, full_screen: false, pause_on_contact: true, autosave: true, keys: Keys::default() }
+        Settings {
+            format: 1,
+            scale: 1.0,
+            volume: 0.6,
+            full_screen: false,
+            pause_on_contact: true,
+            autosave: true,
+            keys: Keys::default(),
+        }
     }
 }
 
@@ -46,7 +54,11 @@ impl Settings {
         let parse = || anyhow::Ok(toml::from_str::<Settings>(&std::fs::read_to_string(path)?)?);
         let settings = parse().with_context(|| format!("{} (mend or delete it)", path.display()))?;
         let within = |value: f32, low, high| if value.is_nan() { 1.0 } else { value.clamp(low, high) };
-        Ok(Settings { scale: within(settings.scale, 0.5, 3.0), volume: within(settings.volume, 0.0, 1.0), ..settings })
+        Ok(Settings {
+            scale: within(settings.scale, 0.5, 3.0),
+            volume: within(settings.volume, 0.0, 1.0),
+            ..settings
+        })
     }
 
     pub fn write(&self, path: &Path) -> anyhow::Result<()> {
@@ -61,7 +73,8 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
     widgets::section(ui, "Size of panels and lettering");
     widgets::pick(ui, &mut settings.scale, &SCALES);
     ui.add_space(4.0);
-    let volume = egui::Slider::new(&mut settings.volume, 0.0..=1.0).step_by(0.05).show_value(false).text("Volume");
+    let volume =
+        egui::Slider::new(&mut settings.volume, 0.0..=1.0).step_by(0.05).show_value(false).text("Volume");
     ui.add(volume);
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut settings.full_screen, "Full screen");
@@ -80,7 +93,11 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
     egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 340.0).show(ui, |ui| {
         let clicked = widgets::choices(ui, 3, &DEFAULTS, |(action, _)| {
             let waiting = *binding == Some(action);
-            widgets::Choice::new(action.name(), waiting).key(if waiting { "…" } else { settings.keys.label(action) })
+            widgets::Choice::new(action.name(), waiting).key(if waiting {
+                "…"
+            } else {
+                settings.keys.label(action)
+            })
         });
         *binding = clicked.map(|(action, _)| action).or(*binding);
     });

@@ -59,14 +59,16 @@ fn list(folder: &Path, extension: &str) -> Vec<Shelved> {
         let name = path.file_stem()?.to_string_lossy().into_owned();
         Some(Shelved { name, written: entry.metadata().ok()?.modified().ok()?, path })
     };
-    let mut files: Vec<Shelved> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(shelved).collect();
+    let mut files: Vec<Shelved> =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(shelved).collect();
     files.sort_by_key(|file| Reverse(file.written));
     files
 }
 
 /// A name without the signs that file systems refuse or read as folders.
 fn file_name(name: &str) -> String {
-    let safe = |letter: char| if letter.is_alphanumeric() || " -_,'()".contains(letter) { letter } else { '-' };
+    let safe =
+        |letter: char| if letter.is_alphanumeric() || " -_,'()".contains(letter) { letter } else { '-' };
     name.trim().chars().take(60).map(safe).collect()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::{
     self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, LayerId,
-    Margin, Rect, pos2, RichText, Stroke, TextStyle, Ui, UiBuilder, vec2,
+    Margin, Rect, RichText, Stroke, TextStyle, Ui, UiBuilder, pos2, vec2,
 };
 
 use crate::nav::PathMode;

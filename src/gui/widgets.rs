@@ -1,8 +1,9 @@
 //! The few controls from which the panels are built.
 
 use bevy_egui::egui::text::{LayoutJob, TextWrapping};
-use bevy_egui::egui::{FontId, Context, Id, Modal, 
-    Align2, Button, Color32, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
+use bevy_egui::egui::{
+    Align2, Button, Color32, Context, FontId, Id, Modal, Rect, Response, RichText, Sense, Ui, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
 
 use super::theme;

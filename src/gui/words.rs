@@ -5,9 +5,12 @@ use bevy_egui::egui::Color32;
 use super::theme;
 use crate::nav::{Mark, PathMode};
 use crate::scenario::{
-    Conditions, FireDiscipline, Rules, Setting, Shape, Shell, SideId, Task, Tick, Training, UnderFire, Weather,
+    Conditions, FireDiscipline, Rules, Setting, Shape, Shell, SideId, Task, Tick, Training, UnderFire,
+    Weather,
 };
-use crate::sim::{Activity, Aspect, Cause, FormationView, Identity, Loss, Silhouette, Ending, Outcome, Viewer};
+use crate::sim::{
+    Activity, Aspect, Cause, Ending, FormationView, Identity, Loss, Outcome, Silhouette, Viewer,
+};
 use crate::terrain::Point;
 
 pub trait Named: Copy {
@@ -143,12 +146,20 @@ pub fn conditions(conditions: &Conditions, tick: Tick) -> String {
         _ if conditions.time_of_day(tick) < 12 * 3600 => "Dawn",
         _ => "Dusk",
     };
-    format!("{light} · {} · visibility {}", conditions.weather.name().to_lowercase(), conditions.visibility(tick))
+    format!(
+        "{light} · {} · visibility {}",
+        conditions.weather.name().to_lowercase(),
+        conditions.visibility(tick)
+    )
 }
 
 /// Its name where that fits beside a symbol, and otherwise its id.
 pub fn call_sign(formation: &FormationView) -> String {
-    if formation.name.chars().count() <= 16 { formation.name.to_string() } else { formation.key.to_uppercase() }
+    if formation.name.chars().count() <= 16 {
+        formation.name.to_string()
+    } else {
+        formation.key.to_uppercase()
+    }
 }
 
 /// Its name where that is short enough for a button, and otherwise its id.
@@ -158,15 +169,23 @@ pub fn side(setting: &Setting, side: SideId) -> &str {
 }
 
 /// The result in a word or two, its colour, and how it came about.
-pub fn verdict(setting: &Setting, outcome: Option<Outcome>, viewer: Viewer) -> (String, Color32, &'static str) {
-    let Some(outcome) = outcome else { return ("Broken off".into(), theme::TEXT, "It was stopped before its end.") };
+pub fn verdict(
+    setting: &Setting,
+    outcome: Option<Outcome>,
+    viewer: Viewer,
+) -> (String, Color32, &'static str) {
+    let Some(outcome) = outcome else {
+        return ("Broken off".into(), theme::TEXT, "It was stopped before its end.");
+    };
     let why = match outcome.ending {
         Ending::TimeLimit => "Time has run out.",
         Ending::Destroyed => "One side has nothing left in the fight.",
     };
     match (outcome.winner, viewer) {
         (None, _) => ("Draw".into(), theme::TEXT, why),
-        (Some(winner), Viewer::Observer) => (format!("{} wins", side(setting, winner)), theme::side_colour(winner), why),
+        (Some(winner), Viewer::Observer) => {
+            (format!("{} wins", side(setting, winner)), theme::side_colour(winner), why)
+        }
         (Some(winner), Viewer::Side(own)) if winner == own => ("Victory".into(), theme::GOOD, why),
         _ => ("Defeat".into(), theme::BAD, why),
     }

@@ -17,23 +17,34 @@ pub fn has_zones(view: &SideView, side: SideId) -> bool {
 pub fn preparations(ui: &mut Ui, view: &SideView, desk: &mut Desk) {
     let left = view.allowance;
     let mut tools = |ui: &mut Ui, tools: &[(Tool, &str, &str)]| {
-        let describe = |(tool, name, hint): (Tool, &str, &str)| Choice::new(name, desk.tool == tool).hint(hint);
+        let describe =
+            |(tool, name, hint): (Tool, &str, &str)| Choice::new(name, desk.tool == tool).hint(hint);
         if let Some((tool, ..)) = widgets::choices(ui, tools.len(), tools, describe) {
             desk.tool = if desk.tool == tool { Tool::Command } else { tool };
         }
     };
     if left.obstacles > 0 || !view.marks.is_empty() {
         widgets::section(ui, &format!("Obstacles · {} cells left", left.obstacles));
-        tools(ui, &[
-            (Tool::Lay(Some(ObstacleKind::Mines)), "Mines", "Hidden, and deadly to men and vehicles."),
-            (Tool::Lay(Some(ObstacleKind::Ditch)), "Ditch", "Stops vehicles, but not infantry."),
-            (Tool::Lay(Some(ObstacleKind::Wire)), "Wire", "Stops infantry and wheels; tracks crush it."),
-            (Tool::Lay(None), "Remove", "Takes up what you have laid."),
-        ]);
+        tools(
+            ui,
+            &[
+                (Tool::Lay(Some(ObstacleKind::Mines)), "Mines", "Hidden, and deadly to men and vehicles."),
+                (Tool::Lay(Some(ObstacleKind::Ditch)), "Ditch", "Stops vehicles, but not infantry."),
+                (Tool::Lay(Some(ObstacleKind::Wire)), "Wire", "Stops infantry and wheels; tracks crush it."),
+                (Tool::Lay(None), "Remove", "Takes up what you have laid."),
+            ],
+        );
     }
     if left.targets > 0 || !view.targets.is_empty() {
         widgets::section(ui, &format!("Artillery targets · {} left", left.targets));
-        tools(ui, &[(Tool::Register, "Register a target", "Fire on it comes sooner and falls closer. Click it again to strike it out.")]);
+        tools(
+            ui,
+            &[(
+                Tool::Register,
+                "Register a target",
+                "Fire on it comes sooner and falls closer. Click it again to strike it out.",
+            )],
+        );
     }
     if left.positions > 0 {
         ui.label(theme::dim(format!("{} more platoons may start dug in: select one.", left.positions)));
@@ -52,13 +63,21 @@ pub fn posture(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut D
     }
     widgets::section(ui, "Deployment");
     let describe = |turn: Option<f32>| match turn {
-        Some(degrees) => Choice::new(if degrees < 0.0 { "Turn left" } else { "Turn right" }, false).enabled(can_turn),
-        None => Choice::new("Dug in", dug_in).enabled(can_dig).hint(format!("{} more may start dug in.", view.allowance.positions)),
+        Some(degrees) => {
+            Choice::new(if degrees < 0.0 { "Turn left" } else { "Turn right" }, false).enabled(can_turn)
+        }
+        None => Choice::new("Dug in", dug_in)
+            .enabled(can_dig)
+            .hint(format!("{} more may start dug in.", view.allowance.positions)),
     };
     let Some(turn) = widgets::choices(ui, 3, &[Some(-45.0), Some(45.0), None], describe) else { return };
     for leader in leaders {
         desk.order(match turn {
-            Some(degrees) => Order::Deploy { formation: leader.platoon, at: leader.at.cell(), facing: leader.heading.turned(degrees) },
+            Some(degrees) => Order::Deploy {
+                formation: leader.platoon,
+                at: leader.at.cell(),
+                facing: leader.heading.turned(degrees),
+            },
             None => Order::Entrench { formation: leader.platoon, dug_in: !dug_in },
         });
     }

@@ -118,11 +118,19 @@ impl Desk {
     }
 
     /// Sends the selection to a place, or with `adding` on to it. Several bodies keep their places to one another.
-    pub fn place(&mut self, view: &SideView, selection: &Selection, to: Point, facing: Option<Bearing>, adding: bool) {
+    pub fn place(
+        &mut self,
+        view: &SideView,
+        selection: &Selection,
+        to: Point,
+        facing: Option<Bearing>,
+        adding: bool,
+    ) {
         let start = |who| {
             let kept = self.chain(view, who);
             let chain = if adding { kept } else { Chain::default() };
-            let from = chain.waypoints.last().map(|last| last.to.centre()).or_else(|| centre(&members(view, who)));
+            let from =
+                chain.waypoints.last().map(|last| last.to.centre()).or_else(|| centre(&members(view, who)));
             (who, chain, from.unwrap_or(to))
         };
         let bodies: Vec<(&Recipient, Chain, Point)> = selection.0.iter().map(start).collect();
@@ -157,7 +165,12 @@ impl Desk {
     }
 
     /// Changes each selected body's chain at the waypoint in focus.
-    pub fn amend(&mut self, view: &SideView, selection: &Selection, change: impl Fn(&mut Vec<Waypoint>, usize)) {
+    pub fn amend(
+        &mut self,
+        view: &SideView,
+        selection: &Selection,
+        change: impl Fn(&mut Vec<Waypoint>, usize),
+    ) {
         let Some(focus) = self.focus else { return };
         for who in &selection.0 {
             let was = self.chain(view, who);
@@ -202,7 +215,12 @@ impl Desk {
         }
     }
 
-    pub fn set_procedures(&mut self, view: &SideView, selection: &Selection, change: impl Fn(&mut Procedures)) {
+    pub fn set_procedures(
+        &mut self,
+        view: &SideView,
+        selection: &Selection,
+        change: impl Fn(&mut Procedures),
+    ) {
         for formation in selection.formations(view) {
             let mut procedures = formation.procedures;
             change(&mut procedures);
@@ -249,7 +267,9 @@ impl Desk {
             }
             Tool::Take | Tool::Hold => {
                 let goal = Some(if self.tool == Tool::Take { Goal::Take(at) } else { Goal::Hold(at) });
-                self.outbox.extend(selection.formations(view).iter().map(|formation| Request::Delegate(formation.id, goal)));
+                self.outbox.extend(
+                    selection.formations(view).iter().map(|formation| Request::Delegate(formation.id, goal)),
+                );
                 self.clear();
             }
         }

@@ -103,7 +103,8 @@ impl BattleScreen {
         ui.vertical_centered(|ui| {
             ui.label(theme::strong(verdict, 30.0).color(colour));
             ui.label(theme::dim(why));
-            let [first, second] = SideId::BOTH.map(|side| format!("{} {}", words::side(setting, side), replay.tallies()[side].score));
+            let [first, second] = SideId::BOTH
+                .map(|side| format!("{} {}", words::side(setting, side), replay.tallies()[side].score));
             ui.label(theme::strong(format!("{first}  ·  {second}"), 15.0));
             ui.add_space(8.0);
             let report = widgets::primary(ui, "See the report").clicked();

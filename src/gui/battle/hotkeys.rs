@@ -31,7 +31,9 @@ impl BattleScreen {
                 Action::QuickSave => self.desk.outbox.push(Request::Save(self.shelf.quick_save())),
                 Action::QuickLoad => return Some(Next::load(self.shelf.quick_save())),
                 Action::Help => self.dialog = Some(Dialog::Help),
-                _ if self.board.view.viewer != Viewer::Observer => self.command(action, context.input(|input| input.modifiers.shift)),
+                _ if self.board.view.viewer != Viewer::Observer => {
+                    self.command(action, context.input(|input| input.modifiers.shift))
+                }
                 _ => {}
             }
         }
@@ -64,10 +66,13 @@ impl BattleScreen {
 
     fn command(&mut self, action: Action, adding: bool) {
         let (view, selection, desk) = (&*self.board.view, &self.board.selection, &mut self.desk);
-        let standing = selection.formations(view).first().map(|formation| formation.procedures).unwrap_or_default();
+        let standing =
+            selection.formations(view).first().map(|formation| formation.procedures).unwrap_or_default();
         match action {
             Action::Path(path) => desk.set_path(view, selection, path, adding),
-            Action::Task(task) if orders_panel::can_do(view, selection, task) => desk.set_task(view, selection, task),
+            Action::Task(task) if orders_panel::can_do(view, selection, task) => {
+                desk.set_task(view, selection, task)
+            }
             Action::Patrol => desk.toggle_patrol(view, selection),
             Action::Halt => desk.halt(view, selection),
             Action::DeleteWaypoint => desk.delete_waypoint(view, selection),

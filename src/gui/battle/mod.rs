@@ -114,7 +114,8 @@ impl BattleScreen {
         let context = ui.ctx().clone();
         self.read_news(&context, camera);
         let selected = self.board.selection.clone();
-        let loading = if self.dialog.is_none() { self.hotkeys(&context, camera, &settings.keys) } else { None };
+        let loading =
+            if self.dialog.is_none() { self.hotkeys(&context, camera, &settings.keys) } else { None };
         self.top_bar(ui, &settings.keys);
         let view = self.board.view.clone();
         self.board.left_panel(ui, camera, &settings.keys, |ui| {
@@ -135,7 +136,8 @@ impl BattleScreen {
 
     fn deploying(&self) -> bool {
         let view = &self.board.view;
-        view.tick == Tick(0) && matches!(view.viewer, Viewer::Side(side) if deployment_panel::has_zones(view, side))
+        view.tick == Tick(0)
+            && matches!(view.viewer, Viewer::Side(side) if deployment_panel::has_zones(view, side))
     }
 
     fn read_news(&mut self, context: &Context, camera: &mut MapCamera) {
@@ -189,7 +191,9 @@ impl BattleScreen {
                 let name = path.file_stem().unwrap_or_default().display();
                 self.notices.remark(context, format!("Saved as “{name}”"), theme::GOOD);
             }
-            News::Saved(Err(error)) => self.notices.remark(context, format!("Not saved: {error}"), theme::BAD),
+            News::Saved(Err(error)) => {
+                self.notices.remark(context, format!("Not saved: {error}"), theme::BAD)
+            }
             News::Over(replay) => (self.over, self.dialog) = (Some(replay), Some(Dialog::Outcome)),
         }
     }
@@ -206,7 +210,9 @@ impl BattleScreen {
             if deploying {
                 board::paint_zones(&painter, camera, &view.setting, side);
             }
-            let free = response.hover_pos().filter(|at| self.board.counter_at(*at).is_none_or(|counter| counter.formation.is_none()));
+            let free = response
+                .hover_pos()
+                .filter(|at| self.board.counter_at(*at).is_none_or(|counter| counter.formation.is_none()));
             let pointer = free.and_then(|at| view.setting.map.cell_at(camera.to_map(at)));
             self.previews.update(ui.ctx(), &self.board, &self.desk, pointer.filter(|_| !response.dragged()));
             self.previews.paint(&painter, camera);
@@ -225,13 +231,15 @@ impl BattleScreen {
             self.board.select(&response, camera);
         } else {
             let (previews, grip) = (&self.previews, &mut self.grip);
-            Pointer { response: &response, painter: &painter, camera, previews, grip, deploying }.work(&mut self.board, &mut self.desk);
+            Pointer { response: &response, painter: &painter, camera, previews, grip, deploying }
+                .work(&mut self.board, &mut self.desk);
         }
     }
 
     fn send_requests(&mut self, settings: &Settings) {
         let speed = if self.tempo.paused || self.dialog.is_some() { 0 } else { self.tempo.speed };
-        let habits = Request::Habits { pause_on_contact: settings.pause_on_contact, autosave: settings.autosave };
+        let habits =
+            Request::Habits { pause_on_contact: settings.pause_on_contact, autosave: settings.autosave };
         let mut requests = std::mem::take(&mut self.desk.outbox);
         for (told, request) in self.told.iter_mut().zip([Request::Speed(speed), habits]) {
             if told.replace(request.clone()).as_ref() != Some(&request) {

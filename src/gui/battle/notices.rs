@@ -35,7 +35,9 @@ impl Notices {
 
     fn show_message(&mut self, context: &Context, map: Rect) {
         let Some(index) = self.shown else { return };
-        let area = egui::Area::new("message".into()).pivot(Align2::CENTER_TOP).fixed_pos(map.center_top() + vec2(0.0, 38.0));
+        let area = egui::Area::new("message".into())
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(map.center_top() + vec2(0.0, 38.0));
         area.fade_in(false).show(context, |ui| {
             theme::card().stroke((1.0, theme::WARNING)).show(ui, |ui| {
                 ui.set_width((map.width() - 60.0).clamp(120.0, 520.0));
@@ -76,13 +78,23 @@ impl BattleScreen {
             Tool::Hold => "Click the place that the AI is to hold · Esc cancels".into(),
             Tool::Lay(_) => "Click or drag on the map · Esc when done".into(),
             Tool::Register => "Click a place to register it · Esc when done".into(),
-            Tool::Command if commanding && desk.editing() => "Drag this waypoint, or change it at the right · Esc when done".into(),
-            Tool::Command if commanding && desk.focus.is_some() => {
-                "Choose its route at the right · Shift+right-click adds a waypoint · drag one to move it".into()
+            Tool::Command if commanding && desk.editing() => {
+                "Drag this waypoint, or change it at the right · Esc when done".into()
             }
-            Tool::Command if commanding => "Right-click to order · Shift adds a waypoint · right-drag sets the facing".into(),
-            Tool::Command if self.deploying() => format!("Drag platoons about the tinted zone, and give first orders · {pause} starts"),
-            Tool::Command if view.tick == Tick(0) => format!("Click a symbol to select it · {pause} starts · {} for help", keys.label(Action::Help)),
+            Tool::Command if commanding && desk.focus.is_some() => {
+                "Choose its route at the right · Shift+right-click adds a waypoint · drag one to move it"
+                    .into()
+            }
+            Tool::Command if commanding => {
+                "Right-click to order · Shift adds a waypoint · right-drag sets the facing".into()
+            }
+            Tool::Command if self.deploying() => {
+                format!("Drag platoons about the tinted zone, and give first orders · {pause} starts")
+            }
+            Tool::Command if view.tick == Tick(0) => format!(
+                "Click a symbol to select it · {pause} starts · {} for help",
+                keys.label(Action::Help)
+            ),
             Tool::Command if self.tempo.paused => format!("Paused · {pause} goes on"),
             Tool::Command => return None,
         })
@@ -90,13 +102,22 @@ impl BattleScreen {
 
     /// A button for each signal that some march waits for.
     fn go_signals(&mut self, context: &Context, map: Rect) {
-        let waits = self.board.view.marches.iter().flat_map(|march| &march.waypoints).filter_map(|waypoint| waypoint.wait);
-        let signals: BTreeSet<u8> =
-            waits.filter_map(|wait| if let Wait::Signal(signal) = wait { Some(signal) } else { None }).collect();
+        let waits = self
+            .board
+            .view
+            .marches
+            .iter()
+            .flat_map(|march| &march.waypoints)
+            .filter_map(|waypoint| waypoint.wait);
+        let signals: BTreeSet<u8> = waits
+            .filter_map(|wait| if let Wait::Signal(signal) = wait { Some(signal) } else { None })
+            .collect();
         if signals.is_empty() || self.board.view.viewer == Viewer::Observer {
             return;
         }
-        let area = egui::Area::new("signals".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(map.center_bottom() - vec2(0.0, 26.0));
+        let area = egui::Area::new("signals".into())
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(map.center_bottom() - vec2(0.0, 26.0));
         area.show(context, |ui| {
             ui.horizontal(|ui| {
                 for signal in signals {

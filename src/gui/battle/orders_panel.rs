@@ -8,16 +8,24 @@ use super::runner::Request;
 use crate::ai::Goal;
 use crate::gui::board::selection::Selection;
 use crate::gui::keys::{Action, Keys};
+use crate::gui::theme;
 use crate::gui::widgets::{self, Choice};
 use crate::gui::words::{self, Named};
-use crate::gui::theme;
 use crate::nav::{PathMode, Route};
 use crate::scenario::{FireDiscipline, Recipient, Role, Shape, Task, Tick, UnitType, Wait};
 use crate::sim::SideView;
 
-const PATROL: &str = "Visits its waypoints in the cheapest order, again and again. Shift+right-click adds more.";
+const PATROL: &str =
+    "Visits its waypoints in the cheapest order, again and again. Shift+right-click adds more.";
 
-pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk, previews: &Previews, keys: &Keys) {
+pub fn show(
+    ui: &mut Ui,
+    view: &SideView,
+    selection: &Selection,
+    desk: &mut Desk,
+    previews: &Previews,
+    keys: &Keys,
+) {
     let Some(first) = selection.formations(view).first().copied() else { return };
     let current = desk.current(view, selection);
     let edited = desk.focused(view, selection).filter(|_| desk.editing()).map(|(_, index)| index + 1);
@@ -32,9 +40,13 @@ pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk
     let patrolling = desk.patrolling(view, selection);
     let has_waypoints = !desk.chain(view, &selection.0[0]).waypoints.is_empty();
     let describe = |action| match action {
-        Action::Halt => Choice::new("Halt", false).hint(keys.hint(action, "Stops at once, and drops its orders.")),
+        Action::Halt => {
+            Choice::new("Halt", false).hint(keys.hint(action, "Stops at once, and drops its orders."))
+        }
         Action::Patrol => Choice::new("Patrol", patrolling).hint(keys.hint(action, PATROL)),
-        _ => Choice::new("Delete point", false).enabled(has_waypoints).hint(keys.hint(action, "Deletes the waypoint.")),
+        _ => Choice::new("Delete point", false)
+            .enabled(has_waypoints)
+            .hint(keys.hint(action, "Deletes the waypoint.")),
     };
     match widgets::choices(ui, 3, &[Action::Halt, Action::Patrol, Action::DeleteWaypoint], describe) {
         Some(Action::Halt) => desk.halt(view, selection),
@@ -48,13 +60,17 @@ pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk
 
     widgets::section(ui, if edited.is_some() { "Formation on this leg" } else { "Formation" });
     let shape = current.shape.unwrap_or(first.procedures.shape);
-    let describe = |other: Shape| Choice::new(other.name(), other == shape).hint(keys.hint(Action::NextShape, other.meaning()));
+    let describe = |other: Shape| {
+        Choice::new(other.name(), other == shape).hint(keys.hint(Action::NextShape, other.meaning()))
+    };
     if let Some(shape) = widgets::choices(ui, 5, &Shape::ALL, describe) {
         desk.set_shape(view, selection, shape);
     }
     widgets::section(ui, "Fire");
-    let describe =
-        |fire: FireDiscipline| Choice::new(fire.name(), fire == first.procedures.fire).hint(keys.hint(Action::NextFire, fire.meaning()));
+    let describe = |fire: FireDiscipline| {
+        Choice::new(fire.name(), fire == first.procedures.fire)
+            .hint(keys.hint(Action::NextFire, fire.meaning()))
+    };
     if let Some(fire) = widgets::choices(ui, 3, &FIRE, describe) {
         desk.set_procedures(view, selection, |procedures| procedures.fire = fire);
     }
@@ -71,7 +87,10 @@ pub const FIRE: [FireDiscipline; 3] = [FireDiscipline::Hold, FireDiscipline::Ret
 /// Whether the selection has what the task needs.
 pub fn can_do(view: &SideView, selection: &Selection, task: Task) -> bool {
     let any = |wanted: fn(&UnitType) -> bool| {
-        selection.units(view).iter().any(|unit| unit.status.is_alive() && wanted(&view.setting.rules[unit.kind]))
+        selection
+            .units(view)
+            .iter()
+            .any(|unit| unit.status.is_alive() && wanted(&view.setting.rules[unit.kind]))
     };
     match task {
         Task::Demolish => any(|kind| kind.role == Role::Engineer),
@@ -81,18 +100,31 @@ pub fn can_do(view: &SideView, selection: &Selection, task: Task) -> bool {
     }
 }
 
-fn routes(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk, previews: &Previews, keys: &Keys) {
+fn routes(
+    ui: &mut Ui,
+    view: &SideView,
+    selection: &Selection,
+    desk: &mut Desk,
+    previews: &Previews,
+    keys: &Keys,
+) {
     let previewed = previews.previewed.as_ref();
-    widgets::section(ui, &match previewed.map(|previewed| previewed.number) {
-        Some(Some(number)) => format!("Route to waypoint {number}"),
-        Some(None) => "Route to the pointer".into(),
-        None => "Route".into(),
-    });
+    widgets::section(
+        ui,
+        &match previewed.map(|previewed| previewed.number) {
+            Some(Some(number)) => format!("Route to waypoint {number}"),
+            Some(None) => "Route to the pointer".into(),
+            None => "Route".into(),
+        },
+    );
     let chosen = previewed.map_or(desk.pen.path, |previewed| previewed.leg.path);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         for path in PathMode::ALL {
-            let route = previews.routes().zip(previewed).map(|(routes, previewed)| (routes[path as usize].as_ref(), previewed.task));
+            let route = previews
+                .routes()
+                .zip(previewed)
+                .map(|(routes, previewed)| (routes[path as usize].as_ref(), previewed.task));
             let response = route_card(ui, path, path == chosen, route);
             if response.on_hover_text(keys.hint(Action::Path(path), path.meaning())).clicked() {
                 desk.set_path(view, selection, path, false);
@@ -101,7 +133,12 @@ fn routes(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk, 
     });
 }
 
-fn route_card(ui: &mut Ui, path: PathMode, chosen: bool, route: Option<(Option<&Route>, Task)>) -> egui::Response {
+fn route_card(
+    ui: &mut Ui,
+    path: PathMode,
+    chosen: bool,
+    route: Option<(Option<&Route>, Task)>,
+) -> egui::Response {
     let (painter, backing) = (ui.painter().clone(), ui.painter().add(egui::Shape::Noop));
     let response = widgets::row(ui, 27.0, path.name(), chosen);
     let area = response.rect;
@@ -109,8 +146,18 @@ fn route_card(ui: &mut Ui, path: PathMode, chosen: bool, route: Option<(Option<&
     if chosen {
         painter.rect_stroke(area, 5, Stroke::new(1.0, theme::ACCENT), StrokeKind::Inside);
     }
-    painter.rect_filled(Rect::from_center_size(area.left_center() + vec2(9.0, 0.0), vec2(4.0, 15.0)), 1, theme::path_colour(path));
-    painter.text(area.left_center() + vec2(17.0, 0.0), Align2::LEFT_CENTER, path.name(), theme::bold(12.5), theme::TEXT);
+    painter.rect_filled(
+        Rect::from_center_size(area.left_center() + vec2(9.0, 0.0), vec2(4.0, 15.0)),
+        1,
+        theme::path_colour(path),
+    );
+    painter.text(
+        area.left_center() + vec2(17.0, 0.0),
+        Align2::LEFT_CENTER,
+        path.name(),
+        theme::bold(12.5),
+        theme::TEXT,
+    );
     let figures = match route {
         Some((Some(route), task)) => {
             let time = words::duration(route.seconds / task.pace());
@@ -128,7 +175,9 @@ fn route_card(ui: &mut Ui, path: PathMode, chosen: bool, route: Option<(Option<&
 fn timing(ui: &mut Ui, view: &SideView, who: &Recipient, delay: u32) {
     let march = view.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts);
     let (text, colour) = match march.map(|march| (march, march.starts.filter(|starts| *starts > view.tick))) {
-        Some((_, Some(starts))) => (format!("Starts in {} s (command delay)", starts.since(view.tick)), theme::WARNING),
+        Some((_, Some(starts))) => {
+            (format!("Starts in {} s (command delay)", starts.since(view.tick)), theme::WARNING)
+        }
         Some((march, None)) if march.seconds_left > 0.0 && !march.patrol => {
             (format!("About {} still to go", words::duration(march.seconds_left)), theme::DIM)
         }
@@ -149,7 +198,10 @@ fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait
             None => ("No wait".into(), ""),
             Some(Wait::Seconds(seconds)) => (format!("{} min", seconds / 60), ""),
             Some(Wait::Until(_)) => ("Until…".into(), "Waits until a time of day."),
-            Some(Wait::Signal(signal)) => (format!("Signal {signal}"), "Waits for your word, so that several formations start together."),
+            Some(Wait::Signal(signal)) => (
+                format!("Signal {signal}"),
+                "Waits for your word, so that several formations start together.",
+            ),
         };
         Choice::new(label, option == wait).hint(hint)
     });
@@ -158,7 +210,9 @@ fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait
     }
     let time = words::clock(&view.setting.conditions, until);
     let steps = [Tick(until.0.saturating_sub(60)), until, until + 60];
-    let describe = |tick: Tick| Choice::new(["− 1 min", &time, "+ 1 min"][(tick.cmp(&until) as i32 + 1) as usize], false);
+    let describe = |tick: Tick| {
+        Choice::new(["− 1 min", &time, "+ 1 min"][(tick.cmp(&until) as i32 + 1) as usize], false)
+    };
     clicked.or(widgets::choices(ui, 3, &steps, describe).map(|tick| Some(Wait::Until(tick))))
 }
 
@@ -171,9 +225,12 @@ fn delegation(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut De
         ui.label(theme::dim(format!("The AI is {verb} the ground {place}.")).color(theme::WARNING));
     }
     let describe = |tool| match tool {
-        Tool::Take => Choice::new("Take…", desk.tool == tool).hint("Click a place: the AI plans and leads the attack on it."),
+        Tool::Take => Choice::new("Take…", desk.tool == tool)
+            .hint("Click a place: the AI plans and leads the attack on it."),
         Tool::Hold => Choice::new("Hold…", desk.tool == tool).hint("Click a place: the AI defends it."),
-        _ => Choice::new("Take back", false).enabled(!handed.is_empty()).hint("Any order of yours takes it back too."),
+        _ => Choice::new("Take back", false)
+            .enabled(!handed.is_empty())
+            .hint("Any order of yours takes it back too."),
     };
     if let Some(tool) = widgets::choices(ui, 3, &[Tool::Take, Tool::Hold, Tool::Command], describe) {
         desk.tool = tool;

@@ -50,7 +50,8 @@ impl Pointer<'_> {
         if desk.tool != Tool::Command {
             return self.use_tool(board, desk, place);
         }
-        let (adding, origin) = self.response.ctx.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
+        let (adding, origin) =
+            self.response.ctx.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
         if self.response.drag_started() {
             *self.grip = self.take_hold(board, desk, origin.unwrap_or(at));
         }
@@ -61,7 +62,10 @@ impl Pointer<'_> {
             }
         } else if self.response.secondary_clicked() {
             desk.place(&board.view, &board.selection, place, None, adding);
-        } else if let Some(focus) = self.waypoint_at(board, desk, at).filter(|_| !self.response.dragged() && !self.response.drag_stopped()) {
+        } else if let Some(focus) = self
+            .waypoint_at(board, desk, at)
+            .filter(|_| !self.response.dragged() && !self.response.drag_stopped())
+        {
             self.response.ctx.set_cursor_icon(CursorIcon::Grab);
             desk.focus = if self.response.clicked() { Some(focus) } else { desk.focus };
         } else {
@@ -78,8 +82,14 @@ impl Pointer<'_> {
         {
             let (weapon, ink) = (&view.setting.rules[battery.weapon], theme::side_ink(battery.side));
             marches::cross_hair(self.painter, self.camera.to_screen(place), 16.0, ink);
-            for (from, range) in battery.at.into_iter().flat_map(|at| [(at, weapon.min_range), (at, weapon.range)]) {
-                self.painter.circle_stroke(self.camera.to_screen(from), range.cells() * self.camera.pixels_per_cell, (1.5, ink));
+            for (from, range) in
+                battery.at.into_iter().flat_map(|at| [(at, weapon.min_range), (at, weapon.range)])
+            {
+                self.painter.circle_stroke(
+                    self.camera.to_screen(from),
+                    range.cells() * self.camera.pixels_per_cell,
+                    (1.5, ink),
+                );
             }
         }
         if matches!(desk.tool, Tool::Lay(_)) && self.response.dragged_by(PointerButton::Primary) {
@@ -87,7 +97,9 @@ impl Pointer<'_> {
             let mut last = match *self.grip {
                 Grip::Laying(last) => last,
                 _ => {
-                    let first = origin.map_or(place, |origin| view.setting.map.clamp(self.camera.to_map(origin))).cell();
+                    let first = origin
+                        .map_or(place, |origin| view.setting.map.clamp(self.camera.to_map(origin)))
+                        .cell();
                     desk.apply_tool(view, &board.selection, first);
                     first
                 }
@@ -126,7 +138,9 @@ impl Pointer<'_> {
     fn paint_grip(&self, board: &Board, desk: &Desk, at: Pos2) {
         let colour = theme::path_colour(desk.current(&board.view, &board.selection).path);
         match *self.grip {
-            Grip::Facing(place) => marches::arrow(self.painter, self.camera.to_screen(place), at, Stroke::new(3.0, colour)),
+            Grip::Facing(place) => {
+                marches::arrow(self.painter, self.camera.to_screen(place), at, Stroke::new(3.0, colour))
+            }
             Grip::Deploying(id) => {
                 for counter in board.counters.iter().filter(|counter| counter.formation == Some(id)) {
                     counter.symbol.paint(self.painter, at, PLATOON_WIDTH);
@@ -171,7 +185,8 @@ impl Pointer<'_> {
 
     fn waypoint_at(&self, board: &Board, desk: &Desk, at: Pos2) -> Option<Focus> {
         let [who] = &board.selection.0[..] else { return None };
-        let near = |waypoint: &Waypoint| self.camera.to_screen(waypoint.to.centre()).distance(at) < WAYPOINT_REACH;
+        let near =
+            |waypoint: &Waypoint| self.camera.to_screen(waypoint.to.centre()).distance(at) < WAYPOINT_REACH;
         let from_end = desk.chain(&board.view, who).waypoints.iter().rev().position(near)?;
         Some(Focus { from_end, editing: true })
     }
@@ -179,14 +194,18 @@ impl Pointer<'_> {
     /// The waypoint whose route passes under `at`.
     fn leg_at(&self, board: &Board, at: Pos2) -> Option<Focus> {
         let [who] = &board.selection.0[..] else { return None };
-        let march = board.view.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts)?;
+        let march =
+            board.view.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts)?;
         let near = |pair: &[Pos2]| {
             let way = pair[1] - pair[0];
             let share = ((at - pair[0]).dot(way) / way.length_sq()).clamp(0.0, 1.0);
             pair[0].lerp(pair[1], share).distance(at) < ROUTE_REACH
         };
         let legs = marches::legs(&board.view, march, self.previews.sketch_of(march));
-        let from_end = legs.iter().rev().position(|(leg, _)| marches::on_screen(self.camera, leg).windows(2).any(near))?;
+        let from_end = legs
+            .iter()
+            .rev()
+            .position(|(leg, _)| marches::on_screen(self.camera, leg).windows(2).any(near))?;
         Some(Focus { from_end, editing: true })
     }
 }
@@ -203,9 +222,11 @@ fn step_towards(from: Cell, to: Cell) -> Cell {
 /// Moves a platoon, or a company's platoons as they stand to one another.
 fn deploy(board: &Board, desk: &mut Desk, id: FormationId, place: Point) {
     let view = &board.view;
-    let platoons = view.formations.iter().filter(|formation| formation.id == id || formation.parent == Some(id));
-    let leaders: Vec<_> =
-        platoons.filter_map(|platoon| view.units_of(platoon.id).iter().find(|unit| unit.status == Status::Active)).collect();
+    let platoons =
+        view.formations.iter().filter(|formation| formation.id == id || formation.parent == Some(id));
+    let leaders: Vec<_> = platoons
+        .filter_map(|platoon| view.units_of(platoon.id).iter().find(|unit| unit.status == Status::Active))
+        .collect();
     let middle = Point::mean(leaders.iter().map(|leader| leader.at)).unwrap_or(place);
     for leader in leaders {
         let at = view.setting.map.clamp(place + (leader.at - middle)).cell();

@@ -48,7 +48,8 @@ impl Previews {
         let adding = context.input(|input| input.modifiers.shift);
         self.previewed = previewed(board, desk, pointer, adding);
         if let Some(previewed) = &self.previewed {
-            let (view, leg) = (board.view.clone(), Leg { path: PathMode::default(), ..previewed.leg.clone() });
+            let (view, leg) =
+                (board.view.clone(), Leg { path: PathMode::default(), ..previewed.leg.clone() });
             self.routes.ask(context, &(leg, view.tick.0 / STALE), move |(leg, _)| {
                 PathMode::ALL.map(|path| route(&view.nav, &Leg { path, ..leg.clone() }))
             });
@@ -65,7 +66,8 @@ impl Previews {
             unplanned = board.selected_marches().into_iter().filter(is_unplanned).collect();
         }
         let legs_of = |march: &MarchView| {
-            let legs = (0..march.waypoints.len()).map_while(|index| leg(board, &march.who, &march.waypoints[..=index]));
+            let legs = (0..march.waypoints.len())
+                .map_while(|index| leg(board, &march.who, &march.waypoints[..=index]));
             (march.who.clone(), legs.collect())
         };
         let wanted: Vec<(Recipient, Vec<Leg>)> = unplanned.into_iter().map(legs_of).collect();
@@ -83,7 +85,8 @@ impl Previews {
         let Some((asked, lines)) = self.sketches.last() else { return &[] };
         let same = |(leg, waypoint): &(&Leg, &Waypoint)| leg.to == waypoint.to && leg.path == waypoint.path;
         let sketches = asked.iter().zip(lines).filter(|((who, _), _)| *who == march.who);
-        let valid = sketches.map(|((_, legs), lines)| &lines[..legs.iter().zip(&march.waypoints).take_while(same).count()]);
+        let valid = sketches
+            .map(|((_, legs), lines)| &lines[..legs.iter().zip(&march.waypoints).take_while(same).count()]);
         valid.max_by_key(|lines| lines.len()).unwrap_or_default()
     }
 
@@ -109,9 +112,17 @@ impl Previews {
 
     /// Beside the pointer: what a right-click would order, and how long it would take.
     pub fn paint_tag(&self, painter: &Painter, camera: &MapCamera) {
-        let (Some(previewed @ Previewed { number: None, .. }), Some(routes)) = (&self.previewed, self.routes()) else { return };
+        let (Some(previewed @ Previewed { number: None, .. }), Some(routes)) =
+            (&self.previewed, self.routes())
+        else {
+            return;
+        };
         let text = match &routes[previewed.leg.path as usize] {
-            Some(route) => format!("{} · {}", previewed.task.name(), words::duration(route.seconds / previewed.task.pace())),
+            Some(route) => format!(
+                "{} · {}",
+                previewed.task.name(),
+                words::duration(route.seconds / previewed.task.pace())
+            ),
             None => "No route".into(),
         };
         let at = camera.to_screen(previewed.leg.to.centre()) + vec2(14.0, -8.0);

@@ -28,7 +28,10 @@ pub enum Request {
     Order(Order),
     /// Battle seconds to a real one; 0 is paused.
     Speed(u32),
-    Habits { pause_on_contact: bool, autosave: bool },
+    Habits {
+        pause_on_contact: bool,
+        autosave: bool,
+    },
     /// Hands a formation to the assistant, or with no goal takes it back.
     Delegate(FormationId, Option<Goal>),
     Save(PathBuf),
@@ -147,7 +150,11 @@ impl Run {
                     }
                     self.serve(requests);
                 }
-                Err(RecvTimeoutError::Timeout) if self.speed > 0 && self.due <= Instant::now() && battle.ready() => self.step(),
+                Err(RecvTimeoutError::Timeout)
+                    if self.speed > 0 && self.due <= Instant::now() && battle.ready() =>
+                {
+                    self.step()
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.close(),
             }
@@ -167,12 +174,16 @@ impl Run {
         for request in requests {
             match (request, self.viewer) {
                 (Request::Order(order), Viewer::Side(side)) => answers.push(self.game.order(side, order)),
-                (Request::Delegate(formation, goal), Viewer::Side(side)) => match (self.game.ai_mut(side), goal) {
-                    (Some(assistant), Some(goal)) => assistant.delegate(formation, goal),
-                    (Some(assistant), None) => assistant.take_back(formation),
-                    (None, _) => {}
-                },
-                (Request::Speed(speed), _) => (self.speed, self.due) = (speed, self.due.min(Instant::now() + pace(speed))),
+                (Request::Delegate(formation, goal), Viewer::Side(side)) => {
+                    match (self.game.ai_mut(side), goal) {
+                        (Some(assistant), Some(goal)) => assistant.delegate(formation, goal),
+                        (Some(assistant), None) => assistant.take_back(formation),
+                        (None, _) => {}
+                    }
+                }
+                (Request::Speed(speed), _) => {
+                    (self.speed, self.due) = (speed, self.due.min(Instant::now() + pace(speed)))
+                }
                 (Request::Habits { pause_on_contact, autosave }, _) => {
                     (self.pause_on_contact, self.autosave) = (pause_on_contact, autosave);
                 }
@@ -194,11 +205,14 @@ impl Run {
         let known = std::mem::take(&mut self.known);
         let view = self.publish();
         let fresh = view.events.iter().find_map(|event| match event {
-            Event::Sighted { at, .. } if known.iter().all(|other| other.distance(*at) > FRESH_CONTACT) => Some(*at),
+            Event::Sighted { at, .. } if known.iter().all(|other| other.distance(*at) > FRESH_CONTACT) => {
+                Some(*at)
+            }
             _ => None,
         });
         let rested = self.last_pause.is_none_or(|last| view.tick.since(last) >= CONTACT_PAUSES_APART);
-        if let Some(at) = fresh.filter(|_| self.pause_on_contact && rested && self.viewer != Viewer::Observer) {
+        if let Some(at) = fresh.filter(|_| self.pause_on_contact && rested && self.viewer != Viewer::Observer)
+        {
             (self.speed, self.last_pause) = (0, Some(view.tick));
             self.post.send(News::PausedOnContact(at));
         }
@@ -214,7 +228,10 @@ impl Run {
         for side in SideId::BOTH.into_iter().filter(|side| self.viewer != Viewer::Side(side.enemy())) {
             let Some(ai) = self.game.ai(side) else { continue };
             staff.plans.extend(ai.plan().map(|plan| (side, plan.clone())));
-            let goals = view.formations.iter().filter_map(|formation| Some((formation.id, ai.goal_of(formation.id)?)));
+            let goals = view
+                .formations
+                .iter()
+                .filter_map(|formation| Some((formation.id, ai.goal_of(formation.id)?)));
             staff.delegated.extend(goals);
         }
         self.known = view.contacts.iter().map(|contact| contact.at).collect();

@@ -22,33 +22,51 @@ pub enum Page {
 
 impl BattleScreen {
     pub(super) fn side_panel(&mut self, ui: &mut Ui, camera: &mut MapCamera, keys: &Keys) {
-        egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false).frame(theme::panel()).show(ui, |ui| {
-            minimap::show(ui, &mut self.board, camera);
-            if let Tool::Fire(battery) = self.desk.tool {
-                support_panel::mission(ui, &self.board.view, &mut self.desk, battery);
-            } else if self.board.selection.0.is_empty() {
-                egui::ScrollArea::vertical().id_salt("situation").auto_shrink(false).show(ui, |ui| self.situation(ui, camera));
-            } else {
-                self.selection(ui, keys);
-            }
-        });
+        egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false).frame(theme::panel()).show(
+            ui,
+            |ui| {
+                minimap::show(ui, &mut self.board, camera);
+                if let Tool::Fire(battery) = self.desk.tool {
+                    support_panel::mission(ui, &self.board.view, &mut self.desk, battery);
+                } else if self.board.selection.0.is_empty() {
+                    egui::ScrollArea::vertical()
+                        .id_salt("situation")
+                        .auto_shrink(false)
+                        .show(ui, |ui| self.situation(ui, camera));
+                } else {
+                    self.selection(ui, keys);
+                }
+            },
+        );
     }
 
     fn selection(&mut self, ui: &mut Ui, keys: &Keys) {
         details::heading(ui, &self.board);
         let Viewer::Side(side) = self.board.view.viewer else {
             self.duties(ui);
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| details::units(ui, &mut self.board));
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| details::units(ui, &mut self.board));
             return;
         };
-        widgets::pick(ui, &mut self.page, &[(Page::Orders, "Orders"), (Page::Procedures, "Procedures"), (Page::Units, "Units")]);
+        widgets::pick(
+            ui,
+            &mut self.page,
+            &[(Page::Orders, "Orders"), (Page::Procedures, "Procedures"), (Page::Units, "Units")],
+        );
         egui::ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             let (view, selection, desk) = (&self.board.view, &self.board.selection, &mut self.desk);
             match self.page {
                 Page::Orders => {
                     if view.tick == Tick(0) {
-                        deployment_panel::posture(ui, view, selection, desk, deployment_panel::has_zones(view, side));
+                        deployment_panel::posture(
+                            ui,
+                            view,
+                            selection,
+                            desk,
+                            deployment_panel::has_zones(view, side),
+                        );
                     }
                     orders_panel::show(ui, view, selection, desk, &self.previews, keys);
                     self.duties(ui);
@@ -62,8 +80,18 @@ impl BattleScreen {
     /// What an AI wants of the selected platoons, and why.
     fn duties(&self, ui: &mut Ui) {
         for tasking in self.staff.plans.iter().flat_map(|(_, plan)| &plan.taskings) {
-            if let Some(platoon) = self.board.view.formation(tasking.formation).filter(|platoon| self.board.selection.holds(platoon)) {
-                ui.label(theme::dim(format!("{}, {}: {}", words::call_sign(platoon), tasking.duty.name(), tasking.reason)));
+            if let Some(platoon) = self
+                .board
+                .view
+                .formation(tasking.formation)
+                .filter(|platoon| self.board.selection.holds(platoon))
+            {
+                ui.label(theme::dim(format!(
+                    "{}, {}: {}",
+                    words::call_sign(platoon),
+                    tasking.duty.name(),
+                    tasking.reason
+                )));
             }
         }
     }
@@ -85,7 +113,8 @@ impl BattleScreen {
                 widgets::section(ui, "Plan on the map");
                 let [first, second] = SideId::BOTH.map(|side| (Some(side), words::side(&view.setting, side)));
                 widgets::pick(ui, &mut self.plan_shown, &[first, second, (None, "Neither")]);
-                for (side, plan) in self.staff.plans.iter().filter(|(side, _)| Some(*side) == self.plan_shown) {
+                for (side, plan) in self.staff.plans.iter().filter(|(side, _)| Some(*side) == self.plan_shown)
+                {
                     show_plan(ui, view, *side, plan);
                 }
             }

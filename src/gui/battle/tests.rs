@@ -12,7 +12,11 @@ const FAR_ENEMY: &str = r#"units = ["rifle-squad"], at = [195, 60]"#;
 const FIRST: FormationId = FormationId(1);
 
 fn game(enemy: &str) -> Game {
-    Game::new(skirmish(enemy), 1, [Controller::player(SideId::First, 1), Controller::named("none", SideId::Second, 1).unwrap()])
+    Game::new(
+        skirmish(enemy),
+        1,
+        [Controller::player(SideId::First, 1), Controller::named("none", SideId::Second, 1).unwrap()],
+    )
 }
 
 fn rig_on(game: Game, shelf: Shelf) -> Rig<BattleScreen> {
@@ -88,7 +92,9 @@ fn the_three_routes_are_previewed_and_one_is_chosen_while_paused() {
     rig.click("First");
     rig.click("Advance");
     rig.order([60, 40], Modifiers::NONE);
-    rig.until("three routes", |rig| rig.texts().iter().filter(|text| text.ends_with("% exposed")).count() == 3);
+    rig.until("three routes", |rig| {
+        rig.texts().iter().filter(|text| text.ends_with("% exposed")).count() == 3
+    });
     assert!(rig.shows("1.5 km"), "{:?}", rig.texts());
     rig.click("Covered");
     assert_eq!(rig.waypoints(), [Waypoint::new(Cell::new(60, 40), PathMode::Covered, Task::Advance)]);
@@ -121,9 +127,16 @@ fn waypoints_are_added_dragged_inserted_changed_and_deleted() {
 fn a_right_drag_sets_the_facing() {
     let mut rig = rig(game(FAR_ENEMY));
     rig.click("First");
-    rig.stroke(PointerButton::Secondary, Modifiers::NONE, &[[40, 40], [40, 45], [40, 50]].map(|cell| rig.place(cell)));
+    rig.stroke(
+        PointerButton::Secondary,
+        Modifiers::NONE,
+        &[[40, 40], [40, 45], [40, 50]].map(|cell| rig.place(cell)),
+    );
     let waypoint = &rig.waypoints()[0];
-    assert_eq!((waypoint.to, waypoint.facing.map(|facing| facing.0.round())), (Cell::new(40, 40), Some(180.0)));
+    assert_eq!(
+        (waypoint.to, waypoint.facing.map(|facing| facing.0.round())),
+        (Cell::new(40, 40), Some(180.0))
+    );
 }
 
 #[test]
@@ -149,7 +162,9 @@ fn the_defender_deploys_digs_in_and_lays_obstacles_from_its_allowance() {
     rig.wait_for("4 CELLS LEFT");
     rig.key(Key::Escape);
 
-    let symbol = |rig: &Rig<BattleScreen>| rig.screen().board.counters.iter().find(|counter| counter.formation == Some(FIRST)).unwrap().at;
+    let symbol = |rig: &Rig<BattleScreen>| {
+        rig.screen().board.counters.iter().find(|counter| counter.formation == Some(FIRST)).unwrap().at
+    };
     rig.drag(symbol(&rig), rig.place([30, 45]));
     assert_eq!(rig.answered().units_of(FIRST)[0].at.cell(), Cell::new(30, 45));
     rig.click("Dug in");
@@ -170,7 +185,9 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     rig.click("Alpha");
     rig.click("Take…");
     rig.order([70, 60], Modifiers::NONE);
-    rig.until("the hand-over", |rig| rig.screen().staff.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]);
+    rig.until("the hand-over", |rig| {
+        rig.screen().staff.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]
+    });
     rig.click("Take back");
     rig.until("the taking back", |rig| rig.screen().staff.delegated.is_empty());
 
@@ -223,7 +240,12 @@ fn a_quick_save_holds_the_orders_and_the_players_side() {
 fn leaving_a_battle_autosaves_it() {
     let folder = tempfile::tempdir().unwrap();
     let shelf = Shelf(folder.path().into());
-    let runner = Runner::start(Launch::new(game(FAR_ENEMY)).game, Viewer::Side(SideId::First), Some(shelf.clone()), Context::default());
+    let runner = Runner::start(
+        Launch::new(game(FAR_ENEMY)).game,
+        Viewer::Side(SideId::First),
+        Some(shelf.clone()),
+        Context::default(),
+    );
     runner.send(vec![Request::Habits { pause_on_contact: false, autosave: true }, Request::Speed(15)]);
     runner.news.iter().find(|news| matches!(news, News::View(view, _) if view.tick > Tick(0))).unwrap();
     runner.finish();

@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::Ui;
 
-use super::dialogs::Dialog;
 use super::BattleScreen;
+use super::dialogs::Dialog;
 use crate::gui::board::details;
 use crate::gui::keys::{Action, Keys};
 use crate::gui::widgets::{self, Choice};
@@ -18,13 +18,19 @@ impl BattleScreen {
     }
 
     fn clock_buttons(&mut self, ui: &mut Ui, keys: &Keys) {
-        let only = |ui: &mut Ui, label, hint: String| widgets::choices(ui, 1, &[()], |()| Choice::new(label, true).hint(&hint)).is_some();
+        let only = |ui: &mut Ui, label, hint: String| {
+            widgets::choices(ui, 1, &[()], |()| Choice::new(label, true).hint(&hint)).is_some()
+        };
         if self.over.is_some() {
             if only(ui, "Result", String::new()) {
                 self.dialog = Some(Dialog::Outcome);
             }
         } else if self.tempo.paused && self.board.view.tick == Tick(0) {
-            self.tempo.paused = !only(ui, "Start the battle", keys.hint(Action::Pause, "Orders given before the start have no command delay."));
+            self.tempo.paused = !only(
+                ui,
+                "Start the battle",
+                keys.hint(Action::Pause, "Orders given before the start have no command delay."),
+            );
         } else {
             self.tempo.buttons(ui, keys);
         }

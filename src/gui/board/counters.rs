@@ -79,16 +79,20 @@ fn formations(board: &Board, camera: &MapCamera) -> Vec<Counter> {
     };
     let mut counters = Vec::new();
     for group in platoons.chunk_by(|a, b| a.0.parent == b.0.parent) {
-        let middle = (group.iter().fold(Vec2::ZERO, |sum, (_, at)| sum + at.to_vec2()) / group.len() as f32).to_pos2();
+        let middle =
+            (group.iter().fold(Vec2::ZERO, |sum, (_, at)| sum + at.to_vec2()) / group.len() as f32).to_pos2();
         let company = group[0].0.parent.and_then(|id| view.formation(id)).filter(|company| {
             // A platoon picked out of its company stays in sight.
-            let picked_apart = !board.selection.holds(company) && group.iter().any(|(p, _)| board.selection.holds(p));
+            let picked_apart =
+                !board.selection.holds(company) && group.iter().any(|(p, _)| board.selection.holds(p));
             let together = group.iter().all(|(_, at)| at.distance(middle) < COMPANY_REACH);
             camera.pixels_per_cell < FAR && group.len() > 1 && together && !picked_apart
         });
         match company {
             Some(company) => counters.push(counter(company, Echelon::Company, middle)),
-            None => counters.extend(group.iter().map(|(platoon, at)| counter(platoon, Echelon::Platoon, *at))),
+            None => {
+                counters.extend(group.iter().map(|(platoon, at)| counter(platoon, Echelon::Platoon, *at)))
+            }
         }
     }
     counters
@@ -114,7 +118,8 @@ fn contacts(board: &Board, camera: &MapCamera) -> Vec<Counter> {
     }
     let rules = &view.setting.rules;
     let counter = |(_, sum, group): (Pos2, Vec2, Vec<Contact>)| {
-        let best = group.iter().map(|contact| contact.identity).max_by_key(|identity| worth(rules, *identity));
+        let best =
+            group.iter().map(|contact| contact.identity).max_by_key(|identity| worth(rules, *identity));
         let best = best.unwrap_or(Identity::Unknown);
         let age = group.iter().map(|contact| view.tick.since(contact.last_seen)).min().unwrap_or(0);
         let mut label = words::identity(rules, best).to_string();
@@ -128,7 +133,15 @@ fn contacts(board: &Board, camera: &MapCamera) -> Vec<Counter> {
         let opacity = if group[0].in_sight { 1.0 } else { (0.66 - age as f32 / 1200.0).max(0.4) };
         let anchor = (sum / group.len() as f32).to_pos2();
         let symbol = Symbol { opacity, ..Symbol::new(side.enemy(), role(rules, best), Echelon::Unit) };
-        Counter { formation: None, symbol, anchor, at: anchor, width: PLATOON_WIDTH - 2.0, label, contacts: group }
+        Counter {
+            formation: None,
+            symbol,
+            anchor,
+            at: anchor,
+            width: PLATOON_WIDTH - 2.0,
+            label,
+            contacts: group,
+        }
     };
     groups.into_iter().map(counter).collect()
 }

@@ -1,6 +1,6 @@
 //! What the right-hand panel tells of the selection, and the parts of the top bar that only show.
 
-use bevy_egui::egui::{self, Align, Align2, Layout, UiBuilder, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align, Align2, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
 use super::Board;
 use super::selection::{Standing, level_colour};
@@ -29,8 +29,13 @@ pub fn heading(ui: &mut Ui, board: &Board) {
 
     let response = ui.allocate_response(vec2(ui.available_width(), 52.0), Sense::hover());
     let area = response.rect;
-    Symbol::new(first.side, standing.role, Echelon::Unit).paint(ui.painter(), area.left_center() + vec2(18.0, 0.0), 32.0);
-    let row = |top: f32| Rect::from_min_max(area.min + vec2(44.0, top), area.right_top() + vec2(0.0, top + 17.0));
+    Symbol::new(first.side, standing.role, Echelon::Unit).paint(
+        ui.painter(),
+        area.left_center() + vec2(18.0, 0.0),
+        32.0,
+    );
+    let row =
+        |top: f32| Rect::from_min_max(area.min + vec2(44.0, top), area.right_top() + vec2(0.0, top + 17.0));
     widgets::line(ui, row(0.0), &title, theme::bold(14.5), theme::TEXT);
     let cut = widgets::line(ui, row(19.0), &make_up, theme::font(12.0), theme::DIM);
     widgets::line(ui, row(35.0), &state, theme::font(12.0), standing.colour);
@@ -58,8 +63,18 @@ pub fn units(ui: &mut Ui, board: &mut Board) {
         let (inside, standing) = (response.rect.shrink2(vec2(6.0, 0.0)), Standing::of(&view, &[unit]));
         let men = (kind.on_foot() && unit.status.is_alive()).then(|| format!("{} men", unit.men));
         let disarmed = (unit.disarmed && unit.status.is_alive()).then(|| "disarmed".to_string());
-        let state = [men, disarmed, Some(standing.doing.into())].into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        let state = ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, state, theme::font(11.5), standing.colour);
+        let state = [men, disarmed, Some(standing.doing.into())]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · ");
+        let state = ui.painter().text(
+            inside.right_center(),
+            Align2::RIGHT_CENTER,
+            state,
+            theme::font(11.5),
+            standing.colour,
+        );
         widgets::line(ui, inside.with_max_x(state.left() - 5.0), &kind.name, theme::font(13.0), theme::TEXT);
         if response.on_hover_ui(|ui| figures(ui, &view, unit)).clicked() && unit.status == Status::Active {
             board.selection.0 = vec![Recipient::Units(vec![unit.id])];
@@ -71,9 +86,16 @@ fn figures(ui: &mut Ui, view: &SideView, unit: &UnitView) {
     let kind = &view.setting.rules[unit.kind];
     ui.label(theme::strong(&kind.name, 13.5));
     let sight = if kind.thermal.is_some() { " · thermal sight" } else { "" };
-    ui.label(theme::dim(format!("{:.0} km/h{}{sight}", kind.speed, if kind.swims { " · swims" } else { "" })));
+    ui.label(theme::dim(format!(
+        "{:.0} km/h{}{sight}",
+        kind.speed,
+        if kind.swims { " · swims" } else { "" }
+    )));
     if kind.armour.front > 0.0 {
-        ui.label(theme::dim(format!("Armour {:.0} mm front, {:.0} mm side", kind.armour.front, kind.armour.side)));
+        ui.label(theme::dim(format!(
+            "Armour {:.0} mm front, {:.0} mm side",
+            kind.armour.front, kind.armour.side
+        )));
     }
     for weapon in view.setting.rules.weapons_of(kind) {
         ui.label(format!("{}: {}, pierces {:.0} mm", weapon.name, weapon.range, weapon.penetration));
@@ -89,10 +111,21 @@ pub fn objectives(ui: &mut Ui, view: &SideView) -> Option<Point> {
     for (objective, holder) in view.setting.objectives.iter().zip(&view.holders) {
         let response = widgets::row(ui, 20.0, &objective.name, false);
         let inside = response.rect.shrink2(vec2(4.0, 0.0));
-        let state = format!("{} · {}", holder.map_or("nobody", |side| words::side(&view.setting, side)), objective.points);
+        let state = format!(
+            "{} · {}",
+            holder.map_or("nobody", |side| words::side(&view.setting, side)),
+            objective.points
+        );
         let colour = holder.map_or(theme::DIM, theme::side_colour);
-        let state = ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, state, theme::font(12.0), colour);
-        widgets::line(ui, inside.with_max_x(state.left() - 5.0), &objective.name, theme::font(13.0), theme::TEXT);
+        let state =
+            ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, state, theme::font(12.0), colour);
+        widgets::line(
+            ui,
+            inside.with_max_x(state.left() - 5.0),
+            &objective.name,
+            theme::font(13.0),
+            theme::TEXT,
+        );
         clicked = clicked.or(response.clicked().then(|| objective.at.centre()));
     }
     clicked
@@ -103,12 +136,22 @@ pub fn top_bar(ui: &mut Ui, view: &SideView, way_out: &str, controls: impl FnOnc
     let bar = egui::Panel::top("top").exact_size(42.0).resizable(false).frame(theme::bar());
     bar.show(ui, |ui| {
         let area = ui.max_rect();
-        let middle = Rect::from_center_size(area.center() - vec2((1280.0 - area.width()).max(0.0) / 3.0, 0.0), vec2(250.0, 25.0));
+        let middle = Rect::from_center_size(
+            area.center() - vec2((1280.0 - area.width()).max(0.0) / 3.0, 0.0),
+            vec2(250.0, 25.0),
+        );
         let time = words::clock(&view.setting.conditions, view.tick);
-        ui.painter().text(middle.left_center() - vec2(96.0, 0.0), Align2::LEFT_CENTER, time, theme::bold(18.0), theme::TEXT);
+        ui.painter().text(
+            middle.left_center() - vec2(96.0, 0.0),
+            Align2::LEFT_CENTER,
+            time,
+            theme::bold(18.0),
+            theme::TEXT,
+        );
         title(ui, area.with_max_x(middle.left() - 108.0), view);
         controls(&mut ui.new_child(UiBuilder::new().max_rect(middle)));
-        let mut right = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::right_to_left(Align::Center)));
+        let mut right =
+            ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::right_to_left(Align::Center)));
         let leaving = right.add(egui::Button::new(way_out).sense(Sense::CLICK)).clicked();
         right.add_space(8.0);
         scores(&mut right, view);
@@ -123,7 +166,13 @@ fn title(ui: &Ui, area: Rect, view: &SideView) {
     widgets::line(ui, area, &view.setting.name, theme::bold(15.0), theme::TEXT);
     let rest = area.with_min_x(area.left() + name.size().x + 16.0);
     if rest.width() > 40.0 {
-        widgets::line(ui, rest, &words::conditions(&view.setting.conditions, view.tick), theme::font(12.0), theme::DIM);
+        widgets::line(
+            ui,
+            rest,
+            &words::conditions(&view.setting.conditions, view.tick),
+            theme::font(12.0),
+            theme::DIM,
+        );
     }
 }
 

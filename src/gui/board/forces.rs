@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, Ui, pos2, vec2};
 
+use super::Board;
 use super::counters::{CLOSE, Counter};
 use super::selection::{level_colour, members};
-use super::Board;
 use crate::gui::mapview::MapCamera;
 use crate::gui::{scene, symbols, theme, words};
 use crate::scenario::Recipient;
@@ -33,9 +33,23 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, board: &Board) {
         }
         if board.selection.covers(view, unit) {
             let radius = 7.0 + camera.pixels_per_cell * 0.3;
-            painter.circle(at, radius, theme::SELECTED.gamma_multiply(0.2), Stroke::new(1.6, theme::SELECTED));
+            painter.circle(
+                at,
+                radius,
+                theme::SELECTED.gamma_multiply(0.2),
+                Stroke::new(1.6, theme::SELECTED),
+            );
         }
-        scene::paint_unit(painter, camera, &rules[unit.kind], unit.side, pose.at, pose.heading, pose.turret, unit.men);
+        scene::paint_unit(
+            painter,
+            camera,
+            &rules[unit.kind],
+            unit.side,
+            pose.at,
+            pose.heading,
+            pose.turret,
+            unit.men,
+        );
     }
     let Viewer::Side(side) = view.viewer else { return };
     for contact in view.contacts.iter().filter(|contact| contact.in_sight) {
@@ -45,7 +59,16 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, board: &Board) {
             Identity::Identified(kind) if close => {
                 // Nobody has counted an enemy squad's men, so it is drawn whole.
                 let kind = &rules[kind];
-                scene::paint_unit(painter, camera, kind, side.enemy(), pose.at, pose.heading, pose.turret, kind.men);
+                scene::paint_unit(
+                    painter,
+                    camera,
+                    kind,
+                    side.enemy(),
+                    pose.at,
+                    pose.heading,
+                    pose.turret,
+                    kind.men,
+                );
             }
             _ => _ = pip(camera.to_screen(pose.at), side.enemy()),
         }

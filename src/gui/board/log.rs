@@ -63,7 +63,13 @@ impl Log {
             _ => {
                 let seen = vec![what.to_string()];
                 let text = text(&seen);
-                self.0.push(Line { tick, text, colour: theme::TEXT, place: Some(at), sighting: Some((by, seen)) });
+                self.0.push(Line {
+                    tick,
+                    text,
+                    colour: theme::TEXT,
+                    place: Some(at),
+                    sighting: Some((by, seen)),
+                });
             }
         }
     }
@@ -82,7 +88,13 @@ impl Log {
                     let response = widgets::row(ui, LINE_HEIGHT, &line.text, false);
                     let inside = response.rect.shrink2(egui::vec2(6.0, 0.0));
                     let time = words::clock(&view.setting.conditions, line.tick);
-                    ui.painter().text(inside.left_center(), Align2::LEFT_CENTER, time, theme::font(12.0), theme::DIM);
+                    ui.painter().text(
+                        inside.left_center(),
+                        Align2::LEFT_CENTER,
+                        time,
+                        theme::font(12.0),
+                        theme::DIM,
+                    );
                     let rest = inside.with_min_x(inside.left() + 64.0);
                     let cut = widgets::line(ui, rest, &line.text, theme::font(13.0), line.colour);
                     clicked = clicked.or(line.place.filter(|_| response.clicked()));
@@ -131,24 +143,40 @@ fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Option<P
     let near = |at: Point| words::whereabouts(setting, at);
     let (text, colour, at) = match event {
         Event::Message { text, .. } => return Some((text.replace('\n', " "), WARNING, None)),
-        Event::Arrived { formation, at } => (format!("{} has arrived {}", name(formation), near(*at)), DIM, *at),
-        Event::NoRoute { formation, to } => {
-            (format!("{} has stopped: no route to its waypoint {}", name(formation), near(to.centre())), WARNING, to.centre())
+        Event::Arrived { formation, at } => {
+            (format!("{} has arrived {}", name(formation), near(*at)), DIM, *at)
         }
-        Event::Rerouted { formation, at, delay: delay @ 20.. } => {
-            (format!("{} is going round (+{})", name(formation), words::duration(*delay as f32)), WARNING, *at)
-        }
+        Event::NoRoute { formation, to } => (
+            format!("{} has stopped: no route to its waypoint {}", name(formation), near(to.centre())),
+            WARNING,
+            to.centre(),
+        ),
+        Event::Rerouted { formation, at, delay: delay @ 20.. } => (
+            format!("{} is going round (+{})", name(formation), words::duration(*delay as f32)),
+            WARNING,
+            *at,
+        ),
         Event::ObstacleFound { by, at, mark, .. } => {
             (format!("{} found {} {}", name(by), mark.name(), near(at.centre())), WARNING, at.centre())
         }
-        Event::Damaged { unit, at, damage: Damage::Immobilised } => (format!("{} is immobilised", unit_name(view, *unit)?), WARNING, *at),
-        Event::Damaged { unit, at, damage: Damage::Disarmed } => (format!("{} can no longer fire", unit_name(view, *unit)?), WARNING, *at),
+        Event::Damaged { unit, at, damage: Damage::Immobilised } => {
+            (format!("{} is immobilised", unit_name(view, *unit)?), WARNING, *at)
+        }
+        Event::Damaged { unit, at, damage: Damage::Disarmed } => {
+            (format!("{} can no longer fire", unit_name(view, *unit)?), WARNING, *at)
+        }
         Event::Destroyed(loss) => (describe_loss(view, loss), gain(view, loss.side.enemy()), loss.at),
-        Event::Routed { unit, at } => (format!("{} has broken and is running", unit_name(view, *unit)?), BAD, *at),
+        Event::Routed { unit, at } => {
+            (format!("{} has broken and is running", unit_name(view, *unit)?), BAD, *at)
+        }
         Event::Rallied { unit, at } => (format!("{} has rallied", unit_name(view, *unit)?), DIM, *at),
         Event::Withdrawing { formation, at } => (format!("{} is withdrawing", name(formation)), WARNING, *at),
-        Event::Breached { formation, at } => (format!("{} has cleared a lane", name(formation)), GOOD, at.centre()),
-        Event::BridgeDropped { at } => (format!("The bridge {} is down", near(at.centre())), WARNING, at.centre()),
+        Event::Breached { formation, at } => {
+            (format!("{} has cleared a lane", name(formation)), GOOD, at.centre())
+        }
+        Event::BridgeDropped { at } => {
+            (format!("The bridge {} is down", near(at.centre())), WARNING, at.centre())
+        }
         Event::Firing { battery, at, shell, .. } => {
             let battery = view.batteries.iter().find(|other| other.battery == *battery)?;
             let shell = shell.name().to_lowercase();
@@ -156,14 +184,28 @@ fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Option<P
         }
         Event::AirStrike { side, at, shot_down } => {
             let losses = if *shot_down > 0 { format!(", {shot_down} shot down") } else { String::new() };
-            (format!("{} air strike {}{losses}", setting.sides[*side].name, near(*at)), gain(view, *side), *at)
+            (
+                format!("{} air strike {}{losses}", setting.sides[*side].name, near(*at)),
+                gain(view, *side),
+                *at,
+            )
         }
         Event::ObjectiveTaken { objective, side } => {
             let objective = &setting.objectives[objective.index()];
-            (format!("{} has taken {}", setting.sides[*side].name, objective.name), gain(view, *side), objective.at.centre())
+            (
+                format!("{} has taken {}", setting.sides[*side].name, objective.name),
+                gain(view, *side),
+                objective.at.centre(),
+            )
         }
-        Event::Reinforced { formation, at } => (format!("{} has joined the battle {}", name(formation), near(*at)), TEXT, *at),
-        Event::Sighted { .. } | Event::Fired { .. } | Event::Burst { .. } | Event::Damaged { .. } | Event::Rerouted { .. } => return None,
+        Event::Reinforced { formation, at } => {
+            (format!("{} has joined the battle {}", name(formation), near(*at)), TEXT, *at)
+        }
+        Event::Sighted { .. }
+        | Event::Fired { .. }
+        | Event::Burst { .. }
+        | Event::Damaged { .. }
+        | Event::Rerouted { .. } => return None,
     };
     Some((text, colour, Some(at)))
 }

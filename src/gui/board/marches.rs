@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::selection::{centre, members};
 use super::Board;
+use super::selection::{centre, members};
 use crate::ai::Plan;
 use crate::gui::mapview::MapCamera;
 use crate::gui::words::{self, Named};
@@ -77,9 +77,14 @@ pub fn paint<'a>(
         }
     }
     for march in detailed {
-        for ((leg, routed), waypoint) in legs(&board.view, march, sketch(march)).iter().zip(&march.waypoints) {
+        for ((leg, routed), waypoint) in legs(&board.view, march, sketch(march)).iter().zip(&march.waypoints)
+        {
             let (line, colour) = (on_screen(camera, leg), theme::path_colour(waypoint.path));
-            if *routed { symbols::route(painter, line, 3.0, colour) } else { dashed(painter, &line, Stroke::new(2.0, colour)) }
+            if *routed {
+                symbols::route(painter, line, 3.0, colour)
+            } else {
+                dashed(painter, &line, Stroke::new(2.0, colour))
+            }
         }
         for (index, waypoint) in march.waypoints.iter().enumerate() {
             let (at, colour) = (camera.to_screen(waypoint.to.centre()), theme::path_colour(waypoint.path));
@@ -92,7 +97,14 @@ pub fn paint<'a>(
             let size = painter.layout_no_wrap(note.clone(), theme::bold(11.0), theme::INK).size();
             let place = Align2::CENTER_TOP.anchor_size(below, size);
             if !note.is_empty() && board.has_room(&lettering, place) {
-                lettering.push(symbols::label(painter, below, Align2::CENTER_TOP, &note, theme::bold(11.0), theme::INK));
+                lettering.push(symbols::label(
+                    painter,
+                    below,
+                    Align2::CENTER_TOP,
+                    &note,
+                    theme::bold(11.0),
+                    theme::INK,
+                ));
             }
         }
     }
@@ -118,7 +130,11 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
     let way = (to - from).normalized() * (5.0 + stroke.width * 1.8);
     painter.line_segment([from, to - way], stroke);
     let wing = way.rot90() * 0.6;
-    painter.add(Shape::convex_polygon(vec![to, to - way - wing, to - way + wing], stroke.color, Stroke::NONE));
+    painter.add(Shape::convex_polygon(
+        vec![to, to - way - wing, to - way + wing],
+        stroke.color,
+        Stroke::NONE,
+    ));
 }
 
 pub fn cross_hair(painter: &Painter, at: Pos2, radius: f32, colour: Color32) {
@@ -152,7 +168,14 @@ pub fn paint_missions(painter: &Painter, camera: &MapCamera, view: &SideView) ->
 }
 
 /// An arrow for each platoon's part in the plan.
-pub fn paint_plan(painter: &Painter, camera: &MapCamera, board: &Board, side: SideId, plan: &Plan, taken: &mut Vec<Rect>) {
+pub fn paint_plan(
+    painter: &Painter,
+    camera: &MapCamera,
+    board: &Board,
+    side: SideId,
+    plan: &Plan,
+    taken: &mut Vec<Rect>,
+) {
     let ink = theme::side_ink(side);
     for tasking in &plan.taskings {
         let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));

@@ -1,6 +1,8 @@
 //! The whole map in small, with the known forces and the camera's window.
 
-use bevy_egui::egui::{Color32, ColorImage, Pos2, Rect, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2, vec2};
+use bevy_egui::egui::{
+    Color32, ColorImage, Pos2, Rect, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2, vec2,
+};
 
 use super::Board;
 use crate::gui::job::Latest;
@@ -28,7 +30,11 @@ pub fn show(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera) {
     board.minimap.picture.ask(ui.ctx(), &(), move |()| {
         let canvas = Canvas::of_map(&map, PIXELS / cells.max_elem());
         let size = [canvas.width() as usize, canvas.height() as usize];
-        context.load_texture("minimap", ColorImage::from_rgba_unmultiplied(size, canvas.rgba()), TextureOptions::LINEAR)
+        context.load_texture(
+            "minimap",
+            ColorImage::from_rgba_unmultiplied(size, canvas.rgba()),
+            TextureOptions::LINEAR,
+        )
     });
     theme::foot("minimap", cells.y * scale + 6.0).show(ui, |ui| {
         let area = Rect::from_center_size(ui.max_rect().center() + vec2(0.0, 3.0), cells * scale);
@@ -47,9 +53,14 @@ fn paint(ui: &Ui, board: &Board, camera: &MapCamera, area: Rect, place: impl Fn(
         painter.image(picture.id(), area, theme::WHOLE_TEXTURE, Color32::from_gray(225));
     }
     for (objective, holder) in view.setting.objectives.iter().zip(&view.holders) {
-        painter.circle_stroke(place(objective.at.centre()), 4.5, Stroke::new(1.3, holder.map_or(theme::INK, theme::side_ink)));
+        painter.circle_stroke(
+            place(objective.at.centre()),
+            4.5,
+            Stroke::new(1.3, holder.map_or(theme::INK, theme::side_ink)),
+        );
     }
-    let dot = |at, colour| painter.rect_filled(Rect::from_center_size(place(at), Vec2::splat(3.5)), 0, colour);
+    let dot =
+        |at, colour| painter.rect_filled(Rect::from_center_size(place(at), Vec2::splat(3.5)), 0, colour);
     for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
         if let Some(unit) = platoon.iter().find(|unit| unit.status == Status::Active) {
             dot(unit.at, theme::side_ink(unit.side));
@@ -57,9 +68,17 @@ fn paint(ui: &Ui, board: &Board, camera: &MapCamera, area: Rect, place: impl Fn(
     }
     if let Viewer::Side(side) = view.viewer {
         for contact in &view.contacts {
-            dot(contact.at, theme::side_ink(side.enemy()).gamma_multiply(if contact.in_sight { 1.0 } else { 0.35 }));
+            dot(
+                contact.at,
+                theme::side_ink(side.enemy()).gamma_multiply(if contact.in_sight { 1.0 } else { 0.35 }),
+            );
         }
     }
     let [from, to] = [camera.viewport.min, camera.viewport.max].map(|corner| place(camera.to_map(corner)));
-    painter.rect_stroke(Rect::from_min_max(from, to).intersect(area), 0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Inside);
+    painter.rect_stroke(
+        Rect::from_min_max(from, to).intersect(area),
+        0,
+        Stroke::new(1.5, Color32::WHITE),
+        StrokeKind::Inside,
+    );
 }

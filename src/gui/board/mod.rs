@@ -144,7 +144,8 @@ impl Board {
     }
 
     fn contact_pose(&self, contact: &Contact) -> Pose {
-        let pose = |contact: &Contact| Pose { at: contact.at, heading: contact.heading, turret: contact.turret };
+        let pose =
+            |contact: &Contact| Pose { at: contact.at, heading: contact.heading, turret: contact.turret };
         let earlier = &self.earlier.contacts;
         let was = earlier.binary_search_by_key(&contact.id, |was| was.id).ok().map(|index| &earlier[index]);
         self.between(was.filter(|was| was.in_sight).map(pose), pose(contact))
@@ -156,7 +157,9 @@ impl Board {
             return Vec::new();
         }
         let view = &self.view;
-        let selected = |march: &&MarchView| members(view, &march.who).iter().any(|unit| self.selection.covers(view, unit));
+        let selected = |march: &&MarchView| {
+            members(view, &march.who).iter().any(|unit| self.selection.covers(view, unit))
+        };
         view.marches.iter().filter(selected).collect()
     }
 
@@ -185,21 +188,37 @@ impl Board {
     }
 
     /// The order of battle over the overlay buttons. `top` adds to it, above the formations.
-    pub fn left_panel(&mut self, ui: &mut Ui, camera: &mut MapCamera, keys: &Keys, top: impl FnOnce(&mut Ui)) {
-        egui::Panel::left("roster").exact_size(LEFT_WIDTH).resizable(false).frame(theme::panel()).show(ui, |ui| {
-            theme::foot("overlays", 138.0).show(ui, |ui| {
-                if let Some(action) = overlays::buttons(ui, self.overlays.shown, self.sight_line.is_some(), keys) {
-                    self.act(action, camera);
-                }
-            });
-            top(ui);
-            roster::show(ui, self, camera);
-        });
+    pub fn left_panel(
+        &mut self,
+        ui: &mut Ui,
+        camera: &mut MapCamera,
+        keys: &Keys,
+        top: impl FnOnce(&mut Ui),
+    ) {
+        egui::Panel::left("roster").exact_size(LEFT_WIDTH).resizable(false).frame(theme::panel()).show(
+            ui,
+            |ui| {
+                theme::foot("overlays", 138.0).show(ui, |ui| {
+                    if let Some(action) =
+                        overlays::buttons(ui, self.overlays.shown, self.sight_line.is_some(), keys)
+                    {
+                        self.act(action, camera);
+                    }
+                });
+                top(ui);
+                roster::show(ui, self, camera);
+            },
+        );
     }
 
     /// The rest of the window: the log, and above it the map with all that lies on the ground.
     /// Returns the map's response and painter, and the boxes that its lettering has taken.
-    pub fn ground(&mut self, ui: &mut Ui, camera: &mut MapCamera, leg: Option<&Leg>) -> (Response, Painter, Vec<Rect>) {
+    pub fn ground(
+        &mut self,
+        ui: &mut Ui,
+        camera: &mut MapCamera,
+        leg: Option<&Leg>,
+    ) -> (Response, Painter, Vec<Rect>) {
         if let Some(place) = self.log.show(ui, &self.view) {
             camera.centre = place;
         }
@@ -226,10 +245,18 @@ impl Board {
         self.effects.paint(painter, camera, &self.view, self.clock);
         forces::paint_counters(painter, self, taken);
         if let Some(start) = self.sight_line {
-            sight_line::paint(painter, camera, &self.view.setting, start.cell(), self.eye(), self.pointer.cell());
+            sight_line::paint(
+                painter,
+                camera,
+                &self.view.setting,
+                start.cell(),
+                self.eye(),
+                self.pointer.cell(),
+            );
         }
         if let (Some(start), Some(end)) = (self.box_start, response.interact_pointer_pos()) {
-            let (area, edge) = (Rect::from_two_pos(camera.to_screen(start), end), Stroke::new(1.5, theme::ACCENT));
+            let (area, edge) =
+                (Rect::from_two_pos(camera.to_screen(start), end), Stroke::new(1.5, theme::ACCENT));
             painter.rect(area, 0, theme::ACCENT.gamma_multiply(0.15), edge, StrokeKind::Inside);
         } else if let Some(counter) = response.hover_pos().and_then(|pointer| self.counter_at(pointer)) {
             response.clone().on_hover_ui_at_pointer(|ui| forces::describe(ui, self, counter));
@@ -248,7 +275,8 @@ impl Board {
 
     /// Click, double-click and box selection with the left button.
     pub fn select(&mut self, response: &Response, camera: &MapCamera) {
-        let (adding, origin) = response.ctx.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
+        let (adding, origin) =
+            response.ctx.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
         let Some(pointer) = response.interact_pointer_pos() else { return };
         if response.drag_started_by(PointerButton::Primary) {
             self.box_start = origin.map(|origin| camera.to_map(origin));
@@ -260,7 +288,10 @@ impl Board {
             self.recipient_at(pointer, camera, response.double_clicked()).into_iter().collect()
         } else if let Some(start) = self.box_start.take_if(|_| response.drag_stopped()) {
             let area = Rect::from_two_pos(camera.to_screen(start), pointer);
-            let inside = self.counters.iter().filter(|counter| area.contains(counter.at) || area.contains(counter.anchor));
+            let inside = self
+                .counters
+                .iter()
+                .filter(|counter| area.contains(counter.at) || area.contains(counter.anchor));
             let new = inside.filter(|counter| !(adding && counter.symbol.selected));
             new.filter_map(|counter| counter.formation).map(Recipient::Formation).collect()
         } else {
@@ -275,7 +306,9 @@ impl Board {
     /// A symbol stands for its formation, or with `company` for its parent; a vehicle seen close up for itself.
     fn recipient_at(&self, pointer: Pos2, camera: &MapCamera, company: bool) -> Option<Recipient> {
         if let Some(id) = self.counter_at(pointer).and_then(|counter| counter.formation) {
-            return Some(Recipient::Formation(self.view.formation(id)?.parent.filter(|_| company).unwrap_or(id)));
+            return Some(Recipient::Formation(
+                self.view.formation(id)?.parent.filter(|_| company).unwrap_or(id),
+            ));
         }
         let away = |unit: &UnitView| camera.to_screen(self.pose(unit).at).distance(pointer);
         let near = self.view.units.iter().filter(|unit| unit.status == Status::Active && away(unit) < 14.0);
@@ -332,7 +365,12 @@ pub fn open_map(ui: &mut Ui, camera: &mut MapCamera, setting: &Setting) -> (Resp
 }
 
 /// Returns the boxes of their titles.
-pub fn paint_objectives(painter: &Painter, camera: &MapCamera, setting: &Setting, holders: &[Option<SideId>]) -> Vec<Rect> {
+pub fn paint_objectives(
+    painter: &Painter,
+    camera: &MapCamera,
+    setting: &Setting,
+    holders: &[Option<SideId>],
+) -> Vec<Rect> {
     let objectives = setting.objectives.iter().zip(holders);
     objectives
         .map(|(objective, holder)| {
@@ -347,8 +385,15 @@ pub fn paint_objectives(painter: &Painter, camera: &MapCamera, setting: &Setting
 pub fn paint_zones(painter: &Painter, camera: &MapCamera, setting: &Setting, side: SideId) {
     let (half, ink) = (Point::new(0.5, 0.5), theme::side_ink(side));
     for zone in setting.zones.iter().filter(|zone| zone.side == side) {
-        let [from, to] = [zone.area.from.centre() - half, zone.area.to.centre() + half].map(|at| camera.to_screen(at));
-        painter.rect(Rect::from_min_max(from, to), 0, ink.gamma_multiply(0.09), Stroke::new(1.6, ink), StrokeKind::Inside);
+        let [from, to] =
+            [zone.area.from.centre() - half, zone.area.to.centre() + half].map(|at| camera.to_screen(at));
+        painter.rect(
+            Rect::from_min_max(from, to),
+            0,
+            ink.gamma_multiply(0.09),
+            Stroke::new(1.6, ink),
+            StrokeKind::Inside,
+        );
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use bevy_egui::egui::{Align2, Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Ui, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Ui, vec2,
+};
 
 use super::tints::{self, Post, Subject, Watches};
 use crate::gui::job::Latest;
@@ -68,12 +70,20 @@ impl Overlays {
     }
 
     /// Paints the overlay on `subject`, or without one the fog of war.
-    pub fn paint(&mut self, painter: &Painter, camera: &MapCamera, view: &Arc<SideView>, subject: Option<Subject>) {
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        camera: &MapCamera,
+        view: &Arc<SideView>,
+        subject: Option<Subject>,
+    ) {
         let (context, view) = (painter.ctx().clone(), self.sample(painter.ctx(), view));
         let layer = if let Some(subject) = subject {
             let changes = !matches!(subject, Subject::Cover | Subject::Height | Subject::Sight { .. });
             let question = (subject, if changes { self.samples } else { 0 });
-            self.tint.ask(painter.ctx(), &question, move |(subject, _)| upload(&context, tints::overlay(&view, subject)));
+            self.tint.ask(painter.ctx(), &question, move |(subject, _)| {
+                upload(&context, tints::overlay(&view, subject))
+            });
             self.tint.last().map(|(_, layer)| layer)
         } else if view.viewer != Viewer::Observer {
             let watches = self.watches.clone();
@@ -95,7 +105,9 @@ impl Overlays {
         let now = context.input(|input| input.time);
         match &self.sampled {
             Some((kept, _)) if Arc::ptr_eq(kept, view) => {}
-            Some((kept, since)) if kept.viewer == view.viewer && now - since < REFRESH => return kept.clone(),
+            Some((kept, since)) if kept.viewer == view.viewer && now - since < REFRESH => {
+                return kept.clone();
+            }
             _ => {
                 self.sampled = Some((view.clone(), now));
                 self.posts = tints::posts(view);
@@ -113,11 +125,16 @@ fn upload(context: &Context, tint: ColorImage) -> TextureHandle {
 /// The buttons for the overlays and the sight line. Returns what was clicked.
 pub fn buttons(ui: &mut Ui, shown: Option<Overlay>, sight_line: bool, keys: &Keys) -> Option<Action> {
     widgets::section(ui, "Overlays");
-    let actions: Vec<Action> = Overlay::ALL.into_iter().map(Action::Overlay).chain([Action::SightLine]).collect();
+    let actions: Vec<Action> =
+        Overlay::ALL.into_iter().map(Action::Overlay).chain([Action::SightLine]).collect();
     widgets::choices(ui, 2, &actions, |action| {
         let (name, meaning, on) = match action {
             Action::Overlay(overlay) => (overlay.name(), overlay.meaning(), shown == Some(overlay)),
-            _ => ("Sight line", "The range and the lie of the ground from the selection to the pointer.", sight_line),
+            _ => (
+                "Sight line",
+                "The range and the lie of the ground from the selection to the pointer.",
+                sight_line,
+            ),
         };
         widgets::Choice::new(name, on).key(keys.label(action)).hint(keys.hint(action, meaning))
     })
@@ -133,13 +150,27 @@ pub fn paint_legend(painter: &Painter, corner: Rect, subject: &Subject) {
     };
     let faint = |colour: Color32| vec![colour.gamma_multiply(0.1), colour];
     let (title, ends, stops): (String, _, Vec<Color32>) = match subject {
-        Subject::Sight { .. } => ("Seen from the pointer".into(), ["dead ground", "in sight"], vec![Color32::from_gray(70), Color32::from_rgb(240, 236, 180)]),
-        Subject::Going(mobility) => (format!("Going for {}", class(mobility.class)), ["closed", "fast"], [&[tints::CLOSED.to_opaque()][..], &tints::GOING].concat()),
+        Subject::Sight { .. } => (
+            "Seen from the pointer".into(),
+            ["dead ground", "in sight"],
+            vec![Color32::from_gray(70), Color32::from_rgb(240, 236, 180)],
+        ),
+        Subject::Going(mobility) => (
+            format!("Going for {}", class(mobility.class)),
+            ["closed", "fast"],
+            [&[tints::CLOSED.to_opaque()][..], &tints::GOING].concat(),
+        ),
         Subject::Cover => ("Cover".into(), ["none", "good"], faint(tints::COVER)),
         Subject::Threat => ("Known threat".into(), ["none", "worst"], faint(tints::THREAT)),
         Subject::Height => ("Height".into(), ["low", "high"], tints::HEIGHT.into()),
-        Subject::Obstacles(mobility) => (format!("Closed to {}", class(mobility.class)), ["by terrain", "by obstacles"], vec![tints::CLOSED.to_opaque(), tints::KNOWN_OBSTACLE]),
-        Subject::Search(leg) => (format!("{} route's search", leg.path.name()), ["first", "last"], tints::SEARCHED.into()),
+        Subject::Obstacles(mobility) => (
+            format!("Closed to {}", class(mobility.class)),
+            ["by terrain", "by obstacles"],
+            vec![tints::CLOSED.to_opaque(), tints::KNOWN_OBSTACLE],
+        ),
+        Subject::Search(leg) => {
+            (format!("{} route's search", leg.path.name()), ["first", "last"], tints::SEARCHED.into())
+        }
     };
     let card = Align2::LEFT_BOTTOM.anchor_size(corner.left_bottom() + vec2(10.0, -50.0), vec2(180.0, 62.0));
     painter.rect_filled(card, 6, theme::PANEL);

@@ -36,7 +36,8 @@ pub fn show(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera) {
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
         if board.roster.selection != board.selection
-            && let Some(row) = rows.iter().position(|row| board.selection.holds(row)).filter(|row| !shown.contains(row))
+            && let Some(row) =
+                rows.iter().position(|row| board.selection.holds(row)).filter(|row| !shown.contains(row))
         {
             let top = ui.cursor().min + vec2(0.0, (row as f32 - shown.start as f32) * ROW_HEIGHT);
             ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), Some(egui::Align::Center));
@@ -65,11 +66,19 @@ fn show_row(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera, formation: &
         let folded = board.roster.folded.contains(&formation.id);
         let corners = [vec2(-4.0, -2.5), vec2(4.0, -2.5), vec2(0.0, 3.0)];
         let corners = corners.map(|corner| icon + if folded { corner.rot90() } else { corner });
-        ui.painter().add(Shape::convex_polygon(corners.into(), theme::side_colour(formation.side), Stroke::NONE));
+        ui.painter().add(Shape::convex_polygon(
+            corners.into(),
+            theme::side_colour(formation.side),
+            Stroke::NONE,
+        ));
         widgets::line(ui, name, &formation.name, theme::bold(13.0), ink);
     } else {
         let opacity = if standing.alive > 0 { 1.0 } else { 0.4 };
-        Symbol { opacity, ..Symbol::new(formation.side, standing.role, Echelon::Unit) }.paint(ui.painter(), icon, 19.0);
+        Symbol { opacity, ..Symbol::new(formation.side, standing.role, Echelon::Unit) }.paint(
+            ui.painter(),
+            icon,
+            19.0,
+        );
         widgets::line(ui, name, &words::call_sign(formation), theme::font(13.0), ink);
     }
     if !response.clicked() {
@@ -81,9 +90,15 @@ fn show_row(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera, formation: &
         }
         return;
     }
-    board.selection.pick(&board.view, Recipient::Formation(formation.id), ui.input(|input| input.modifiers.shift));
+    board.selection.pick(
+        &board.view,
+        Recipient::Formation(formation.id),
+        ui.input(|input| input.modifiers.shift),
+    );
     let hidden = |place: &_| !camera.viewport.contains(camera.to_screen(*place));
-    if let Some(place) = board.selection.centre(&board.view).filter(|place| response.double_clicked() || hidden(place)) {
+    if let Some(place) =
+        board.selection.centre(&board.view).filter(|place| response.double_clicked() || hidden(place))
+    {
         camera.centre = place;
     }
 }

@@ -69,7 +69,8 @@ fn includes(view: &Situation, who: &Recipient, unit: &UnitView) -> bool {
     match who {
         Recipient::Units(units) => units.contains(&unit.id),
         Recipient::Formation(id) => {
-            unit.platoon == *id || view.formation(unit.platoon).is_some_and(|platoon| platoon.parent == Some(*id))
+            unit.platoon == *id
+                || view.formation(unit.platoon).is_some_and(|platoon| platoon.parent == Some(*id))
         }
     }
 }
@@ -115,7 +116,9 @@ impl Standing {
     pub fn of(view: &SideView, units: &[&UnitView]) -> Standing {
         let living = || units.iter().filter(|unit| unit.status.is_alive());
         let alive = living().count();
-        let mean = |figure: fn(&UnitView) -> f32| living().map(|unit| figure(unit)).sum::<f32>() / alive.max(1) as f32;
+        let mean = |figure: fn(&UnitView) -> f32| {
+            living().map(|unit| figure(unit)).sum::<f32>() / alive.max(1) as f32
+        };
         let (doing, colour) = doing(units);
         Standing {
             role: symbols::role_of(units.iter().map(|unit| &view.setting.rules[unit.kind])),
@@ -147,8 +150,12 @@ fn doing(units: &[&UnitView]) -> (&'static str, Color32) {
         };
     };
     match activity {
-        Activity::Idle | Activity::Defending if active().all(|unit| unit.dug_in >= 1.0) => ("dug in", theme::DIM),
-        Activity::Idle | Activity::Defending if active().any(|unit| unit.hull_down) => ("hull down", theme::DIM),
+        Activity::Idle | Activity::Defending if active().all(|unit| unit.dug_in >= 1.0) => {
+            ("dug in", theme::DIM)
+        }
+        Activity::Idle | Activity::Defending if active().any(|unit| unit.hull_down) => {
+            ("hull down", theme::DIM)
+        }
         Activity::Routing => (activity.name(), theme::BAD),
         Activity::Engaging => (activity.name(), theme::TEXT),
         _ if activity >= Activity::NoRoute => (activity.name(), theme::WARNING),

@@ -21,11 +21,18 @@ pub fn paint(painter: &Painter, camera: &MapCamera, setting: &Setting, from: Cel
     symbols::route(painter, vec![start.lerp(end, open), end], 2.0, Color32::from_rgb(200, 30, 30));
     symbols::route(painter, vec![start, start.lerp(end, open)], 2.5, Color32::from_rgb(20, 140, 60));
 
-    let card = Align2::RIGHT_BOTTOM.anchor_size(camera.viewport.right_bottom() - vec2(10.0, 26.0), vec2(320.0, 116.0));
+    let card = Align2::RIGHT_BOTTOM
+        .anchor_size(camera.viewport.right_bottom() - vec2(10.0, 26.0), vec2(320.0, 116.0));
     painter.rect_filled(card, 6, theme::PANEL);
     let inside = card.shrink2(vec2(10.0, 8.0));
     let (verdict, colour) = if clear { ("clear", theme::GOOD) } else { ("blocked", theme::BAD) };
-    painter.text(inside.left_top(), Align2::LEFT_TOP, format!("{} · {verdict}", last.distance), theme::bold(13.0), colour);
+    painter.text(
+        inside.left_top(),
+        Align2::LEFT_TOP,
+        format!("{} · {verdict}", last.distance),
+        theme::bold(13.0),
+        colour,
+    );
     let heights = format!("{:.0} m to {:.0} m high", first.ground.0, last.ground.0);
     painter.text(inside.right_top(), Align2::RIGHT_TOP, heights, theme::font(12.0), theme::DIM);
 
@@ -36,9 +43,14 @@ pub fn paint(painter: &Painter, camera: &MapCamera, setting: &Setting, from: Cel
     let width = plot.width() / profile.len() as f32;
     for (index, point) in profile.iter().enumerate() {
         let span = plot.left() + index as f32 * width..=plot.left() + (index + 1) as f32 * width + 0.5;
-        for (top, colour) in [(point.top, Color32::from_rgb(52, 116, 66)), (point.ground, Color32::from_rgb(128, 112, 84))] {
+        for (top, colour) in
+            [(point.top, Color32::from_rgb(52, 116, 66)), (point.ground, Color32::from_rgb(128, 112, 84))]
+        {
             painter.rect_filled(Rect::from_x_y_ranges(span.clone(), level(top.0)..=plot.bottom()), 0, colour);
         }
     }
-    painter.line_segment([pos2(plot.left(), level(ends[0])), pos2(plot.right(), level(ends[1]))], Stroke::new(1.5, colour));
+    painter.line_segment(
+        [pos2(plot.left(), level(ends[0])), pos2(plot.right(), level(ends[1]))],
+        Stroke::new(1.5, colour),
+    );
 }

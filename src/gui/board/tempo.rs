@@ -34,7 +34,9 @@ impl Tempo {
     pub fn buttons(&mut self, ui: &mut Ui, keys: &Keys) {
         let options: Vec<Option<u32>> = [None].into_iter().chain(SPEEDS.map(Some)).collect();
         let describe = |option| match option {
-            None => Choice::new("Pause", self.paused).hint(keys.hint(Action::Pause, "Pauses, and goes on again.")),
+            None => {
+                Choice::new("Pause", self.paused).hint(keys.hint(Action::Pause, "Pauses, and goes on again."))
+            }
             Some(speed) => {
                 let hint = format!("Keys: {} and {}", keys.label(Action::Slower), keys.label(Action::Faster));
                 Choice::new(format!("{speed}×"), speed == self.speed && !self.paused).hint(hint)

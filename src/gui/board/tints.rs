@@ -81,12 +81,14 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
         Subject::Threat => whole(map, |cell| THREAT.gamma_multiply(nav.threat_at(cell).sqrt() * 0.62)),
         Subject::Height => {
             let heights = map.decimetres();
-            let [low, high] = [heights.iter().min(), heights.iter().max()].map(|end| f32::from(*end.unwrap_or(&0)));
+            let [low, high] =
+                [heights.iter().min(), heights.iter().max()].map(|end| f32::from(*end.unwrap_or(&0)));
             let share = |cell| (f32::from(heights[map.index(cell)]) - low) / (high - low).max(1.0);
             whole(map, |cell| ramp(&HEIGHT, share(cell)).gamma_multiply(0.62))
         }
         Subject::Obstacles(mobility) => {
-            let mut tint = whole(map, |cell| if nav.passable(cell, *mobility) { Color32::TRANSPARENT } else { CLOSED });
+            let mut tint =
+                whole(map, |cell| if nav.passable(cell, *mobility) { Color32::TRANSPARENT } else { CLOSED });
             for (cell, _) in view.marks.iter().filter(|(_, mark)| *mark != Mark::Enemy) {
                 tint.pixels[map.index(*cell)] = KNOWN_OBSTACLE;
             }
@@ -139,7 +141,8 @@ pub fn fog(view: &SideView, posts: &[Post], watches: &mut Watches) -> ColorImage
     let mut tint = whole(map, |_| FOG);
     for post @ (cell, eye, reach) in posts {
         let (eye, reach) = (Metres(f32::from(*eye) / 10.0), Metres(f32::from(*reach) * 100.0));
-        let seen = watches.entry(*post).or_insert_with(|| view.setting.sight().viewshed(*cell, eye, TARGET, reach));
+        let seen =
+            watches.entry(*post).or_insert_with(|| view.setting.sight().viewshed(*cell, eye, TARGET, reach));
         seen.cells().for_each(|cell| tint.pixels[map.index(cell)] = Color32::TRANSPARENT);
     }
     soften(&mut tint);

@@ -43,7 +43,12 @@ pub fn launch(scenario: Arc<Scenario>, player: Option<SideId>, difficulty: Optio
 
 impl Briefing {
     /// `editable` is its file, if the editor can open it.
-    pub fn show(&mut self, ui: &mut Ui, loaded: Option<&Result<Arc<Scenario>, String>>, editable: Option<&str>) -> Option<Next> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        loaded: Option<&Result<Arc<Scenario>, String>>,
+        editable: Option<&str>,
+    ) -> Option<Next> {
         let mut next = None;
         theme::foot("start", 168.0).show(ui, |ui| {
             if let Some(Ok(scenario)) = loaded {
@@ -61,7 +66,9 @@ impl Briefing {
         });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match loaded {
             None => _ = ui.label(theme::dim("Loading…")),
-            Some(Err(problems)) => _ = ui.label(RichText::new(problems).monospace().size(11.0).color(theme::BAD)),
+            Some(Err(problems)) => {
+                _ = ui.label(RichText::new(problems).monospace().size(11.0).color(theme::BAD))
+            }
             Some(Ok(scenario)) => self.describe(ui, scenario),
         });
         next
@@ -70,7 +77,8 @@ impl Briefing {
     fn describe(&self, ui: &mut Ui, scenario: &Scenario) {
         let setting = &scenario.setting;
         ui.label(theme::strong(&setting.name, 21.0));
-        let [width, height] = [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
+        let [width, height] =
+            [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
         let units = scenario.units().count();
         ui.label(theme::dim(format!("{width} × {height} · {units} units · {} min", setting.minutes)));
         ui.label(theme::dim(words::conditions(&setting.conditions, Tick(0))));
@@ -87,14 +95,20 @@ impl Briefing {
 
     fn start(&mut self, ui: &mut Ui, scenario: &Arc<Scenario>) -> Option<Next> {
         widgets::section(ui, "Your side, and the enemy's skill");
-        widgets::pick(ui, &mut self.side, &SideId::BOTH.map(|side| (side, words::side(&scenario.setting, side))));
+        widgets::pick(
+            ui,
+            &mut self.side,
+            &SideId::BOTH.map(|side| (side, words::side(&scenario.setting, side))),
+        );
         let plans = scenario.setting.sides[self.side.enemy()].ai == "commander";
         let hint = match plans {
             true => "It changes how well the enemy plans, never what it knows.",
             false => "This scenario's enemy follows its written orders.",
         };
-        let describe = |(ai, name): (_, &str)| Choice::new(name, ai == self.difficulty).enabled(plans).hint(hint);
-        self.difficulty = widgets::choices(ui, 3, &DIFFICULTIES, describe).map_or(self.difficulty, |(ai, _)| ai);
+        let describe =
+            |(ai, name): (_, &str)| Choice::new(name, ai == self.difficulty).enabled(plans).hint(hint);
+        self.difficulty =
+            widgets::choices(ui, 3, &DIFFICULTIES, describe).map_or(self.difficulty, |(ai, _)| ai);
         ui.add_space(6.0);
         let play = ui.vertical_centered_justified(|ui| widgets::primary(ui, "Play").clicked()).inner;
         play.then(|| launch(scenario.clone(), Some(self.side), self.difficulty))
@@ -104,10 +118,18 @@ impl Briefing {
     pub fn paint(&self, painter: &Painter, camera: &MapCamera, scenario: &Scenario) {
         let setting = &scenario.setting;
         board::paint_zones(painter, camera, setting, self.side);
-        for platoon in scenario.formations.iter().filter(|platoon| platoon.side == self.side && platoon.arrival == Arrival::Start) {
+        for platoon in scenario
+            .formations
+            .iter()
+            .filter(|platoon| platoon.side == self.side && platoon.arrival == Arrival::Start)
+        {
             if let role @ Some(_) = symbols::role_of(platoon.units.iter().map(|kind| &setting.rules[*kind])) {
                 let width = (camera.pixels_per_cell * 7.0).clamp(11.0, symbols::PLATOON_WIDTH);
-                Symbol::new(self.side, role, Echelon::Unit).paint(painter, camera.to_screen(platoon.at.centre()), width);
+                Symbol::new(self.side, role, Echelon::Unit).paint(
+                    painter,
+                    camera.to_screen(platoon.at.centre()),
+                    width,
+                );
             }
         }
         let holders: Vec<_> = setting.objectives.iter().map(|objective| objective.held_by).collect();

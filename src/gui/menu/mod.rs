@@ -84,14 +84,20 @@ impl Menu {
         if self.dialog.is_none() && ui.input(|input| input.key_pressed(Key::Escape)) {
             self.page = Page::Home;
         }
-        let panel = egui::Panel::left("menu").exact_size(WIDTH).resizable(false).frame(theme::panel().inner_margin(18));
+        let panel = egui::Panel::left("menu")
+            .exact_size(WIDTH)
+            .resizable(false)
+            .frame(theme::panel().inner_margin(18));
         let mut next = panel.show(ui, |ui| self.pages(ui)).inner;
         let wanted = self.load(ui.ctx());
         if matches!(self.page, Page::Scenarios | Page::QuickBattle) {
             let panel = egui::Panel::right("briefing").exact_size(WIDTH).resizable(false);
             let loaded = self.loaded.answer_to(&wanted);
             let editable = if let Wanted::Listed(file) = &wanted { Some(file.as_str()) } else { None };
-            next = next.or(panel.frame(theme::panel().inner_margin(18)).show(ui, |ui| self.briefing.show(ui, loaded, editable)).inner);
+            next = next.or(panel
+                .frame(theme::panel().inner_margin(18))
+                .show(ui, |ui| self.briefing.show(ui, loaded, editable))
+                .inner);
         }
         self.map(ui, camera);
         self.show_dialog(ui.ctx(), settings);
@@ -104,7 +110,8 @@ impl Menu {
             None => Wanted::Quick(self.quick.clone()),
         };
         let before = self.setting().map(|setting| setting.map.clone());
-        let same_ground = matches!(self.loaded.last(), Some((Wanted::Quick(last), _)) if last.same_ground(&self.quick));
+        let same_ground =
+            matches!(self.loaded.last(), Some((Wanted::Quick(last), _)) if last.same_ground(&self.quick));
         let fresh = self.loaded.ask(context, &wanted, move |wanted| {
             let scenario = match wanted {
                 Wanted::Listed(file) => scenario::load(file),
@@ -135,8 +142,13 @@ impl Menu {
             Page::Home => {}
             Page::Scenarios => self.scenarios(ui),
             Page::QuickBattle => self.quick.show(ui, &self.listed),
-            Page::Saves => return files::list(ui, &self.saves, "No battle has been saved yet.").map(Next::load),
-            Page::Replays => return files::list(ui, &self.replays, "Every battle that you finish is kept here.").map(Next::replay),
+            Page::Saves => {
+                return files::list(ui, &self.saves, "No battle has been saved yet.").map(Next::load);
+            }
+            Page::Replays => {
+                return files::list(ui, &self.replays, "Every battle that you finish is kept here.")
+                    .map(Next::replay);
+            }
         }
         None
     }
@@ -148,7 +160,9 @@ impl Menu {
         ui.add_space(16.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         let mut next = None;
-        if let Some(last) = self.saves.first().filter(|last| files::entry(ui, "Continue", &last.name, false).clicked()) {
+        if let Some(last) =
+            self.saves.first().filter(|last| files::entry(ui, "Continue", &last.name, false).clicked())
+        {
             next = Some(Next::load(last.path.clone()));
         }
         for (page, name, about) in [
@@ -165,7 +179,8 @@ impl Menu {
             next = Some(Next::Edit(None));
         }
         ui.add_space(12.0);
-        match widgets::choices(ui, 3, &["Settings", "Help", "Quit"], |name| widgets::Choice::new(name, false)) {
+        match widgets::choices(ui, 3, &["Settings", "Help", "Quit"], |name| widgets::Choice::new(name, false))
+        {
             Some("Settings") => self.dialog = Some(Dialog::Settings(None)),
             Some("Help") => self.dialog = Some(Dialog::Help),
             Some(_) => next = Some(Next::Quit),

@@ -80,14 +80,33 @@ impl QuickBattle {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.choose_ground(ui, listed);
             widgets::section(ui, "Mission");
-            let missions = [(None, "Meeting"), (Some(SideId::First), "Blue attacks"), (Some(SideId::Second), "Red attacks")];
+            let missions = [
+                (None, "Meeting"),
+                (Some(SideId::First), "Blue attacks"),
+                (Some(SideId::Second), "Red attacks"),
+            ];
             widgets::pick(ui, &mut self.attacker, &missions);
-            widgets::pick(ui, &mut self.minutes, &[(30, "30 min"), (45, "45 min"), (60, "60 min"), (90, "90 min")]);
+            widgets::pick(
+                ui,
+                &mut self.minutes,
+                &[(30, "30 min"), (45, "45 min"), (60, "60 min"), (90, "90 min")],
+            );
             widgets::section(ui, "Weather and light");
             widgets::pick(ui, &mut self.weather, &Weather::ALL.map(|weather| (weather, weather.name())));
-            widgets::pick(ui, &mut self.start, &[(330, "Dawn"), (720, "Day"), (1155, "Dusk"), (1380, "Night")]);
-            widgets::section(ui, if self.attacker.is_some() { "Points for the defender" } else { "Points for each side" });
-            widgets::pick(ui, &mut self.points, &[(1500, "1,500"), (3000, "3,000"), (6000, "6,000"), (12_000, "12,000")]);
+            widgets::pick(
+                ui,
+                &mut self.start,
+                &[(330, "Dawn"), (720, "Day"), (1155, "Dusk"), (1380, "Night")],
+            );
+            widgets::section(
+                ui,
+                if self.attacker.is_some() { "Points for the defender" } else { "Points for each side" },
+            );
+            widgets::pick(
+                ui,
+                &mut self.points,
+                &[(1500, "1,500"), (3000, "3,000"), (6000, "6,000"), (12_000, "12,000")],
+            );
             for side in SideId::BOTH {
                 self.choose_forces(ui, side);
             }
@@ -96,7 +115,9 @@ impl QuickBattle {
 
     fn choose_ground(&mut self, ui: &mut Ui, listed: &[Listed]) {
         widgets::section(ui, "Map");
-        let name = |ground: Option<&Listed>| ground.map_or("A new map".into(), |listed| format!("The map of {}", listed.name));
+        let name = |ground: Option<&Listed>| {
+            ground.map_or("A new map".into(), |listed| format!("The map of {}", listed.name))
+        };
         let list = egui::ComboBox::from_id_salt("ground").width(ui.available_width()).truncate();
         list.selected_text(name(self.ground.as_ref())).show_ui(ui, |ui| {
             for ground in [None].into_iter().chain(listed.iter().map(Some)) {
@@ -104,7 +125,11 @@ impl QuickBattle {
             }
         });
         if self.ground.is_none() {
-            widgets::pick(ui, &mut self.size, &[(160, "5 km"), (256, "8 km"), (384, "12 km"), (512, "15 km")]);
+            widgets::pick(
+                ui,
+                &mut self.size,
+                &[(160, "5 km"), (256, "8 km"), (384, "12 km"), (512, "15 km")],
+            );
         }
         ui.horizontal(|ui| {
             if ui.button("Another").clicked() {
@@ -123,17 +148,21 @@ impl QuickBattle {
             picks.pop();
         }
         let left = budget - picks.iter().map(cost).sum::<u32>();
-        let state = if picks.is_empty() { "picked automatically".into() } else { format!("{left} points left") };
+        let state =
+            if picks.is_empty() { "picked automatically".into() } else { format!("{left} points left") };
         widgets::section(ui, &format!("{} forces · {state}", ["Blue", "Red"][side]));
         picks.retain(|id| {
             let name = rules.template(id).map_or("", |template| &template.name);
-            let remove = ui.horizontal(|ui| (ui.small_button("Remove").clicked(), ui.label(theme::dim(name))).0);
+            let remove =
+                ui.horizontal(|ui| (ui.small_button("Remove").clicked(), ui.label(theme::dim(name))).0);
             !remove.inner
         });
-        let list = egui::ComboBox::from_id_salt(("forces", side as u8)).width(ui.available_width()).height(420.0);
+        let list =
+            egui::ComboBox::from_id_salt(("forces", side as u8)).width(ui.available_width()).height(420.0);
         list.selected_text("Pick by hand…").show_ui(ui, |ui| {
             for template in rules.templates.iter().filter(|template| template.nation == NATIONS[side]) {
-                let button = egui::Button::selectable(false, &template.name).right_text(cost(&template.id).to_string());
+                let button = egui::Button::selectable(false, &template.name)
+                    .right_text(cost(&template.id).to_string());
                 if ui.add_enabled(cost(&template.id) <= left, button).clicked() {
                     picks.push(template.id.clone());
                 }

@@ -37,7 +37,12 @@ enum Exit {
 impl Review {
     /// Opens at the report, which speaks to `viewer`.
     pub fn of_battle(replay: Arc<Replay>, viewer: Viewer) -> Review {
-        Review { report: Report::new(replay.clone(), viewer), playback: Playback::new(replay.clone()), replay, watching: false }
+        Review {
+            report: Report::new(replay.clone(), viewer),
+            playback: Playback::new(replay.clone()),
+            replay,
+            watching: false,
+        }
     }
 
     /// Opens at the replay, so as not to give away its end.

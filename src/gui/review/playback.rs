@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Align2, Context, Key, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, remap_clamp, vec2};
+use bevy_egui::egui::{
+    self, Align2, Context, Key, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, remap_clamp, vec2,
+};
 
 use crate::gui::board::tempo::Tempo;
 use crate::gui::board::{self, Board, Log, RIGHT_WIDTH, details, marches, minimap};
@@ -46,7 +48,8 @@ impl Playback {
     }
 
     pub fn look_at(&mut self, camera: &mut MapCamera, tick: Tick, place: Point) {
-        (self.clock, self.tempo, self.framed) = (tick.0 as f32 - LEAD_IN, Tempo { speed: 4, paused: false }, true);
+        (self.clock, self.tempo, self.framed) =
+            (tick.0 as f32 - LEAD_IN, Tempo { speed: 4, paused: false }, true);
         (camera.centre, camera.pixels_per_cell) = (place, 8.0);
     }
 
@@ -60,7 +63,11 @@ impl Playback {
         }
         let escaped = ui.input(|input| input.key_pressed(Key::Escape)) && !board.dismiss();
         let leaving = details::top_bar(ui, &board.view, "Report", |ui| self.tempo.buttons(ui, keys));
-        egui::Panel::bottom("timeline").exact_size(50.0).resizable(false).frame(theme::bar()).show(ui, |ui| self.timeline(ui));
+        egui::Panel::bottom("timeline")
+            .exact_size(50.0)
+            .resizable(false)
+            .frame(theme::bar())
+            .show(ui, |ui| self.timeline(ui));
         board.left_panel(ui, camera, keys, |_| {});
         let panel = egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false);
         panel.frame(theme::panel()).show(ui, |ui| self.side_panel(ui, &mut board, camera));
@@ -85,9 +92,13 @@ impl Playback {
         }
         self.clock = self.clock.clamp(start, end);
         let replay = self.replay.clone();
-        let fresh = self.views.ask(context, &(self.viewer, Tick(self.clock.ceil() as u32)), move |(viewer, tick)| {
-            Arc::new(SideView::recalled(replay.scenario().setting.clone(), replay.situation(*viewer, *tick)))
-        });
+        let fresh =
+            self.views.ask(context, &(self.viewer, Tick(self.clock.ceil() as u32)), move |(viewer, tick)| {
+                Arc::new(SideView::recalled(
+                    replay.scenario().setting.clone(),
+                    replay.situation(*viewer, *tick),
+                ))
+            });
         let Some((_, view)) = self.views.last() else { return };
         let board = self.board.get_or_insert_with(|| Board::new(view.clone()));
         if fresh {
@@ -99,7 +110,9 @@ impl Playback {
         }
         board.set_clock(self.clock);
         let (replay, view) = (self.replay.clone(), view.clone());
-        if self.log.ask(context, &view.viewer.clone(), move |viewer| Log::of(&view, replay.events(*viewer))) || board.log.is_empty() {
+        if self.log.ask(context, &view.viewer.clone(), move |viewer| Log::of(&view, replay.events(*viewer)))
+            || board.log.is_empty()
+        {
             board.log = self.log.answer_to(&board.view.viewer).cloned().unwrap_or_default();
         }
     }
@@ -115,9 +128,16 @@ impl Playback {
         if let Some(pointer) = response.interact_pointer_pos() {
             self.clock = remap_clamp(pointer.x, track.x_range(), span.clone()).round();
         }
-        let place = |seconds: f32| pos2(remap_clamp(seconds, span.clone(), track.x_range()), track.center().y);
+        let place =
+            |seconds: f32| pos2(remap_clamp(seconds, span.clone(), track.x_range()), track.center().y);
         for (anchor, tick) in [(Align2::LEFT_CENTER, start), (Align2::RIGHT_CENTER, end)] {
-            painter.text(anchor.pos_in_rect(&response.rect), anchor, words::clock(conditions, tick), theme::font(12.0), theme::DIM);
+            painter.text(
+                anchor.pos_in_rect(&response.rect),
+                anchor,
+                words::clock(conditions, tick),
+                theme::font(12.0),
+                theme::DIM,
+            );
         }
         for loss in self.replay.losses() {
             let (at, way) = (place(loss.tick.0 as f32), [-1.0, 1.0][loss.side]);

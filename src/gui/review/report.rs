@@ -33,7 +33,10 @@ impl Ending {
     fn of(replay: &Replay) -> Ending {
         let all = replay.tracks();
         let platoons = all.chunk_by(|a, b| a.platoon == b.platoon);
-        let tracks = platoons.filter_map(|tracks| tracks.iter().max_by_key(|track| track.points.len())).cloned().collect();
+        let tracks = platoons
+            .filter_map(|tracks| tracks.iter().max_by_key(|track| track.points.len()))
+            .cloned()
+            .collect();
         Ending { tracks, holders: replay.situation(Viewer::Observer, replay.length()).holders }
     }
 }
@@ -83,7 +86,11 @@ impl Report {
         let (replay, setting) = (&self.replay, &self.replay.scenario().setting);
         let (verdict, colour, why) = words::verdict(setting, replay.outcome(), self.viewer);
         ui.label(theme::strong(verdict, 28.0).color(colour));
-        ui.label(theme::dim(format!("{} · {} · {why}", setting.name, words::duration(replay.length().0 as f32))));
+        ui.label(theme::dim(format!(
+            "{} · {} · {why}",
+            setting.name,
+            words::duration(replay.length().0 as f32)
+        )));
         egui::Grid::new("score").min_col_width(76.0).min_row_height(20.0).show(ui, |ui| {
             for title in ["", "Score", "Objectives", "Enemy losses", "Units lost"] {
                 ui.label(theme::dim(title));
@@ -105,10 +112,12 @@ impl Report {
 
     fn chart(&self, ui: &mut Ui) {
         widgets::section(ui, "Units lost over time");
-        let (_, area) = ui.allocate_space(vec2(ui.available_width(), (ui.available_height() * 0.26).min(200.0)));
+        let (_, area) =
+            ui.allocate_space(vec2(ui.available_width(), (ui.available_height() * 0.26).min(200.0)));
         let plot = Rect::from_min_max(area.min + vec2(28.0, 6.0), area.max - vec2(0.0, 18.0));
         let (painter, replay) = (ui.painter(), &self.replay);
-        let most = replay.tallies().iter().map(|tally| tally.lost).max().unwrap_or(0).max(1).next_multiple_of(2);
+        let most =
+            replay.tallies().iter().map(|tally| tally.lost).max().unwrap_or(0).max(1).next_multiple_of(2);
         let place = |tick: Tick, lost: u32| {
             let x = remap(tick.0 as f32, 0.0..=replay.length().0.max(1) as f32, plot.x_range());
             pos2(x, remap(lost as f32, 0.0..=most as f32, plot.bottom()..=plot.top()))
@@ -143,13 +152,21 @@ impl Report {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, LOSS_ROW, losses.len(), |ui, rows| {
             for loss in &losses[rows] {
-                let platoon = loss.unit.and_then(|unit| ranges.iter().position(|range| range.contains(&unit.0)));
-                let platoon = platoon.map_or(String::new(), |index| format!(" of {}", scenario.formations[index].name));
+                let platoon =
+                    loss.unit.and_then(|unit| ranges.iter().position(|range| range.contains(&unit.0)));
+                let platoon =
+                    platoon.map_or(String::new(), |index| format!(" of {}", scenario.formations[index].name));
                 let title = format!("{}{platoon}", setting.rules[loss.kind].name);
                 let response = widgets::row(ui, LOSS_ROW, &title, false);
                 let inside = response.rect.shrink2(vec2(4.0, 2.0));
                 let (top, bottom) = inside.with_min_x(inside.left() + 62.0).split_top_bottom_at_fraction(0.5);
-                widgets::line(ui, inside, &words::clock(&setting.conditions, loss.tick), theme::font(12.0), theme::DIM);
+                widgets::line(
+                    ui,
+                    inside,
+                    &words::clock(&setting.conditions, loss.tick),
+                    theme::font(12.0),
+                    theme::DIM,
+                );
                 widgets::line(ui, top, &title, theme::font(13.0), theme::side_colour(loss.side));
                 let cause = words::cause(&setting.rules, loss);
                 pointed = pointed.or(response.hovered().then_some((loss, response.clicked())));

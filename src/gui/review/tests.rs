@@ -9,13 +9,17 @@ use crate::scenario::SideId;
 
 fn rig() -> Rig<Review> {
     let scenario = skirmish(r#"units = ["btr70"], at = [40, 40]"#);
-    let mut game = Game::new(scenario, 1, SideId::BOTH.map(|side| Controller::named("none", side, 1).unwrap()));
+    let mut game =
+        Game::new(scenario, 1, SideId::BOTH.map(|side| Controller::named("none", side, 1).unwrap()));
     game.record();
     while game.battle().outcome().is_none() {
         game.step();
     }
     let replay = Arc::new(game.replay().unwrap());
-    Rig::new(|_| Review::of_battle(replay, Viewer::Side(SideId::First)), |review, ui, camera, settings| review.show(ui, camera, &settings.keys))
+    Rig::new(
+        |_| Review::of_battle(replay, Viewer::Side(SideId::First)),
+        |review, ui, camera, settings| review.show(ui, camera, &settings.keys),
+    )
 }
 
 fn tick(rig: &Rig<Review>) -> Option<Tick> {
