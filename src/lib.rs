@@ -10,6 +10,8 @@
 
 mod ai;
 mod cli;
+#[cfg(test)]
+mod fuzz;
 mod game;
 #[cfg(feature = "gui")]
 mod gui;
@@ -24,4 +26,13 @@ mod terrain;
 /// Runs the `defilade` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {
     cli::main()
+}
+
+/// What the benchmarks reach into. It may change in any release.
+#[doc(hidden)]
+pub mod workbench {
+    pub use crate::game::{Controller, Game};
+    pub use crate::scenario::{Mission, Recipe, SideId, Tick, Weather};
+    pub use crate::sim::Viewer;
+    pub use crate::store::{Replay, Verdict};
 }

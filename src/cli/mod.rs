@@ -5,6 +5,7 @@ mod check;
 mod edit;
 mod generate;
 mod list;
+mod import;
 mod outputs;
 mod play;
 mod replay;
@@ -43,6 +44,8 @@ enum Command {
     Sight(sight::Args),
     /// Watch a recorded battle, or verify it
     Replay(replay::Args),
+    /// Make a map and a battle from height files and OpenStreetMap data
+    Import(import::Args),
     /// Fight scenarios over a range of seeds, into a CSV file
     Batch(batch::Args),
     /// Sum up batches as win rates and losses
@@ -74,6 +77,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
             Command::Run(args) => run::run(args),
             Command::Sight(args) => sight::run(args),
             Command::Replay(args) => replay::run(args),
+            Command::Import(args) => import::run(args),
             Command::Batch(args) => batch::run(args),
             Command::Report(args) => report::run(args),
         },

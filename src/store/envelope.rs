@@ -60,13 +60,13 @@ pub fn read(path: &Path, kind: Kind) -> Result<Packed, Fault> {
     unseal(&mut File::open(path).map_err(Fault::Read)?, kind)
 }
 
-pub(super) fn seal(kind: Kind, body: &Packed) -> Vec<u8> {
+pub fn seal(kind: Kind, body: &Packed) -> Vec<u8> {
     let figures = [FORMAT, body.size as u32, body.bytes.len() as u32].map(u32::to_le_bytes);
     [MAGIC, &kind.tag()[..], figures.as_flattened(), &xxh3_64(&body.bytes).to_le_bytes(), &body.bytes]
         .concat()
 }
 
-pub(super) fn unseal(file: &mut impl Read, wanted: Kind) -> Result<Packed, Fault> {
+pub fn unseal(file: &mut impl Read, wanted: Kind) -> Result<Packed, Fault> {
     let header = read_up_to(file, HEADER_BYTES).map_err(Fault::Read)?;
     if !header.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
         return Err(Fault::Foreign(wanted));

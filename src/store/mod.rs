@@ -1,7 +1,7 @@
 //! Saves, replays and results.
 
 mod audit;
-mod envelope;
+pub mod envelope;
 mod packed;
 mod replay;
 mod results;
@@ -12,6 +12,8 @@ use std::io;
 use std::path::PathBuf;
 
 pub use envelope::{Kind, is_stored};
+#[cfg(test)]
+pub use packed::Packed;
 pub use replay::{Recorder, Replay, Track, Verdict};
 pub use results::{BattleResult, ResultsFile, SideResult, fingerprint, read_results};
 pub use save::Save;

@@ -171,18 +171,17 @@ fn parse(bytes: &[u8], path: &Path) -> Result<(Vec<BattleResult>, Option<u64>)> 
     let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
     loop {
         let start = reader.position().clone();
+        let is_last = start.byte() + 1 >= last_line && last_line < bytes.len() as u64;
         let row = match reader.read_record(&mut cells) {
             Ok(false) => return Ok((rows, None)),
             // Files that were joined end to end repeat the header.
-            Ok(true) if cells == header || cells.iter().all(str::is_empty) => continue,
+            Ok(true) if !is_last && (cells == header || cells.iter().all(str::is_empty)) => continue,
             Ok(true) => Row { header: &header, cells: &cells }.result(),
             Err(error) => Err(error.into()),
         };
         match row {
             Ok(row) => rows.push(row),
-            Err(_) if start.byte() + 1 >= last_line && last_line < bytes.len() as u64 => {
-                return Ok((rows, Some(last_line)));
-            }
+            Err(_) if is_last => return Ok((rows, Some(last_line))),
             Err(error) => return Err(error.context(at(start.line()))),
         }
     }

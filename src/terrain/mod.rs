@@ -3,6 +3,7 @@
 mod course;
 mod files;
 mod generator;
+pub mod import;
 mod kinds;
 mod map;
 mod parcels;

@@ -1,1 +1,91 @@
+use std::fs;
 
+use serde_json::json;
+
+use super::*;
+use crate::sim::Tally;
+use crate::store::{ResultsFile, SideResult, read_results};
+
+/// Blue wins eight of seeds 1 to 10, red one, and one is drawn.
+fn results() -> Vec<BattleResult> {
+    let side = |id: &str, ai: &str, lost: u32, score: u32| SideResult {
+        id: id.into(),
+        ai: ai.into(),
+        tally: Tally { units: 4, lost, score },
+        losses: [("m1".to_owned(), (lost, 4))].into(),
+    };
+    let result = |seed: u32| BattleResult {
+        scenario: "=a,\"b\".toml".into(),
+        name: "<script>Côte 304".into(),
+        fingerprint: 0x12e45,
+        seed: seed.into(),
+        winner: [None, Some(SideId::Second)].get(seed as usize - 1).copied().unwrap_or(Some(SideId::First)),
+        seconds: 600,
+        sides: [side("blue", "commander", 1, seed * 50), side("red", "baseline", 3, 50 + 70 * u32::from(seed == 2))],
+        hash: seed.into(),
+    };
+    (1..=10).map(result).collect()
+}
+
+fn written(folder: &tempfile::TempDir) -> (std::path::PathBuf, String) {
+    let path = folder.path().join("results.csv");
+    let (mut file, _) = ResultsFile::open(&path).unwrap();
+    results().iter().for_each(|result| file.add(result).unwrap());
+    let text = fs::read_to_string(&path).unwrap();
+    (path, text)
+}
+
+#[test]
+fn it_counts_wins_and_losses_and_gives_wilsons_interval() {
+    let report = json!(Report::of(&results()));
+    assert_eq!((&report["battles"], &report["draws"]), (&json!(10), &json!(1)));
+    assert_eq!(report["wins"], json!({ "blue": 8, "red": 1 }));
+    assert_eq!(report["sides"]["red"]["losses"], json!({ "m1": { "units": 40, "lost": 30 } }));
+    let interval = |end: usize| report["ais"]["commander"]["interval"][end].as_f64().unwrap();
+    assert!((interval(0) - 0.4902).abs() < 1e-4 && (interval(1) - 0.9433).abs() < 1e-4);
+}
+
+#[test]
+fn the_order_of_rows_and_repeated_rows_change_nothing() {
+    let shuffled: Vec<BattleResult> = results().into_iter().rev().chain(results()).collect();
+    let forms = |report: Report| (json!(report), report.to_string(), report.html());
+    assert_eq!(forms(Report::of(&shuffled)), forms(Report::of(&results())));
+}
+
+#[test]
+fn a_name_stays_text_in_the_page_and_in_a_spreadsheet() {
+    let page = Report::of(&results()).html();
+    assert!(page.contains("&lt;script&gt;Côte 304") && !page.contains("<script") && !page.contains("http"));
+    assert!(written(&tempfile::tempdir().unwrap()).1.contains("\n\"'=a,"));
+}
+
+#[test]
+fn a_file_from_windows_or_joined_by_hand_reads_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = written(&folder);
+    let header = text.lines().next().unwrap();
+    let variants = [
+        format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        format!("{text}\n,,,\n{header}\n"),
+        text.replace(header, &header.to_uppercase()),
+        text.trim_end().to_owned(),
+    ];
+    for variant in variants {
+        fs::write(&path, &variant).unwrap();
+        assert_eq!(read_results(&path).unwrap(), (results(), false), "{variant}");
+    }
+    fs::write(&path, text.replacen(",600,", ",ten,", 2).replacen(",ten,", ",600,", 1)).unwrap();
+    assert!(format!("{:#}", read_results(&path).unwrap_err()).ends_with("results.csv:3: `seconds` cannot be `ten`"));
+}
+
+#[test]
+fn a_file_cut_at_any_byte_is_mended_by_adding_what_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = written(&folder);
+    for length in 0..text.len().min(700) {
+        fs::write(&path, &text.as_bytes()[..length]).unwrap();
+        let (mut file, rows) = ResultsFile::open(&path).unwrap();
+        results()[rows.len()..].iter().for_each(|result| file.add(result).unwrap());
+        assert_eq!(fs::read_to_string(&path).unwrap(), text, "cut at {length}");
+    }
+}

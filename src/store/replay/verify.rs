@@ -26,9 +26,11 @@ impl Replay {
 
     pub fn verify(&self) -> Result<Verdict, Fault> {
         let mut battle = self.opening()?;
-        for chapter in &self.file.recording.chapters {
-            let orders: Vec<GivenOrder> = chapter.orders.value().expect(CHECKED);
-            let mut orders = orders.into_iter().peekable();
+        let chapters = &self.file.recording.chapters;
+        // A chapter that a save cut short may end with orders of the next one's first tick.
+        let orders = chapters.iter().flat_map(|chapter| chapter.orders.value::<Vec<GivenOrder>>().expect(CHECKED));
+        let mut orders = orders.peekable();
+        for chapter in chapters {
             for tick in (chapter.from.0..chapter.from.0 + chapter.seconds).map(Tick) {
                 if tick > self.start() {
                     battle.step();

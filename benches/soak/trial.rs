@@ -1,0 +1,162 @@
+//! One battle of the soak test, chosen by its number.
+
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+
+use defilade::workbench::{Controller, Game, Mission, Recipe, SideId, Verdict, Viewer, Weather};
+use rand::rngs::Xoshiro256PlusPlus as Dice;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+pub struct Trial {
+    recipe: Recipe,
+    ais: [&'static str; 2],
+    pub random_orders: bool,
+    /// The share of the battle's length at which it is saved. Such a battle is also recorded.
+    pub save_at: Option<f32>,
+}
+
+fn pick<T: Clone>(dice: &mut Dice, choices: &[T]) -> T {
+    choices[dice.random_range(0..choices.len())].clone()
+}
+
+impl Trial {
+    pub fn numbered(number: u64) -> Trial {
+        let dice = &mut Dice::seed_from_u64(number);
+        let (size, units, minutes) = match number % 100 {
+            99 => (512, 400, 30),
+            97 | 98 | 50 => (256, 150, 30),
+            _ => (dice.random_range(24..160), dice.random_range(2..90), dice.random_range(5..25)),
+        };
+        let recipe = Recipe {
+            seed: number,
+            size,
+            units,
+            minutes,
+            mission: pick(dice, &[Mission::Meeting, Mission::Attack]),
+            weather: pick(dice, &Weather::ALL),
+            start: dice.random_range(0..24) * 3600,
+            attacker: pick(dice, &SideId::BOTH),
+            ..Recipe::default()
+        };
+        let ais = [(); 2].map(|()| pick(dice, &["commander", "commander", "baseline", "commander-easy"]));
+        let save_at = number.is_multiple_of(10).then(|| dice.random());
+        Trial { recipe, ais, random_orders: number.is_multiple_of(3), save_at }
+    }
+
+    pub fn run(&self) -> Result<(), String> {
+        self.fight_and_compare().map_err(|fault| fault.to_string())
+    }
+
+    fn fight_and_compare(&self) -> Result<(), Box<dyn Error>> {
+        let (scenario, seed) = (Arc::new(self.recipe.scenario()), self.recipe.seed);
+        let start = || {
+            let controller = |side: SideId| Controller::named(self.ais[side], side, seed).expect("a built-in AI");
+            Game::new(scenario.clone(), seed, SideId::BOTH.map(controller))
+        };
+        let whole = self.fight(start(), u32::MAX)?;
+        let Some(share) = self.save_at else { return Ok(()) };
+
+        let (mut game, tick, folder) = (start(), (whole.battle().tick().0 as f32 * share) as u32, tempfile::tempdir()?);
+        game.record();
+        self.fight(game, tick)?.save(&folder.path().join("save"))?;
+        let resumed = self.fight(Game::load(&folder.path().join("save"))?, u32::MAX)?;
+        let hash = whole.battle().hash();
+        if resumed.battle().hash() != hash {
+            return Err(format!("saved at tick {tick}, it ends with another hash").into());
+        }
+        match resumed.replay().ok_or("the save lost its recording")?.verify()? {
+            verdict if verdict == (Verdict::Same { hash }) => Ok(()),
+            verdict => Err(format!("its replay gives {verdict:?}").into()),
+        }
+    }
+
+    fn fight(&self, mut game: Game, until: u32) -> Result<Game, String> {
+        while game.battle().outcome().is_none() && game.battle().tick().0 < until {
+            let tick = game.battle().tick().0;
+            if self.random_orders && tick.is_multiple_of(7) {
+                let dice = &mut Dice::seed_from_u64(self.recipe.seed << 32 | u64::from(tick));
+                (0..if tick == 0 { 40 } else { 1 }).for_each(|_| self.give_random_order(&mut game, dice));
+            }
+            game.step();
+            if let Some(broken) = game.battle().broken_invariant() {
+                return Err(format!("at tick {}: {broken}", tick + 1));
+            }
+            if tick >= self.recipe.minutes * 60 {
+                return Err("it ran past its time limit".into());
+            }
+        }
+        Ok(game)
+    }
+
+    /// Of any kind, and now and then one that makes no sense.
+    fn give_random_order(&self, game: &mut Game, dice: &mut Dice) {
+        let side = pick(dice, &SideId::BOTH);
+        let own = game.battle().situation(Viewer::Side(side));
+        let (unit, near) = (pick(dice, &own.units), pick(dice, &own.units).at);
+        let cell = |dice: &mut Dice| match dice.random_range(0..2) {
+            0 => json!([near.x, near.y].map(|at| (at + dice.random_range(-8.0..8.0)) as u16)),
+            _ => json!([(); 2].map(|()| dice.random_range(0..=self.recipe.size))),
+        };
+        let formation = pick(dice, &own.formations).id;
+        let who = match dice.random_range(0..4) {
+            0 => json!({ "units": [unit.id, pick(dice, &own.units).id] }),
+            _ => json!({ "formation": formation }),
+        };
+        let waypoints: Vec<Value> = (0..dice.random_range(1..4)).map(|_| waypoint(cell(dice), dice)).collect();
+        let batteries: Vec<Value> = own.batteries.iter().map(|view| json!(view.battery)).collect();
+        let battery = pick(dice, &[batteries, vec![json!({ "on-map": formation })]].concat());
+        let (at, shell) = (cell(dice), pick(dice, &["explosive", "smoke", "illumination"]));
+        let order = match dice.random_range(0..if own.tick.0 == 0 { 20 } else { 12 }) {
+            0..5 => json!({ "order": "move", "who": who, "waypoints": waypoints }),
+            5 => json!({ "order": "patrol", "who": who, "waypoints": waypoints }),
+            6 => json!({ "order": "halt", "who": who }),
+            7 => json!({ "order": "procedures", "formation": formation, "procedures": procedures(dice) }),
+            8 => json!({ "order": "go", "signal": dice.random_range(0..3) }),
+            9 | 10 => json!({ "order": "fire-mission", "battery": battery, "at": at, "shell": shell, "volleys": 3 }),
+            11 => json!({ "order": "cease-fire", "battery": battery }),
+            12 | 13 => json!({ "order": "deploy", "formation": formation, "at": at, "facing": 45 }),
+            14 | 15 => json!({ "order": "entrench", "formation": formation, "dug_in": dice.random::<bool>() }),
+            16..19 => json!({ "order": "lay", "at": at, "kind": pick(dice, &[Some("mines"), Some("ditch"), Some("wire"), None]) }),
+            _ => json!({ "order": "register", "at": at }),
+        };
+        // A refusal is as good an answer as any.
+        let _ = game.order(side, serde_json::from_value(order).expect("a well-formed order"));
+    }
+}
+
+const SHAPES: [&str; 5] = ["column", "line", "wedge", "echelon-left", "echelon-right"];
+
+fn waypoint(to: Value, dice: &mut Dice) -> Value {
+    let tasks = "move advance contact scout reverse assault defend mount dismount breach bound demolish";
+    let waits = [json!({ "seconds": 20 }), json!({ "until": 200 }), json!({ "signal": 1 })];
+    json!({
+        "to": to,
+        "path": pick(dice, &["shortest", "quickest", "covered"]),
+        "task": pick(dice, &tasks.split(' ').collect::<Vec<_>>()),
+        "shape": SHAPES.get(dice.random_range(0..8)),
+        "spacing": pick(dice, &[None, None, Some(10), Some(300)]),
+        "facing": pick(dice, &[None, Some(0), Some(200)]),
+        "wait": waits.get(dice.random_range(0..12)),
+    })
+}
+
+fn procedures(dice: &mut Dice) -> Value {
+    json!({
+        "shape": pick(dice, &SHAPES),
+        "spacing": dice.random_range(0..250),
+        "fire": pick(dice, &["hold", "return", "free"]),
+        "armour_range": pick(dice, &[None, Some(0), Some(800)]),
+        "under_fire": pick(dice, &["continue", "cover", "withdraw"]),
+        "withdraw_at": pick(dice, &[None, Some(1), Some(50)]),
+    })
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Recipe { size, units, minutes, mission, weather, .. } = &self.recipe;
+        write!(f, "{size} cells, {units} units, {minutes} minutes, {mission:?}, {weather:?}, {:?}", self.ais)?;
+        f.write_str(if self.random_orders { ", random orders" } else { "" })
+    }
+}

@@ -1,0 +1,26 @@
+//! Files of every released format, which must go on opening.
+
+use std::fs;
+use std::path::Path;
+
+use crate::desk::Desk;
+
+#[test]
+fn the_files_of_every_format_still_open() {
+    let formats = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")).unwrap();
+    for folder in formats.map(|entry| entry.unwrap().path()) {
+        let desk = Desk::new();
+        for file in ["scenario.toml", "battle.save", "battle.replay"] {
+            fs::copy(folder.join(file), desk.path(file)).unwrap();
+        }
+        assert_eq!(desk.json("run scenario.toml --until 1")["sides"]["red"]["units"], 7);
+        assert_eq!(desk.json("run battle.save --until 0")["seconds"], 90);
+        assert!(desk.json("run battle.save --record on")["ending"].is_string());
+
+        // Under later rules its orders may give another battle, but it must be read, and must say so.
+        let output = desk.command("replay battle.replay --verify").output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let excused = errors.contains("under rules version") && errors.contains("differs by");
+        assert!(output.status.success() || excused, "if the rules have changed, raise RULES_VERSION\n{errors}");
+    }
+}
