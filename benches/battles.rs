@@ -18,7 +18,10 @@ fn main() -> ExitCode {
     if env::var_os(AS_COMMAND).is_some() {
         let code = defilade::main();
         let status = fs::read_to_string("/proc/self/status").expect("this is Linux");
-        eprintln!("{}", status.lines().find(|line| line.starts_with("VmHWM")).expect("the kernel reports it"));
+        eprintln!(
+            "{}",
+            status.lines().find(|line| line.starts_with("VmHWM")).expect("the kernel reports it")
+        );
         return code;
     }
     let chosen: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
@@ -43,19 +46,30 @@ struct Measured {
 
 fn defilade(folder: &Path, cores: &str, arguments: &str) -> Measured {
     let mut command = Command::new("taskset");
-    command.args(["-c", cores]).arg(env::current_exe().expect("this program's path")).args(arguments.split(' '));
+    command
+        .args(["-c", cores])
+        .arg(env::current_exe().expect("this program's path"))
+        .args(arguments.split(' '));
     let began = Instant::now();
     let output = command.current_dir(folder).env(AS_COMMAND, "1").output().expect("taskset is installed");
     let (seconds, errors) = (began.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "defilade {arguments}\n{errors}");
-    let kibibytes: f64 = errors.split_whitespace().nth_back(1).and_then(|it| it.parse().ok()).expect("peak memory");
-    Measured { out: String::from_utf8_lossy(&output.stdout).into(), seconds, megabytes: kibibytes * 1024.0 / 1e6 }
+    let kibibytes: f64 =
+        errors.split_whitespace().nth_back(1).and_then(|it| it.parse().ok()).expect("peak memory");
+    Measured {
+        out: String::from_utf8_lossy(&output.stdout).into(),
+        seconds,
+        megabytes: kibibytes * 1024.0 / 1e6,
+    }
 }
 
 /// The first one or two of the cores that this process may use.
 fn cores(count: usize) -> String {
     let status = fs::read_to_string("/proc/self/status").expect("this is Linux");
-    let list = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).expect("the kernel reports it");
+    let list = status
+        .lines()
+        .find_map(|line| line.strip_prefix("Cpus_allowed_list:"))
+        .expect("the kernel reports it");
     let allowed = list.trim().split(',').flat_map(|range| {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
         first.parse::<u32>().expect("a core")..=last.parse().expect("a core")
@@ -64,7 +78,11 @@ fn cores(count: usize) -> String {
 }
 
 fn generate(folder: &Path, size: u32, units: u32, minutes: u32, seed: u32) {
-    defilade(folder, &cores(2), &format!("generate --out . --size {size} --units {units} --minutes {minutes} --seed {seed}"));
+    defilade(
+        folder,
+        &cores(2),
+        &format!("generate --out . --size {size} --units {units} --minutes {minutes} --seed {seed}"),
+    );
 }
 
 fn headless(folder: &Path, size: u32, units: u32, seed: u32) {
@@ -87,22 +105,32 @@ fn batch(folder: &Path) {
     const BATTLES: u32 = 60;
     generate(folder, 256, 100, 45, 1);
     let [one, two] = [1, 2].map(|count| {
-        let run = defilade(folder, &cores(count), &format!("batch scenario.toml --seeds 1..{BATTLES} --out {count}.csv"));
+        let run = defilade(
+            folder,
+            &cores(count),
+            &format!("batch scenario.toml --seeds 1..{BATTLES} --out {count}.csv"),
+        );
         f64::from(BATTLES) / run.seconds
     });
-    println!("Batch, 100 units, 256 cells: {one:.1} battles a second on one core, {two:.1} on two, {:.2} times", two / one);
+    println!(
+        "Batch, 100 units, 256 cells: {one:.1} battles a second on one core, {two:.1} on two, {:.2} times",
+        two / one
+    );
 }
 
 fn replay(folder: &Path) {
     generate(folder, 512, 500, 60, 1);
-    let [plain, recorded] = ["", " --record replay"].map(|more| defilade(folder, &cores(2), &format!("run scenario.toml{more}")));
+    let [plain, recorded] =
+        ["", " --record replay"].map(|more| defilade(folder, &cores(2), &format!("run scenario.toml{more}")));
     let (path, began) = (folder.join("replay"), Instant::now());
     let replay = Replay::open(&path).expect("the replay opens");
     let opening = began.elapsed().as_secs_f64();
     let viewers = [Viewer::Observer, Viewer::Side(SideId::First), Viewer::Side(SideId::Second)];
     let jump = |number: u32| {
         let began = Instant::now();
-        std::hint::black_box(replay.situation(viewers[number as usize % 3], Tick(number * 1237 % (replay.length().0 + 1))));
+        std::hint::black_box(
+            replay.situation(viewers[number as usize % 3], Tick(number * 1237 % (replay.length().0 + 1))),
+        );
         began.elapsed().as_secs_f64()
     };
     println!(

@@ -13,7 +13,8 @@ pub fn rounds(rounds: u64, mut round: impl FnMut(&mut Dice, &mut String)) {
     let times = std::env::var("DEFILADE_FUZZ").map_or(1, |times| times.parse().unwrap());
     let panicked = |seed: u64| {
         let mut spoilt = String::new();
-        let played = panic::catch_unwind(AssertUnwindSafe(|| round(&mut Dice::seed_from_u64(seed), &mut spoilt)));
+        let played =
+            panic::catch_unwind(AssertUnwindSafe(|| round(&mut Dice::seed_from_u64(seed), &mut spoilt)));
         played.is_err().then(|| format!("round {seed}: {spoilt}"))
     };
     let finds: Vec<String> = (0..rounds * times).filter_map(panicked).collect();

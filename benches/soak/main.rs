@@ -22,7 +22,9 @@ fn main() -> ExitCode {
     let (count, first) = (numbers.next().unwrap_or(1000), numbers.next().unwrap_or(0));
     let (next, failed, began) = (AtomicU64::new(first), AtomicU64::new(0), Instant::now());
     let work = || {
-        while let Some(number) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|number| *number < first + count) {
+        while let Some(number) =
+            Some(next.fetch_add(1, Ordering::Relaxed)).filter(|number| *number < first + count)
+        {
             if let Err(fault) = watch(number) {
                 println!("battle {number} ({}): {fault}", Trial::numbered(number));
                 failed.fetch_add(1, Ordering::Relaxed);
@@ -37,7 +39,9 @@ fn main() -> ExitCode {
     let with = |has: fn(&Trial) -> bool| (first..first + count).map(Trial::numbered).filter(has).count();
     let (random, resumed) = (with(|trial| trial.random_orders), with(|trial| trial.save_at.is_some()));
     let (failed, seconds) = (failed.into_inner(), began.elapsed().as_secs());
-    println!("{count} battles in {seconds} s, {random} with random orders, {resumed} saved and resumed: {failed} failed");
+    println!(
+        "{count} battles in {seconds} s, {random} with random orders, {resumed} saved and resumed: {failed} failed"
+    );
     if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

@@ -52,13 +52,15 @@ impl Trial {
     fn fight_and_compare(&self) -> Result<(), Box<dyn Error>> {
         let (scenario, seed) = (Arc::new(self.recipe.scenario()), self.recipe.seed);
         let start = || {
-            let controller = |side: SideId| Controller::named(self.ais[side], side, seed).expect("a built-in AI");
+            let controller =
+                |side: SideId| Controller::named(self.ais[side], side, seed).expect("a built-in AI");
             Game::new(scenario.clone(), seed, SideId::BOTH.map(controller))
         };
         let whole = self.fight(start(), u32::MAX)?;
         let Some(share) = self.save_at else { return Ok(()) };
 
-        let (mut game, tick, folder) = (start(), (whole.battle().tick().0 as f32 * share) as u32, tempfile::tempdir()?);
+        let (mut game, tick, folder) =
+            (start(), (whole.battle().tick().0 as f32 * share) as u32, tempfile::tempdir()?);
         game.record();
         self.fight(game, tick)?.save(&folder.path().join("save"))?;
         let resumed = self.fight(Game::load(&folder.path().join("save"))?, u32::MAX)?;
@@ -104,7 +106,8 @@ impl Trial {
             0 => json!({ "units": [unit.id, pick(dice, &own.units).id] }),
             _ => json!({ "formation": formation }),
         };
-        let waypoints: Vec<Value> = (0..dice.random_range(1..4)).map(|_| waypoint(cell(dice), dice)).collect();
+        let waypoints: Vec<Value> =
+            (0..dice.random_range(1..4)).map(|_| waypoint(cell(dice), dice)).collect();
         let batteries: Vec<Value> = own.batteries.iter().map(|view| json!(view.battery)).collect();
         let battery = pick(dice, &[batteries, vec![json!({ "on-map": formation })]].concat());
         let (at, shell) = (cell(dice), pick(dice, &["explosive", "smoke", "illumination"]));
@@ -114,11 +117,17 @@ impl Trial {
             6 => json!({ "order": "halt", "who": who }),
             7 => json!({ "order": "procedures", "formation": formation, "procedures": procedures(dice) }),
             8 => json!({ "order": "go", "signal": dice.random_range(0..3) }),
-            9 | 10 => json!({ "order": "fire-mission", "battery": battery, "at": at, "shell": shell, "volleys": 3 }),
+            9 | 10 => {
+                json!({ "order": "fire-mission", "battery": battery, "at": at, "shell": shell, "volleys": 3 })
+            }
             11 => json!({ "order": "cease-fire", "battery": battery }),
             12 | 13 => json!({ "order": "deploy", "formation": formation, "at": at, "facing": 45 }),
-            14 | 15 => json!({ "order": "entrench", "formation": formation, "dug_in": dice.random::<bool>() }),
-            16..19 => json!({ "order": "lay", "at": at, "kind": pick(dice, &[Some("mines"), Some("ditch"), Some("wire"), None]) }),
+            14 | 15 => {
+                json!({ "order": "entrench", "formation": formation, "dug_in": dice.random::<bool>() })
+            }
+            16..19 => {
+                json!({ "order": "lay", "at": at, "kind": pick(dice, &[Some("mines"), Some("ditch"), Some("wire"), None]) })
+            }
             _ => json!({ "order": "register", "at": at }),
         };
         // A refusal is as good an answer as any.
@@ -156,7 +165,11 @@ fn procedures(dice: &mut Dice) -> Value {
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Recipe { size, units, minutes, mission, weather, .. } = &self.recipe;
-        write!(f, "{size} cells, {units} units, {minutes} minutes, {mission:?}, {weather:?}, {:?}", self.ais)?;
+        write!(
+            f,
+            "{size} cells, {units} units, {minutes} minutes, {mission:?}, {weather:?}, {:?}",
+            self.ais
+        )?;
         f.write_str(if self.random_orders { ", random orders" } else { "" })
     }
 }

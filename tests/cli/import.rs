@@ -69,7 +69,8 @@ mod real_data {
     const BAYREUTH: [&str; 2] = ["bayreuth/N49E011.hgt.zip", "bayreuth/N50E011.hgt.zip"];
 
     fn import(desk: &Desk, centre: &str, size: u16, elevation: &[&str], osm: Option<&str>) {
-        let mut command = desk.command(&format!("import --out m --centre {centre} --size {size} --elevation"));
+        let mut command =
+            desk.command(&format!("import --out m --centre {centre} --size {size} --elevation"));
         command.args(elevation.iter().map(|file| data(file)));
         let output = command.args(osm.iter().flat_map(|osm| ["--osm".into(), data(osm)])).output().unwrap();
         assert!(output.status.success(), "{output:?}");
@@ -86,7 +87,10 @@ mod real_data {
         let villages: Vec<String> = scenario["place"].as_array().unwrap().iter().map(cell).collect();
         assert!(villages.len() >= 10);
         for village in &villages[1..] {
-            let route = desk.json(&format!("route m/scenario.toml --unit truck --path quickest --from {} --to {village}", villages[0]));
+            let route = desk.json(&format!(
+                "route m/scenario.toml --unit truck --path quickest --from {} --to {village}",
+                villages[0]
+            ));
             assert_eq!(route["found"], true, "to {village}");
         }
         let result = desk.json("run m/scenario.toml");
@@ -106,14 +110,19 @@ mod real_data {
             let desk = Desk::new();
             import(&desk, &format!("{latitude},{longitude}"), size, files, osm);
             let half = i32::from(size) * 15;
-            let options = format!("-q -r bilinear -ot Float32 -dstnodata nan -of ENVI -tr 30 30 -te -{half} -{half} {half} {half}");
+            let options = format!(
+                "-q -r bilinear -ot Float32 -dstnodata nan -of ENVI -tr 30 30 -te -{half} -{half} {half} {half}"
+            );
             let mut warp = desk.program("gdalwarp");
             warp.args(options.split(' ')).arg("-t_srs");
             warp.arg(format!("+proj=tmerc +lat_0={latitude} +lon_0={longitude} +datum=WGS84"));
-            assert!(warp.args(files.iter().map(|file| data(file))).arg("gdal.raw").status().unwrap().success());
+            assert!(
+                warp.args(files.iter().map(|file| data(file))).arg("gdal.raw").status().unwrap().success()
+            );
             let theirs = std::fs::read(desk.path("gdal.raw")).unwrap();
             let theirs = theirs.as_chunks().0.iter().map(|bytes| f32::from_ne_bytes(*bytes));
-            let errors = heights(&desk, "m").into_iter().zip(theirs).map(|(ours, theirs)| (ours - theirs).abs());
+            let errors =
+                heights(&desk, "m").into_iter().zip(theirs).map(|(ours, theirs)| (ours - theirs).abs());
             let errors: Vec<f32> = errors.filter(|error| !error.is_nan()).collect();
             let mean = errors.iter().sum::<f32>() / errors.len() as f32;
             println!("{}: {mean:.2} m from GDAL on average", files[0]);

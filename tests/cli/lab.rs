@@ -44,7 +44,9 @@ fn a_batch_goes_on_after_a_kill_with_no_lost_or_doubled_row() {
     assert!(String::from_utf8_lossy(&second.stderr).contains("another batch is writing"));
     let early: Vec<String> = desk.read("killed.csv").lines().take(4).map(String::from).collect();
     desk.write("killed.csv", early.join("\n") + "\nmill.toml,Mill br");
-    assert!(desk.exits(0, &format!("{batch} killed.csv")).1.contains("21 of 24 battles fought now, 3 earlier"));
+    assert!(
+        desk.exits(0, &format!("{batch} killed.csv")).1.contains("21 of 24 battles fought now, 3 earlier")
+    );
     assert_eq!(sorted_lines(&desk.read("killed.csv")), sorted_lines(&desk.read("whole.csv")));
 }
 
@@ -87,7 +89,8 @@ mod real_data {
         let desk = Desk::new();
         let job = "batch mill.toml --seeds {} --threads 1 --out {}.csv :::".split(' ');
         let mut parallel = desk.program("parallel");
-        let output = parallel.args(["-q", env!("CARGO_BIN_EXE_defilade")]).args(job).args(PARTS).output().unwrap();
+        let output =
+            parallel.args(["-q", env!("CARGO_BIN_EXE_defilade")]).args(job).args(PARTS).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         assert_parts_make_the_whole(&desk);
     }
@@ -97,8 +100,12 @@ mod real_data {
     fn the_example_bot_takes_an_objective() {
         let desk = Desk::new();
         desk.write("bot.py", include_str!("../../examples/bot.py"));
-        let (_, errors) = desk.exits(0, "run mill.toml --ai 'blue=exec:python3 bot.py' --ai red=none --trace t");
-        assert!(errors.is_empty() && desk.read("t").contains(r#""objective":"bridge","side":"blue""#), "{errors}");
+        let (_, errors) =
+            desk.exits(0, "run mill.toml --ai 'blue=exec:python3 bot.py' --ai red=none --trace t");
+        assert!(
+            errors.is_empty() && desk.read("t").contains(r#""objective":"bridge","side":"blue""#),
+            "{errors}"
+        );
     }
 }
 
@@ -111,7 +118,10 @@ mod bots {
         let desk = Desk::new();
         let answer = format!("echo '{{\"orders\": [{orders}]}}'");
         let listen = r#"printf '%s\n' "$line" >> heard"#;
-        desk.write("bot.sh", format!("while read -r line; do {listen}; case $line in *'\"turn\"'*) {answer};; esac; done"));
+        desk.write(
+            "bot.sh",
+            format!("while read -r line; do {listen}; case $line in *'\"turn\"'*) {answer};; esac; done"),
+        );
         desk
     }
 
@@ -121,8 +131,12 @@ mod bots {
         let desk = with_bot(&format!("{}, {}", order("[2, 1]"), order("[900, 1]")));
         let run = "run mill.toml --ai 'blue=exec:sh bot.sh' --until 12";
         let hash = desk.json(&format!("{run} --record r --save s"))["hash"].clone();
-        let heard: Vec<serde_json::Value> = desk.read("heard").lines().map(|line| line.parse().unwrap()).collect();
-        assert_eq!(heard.iter().map(|line| &line["message"]).collect::<Vec<_>>(), ["start", "turn", "turn", "turn", "end"]);
+        let heard: Vec<serde_json::Value> =
+            desk.read("heard").lines().map(|line| line.parse().unwrap()).collect();
+        assert_eq!(
+            heard.iter().map(|line| &line["message"]).collect::<Vec<_>>(),
+            ["start", "turn", "turn", "turn", "end"]
+        );
         assert_eq!(heard[0]["map"]["rows"][5].as_str().unwrap().find('B'), Some(21));
         assert_eq!(heard[2]["refused"][0]["reason"], "[900, 1] is off the map");
         assert_eq!(heard[2]["formations"][2]["waypoints"], json!([[2, 1]]));

@@ -70,7 +70,11 @@ fn a_replay_of_an_ai_battle_verifies_and_ends_with_a_report() {
 #[test]
 fn a_stalled_battle_runs_to_its_time_limit_and_reports() {
     let desk = Desk::new();
-    let side = |id, x| format!("[[side]]\nid = '{id}'\n[[formation]]\nid = '{id}1'\nside = '{id}'\nunits = ['truck']\nat = [{x}, 0]\n");
+    let side = |id, x| {
+        format!(
+            "[[side]]\nid = '{id}'\n[[formation]]\nid = '{id}1'\nside = '{id}'\nunits = ['truck']\nat = [{x}, 0]\n"
+        )
+    };
     let head = "format = 1\nname = 'Moat'\nminutes = 5\n[map]\nrows = '..T~~T..'\n";
     desk.write("moat.toml", head.to_owned() + &side("blue", 0) + &side("red", 7));
     assert!(desk.runs("run moat.toml").contains("a draw at the time limit, 5:00"));
@@ -94,7 +98,8 @@ fn a_closed_pipe_is_no_error() {
     let desk = Desk::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = desk.command("run mill.toml --until 5").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output =
+        desk.command("run mill.toml --until 5").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
 
@@ -107,7 +112,8 @@ fn a_full_disk_or_a_kill_during_a_save_leaves_the_earlier_one_whole() {
     let hash = desk.json("run mill.toml --until 10 --save s")["hash"].clone();
     for (signal, code) in [("trap '' XFSZ", Some(1)), ("ulimit -c 0", None)] {
         let script = format!("{signal}; ulimit -f 2; exec \"$0\" run s --until 20 --save s");
-        let output = desk.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_defilade")]).output().unwrap();
+        let output =
+            desk.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_defilade")]).output().unwrap();
         assert_eq!(output.status.code(), code);
         assert_eq!(String::from_utf8_lossy(&output.stderr).contains("s: cannot write it"), code.is_some());
         assert_eq!(desk.json("run s --until 10")["hash"], hash);
@@ -120,7 +126,11 @@ fn a_cut_damaged_or_newer_save_gets_a_clear_error() {
     desk.runs("run mill.toml --until 10 --save s");
     let save = fs::read(desk.path("s")).unwrap();
     let changed = |at: usize| [&save[..at], &[save[at] ^ 8], &save[at + 1..]].concat();
-    let cases = [(save[..save.len() / 2].to_vec(), "cut short"), (changed(500), "damaged"), (changed(12), "newer version")];
+    let cases = [
+        (save[..save.len() / 2].to_vec(), "cut short"),
+        (changed(500), "damaged"),
+        (changed(12), "newer version"),
+    ];
     for (bytes, words) in cases {
         desk.write("bad", bytes);
         desk.refuses("run bad", words);

@@ -21,6 +21,9 @@ fn the_files_of_every_format_still_open() {
         let output = desk.command("replay battle.replay --verify").output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         let excused = errors.contains("under rules version") && errors.contains("differs by");
-        assert!(output.status.success() || excused, "if the rules have changed, raise RULES_VERSION\n{errors}");
+        assert!(
+            output.status.success() || excused,
+            "if the rules have changed, raise RULES_VERSION\n{errors}"
+        );
     }
 }

@@ -58,7 +58,9 @@ impl Specimens {
 
 fn child<'a>(tree: &'a mut Value, step: &str) -> &'a mut Value {
     match tree {
-        Value::Map(fields) => &mut fields.iter_mut().find(|(name, _)| name.as_str() == Some(step)).expect(step).1,
+        Value::Map(fields) => {
+            &mut fields.iter_mut().find(|(name, _)| name.as_str() == Some(step)).expect(step).1
+        }
         Value::Array(items) => &mut items[step.parse::<usize>().unwrap()],
         _ => panic!("no {step}"),
     }
@@ -85,12 +87,16 @@ fn tree_of((kind, bytes): &(Kind, Vec<u8>)) -> Value {
 fn file_of(kind: Kind, tree: Value) -> Vec<u8> {
     fn packed(values: &[Value]) -> Packed {
         let mut plain = Vec::new();
-        values.iter().for_each(|value| rmpv::encode::write_value(&mut plain, &closed(value.clone())).unwrap());
+        values
+            .iter()
+            .for_each(|value| rmpv::encode::write_value(&mut plain, &closed(value.clone())).unwrap());
         Packed::deflate(&plain)
     }
     fn closed(tree: Value) -> Value {
         match tree["unpacked"].as_array().map(|values| packed(values)) {
-            Some(Packed { size, bytes }) => Value::Map(vec![("size".into(), size.into()), ("bytes".into(), bytes.into())]),
+            Some(Packed { size, bytes }) => {
+                Value::Map(vec![("size".into(), size.into()), ("bytes".into(), bytes.into())])
+            }
             None => with_children(tree, closed),
         }
     }
@@ -99,7 +105,9 @@ fn file_of(kind: Kind, tree: Value) -> Vec<u8> {
 
 fn with_children(tree: Value, change: fn(Value) -> Value) -> Value {
     match tree {
-        Value::Map(fields) => Value::Map(fields.into_iter().map(|(name, value)| (name, change(value))).collect()),
+        Value::Map(fields) => {
+            Value::Map(fields.into_iter().map(|(name, value)| (name, change(value))).collect())
+        }
         Value::Array(items) => Value::Array(items.into_iter().map(change).collect()),
         leaf => leaf,
     }
@@ -108,7 +116,10 @@ fn with_children(tree: Value, change: fn(Value) -> Value) -> Value {
 /// The way to every value, grouped by field, so that a rare field is spoilt as often as a common one.
 fn fields(tree: &Value, name: String, way: &mut Vec<usize>, found: &mut BTreeMap<String, Vec<Vec<usize>>>) {
     let children: Vec<(String, &Value)> = match tree {
-        Value::Map(fields) => fields.iter().map(|(key, value)| (format!("{name}.{}", key.as_str().unwrap_or("*")), value)).collect(),
+        Value::Map(fields) => fields
+            .iter()
+            .map(|(key, value)| (format!("{name}.{}", key.as_str().unwrap_or("*")), value))
+            .collect(),
         Value::Array(items) => items.iter().map(|item| (format!("{name}[]"), item)).collect(),
         _ => Vec::new(),
     };
@@ -124,20 +135,29 @@ fn spoil(dice: &mut Dice, value: &mut Value) {
     match value {
         Value::Integer(number) => {
             let near = number.as_i64().unwrap_or(0).wrapping_add(fuzz::pick(dice, &[-1, 1, 2]));
-            *value = fuzz::pick(dice, &[near, near, 0, 1, 5, 13, 47, 255, 65_535, u32::MAX.into(), i64::MAX]).into();
+            *value = fuzz::pick(dice, &[near, near, 0, 1, 5, 13, 47, 255, 65_535, u32::MAX.into(), i64::MAX])
+                .into();
         }
         Value::F32(figure) => {
-            *figure = fuzz::pick(dice, &[0.0, -1.0, 1e-30, 47.99, 48.0, 3e3, 9e5, -9e5, 1e30, f32::INFINITY, f32::NAN]);
+            *figure = fuzz::pick(
+                dice,
+                &[0.0, -1.0, 1e-30, 47.99, 48.0, 3e3, 9e5, -9e5, 1e30, f32::INFINITY, f32::NAN],
+            );
         }
         Value::Boolean(flag) => *flag = !*flag,
         Value::Binary(bytes) => *bytes = fuzz::spoil(dice, bytes),
-        Value::Array(items) if !items.is_empty() => match (dice.random_range(0..4), dice.random_range(0..items.len())) {
-            (0, _) => items.clear(),
-            (1, at) => drop(items.remove(at)),
-            (2, at) => items.push(items[at].clone()),
-            (_, at) => items.swap(0, at),
-        },
-        Value::String(_) => *value = fuzz::pick(dice, &["", "é", "first", "second", "active", "destroyed", "air", "foot"]).into(),
+        Value::Array(items) if !items.is_empty() => {
+            match (dice.random_range(0..4), dice.random_range(0..items.len())) {
+                (0, _) => items.clear(),
+                (1, at) => drop(items.remove(at)),
+                (2, at) => items.push(items[at].clone()),
+                (_, at) => items.swap(0, at),
+            }
+        }
+        Value::String(_) => {
+            *value =
+                fuzz::pick(dice, &["", "é", "first", "second", "active", "destroyed", "air", "foot"]).into()
+        }
         Value::Nil => *value = fuzz::pick(dice, &[0, 1, 9, 60_000]).into(),
         _ => *value = Value::Nil,
     }
@@ -153,10 +173,11 @@ fn nonsense_behind_a_good_checksum_never_panics() {
         let names: Vec<&String> = found.keys().collect();
         fuzz::rounds(200, |dice, spoilt| {
             let (mut tree, name) = (tree.clone(), fuzz::pick(dice, &names));
-            let value = fuzz::pick(dice, &found[name]).into_iter().fold(&mut tree, |tree, place| match tree {
-                Value::Map(fields) => &mut fields[place].1,
-                list => child(list, &place.to_string()),
-            });
+            let value =
+                fuzz::pick(dice, &found[name]).into_iter().fold(&mut tree, |tree, place| match tree {
+                    Value::Map(fields) => &mut fields[place].1,
+                    list => child(list, &place.to_string()),
+                });
             spoil(dice, value);
             *spoilt = format!("{name} = {:.60}", value.to_string());
             let _ = specimens.try_out(file.0, &file_of(file.0, tree));

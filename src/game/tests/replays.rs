@@ -15,7 +15,8 @@ fn reopened(game: &Game) -> Replay {
 /// With each unit's march in place of its number, and the marches in one order.
 fn comparable(mut situation: Situation) -> Value {
     let marches = situation.marches.clone();
-    let of_units = situation.units.iter_mut().map(|unit| unit.march.take().map(|at| &marches[usize::from(at)]));
+    let of_units =
+        situation.units.iter_mut().map(|unit| unit.march.take().map(|at| &marches[usize::from(at)]));
     let of_units: Vec<Option<&MarchView>> = of_units.collect();
     situation.marches.sort_by_key(|march| march.side);
     json!({ "situation": situation, "marches": of_units })
@@ -83,7 +84,9 @@ fn an_ai_battle_is_the_same_from_its_orders_alone_and_unchanged_by_recording() {
 fn an_order_that_the_recording_missed_is_found() {
     let mut game = until(recorded(), 5);
     game.battle.order(SideId::First, halt_a1()).unwrap();
-    assert!(matches!(reopened(&until(game, 200)).verify().unwrap(), Verdict::Differs { by } if by <= Tick(120)));
+    assert!(
+        matches!(reopened(&until(game, 200)).verify().unwrap(), Verdict::Differs { by } if by <= Tick(120))
+    );
 }
 
 #[test]

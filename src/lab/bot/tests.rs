@@ -3,7 +3,9 @@ use std::sync::Arc;
 use super::*;
 use crate::fuzz;
 use crate::nav::PathMode;
-use crate::scenario::{self, Battery, FormationId, Order, Recipient, Shell, SupportId, Task, UnitId, Waypoint};
+use crate::scenario::{
+    self, Battery, FormationId, Order, Recipient, Shell, SupportId, Task, UnitId, Waypoint,
+};
 use crate::terrain::Cell;
 
 const REPLY: &str = r#"{"orders": [

@@ -21,7 +21,10 @@ fn results() -> Vec<BattleResult> {
         seed: seed.into(),
         winner: [None, Some(SideId::Second)].get(seed as usize - 1).copied().unwrap_or(Some(SideId::First)),
         seconds: 600,
-        sides: [side("blue", "commander", 1, seed * 50), side("red", "baseline", 3, 50 + 70 * u32::from(seed == 2))],
+        sides: [
+            side("blue", "commander", 1, seed * 50),
+            side("red", "baseline", 3, 50 + 70 * u32::from(seed == 2)),
+        ],
         hash: seed.into(),
     };
     (1..=10).map(result).collect()
@@ -75,7 +78,10 @@ fn a_file_from_windows_or_joined_by_hand_reads_the_same() {
         assert_eq!(read_results(&path).unwrap(), (results(), false), "{variant}");
     }
     fs::write(&path, text.replacen(",600,", ",ten,", 2).replacen(",ten,", ",600,", 1)).unwrap();
-    assert!(format!("{:#}", read_results(&path).unwrap_err()).ends_with("results.csv:3: `seconds` cannot be `ten`"));
+    assert!(
+        format!("{:#}", read_results(&path).unwrap_err())
+            .ends_with("results.csv:3: `seconds` cannot be `ten`")
+    );
 }
 
 #[test]

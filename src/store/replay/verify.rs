@@ -28,7 +28,8 @@ impl Replay {
         let mut battle = self.opening()?;
         let chapters = &self.file.recording.chapters;
         // A chapter that a save cut short may end with orders of the next one's first tick.
-        let orders = chapters.iter().flat_map(|chapter| chapter.orders.value::<Vec<GivenOrder>>().expect(CHECKED));
+        let orders =
+            chapters.iter().flat_map(|chapter| chapter.orders.value::<Vec<GivenOrder>>().expect(CHECKED));
         let mut orders = orders.peekable();
         for chapter in chapters {
             for tick in (chapter.from.0..chapter.from.0 + chapter.seconds).map(Tick) {

@@ -44,7 +44,9 @@ fn raise_buildings(map: &mut Map, areas: &[(f32, &Area)]) {
         let cells = area.cells(map.width());
         let mapped = cells.iter().filter(|cell| roofs[map.index(**cell)] >= ROOFED).count();
         if (mapped as f32) < MAPPED * cells.len() as f32 {
-            let built = |cell: &Cell| map.terrain(*cell) == Terrain::Open && share(scatter(cell.x.into(), cell.y.into())) < BUILT;
+            let built = |cell: &Cell| {
+                map.terrain(*cell) == Terrain::Open && share(scatter(cell.x.into(), cell.y.into())) < BUILT
+            };
             cells.into_iter().filter(built).for_each(|cell| roofs[map.index(cell)] = 1.0);
         }
     }
@@ -86,9 +88,12 @@ pub fn close_leaks(map: &mut Map) {
     let mut waiting: Vec<Cell> = map.cells().filter(|cell| is_water(map, *cell)).collect();
     while let Some(cell) = waiting.pop() {
         for (east, south) in [(1, 1), (-1, 1), (1, -1), (-1, -1)] {
-            let Some(corner) = map.offset(cell, east, south).filter(|corner| is_water(map, *corner)) else { continue };
+            let Some(corner) = map.offset(cell, east, south).filter(|corner| is_water(map, *corner)) else {
+                continue;
+            };
             let between = [Cell::new(corner.x, cell.y), Cell::new(cell.x, corner.y)];
-            let is_wet = |cell: &Cell| matches!(map.terrain(*cell), Terrain::Water | Terrain::Bridge | Terrain::Ford);
+            let is_wet =
+                |cell: &Cell| matches!(map.terrain(*cell), Terrain::Water | Terrain::Bridge | Terrain::Ford);
             let free = between.into_iter().filter(|cell| map.terrain(*cell) != Terrain::Road);
             let lower = free.min_by_key(|cell| map.decimetres()[map.index(*cell)]);
             if let Some(lower) = lower.filter(|_| !between.iter().any(is_wet)) {
@@ -103,7 +108,8 @@ pub fn bare_steep_ground(map: &mut Map) {
     for cell in map.cells() {
         let metres = |other: Cell| (map.elevation(other).0 - map.elevation(cell).0).abs();
         // On a slope two neighbours rise and two fall, so half their sum of squares is the gradient's.
-        let grade = (beside(map, cell).map(|other| metres(other) * metres(other)).sum::<f32>() / 2.0).sqrt() / CELL_METRES;
+        let grade = (beside(map, cell).map(|other| metres(other) * metres(other)).sum::<f32>() / 2.0).sqrt()
+            / CELL_METRES;
         match map.terrain(cell) {
             Terrain::Open | Terrain::Rocks if grade >= SHEER => map.set_terrain(cell, Terrain::Impassable),
             Terrain::Open if grade >= ROCKY => map.set_terrain(cell, Terrain::Rocks),

@@ -26,7 +26,11 @@ pub fn compose(sheet: &Sheet, heights: Heights, osm: Option<&Osm>) -> anyhow::Re
     let (mut map, mut notes) = heights.into_map(sheet)?;
     if let Some(osm) = osm {
         let covered = osm.coverage(sheet);
-        anyhow::ensure!(covered.contains(&true), "the OpenStreetMap data does not cover the map: {}", osm.extent());
+        anyhow::ensure!(
+            covered.contains(&true),
+            "the OpenStreetMap data does not cover the map: {}",
+            osm.extent()
+        );
         notes.extend(sheet.shortfall("the OpenStreetMap data", &covered));
         let features = osm.features(sheet);
         cover::spread(&mut map, &features, &covered);

@@ -17,7 +17,9 @@ pub fn assemble(pieces: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
                 [(gap(piece[0]), index, false), (gap(piece[piece.len() - 1]), index, true)]
             });
             let nearest = ends.min_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((_, index, backwards)) = nearest.filter(|(next, ..)| *next < gap(ring[0])) else { break };
+            let Some((_, index, backwards)) = nearest.filter(|(next, ..)| *next < gap(ring[0])) else {
+                break;
+            };
             let mut piece = loose.swap_remove(index);
             if backwards {
                 piece.reverse();
@@ -36,7 +38,8 @@ fn edges(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
 impl Area {
     /// In cells, holes and all.
     pub fn size(&self) -> f32 {
-        let twice = |ring: &Vec<Point>| edges(ring).map(|(a, b)| (a - ring[0]).right().dot(b - ring[0])).sum::<f32>();
+        let twice =
+            |ring: &Vec<Point>| edges(ring).map(|(a, b)| (a - ring[0]).right().dot(b - ring[0])).sum::<f32>();
         self.outlines.iter().map(|ring| twice(ring).abs() / 2.0).sum()
     }
 
@@ -45,11 +48,15 @@ impl Area {
         let first_past = |at: f32| ((at - 0.5).ceil() as u16).min(size);
         // For each row and column, how much deeper inside the area it gets there.
         let mut changes = BTreeMap::<(u16, u16), i32>::new();
-        for (ring, depth) in self.outlines.iter().map(|ring| (ring, 1)).chain(self.holes.iter().map(|ring| (ring, -1))) {
+        for (ring, depth) in
+            self.outlines.iter().map(|ring| (ring, 1)).chain(self.holes.iter().map(|ring| (ring, -1)))
+        {
             let mut crossings = Vec::new();
             for (a, b) in edges(ring) {
                 let column = |row: u16| first_past(a.lerp(b, (f32::from(row) + 0.5 - a.y) / (b.y - a.y)).x);
-                crossings.extend((first_past(a.y.min(b.y))..first_past(a.y.max(b.y))).map(|row| (row, column(row))));
+                crossings.extend(
+                    (first_past(a.y.min(b.y))..first_past(a.y.max(b.y))).map(|row| (row, column(row))),
+                );
             }
             crossings.sort_unstable();
             for (crossing, change) in crossings.into_iter().zip([depth, -depth].into_iter().cycle()) {

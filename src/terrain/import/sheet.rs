@@ -27,8 +27,13 @@ impl FromStr for Degrees {
             Ok(&[latitude, longitude]) if latitude.abs() <= MAX_LATITUDE && longitude.abs() <= 180.0 => {
                 Ok(Degrees { latitude, longitude })
             }
-            Ok([_, _]) => Err(format!("the latitude must be within ±{MAX_LATITUDE} and the longitude within ±180")),
-            _ => Err("write decimal degrees as LAT,LON, such as 50.01,11.54; south and west are negative".into()),
+            Ok([_, _]) => {
+                Err(format!("the latitude must be within ±{MAX_LATITUDE} and the longitude within ±180"))
+            }
+            _ => {
+                Err("write decimal degrees as LAT,LON, such as 50.01,11.54; south and west are negative"
+                    .into())
+            }
         }
     }
 }
@@ -79,12 +84,18 @@ impl Extent {
     }
 
     fn size(&self) -> [f64; 2] {
-        [self.north_east.latitude - self.south_west.latitude, self.north_east.longitude - self.south_west.longitude]
+        [
+            self.north_east.latitude - self.south_west.latitude,
+            self.north_east.longitude - self.south_west.longitude,
+        ]
     }
 
     pub fn centre(&self) -> Degrees {
         let [height, width] = self.size();
-        Degrees { latitude: self.south_west.latitude + height / 2.0, longitude: self.south_west.longitude + width / 2.0 }
+        Degrees {
+            latitude: self.south_west.latitude + height / 2.0,
+            longitude: self.south_west.longitude + width / 2.0,
+        }
     }
 }
 
@@ -107,7 +118,13 @@ impl Projection {
     }
 
     pub fn metres(&self, place: Degrees) -> Option<(f64, f64)> {
-        transform_xy(&self.globe, &self.plane, place.near(0.0).longitude.to_radians(), place.latitude.to_radians()).ok()
+        transform_xy(
+            &self.globe,
+            &self.plane,
+            place.near(0.0).longitude.to_radians(),
+            place.latitude.to_radians(),
+        )
+        .ok()
     }
 
     pub fn degrees(&self, east: f64, north: f64) -> anyhow::Result<Degrees> {
@@ -127,12 +144,14 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(centre: Degrees, size: u16) -> anyhow::Result<Sheet> {
-        let projection = Projection::new(&format!("+proj=tmerc +lat_0={} +lon_0={}", centre.latitude, centre.longitude))?;
+        let projection =
+            Projection::new(&format!("+proj=tmerc +lat_0={} +lon_0={}", centre.latitude, centre.longitude))?;
         let metres = |cell: u16| (f64::from(cell) + 0.5 - f64::from(size) / 2.0) * f64::from(CELL_METRES);
         let place = |(x, y)| Ok(projection.degrees(metres(x), -metres(y))?.near(centre.longitude));
         let cells = (0..size).flat_map(|y| (0..size).map(move |x| (x, y))).map(place);
         let cells: Vec<Degrees> = cells.collect::<anyhow::Result<_>>()?;
-        let extent = Extent::around(cells.iter().copied()).ok_or_else(|| anyhow::anyhow!("the map has no cells"))?;
+        let extent =
+            Extent::around(cells.iter().copied()).ok_or_else(|| anyhow::anyhow!("the map has no cells"))?;
         Ok(Sheet { size, cells, extent, projection })
     }
 
@@ -145,8 +164,17 @@ impl Sheet {
 
     /// Says how much of the map `what` does not cover, and which part.
     pub fn shortfall(&self, what: &str, covered: &[bool]) -> Option<String> {
-        const PARTS: [&str; 9] =
-            ["north-west", "north", "north-east", "west", "centre", "east", "south-west", "south", "south-east"];
+        const PARTS: [&str; 9] = [
+            "north-west",
+            "north",
+            "north-east",
+            "west",
+            "centre",
+            "east",
+            "south-west",
+            "south",
+            "south-east",
+        ];
         let size = usize::from(self.size);
         let (mut missing, mut from, mut to) = ([0; PARTS.len()], [size; 2], [0; 2]);
         for (index, covered) in covered.iter().enumerate() {
@@ -157,7 +185,8 @@ impl Sheet {
                 missing[y * 3 / size * 3 + x * 3 / size] += 1;
             }
         }
-        let parts: Vec<&str> = PARTS.into_iter().zip(missing).filter(|(_, cells)| *cells > 0).map(|(part, _)| part).collect();
+        let parts: Vec<&str> =
+            PARTS.into_iter().zip(missing).filter(|(_, cells)| *cells > 0).map(|(part, _)| part).collect();
         let percent = 100.0 * missing.iter().sum::<usize>() as f32 / covered.len() as f32;
         (!parts.is_empty()).then(|| {
             let parts = parts.join(", ");

@@ -10,7 +10,9 @@ const CENTRE: Degrees = Degrees { latitude: 10.5, longitude: -20.5 };
 
 /// A tile that rises by a metre with each post to the south, and has a void under the map.
 fn tile() -> Vec<u8> {
-    let post = |at: i32| if at / 1201 == 600 && (600..602).contains(&(at % 1201)) { i16::MIN } else { (at / 1201) as i16 };
+    let post = |at: i32| {
+        if at / 1201 == 600 && (600..602).contains(&(at % 1201)) { i16::MIN } else { (at / 1201) as i16 }
+    };
     (0..1201 * 1201).flat_map(|at| post(at).to_be_bytes()).collect()
 }
 
@@ -76,8 +78,11 @@ fn a_tile_gives_its_heights_zipped_or_not_with_its_void_filled() {
 #[test]
 fn ground_past_the_data_is_named_with_the_tile_that_has_it() {
     let (_, notes) = bare(Degrees { latitude: 11.0, ..CENTRE }, "N10W021.hgt", &tile()).unwrap();
-    assert!(notes[0].contains("50.0% of the map (north-west, north, north-east") && notes[0].contains("N11W021"));
-    let error = bare(Degrees { latitude: -0.5, longitude: 180.0 }, "N10W021.hgt", &[]).unwrap_err().to_string();
+    assert!(
+        notes[0].contains("50.0% of the map (north-west, north, north-east") && notes[0].contains("N11W021")
+    );
+    let error =
+        bare(Degrees { latitude: -0.5, longitude: 180.0 }, "N10W021.hgt", &[]).unwrap_err().to_string();
     assert!(error.contains("S01W180, S01E179") && error.contains("N10W021"), "{error}");
 }
 
@@ -92,10 +97,15 @@ fn a_cut_swollen_or_renamed_tile_is_refused() {
 
 #[test]
 fn a_wood_is_assembled_from_pieces_around_its_clearing_though_one_is_missing() {
-    let pieces: [(&str, &[u16]); 4] =
-        [("", &[202, 1202, 1212]), ("", &[212, 712, 1212]), ("", &[505, 805, 808, 508, 505]), ("", &[212, 9999, 207])];
+    let pieces: [(&str, &[u16]); 4] = [
+        ("", &[202, 1202, 1212]),
+        ("", &[212, 712, 1212]),
+        ("", &[505, 805, 808, 508, 505]),
+        ("", &[212, 9999, 207]),
+    ];
     let members = ["outer", "outer", "inner", "outer", "outer"].iter().enumerate();
-    let members: String = members.map(|(id, role)| format!("<member type='way' ref='{id}' role='{role}'/>")).collect();
+    let members: String =
+        members.map(|(id, role)| format!("<member type='way' ref='{id}' role='{role}'/>")).collect();
     let tags = "<tag k='type' v='multipolygon'/><tag k='landuse' v='forest'/>";
     let map = drawn(&extract(&pieces, &format!("<relation id='1'>{members}{tags}</relation>"))).unwrap();
     assert_eq!([1, 3, 6].map(|y| row(&map, y)), ["................", "..TTTTTTTTTT....", "..TTT...TTTT...."]);
@@ -120,7 +130,9 @@ fn roads_cross_rivers_and_villages_and_tunnels_stay_under_ground() {
 
 #[test]
 fn a_river_has_no_leak_on_a_diagonal_or_beside_a_road() {
-    let map = drawn(&extract(&[("waterway=river", &[0, 1515]), ("highway=primary", &[903, 707, 1010, 1208])], "")).unwrap();
+    let map =
+        drawn(&extract(&[("waterway=river", &[0, 1515]), ("highway=primary", &[903, 707, 1010, 1208])], ""))
+            .unwrap();
     assert!(!map.terrains().contains(&Terrain::Bridge));
     let mut water: Vec<bool> = map.terrains().iter().map(|terrain| *terrain == Terrain::Water).collect();
     assert!(ways::flood(&map, Cell::new(0, 0), &mut water).contains(&Cell::new(15, 15)));
@@ -138,7 +150,10 @@ fn the_sea_lies_to_the_right_of_the_coast() {
 fn a_village_keeps_its_name_and_a_cut_file_is_refused() {
     let node = "<node id='-5' lat='10.5' lon='-20.5'><tag k='place' v='village'/><tag k='name' v='Höfe &amp; Au'/></node>";
     let xml = extract(&[], node);
-    assert_eq!(drawn(&format!("\u{feff}{}", xml.replace('\n', "\r\n"))).unwrap().features.places[0].name, "Höfe & Au");
+    assert_eq!(
+        drawn(&format!("\u{feff}{}", xml.replace('\n', "\r\n"))).unwrap().features.places[0].name,
+        "Höfe & Au"
+    );
     assert!(drawn(&xml[..xml.len() - 6]).unwrap_err().to_string().contains("cut short"));
 }
 
@@ -150,7 +165,11 @@ fn spoilt_tiles_and_extracts_never_panic() {
         let name = String::from_utf8_lossy(&fuzz::spoil(dice, b"N10W021")).into_owned();
         let under_map = 2 * (1201 * 600 + 596);
         let posts = fuzz::spoil(dice, &[0x7f, 0xff, 0x80, 1, 0, 0, 0x22, 0, 0xe0, 0]);
-        let _ = bare(CENTRE, "N10W021.hgt", &[&tile[..under_map], &posts, &tile[under_map + posts.len()..]].concat());
+        let _ = bare(
+            CENTRE,
+            "N10W021.hgt",
+            &[&tile[..under_map], &posts, &tile[under_map + posts.len()..]].concat(),
+        );
         let _ = bare(CENTRE, &format!("{}.hgt", name.replace(['/', '\0'], "")), &[]);
     });
     let ways: [(&str, &[u16]); 4] = [
@@ -160,7 +179,9 @@ fn spoilt_tiles_and_extracts_never_panic() {
         ("natural=coastline", &[1015, 1000]),
     ];
     let whole = extract(&ways, "");
-    let is_used = |line: &&str| !line.starts_with("<node") || ["'0'", "'15'", "00'", "15' lat"].iter().any(|id| line.contains(id));
+    let is_used = |line: &&str| {
+        !line.starts_with("<node") || ["'0'", "'15'", "00'", "15' lat"].iter().any(|id| line.contains(id))
+    };
     let xml: String = whole.lines().filter(is_used).collect();
     fuzz::rounds(400, |dice, spoilt| {
         *spoilt = String::from_utf8_lossy(&fuzz::spoil(dice, xml.as_bytes())).into_owned();

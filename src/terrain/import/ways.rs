@@ -20,7 +20,9 @@ pub fn lay(map: &mut Map, features: &Features) {
     let water: Vec<bool> = map.terrains().iter().map(|terrain| *terrain == Terrain::Water).collect();
     for (kind, points) in &features.lines {
         let Kind::Road(kind, passage) = *kind else { continue };
-        if passage == Passage::Tunnel && points.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum::<f32>() > UNDERPASS {
+        if passage == Passage::Tunnel
+            && points.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum::<f32>() > UNDERPASS
+        {
             continue;
         }
         for stretch in clip(map, points) {
@@ -34,9 +36,14 @@ pub fn lay(map: &mut Map, features: &Features) {
             draw(map, kind, stretch);
         }
     }
-    for (kind, points) in features.lines.iter().filter(|(kind, _)| matches!(kind, Kind::River | Kind::Stream)) {
+    for (kind, points) in features.lines.iter().filter(|(kind, _)| matches!(kind, Kind::River | Kind::Stream))
+    {
         for stretch in clip(map, points) {
-            if *kind == Kind::River { run_river(map, &stretch, &spans) } else { draw(map, LineKind::Stream, stretch) }
+            if *kind == Kind::River {
+                run_river(map, &stretch, &spans)
+            } else {
+                draw(map, LineKind::Stream, stretch)
+            }
         }
     }
     close_leaks(map);
@@ -90,7 +97,8 @@ fn river_bed(map: &Map, course: &[Cell], spans: &[bool]) -> Vec<Cell> {
 fn lower_fords(map: &mut Map, fords: &[Cell], spans: &[bool]) {
     let mut crossings: Vec<bool> = map.terrains().iter().map(|terrain| *terrain == Terrain::Bridge).collect();
     for ford in fords {
-        let crossing: Vec<Cell> = map.around(*ford, 1).flat_map(|cell| flood(map, cell, &mut crossings)).collect();
+        let crossing: Vec<Cell> =
+            map.around(*ford, 1).flat_map(|cell| flood(map, cell, &mut crossings)).collect();
         let on_path = (map.terrain(*ford) == Terrain::Water && crossing.is_empty()).then_some(*ford);
         if !crossing.iter().any(|cell| spans[map.index(*cell)]) {
             crossing.into_iter().chain(on_path).for_each(|cell| map.set_terrain(cell, Terrain::Ford));
@@ -100,7 +108,9 @@ fn lower_fords(map: &mut Map, fords: &[Cell], spans: &[bool]) {
 
 /// The cells that share an edge with this one.
 pub fn beside(map: &Map, cell: Cell) -> impl Iterator<Item = Cell> {
-    [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter_map(move |(east, south)| map.offset(cell, east, south))
+    [(1, 0), (0, 1), (-1, 0), (0, -1)]
+        .into_iter()
+        .filter_map(move |(east, south)| map.offset(cell, east, south))
 }
 
 /// The unvisited cells that join `start` by their edges, which are then visited.

@@ -35,11 +35,15 @@ impl Placing {
     fn read(tiff: &mut Decoder<impl Read + Seek>) -> Result<Placing> {
         let unplaced = "this TIFF does not say where on Earth it lies";
         let keys = tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).ok().context(unplaced)?;
-        let key = |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[..2] == [id, 0]).map(|key| key[3]);
+        let key =
+            |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[..2] == [id, 0]).map(|key| key[3]);
         let mut figures = |tag| tiff.get_tag_f64_vec(tag).unwrap_or_default();
-        let tags = [Tag::ModelTiepointTag, Tag::ModelPixelScaleTag, Tag::ModelTransformationTag].map(&mut figures);
+        let tags =
+            [Tag::ModelTiepointTag, Tag::ModelPixelScaleTag, Tag::ModelTransformationTag].map(&mut figures);
         let (corner, pixel_size) = match tags.each_ref().map(Vec::as_slice) {
-            [&[column, row, _, x, y, _], &[wide, high, ..], _] => ([x - column * wide, y + row * high], [wide, -high]),
+            [&[column, row, _, x, y, _], &[wide, high, ..], _] => {
+                ([x - column * wide, y + row * high], [wide, -high])
+            }
             [_, _, &[wide, 0.0, _, x, 0.0, high, _, y, ..]] => ([x, y], [wide, high]),
             [_, _, []] => bail!(unplaced),
             _ => bail!("it is rotated; straighten it with `gdalwarp -t_srs EPSG:4326`"),
@@ -52,7 +56,11 @@ impl Placing {
             first_pixel: [0, 1].map(|axis| corner[axis] + inset * pixel_size[axis]),
             pixel_size,
             pixels: tiff.dimensions()?.into(),
-            metres_a_unit: if key(VERTICAL_UNIT).is_some_and(|unit| FEET.contains(&unit)) { 0.3048 } else { 1.0 },
+            metres_a_unit: if key(VERTICAL_UNIT).is_some_and(|unit| FEET.contains(&unit)) {
+                0.3048
+            } else {
+                1.0
+            },
         })
     }
 
@@ -85,7 +93,9 @@ fn utm(epsg: u16) -> Result<Projection> {
         32601..=32660 | 25828..=25838 | 26901..=26923 => (epsg % 100, ""),
         32701..=32760 | 28348..=28358 | 7846..=7859 => (epsg % 100, "+south"),
         6330..=6348 => (epsg - 6329, ""),
-        _ => bail!("it is neither in degrees nor in UTM (EPSG:{epsg}); convert it with `gdalwarp -t_srs EPSG:4326`"),
+        _ => bail!(
+            "it is neither in degrees nor in UTM (EPSG:{epsg}); convert it with `gdalwarp -t_srs EPSG:4326`"
+        ),
     };
     Projection::new(&format!("+proj=utm +zone={zone} {hemisphere}"))
 }
@@ -108,8 +118,10 @@ impl Window {
 
     /// Those in one strip or tile: each one's place in the window, and in the strip or tile.
     fn within(self, start: usize, length: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-        let posts_before = move |pixel: usize| pixel.saturating_sub(self.first).div_ceil(self.step).min(self.count);
-        (posts_before(start)..posts_before(start + length)).map(move |post| (post, self.first + post * self.step - start))
+        let posts_before =
+            move |pixel: usize| pixel.saturating_sub(self.first).div_ceil(self.step).min(self.count);
+        (posts_before(start)..posts_before(start + length))
+            .map(move |post| (post, self.first + post * self.step - start))
     }
 }
 
@@ -118,10 +130,13 @@ pub fn read(heights: &mut Heights, sheet: &Sheet, file: impl Read + Seek) -> Res
     let placing = Placing::read(&mut tiff)?;
     heights.reaches.push(placing.description()?);
     let places: Vec<Option<[f64; 2]>> = sheet.cells.iter().map(|place| placing.pixel(*place)).collect();
-    let window = |axis: usize| Window::over(places.iter().flatten().map(|at| at[axis]), placing.pixels[axis], sheet.size);
+    let window = |axis: usize| {
+        Window::over(places.iter().flatten().map(|at| at[axis]), placing.pixels[axis], sheet.size)
+    };
     let (Some(columns), Some(rows)) = (window(0), window(1)) else { return Ok(()) };
     let mut raster = first_band(&mut tiff, columns, rows)?;
-    let no_data = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f32>().ok());
+    let no_data =
+        tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f32>().ok());
     for height in &mut raster.metres {
         *height = if Some(*height) == no_data { f32::NAN } else { *height * placing.metres_a_unit };
     }
@@ -136,8 +151,11 @@ fn first_band(tiff: &mut Decoder<impl Read + Seek>, columns: Window, rows: Windo
     ensure!(chunk_width > 0 && chunk_height > 0, "its strips or tiles have no size");
     let mut metres = vec![f32::NAN; columns.count * rows.count];
     // Each start with its length; the last is cut short by the image's edge.
-    let chunks = |all: u32, each: u32| (0..all).step_by(each as usize).map(move |at| (at as usize, each.min(all - at) as usize));
-    let chunks = chunks(height, chunk_height).flat_map(|down| chunks(width, chunk_width).map(move |across| (across, down)));
+    let chunks = |all: u32, each: u32| {
+        (0..all).step_by(each as usize).map(move |at| (at as usize, each.min(all - at) as usize))
+    };
+    let chunks = chunks(height, chunk_height)
+        .flat_map(|down| chunks(width, chunk_width).map(move |across| (across, down)));
     for (index, ((left, wide), (top, high))) in (0..).zip(chunks) {
         let (across, down) = (columns.within(left, wide), rows.within(top, high));
         if across.clone().next().is_none() || down.clone().next().is_none() {

@@ -95,7 +95,8 @@ impl Heights {
     /// Open ground with these heights, and notes on what had to be made up.
     pub(super) fn into_map(mut self, sheet: &Sheet) -> Result<(Map, Vec<String>)> {
         let outside = sheet.cells.iter().zip(&self.covered).filter(|(_, covered)| !**covered);
-        let tiles: BTreeSet<srtm::Tile> = outside.map(|(place, _): (&Degrees, _)| srtm::Tile::at(*place)).collect();
+        let tiles: BTreeSet<srtm::Tile> =
+            outside.map(|(place, _): (&Degrees, _)| srtm::Tile::at(*place)).collect();
         let tiles = tiles.iter().map(srtm::Tile::to_string).collect::<Vec<_>>().join(", ");
         ensure!(
             self.covered.contains(&true),
@@ -103,12 +104,19 @@ impl Heights {
             sheet.extent,
             self.reaches.join(", ")
         );
-        ensure!(self.metres.iter().any(|metres| !metres.is_nan()), "the height data has only voids on this map");
+        ensure!(
+            self.metres.iter().any(|metres| !metres.is_nan()),
+            "the height data has only voids on this map"
+        );
         let shortfall = sheet.shortfall("the height data", &self.covered);
-        let mut notes = Vec::from_iter(shortfall.map(|gap| format!("{gap}. The rest is made up; SRTM has it in {tiles}")));
-        let voids = self.metres.iter().zip(&self.covered).filter(|(metres, covered)| metres.is_nan() && **covered);
+        let mut notes = Vec::from_iter(
+            shortfall.map(|gap| format!("{gap}. The rest is made up; SRTM has it in {tiles}")),
+        );
+        let voids =
+            self.metres.iter().zip(&self.covered).filter(|(metres, covered)| metres.is_nan() && **covered);
         if let voids @ 1.. = voids.count() {
-            notes.push(format!("{voids} cells in voids of the height data were filled from their neighbours"));
+            notes
+                .push(format!("{voids} cells in voids of the height data were filled from their neighbours"));
         }
         voids::fill(&mut self.metres, sheet.size.into());
 

@@ -33,7 +33,10 @@ impl Tile {
     }
 
     fn extent(self) -> Extent {
-        let corner = |more: i16| Degrees { latitude: (self.north + more).into(), longitude: (self.east + more).into() };
+        let corner = |more: i16| Degrees {
+            latitude: (self.north + more).into(),
+            longitude: (self.east + more).into(),
+        };
         Extent { south_west: corner(0), north_east: corner(1) }
     }
 }
@@ -46,7 +49,8 @@ impl fmt::Display for Tile {
 }
 
 pub fn read(heights: &mut Heights, sheet: &Sheet, name: &str, file: impl Read) -> Result<()> {
-    let tile = Tile::named(name).context("an SRTM tile must keep its name, such as N49E011.hgt, which places it")?;
+    let tile =
+        Tile::named(name).context("an SRTM tile must keep its name, such as N49E011.hgt, which places it")?;
     heights.reaches.push(tile.to_string());
     let extent = tile.extent();
     if !extent.meets(&sheet.extent) {
@@ -60,7 +64,8 @@ pub fn read(heights: &mut Heights, sheet: &Sheet, name: &str, file: impl Read) -
     let metres = bytes.as_chunks().0.iter().map(|post| f32::from(i16::from_be_bytes(*post))).collect();
     let place_in_tile = |place: &Degrees| {
         let place = place.near(tile.east.into());
-        let shares = [place.longitude - extent.south_west.longitude, extent.north_east.latitude - place.latitude];
+        let shares =
+            [place.longitude - extent.south_west.longitude, extent.north_east.latitude - place.latitude];
         extent.contains(place).then(|| shares.map(|share| share * (width - 1) as f64))
     };
     heights.sample(&Raster { width, metres }, sheet.cells.iter().map(place_in_tile));

@@ -23,7 +23,8 @@ pub fn fill(metres: &mut [f32], size: usize) {
     }
     for hole in std::iter::repeat_n(&holes, SMOOTHING_ROUNDS).flatten() {
         let (x, y, last) = (hole % size, hole / size, size - 1);
-        let beside = [(x.saturating_sub(1), y), (last.min(x + 1), y), (x, y.saturating_sub(1)), (x, last.min(y + 1))];
+        let beside =
+            [(x.saturating_sub(1), y), (last.min(x + 1), y), (x, y.saturating_sub(1)), (x, last.min(y + 1))];
         metres[*hole] = beside.iter().map(|(x, y)| metres[y * size + x]).sum::<f32>() / 4.0;
     }
 }
@@ -34,7 +35,8 @@ mod tests {
     fn a_wide_hole_in_a_slope_is_filled_with_the_slope() {
         let slope = |index: usize| (index % 101 * 2 + index / 101) as f32;
         let in_hole = |index: usize| (20..70).contains(&(index % 101)) && (31..90).contains(&(index / 101));
-        let mut metres: Vec<f32> = (0..101 * 101).map(|at| if in_hole(at) { f32::NAN } else { slope(at) }).collect();
+        let mut metres: Vec<f32> =
+            (0..101 * 101).map(|at| if in_hole(at) { f32::NAN } else { slope(at) }).collect();
         super::fill(&mut metres, 101);
         assert!(metres.iter().enumerate().all(|(index, metres)| (metres - slope(index)).abs() < 2.0));
     }

@@ -32,7 +32,8 @@ impl Osm {
             let members = self.members(multipolygon, false).chain(self.members(multipolygon, true));
             drawn.extend(members.filter(|way| way.kind == Some(kind)).map(|way| way.id));
             if self.touches(sheet, self.members(multipolygon, false)) {
-                let [outlines, holes] = [false, true].map(|inner| self.rings(sheet, self.members(multipolygon, inner)));
+                let [outlines, holes] =
+                    [false, true].map(|inner| self.rings(sheet, self.members(multipolygon, inner)));
                 features.areas.push(Area { kind, outlines, holes });
             }
         }
@@ -42,21 +43,26 @@ impl Osm {
                 features.areas.push(Area { kind, outlines: self.rings(sheet, [way]), holes: Vec::new() });
             } else {
                 // A line must not leap across the nodes that are missing from it.
-                let points: Vec<Option<Point>> = self.places_of(way).map(|place| sheet.point(place?)).collect();
+                let points: Vec<Option<Point>> =
+                    self.places_of(way).map(|place| sheet.point(place?)).collect();
                 let stretches = points.split(Option::is_none).filter(|stretch| stretch.len() > 1);
-                features.lines.extend(stretches.map(|stretch| (kind, stretch.iter().flatten().copied().collect())));
+                features
+                    .lines
+                    .extend(stretches.map(|stretch| (kind, stretch.iter().flatten().copied().collect())));
             }
         }
         let mut places: Vec<_> = self.places.iter().collect();
         places.sort_by_key(|(rank, ..)| *rank);
-        features.places = places.iter().filter_map(|(_, name, at)| Some((name.clone(), sheet.point(*at)?))).collect();
+        features.places =
+            places.iter().filter_map(|(_, name, at)| Some((name.clone(), sheet.point(*at)?))).collect();
         features.fords = self.fords.iter().filter_map(|ford| sheet.point(*ford)).collect();
         features
     }
 
     /// Older data tags the outline and not the relation.
     fn kind_of(&self, multipolygon: &Multipolygon) -> Option<Kind> {
-        let of_outline = || self.members(multipolygon, false).map(|way| way.kind).reduce(|a, b| a.filter(|_| a == b))?;
+        let of_outline =
+            || self.members(multipolygon, false).map(|way| way.kind).reduce(|a, b| a.filter(|_| a == b))?;
         multipolygon.kind.or_else(of_outline).filter(|kind| kind.is_area())
     }
 
@@ -68,7 +74,8 @@ impl Osm {
     /// `None` for each node that is missing.
     fn places_of(&self, way: &Way) -> impl Iterator<Item = Option<Degrees>> {
         let ids = &self.way_nodes[way.nodes.start as usize..way.nodes.end as usize];
-        ids.iter().map(|id| Some(degrees(self.nodes[self.nodes.binary_search_by_key(id, |(id, _)| *id).ok()?].1)))
+        ids.iter()
+            .map(|id| Some(degrees(self.nodes[self.nodes.binary_search_by_key(id, |(id, _)| *id).ok()?].1)))
     }
 
     fn touches<'a>(&self, sheet: &Sheet, ways: impl IntoIterator<Item = &'a Way>) -> bool {

@@ -83,7 +83,10 @@ impl Osm {
     fn add_node(&mut self, id: i64, place: Degrees, tags: &Tags) -> Result<()> {
         check_room(self.nodes.len())?;
         ensure!(place.latitude.abs() <= 90.0 && place.longitude.abs() <= 180.0, "node {id} is not on Earth");
-        self.nodes.push((id, [place.latitude, place.longitude].map(|degrees| (degrees * UNITS_A_DEGREE).round() as i32)));
+        self.nodes.push((
+            id,
+            [place.latitude, place.longitude].map(|degrees| (degrees * UNITS_A_DEGREE).round() as i32),
+        ));
         self.places.extend(tags.place_rank().map(|rank| (rank, tags.get("name").to_owned(), place)));
         self.fords.extend(tags.is_ford().then_some(place));
         Ok(())
@@ -107,11 +110,17 @@ impl Osm {
 }
 
 fn degrees([latitude, longitude]: [i32; 2]) -> Degrees {
-    Degrees { latitude: f64::from(latitude) / UNITS_A_DEGREE, longitude: f64::from(longitude) / UNITS_A_DEGREE }
+    Degrees {
+        latitude: f64::from(latitude) / UNITS_A_DEGREE,
+        longitude: f64::from(longitude) / UNITS_A_DEGREE,
+    }
 }
 
 fn check_room(elements: usize) -> Result<()> {
     let millions = MAX_ELEMENTS / 1_000_000;
-    ensure!(elements < MAX_ELEMENTS, "it is over the limit of {millions} million nodes; cut it with `osmium extract`");
+    ensure!(
+        elements < MAX_ELEMENTS,
+        "it is over the limit of {millions} million nodes; cut it with `osmium extract`"
+    );
     Ok(())
 }

@@ -27,7 +27,9 @@ fn add(osm: &mut Osm, element: Element) -> Result<()> {
     let place = |latitude, longitude| Degrees { latitude, longitude };
     match element {
         Element::Node(node) => osm.add_node(node.id(), place(node.lat(), node.lon()), &node.tags().collect()),
-        Element::DenseNode(node) => osm.add_node(node.id(), place(node.lat(), node.lon()), &node.tags().collect()),
+        Element::DenseNode(node) => {
+            osm.add_node(node.id(), place(node.lat(), node.lon()), &node.tags().collect())
+        }
         Element::Way(way) => osm.add_way(way.id(), way.refs(), &way.tags().collect()),
         Element::Relation(relation) => {
             let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);

@@ -44,8 +44,22 @@ impl Kind {
 impl Tags {
     pub fn add(&mut self, key: &str, value: &str) {
         const READ: [&str; 16] = [
-            "bridge", "building", "ford", "highway", "intermittent", "landuse", "name", "natural", "place",
-            "service", "tracktype", "tunnel", "type", "waterway", "area", "location",
+            "bridge",
+            "building",
+            "ford",
+            "highway",
+            "intermittent",
+            "landuse",
+            "name",
+            "natural",
+            "place",
+            "service",
+            "tracktype",
+            "tunnel",
+            "type",
+            "waterway",
+            "area",
+            "location",
         ];
         if READ.contains(&key) && value != "no" && self.get(key).is_empty() && !value.is_empty() {
             self.0.push((key.to_owned(), value.to_owned()));
@@ -80,14 +94,20 @@ impl Tags {
         }
         Some(match (self.get("waterway"), self.get("natural"), self.get("landuse")) {
             _ if self.has("building") => Kind::Building,
-            ("riverbank" | "dock", _, _) | (_, "water", _) | (_, _, "reservoir") => Kind::Ground(Terrain::Water),
+            ("riverbank" | "dock", _, _) | (_, "water", _) | (_, _, "reservoir") => {
+                Kind::Ground(Terrain::Water)
+            }
             ("river" | "canal", _, _) if !self.has("intermittent") => Kind::River,
             ("river" | "canal" | "stream", _, _) => Kind::Stream,
             (_, "coastline", _) => Kind::Coast,
             (_, "wood", _) | (_, _, "forest") => Kind::Ground(Terrain::Forest),
             (_, "wetland" | "marsh" | "mud", _) => Kind::Ground(Terrain::Marsh),
-            (_, "bare_rock" | "scree" | "rock" | "shingle", _) | (_, _, "quarry") => Kind::Ground(Terrain::Rocks),
-            (_, "scrub", _) | (_, _, "farmland" | "farm" | "vineyard" | "orchard") => Kind::Ground(Terrain::Field),
+            (_, "bare_rock" | "scree" | "rock" | "shingle", _) | (_, _, "quarry") => {
+                Kind::Ground(Terrain::Rocks)
+            }
+            (_, "scrub", _) | (_, _, "farmland" | "farm" | "vineyard" | "orchard") => {
+                Kind::Ground(Terrain::Field)
+            }
             (_, "grassland" | "heath", _) | (_, _, "meadow" | "grass") => Kind::Ground(Terrain::Open),
             (_, _, "residential" | "industrial" | "commercial" | "retail" | "farmyard") => Kind::BuiltUp,
             _ => return None,

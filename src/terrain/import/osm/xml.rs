@@ -37,13 +37,19 @@ pub fn read(osm: &mut Osm, file: impl BufRead) -> Result<()> {
             Ok(Event::Start(tag)) => open(osm, &mut element, &tag),
             Ok(Event::End(tag)) if tag.name().0 == "osm" => return Ok(()),
             Ok(Event::End(tag)) => close(osm, &mut element, tag.name().0),
-            Ok(Event::Eof) => bail!("it is cut short, or is not OpenStreetMap XML: there is no closing </osm>"),
+            Ok(Event::Eof) => {
+                bail!("it is cut short, or is not OpenStreetMap XML: there is no closing </osm>")
+            }
             Ok(_) => Ok(()),
             Err(error) => Err(error).context("it is damaged, or is not OpenStreetMap XML"),
         };
         read.with_context(|| format!("near byte {}", reader.buffer_position()))?;
         ensure!(reader.get_ref().limit() > 0, "it has a tag or a text of over {} MiB", MAX_TAG_BYTES >> 20);
-        ensure!(reader.buffer_position() < MAX_UNPACKED_BYTES, "it unpacks to over {} GiB", MAX_UNPACKED_BYTES >> 30);
+        ensure!(
+            reader.buffer_position() < MAX_UNPACKED_BYTES,
+            "it unpacks to over {} GiB",
+            MAX_UNPACKED_BYTES >> 30
+        );
     }
 }
 
@@ -53,7 +59,10 @@ fn open(osm: &mut Osm, element: &mut Element, tag: &BytesStart) -> Result<()> {
     };
     match tag.name().0 {
         "bounds" if element.id == 0 => {
-            osm.bounds.push(Extent { south_west: place("minlat", "minlon")?, north_east: place("maxlat", "maxlon")? });
+            osm.bounds.push(Extent {
+                south_west: place("minlat", "minlon")?,
+                north_east: place("maxlat", "maxlon")?,
+            });
         }
         name @ ("node" | "way" | "relation") => {
             let deleted = text(tag, "action")? == "delete" || text(tag, "visible")? == "false";
