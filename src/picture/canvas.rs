@@ -124,11 +124,11 @@ impl Canvas {
     /// The names of the map's places, and its credit.
     pub fn names(&mut self, map: &Map) {
         let (first, last) = self.frame.corners(0.0);
-        let lift = Point::new(0.0, -16.0 / self.frame.pixels_per_cell);
+        let lift = Point::new(0.0, -10.0 / self.frame.pixels_per_cell);
         for place in &map.features.places {
             let at = place.at.centre();
             if (first.x..last.x).contains(&at.x) && (first.y..last.y).contains(&at.y) {
-                self.text(at + lift, &place.name, 13.0, [58, 48, 40, 255]);
+                self.text(lettering::head_of(map, place) + lift, &place.name, 13.0, [58, 48, 40, 255]);
             }
         }
         if let Some(credit) = &map.features.credit {

@@ -6,7 +6,7 @@ use super::ways::{Piece, Style, Ways};
 use super::{Frame, Tint};
 use crate::terrain::LineKind;
 
-const STREAM: Tint = Tint::new(84, 148, 206);
+const STREAM: Tint = Tint::new(84, 146, 198);
 const FOOTPATH: Tint = Tint::new(150, 136, 100);
 const PARAPET: Tint = Tint::new(44, 40, 38);
 
@@ -27,14 +27,14 @@ fn looks(frame: Frame) -> [Look; 3] {
         width,
         surface: surfaces[0].mix(surfaces[1], nearness),
         verge,
-        verge_width: (0.3 + width * 0.2).min(0.85) + zoom * 0.008,
+        verge_width: (0.2 + width * 0.22).min(0.85) + zoom * 0.008,
     };
     [
         look(
             LineKind::Track,
             0.36 * zoom.powf(0.78),
-            [Tint::new(226, 214, 176), Tint::new(198, 180, 138)],
-            Tint::new(146, 132, 96),
+            [Tint::new(238, 232, 208), Tint::new(200, 184, 144)],
+            Tint::new(132, 126, 102),
         ),
         look(
             LineKind::Road,
@@ -68,7 +68,7 @@ pub fn draw_ways(pixmap: &mut Pixmap, ways: &Ways, frame: Frame) {
     stroke(&path(Style::Stream), 0.5 * frame.zoom().powf(0.62), STREAM, LineCap::Round);
     stroke(&path(Style::Path), 0.25 * frame.zoom().powf(0.6), FOOTPATH, LineCap::Butt);
     let roads = looks(frame).map(|look| (path(Style::Road(look.kind)), look));
-    let shown = || roads.iter().filter(|(_, look)| look.width > 0.3);
+    let shown = || roads.iter().filter(|(_, look)| look.width > 0.5);
     for (road, look) in shown() {
         stroke(road, look.width + 2.0 * look.verge_width, look.verge, LineCap::Round);
         stroke(&path(Style::Bridge(look.kind)), look.width * 1.25 + 3.6, PARAPET, LineCap::Butt);

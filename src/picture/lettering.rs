@@ -1,7 +1,22 @@
-//! Text as outlines.
+//! Text as outlines, and where names go.
 
 use ab_glyph::{Font, FontRef, OutlineCurve, VariableFont};
 use tiny_skia::{Path, PathBuilder, Transform};
+
+use crate::terrain::{Map, Place, Point, Terrain};
+
+/// The top edge of a place's houses, above which its name hides none of them.
+pub fn head_of(map: &Map, place: &Place) -> Point {
+    let is_built = |north: i32| {
+        (-4..=4)
+            .filter_map(|east| map.offset(place.at, east, -north))
+            .filter(|cell| map.terrain(*cell) == Terrain::Building)
+            .count()
+            > 2
+    };
+    let north = (0..16).find(|north| !(*north..north + 3).any(is_built)).unwrap_or(16);
+    place.at.centre() - Point::new(0.0, north as f32)
+}
 
 /// One line of text, `size` pixels to the em, with the left of its baseline at the origin.
 pub fn outline(text: &str, size: f32) -> Option<Path> {

@@ -23,6 +23,7 @@ mod tests;
 use tiny_skia::Pixmap;
 
 pub use canvas::{Canvas, Colour, side_colour};
+pub use lettering::head_of;
 pub use ways::Ways;
 
 use crate::terrain::{Cell, Map, Point};

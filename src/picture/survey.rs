@@ -145,7 +145,7 @@ impl Survey {
             let slope = rise(&|index| heights[index]) * (0.5 / self.step as f32);
             let canopy = rise(&|index| self.nodes[index][Field::Forest]);
             // The light is in the north-west. Mountains must not burn out where downs are to show.
-            let facing = (slope.x + slope.y) / CELL_METRES * 5.5;
+            let facing = (slope.x + slope.y) / CELL_METRES * 6.0;
             let node = &mut self.nodes[index].0;
             node[Field::Height as usize] = heights[index];
             node[Field::Steepness as usize] = slope.length();
@@ -190,9 +190,9 @@ impl Survey {
     }
 }
 
-/// The terrain to wash a cell with. A road takes that of the land it runs through.
+/// The terrain to wash a cell with. Road and water take that of the land around, which thus meets their edge.
 fn ground(map: &Map, cell: Cell) -> Terrain {
-    if map.terrain(cell) != Terrain::Road {
+    if !matches!(map.terrain(cell), Terrain::Road | Terrain::Water | Terrain::Bridge) {
         return map.terrain(cell);
     }
     let mut votes = [0u8; Terrain::ALL.len()];

@@ -16,12 +16,12 @@ const MEADOWS: [Pair; 2] = [
 const CROPS: [Pair; 3] = [
     [Tint::new(236, 232, 186), Tint::new(220, 203, 134)],
     [Tint::new(229, 229, 182), Tint::new(196, 199, 122)],
-    [Tint::new(231, 223, 186), Tint::new(196, 174, 128)],
+    [Tint::new(233, 226, 184), Tint::new(202, 182, 128)],
 ];
-const FOREST: Pair = [Tint::new(120, 166, 106), Tint::new(74, 108, 66)];
+const FOREST: Pair = [Tint::new(124, 168, 110), Tint::new(74, 108, 66)];
 const WOOD_EDGE: Tint = Tint::new(74, 122, 72);
-const VILLAGE: Pair = [Tint::new(220, 203, 184), Tint::new(180, 180, 138)];
-const MARSH: Pair = [Tint::new(186, 216, 192), Tint::new(128, 164, 128)];
+const VILLAGE: Pair = [Tint::new(220, 203, 184), Tint::new(178, 186, 132)];
+const MARSH: Pair = [Tint::new(186, 216, 192), Tint::new(136, 166, 116)];
 const ROCKS: Pair = [Tint::new(204, 200, 188), Tint::new(166, 164, 144)];
 const WATER: Pair = [Tint::new(132, 184, 228), Tint::new(82, 138, 178)];
 const FORD: Pair = [Tint::new(206, 230, 240), Tint::new(164, 196, 196)];
@@ -69,16 +69,20 @@ pub fn lay(pixmap: &mut Pixmap, map: &Map, survey: &Survey, frame: Frame) {
     for (y, pixels) in pixmap.data_mut().chunks_exact_mut(frame.width as usize * 4).enumerate() {
         let y = frame.origin.y + place(y);
         survey.row(y, &mut row);
+        let mut parcel = Parcel::at(Point::new(frame.origin.x - place(0), y));
         for (pixel, &(x, (first, weights))) in pixels.chunks_exact_mut(4).zip(&columns) {
             let sample = Sample::blend([&row[first], &row[first + 1], &row[first + 2]], weights);
-            pixel.copy_from_slice(&wash.colour(Point::new(x, y), &sample).rgba());
+            if !parcel.step_east(1.0 / frame.pixels_per_cell) {
+                parcel = Parcel::at(Point::new(x, y));
+            }
+            pixel.copy_from_slice(&wash.colour(Point::new(x, y), &sample, &parcel).rgba());
         }
     }
 }
 
 impl Wash<'_> {
-    fn colour(&self, at: Point, sample: &Sample) -> Tint {
-        let mut tint = self.vegetation(at, sample);
+    fn colour(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
+        let mut tint = self.vegetation(at, sample, parcel);
         if sample[Field::Village] > 0.02 {
             tint = tint.mix(self.pick(VILLAGE), (sample[Field::Village] * 3.0).min(0.9));
         }
@@ -86,7 +90,7 @@ impl Wash<'_> {
         self.cover(&mut tint, sample[Field::Rocks], 0.0, || self.rocks(at));
         self.cover(&mut tint, sample[Field::Impassable], 0.5, || self.hatched(at));
         let light = sample[Field::Light];
-        tint = if light < 0.0 { tint.mix(SHADOW, -light * 0.36) } else { tint.mix(SUNLIGHT, light * 0.26) };
+        tint = if light < 0.0 { tint.mix(SHADOW, -light * 0.4) } else { tint.mix(SUNLIGHT, light * 0.34) };
         tint = tint.mix(CONTOUR, self.contour(sample));
         self.cover(&mut tint, sample[Field::Water], 0.0, || self.water(at, sample));
         self.cover(&mut tint, sample[Field::Paving], 0.5, || self.pick(PAVING));
@@ -112,14 +116,14 @@ impl Wash<'_> {
         }
     }
 
-    fn vegetation(&self, at: Point, sample: &Sample) -> Tint {
+    fn vegetation(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
         let mut forest = sample[Field::Forest];
         if (0.25..0.75).contains(&forest) && self.frame.zoom() > 2.5 {
             forest += mottle(at * 1.1) * 0.16;
         }
         let depth = self.depth(forest);
         if depth < -0.5 {
-            return self.farmland(at, sample);
+            return self.farmland(at, sample, parcel);
         }
         let crowns = mottle(at * (self.grain * 1.5).min(2.5)) * 0.11 + mottle(at * 0.16) * 0.09;
         let trees = self.pick(FOREST).lit(1.0 + crowns);
@@ -128,18 +132,18 @@ impl Wash<'_> {
         }
         // Close up the trees themselves make the edge.
         let edge = coverage(self.frame.density - depth) * 0.55 * (1.0 - self.nearness);
-        self.farmland(at, sample).mix(trees.mix(WOOD_EDGE, edge), coverage(depth))
+        self.farmland(at, sample, parcel).mix(trees.mix(WOOD_EDGE, edge), coverage(depth))
     }
 
-    fn farmland(&self, at: Point, sample: &Sample) -> Tint {
-        let parcel = Parcel::at(at);
+    #[inline]
+    fn farmland(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
         let luck = share(parcel.lot);
         let mut tint = self.pick(MEADOWS[0]).mix(self.pick(MEADOWS[1]), luck);
-        let sown = self.sown(&parcel, sample[Field::Crops]);
+        let sown = self.sown(parcel, sample[Field::Crops]);
         if sown > 0.0 {
             let mut light = 0.975 + luck * 0.04;
             if self.furrows > 0.0 {
-                light += ((split(parcel.across * self.grain.min(5.0)).1 - 0.5).abs() * 4.0 - 1.0)
+                light += ((split(parcel.across() * self.grain.min(5.0)).1 - 0.5).abs() * 4.0 - 1.0)
                     * self.furrows
                     * 0.6;
             }
@@ -151,7 +155,7 @@ impl Wash<'_> {
         }
         let hedge = coverage(
             (0.45 * self.frame.density).max(0.03 * self.frame.pixels_per_cell)
-                - parcel.margin * self.frame.pixels_per_cell,
+                - parcel.margin() * self.frame.pixels_per_cell,
         );
         tint.mix(WOOD_EDGE, hedge * self.hedges)
     }
@@ -161,7 +165,9 @@ impl Wash<'_> {
         if !(0.04..0.96).contains(&crops) {
             return f32::from(crops > 0.5);
         }
-        let is_sown = self.map.terrain(self.map.clamp(parcel.centre()).cell()) == Terrain::Field;
+        // A road may run through the very middle.
+        let around = self.map.around(self.map.clamp(parcel.centre()).cell(), 1);
+        let is_sown = around.filter(|cell| self.map.terrain(*cell) == Terrain::Field).count() > 2;
         coverage(self.depth(crops + if is_sown { 0.36 } else { -0.36 }))
     }
 
@@ -183,21 +189,28 @@ impl Wash<'_> {
     fn water(&self, at: Point, sample: &Sample) -> Tint {
         let ripples = mottle(Point::new(at.x, at.y * 3.0) * self.grain) * 0.06 * self.nearness;
         let shallows = (0.68 - sample[Field::Water]).max(0.0) * 2.5 * self.nearness;
-        let fordable = ((sample[Field::Ford] - 0.3) * 5.0).clamp(0.0, 1.0);
+        let fordable = ((sample[Field::Ford] - 0.14) * 6.0).clamp(0.0, 1.0);
         let tint = self.pick(WATER).mix(self.pick(FORD), fordable.max(shallows)).lit(1.0 + ripples);
         let shore = coverage(0.7 * self.frame.density - self.depth(sample[Field::Water]));
         tint.mix(SHORE, shore * (0.75 - 0.4 * self.nearness))
     }
 
-    /// Short level strokes of water.
+    /// Short level strokes of water on the map, and pools among reeds close up.
     fn marsh(&self, at: Point) -> Tint {
         let (row, down) = split(at.y * self.grain);
         let along = split(at.x * self.grain * 0.42 + share(scatter(row, 3))).1;
         let pixels = self.frame.pixels_per_cell / self.grain;
         let stroke =
             coverage(0.5 * self.frame.density - (down - 0.5).abs() * pixels) * f32::from(along < 0.6);
-        let pools = mottle(at * 1.3) * 0.14 * self.nearness;
-        self.pick(MARSH).lit(1.0 + pools).mix(SHORE, stroke * 0.6)
+        let drawn = self.pick(MARSH).mix(SHORE, stroke * 0.6 * (1.0 - self.nearness * 1.6).max(0.0));
+        if self.nearness == 0.0 {
+            return drawn;
+        }
+        let wetness = mottle(at * 1.2) + mottle(at * 3.7) * 0.45;
+        let pool = coverage((wetness - 0.17) * self.frame.pixels_per_cell * 0.4) * self.nearness;
+        drawn
+            .lit(1.0 + (mottle(at * self.grain * 1.6) * 0.16 - wetness * 0.2) * self.nearness)
+            .mix(self.pick(WATER), pool * 0.8)
     }
 
     /// Scattered boulders, lit from the north-west.

@@ -49,7 +49,7 @@ pub fn encode_height_png(map: &Map) -> Vec<u8> {
 /// Any picture, from its pixels row by row.
 pub fn encode_png(pixels: &[u8], width: u32, height: u32, colours: ExtendedColorType) -> Vec<u8> {
     let mut png = Vec::new();
-    PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive)
+    PngEncoder::new_with_quality(&mut png, CompressionType::Level(3), FilterType::Adaptive)
         .write_image(pixels, width, height, colours)
         .expect("the pixels fill the picture, and memory takes any write");
     png

@@ -8,20 +8,24 @@ use super::Point;
 
 /// The sides of a block, in cells.
 const BLOCK: Point = Point::new(23.0, 15.0);
+/// Cells between the kinks of the second shear.
+const KINK_GAP: f32 = 43.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parcel {
     /// Random bits that are the same all over the parcel.
     pub lot: u32,
-    /// The distance to its nearest edge, in cells.
-    pub margin: f32,
-    /// The distance from one long side, in cells: furrows follow it.
-    pub across: f32,
-    sheared_centre: Point,
+    /// These three are on the sheared land.
+    centre: Point,
+    half_size: Point,
+    from_centre: Point,
+    /// How far south the sheared land moves for each cell east, and the cells until that changes.
+    lean: f32,
+    to_kink: f32,
 }
 
 impl Parcel {
-    #[inline]
+    /// The parcel at a place, as seen from there.
     pub fn at(point: Point) -> Parcel {
         let x = point.x + lean_east(point.y);
         let y = point.y + lean_south(x);
@@ -34,18 +38,42 @@ impl Parcel {
         let (strip_y, in_y) = split(in_row * rows as f32);
         let size = Point::new(BLOCK.x / columns as f32, BLOCK.y / rows as f32);
         let from_centre = Point::new((in_x - 0.5) * size.x, (in_y - 0.5) * size.y);
+        let (kink, past_kink) = split(x / KINK_GAP);
+        let at_kink = |kink: i32| lean_south(kink as f32 * KINK_GAP);
         Parcel {
             lot: scatter(column * 8 + strip_x, row * 8 + strip_y),
-            margin: (size.x * 0.5 - from_centre.x.abs()).min(size.y * 0.5 - from_centre.y.abs()),
-            across: if size.x < size.y { in_x * size.x } else { in_y * size.y },
-            sheared_centre: Point::new(x, y) - from_centre,
+            centre: Point::new(x, y) - from_centre,
+            half_size: size * 0.5,
+            from_centre,
+            lean: (at_kink(kink + 1) - at_kink(kink)) / KINK_GAP,
+            to_kink: (1.0 - past_kink) * KINK_GAP,
         }
+    }
+
+    /// Moves the place a little to the east, far more cheaply than [`Parcel::at`]. Returns whether the
+    /// result holds; if not, ask `at` again.
+    #[inline]
+    pub fn step_east(&mut self, cells: f32) -> bool {
+        self.from_centre += Point::new(cells, cells * self.lean);
+        self.to_kink -= cells;
+        self.to_kink > 0.0 && self.margin() > 0.0
+    }
+
+    /// From the place to the nearest edge, in cells.
+    #[inline]
+    pub fn margin(&self) -> f32 {
+        (self.half_size.x - self.from_centre.x.abs()).min(self.half_size.y - self.from_centre.y.abs())
+    }
+
+    /// From the parcel's long axis to the place, in cells: furrows follow it.
+    pub fn across(&self) -> f32 {
+        if self.half_size.x < self.half_size.y { self.from_centre.x } else { self.from_centre.y }
     }
 
     /// It may lie off the map.
     pub fn centre(&self) -> Point {
-        let y = self.sheared_centre.y - lean_south(self.sheared_centre.x);
-        Point::new(self.sheared_centre.x - lean_east(y), y)
+        let y = self.centre.y - lean_south(self.centre.x);
+        Point::new(self.centre.x - lean_east(y), y)
     }
 }
 
@@ -54,7 +82,7 @@ fn lean_east(y: f32) -> f32 {
 }
 
 fn lean_south(x: f32) -> f32 {
-    -0.28 * x + 17.0 * kinked(x / 43.0, 2)
+    -0.28 * x + 17.0 * kinked(x / KINK_GAP, 2)
 }
 
 /// Straight lines between random values from 0 to 1, one at each whole number.
@@ -97,7 +125,19 @@ mod tests {
             let parcel = Parcel::at(Point::new(step as f32 * 0.97, (step * 37 % 2048) as f32));
             let at_centre = Parcel::at(parcel.centre());
             assert_eq!(at_centre.lot, parcel.lot);
-            assert!(at_centre.margin >= parcel.margin - 0.01 && parcel.margin >= -0.01);
+            assert!(at_centre.margin() >= parcel.margin() - 0.01 && parcel.margin() >= -0.01);
+        }
+    }
+
+    #[test]
+    fn stepping_east_agrees_with_looking_afresh() {
+        let mut parcel = Parcel::at(Point::new(0.0, 77.7));
+        for step in 1..2000 {
+            let fresh = Parcel::at(Point::new(step as f32 * 0.25, 77.7));
+            if !parcel.step_east(0.25) {
+                parcel = fresh;
+            }
+            assert!((parcel.margin() - fresh.margin()).abs() < 0.01, "step {step}");
         }
     }
 }

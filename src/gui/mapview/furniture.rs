@@ -4,6 +4,7 @@ use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, pos2, vec2};
 
 use super::MapCamera;
 use crate::gui::{symbols, theme};
+use crate::picture::head_of;
 use crate::terrain::{Map, Metres, Point};
 
 const GRID: Color32 = Color32::from_rgba_premultiplied(8, 12, 18, 44);
@@ -63,9 +64,9 @@ fn paint_scale(painter: &Painter, camera: &MapCamera, sheet: Rect) -> Rect {
 /// A name that would be cut off, or would run into an earlier one, is left out.
 fn paint_names(painter: &Painter, camera: &MapCamera, map: &Map, mut taken: Vec<Rect>) {
     let font = theme::bold((10.5 + 1.3 * camera.pixels_per_cell.log2()).clamp(10.5, 16.0).round());
-    let lift = vec2(0.0, (camera.pixels_per_cell * 4.0).clamp(9.0, 30.0));
+
     for place in &map.features.places {
-        let at = camera.to_screen(place.at.centre()) - lift;
+        let at = camera.to_screen(head_of(map, place)) - vec2(0.0, 10.0);
         if !camera.viewport.contains(at) {
             continue;
         }

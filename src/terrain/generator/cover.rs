@@ -24,12 +24,12 @@ impl Growth {
         let total: u64 = map.decimetres().iter().map(|height| u64::from(*height)).sum();
         Growth {
             forests: Swell::new(f64::from(map.width().min(map.height()) / 2).clamp(30.0, 95.0), dice),
-            woods: Swell::new(33.0, dice),
+            woods: Swell::new(36.0, dice),
             copses: Swell::new(12.0, dice),
             clearings: Swell::new(15.0, dice),
             damp: Swell::new(21.0, dice),
             outcrops: Swell::new(9.0, dice),
-            wooded: dice.random_range(0.2..0.29),
+            wooded: dice.random_range(0.21..0.28),
             salt: dice.random(),
             mean_height: map.base.0 + (total / map.cell_count() as u64) as f32 * 0.1,
         }
@@ -48,37 +48,44 @@ impl Growth {
         let mut ranked = wildness.clone();
         let rank = (ranked.len() as f32 * (1.0 - self.wooded)) as usize;
         let treeline = *ranked.select_nth_unstable_by(rank, f32::total_cmp).1;
+        let mut is_garden = vec![false; map.cell_count()];
+        for house in map.cells().filter(|cell| map.terrain(*cell) == Terrain::Building) {
+            map.around(house, 1).for_each(|cell| is_garden[map.index(cell)] = true);
+        }
         for (cell, wildness) in map.cells().zip(wildness) {
-            if map.terrain(cell) == Terrain::Open {
+            if map.terrain(cell) == Terrain::Open && !is_garden[map.index(cell)] {
                 map.set_terrain(cell, self.terrain(map, river, cell, wildness - treeline));
             }
         }
         for cell in brooks.iter().flat_map(|brook| cells_along(&brook.points)) {
-            self.line_brook(map, cell);
+            if !is_garden[map.index(cell)] {
+                self.line_brook(map, cell);
+            }
         }
     }
 
     /// How little a cell is worth farming. Judged partly at the middle of its parcel, so that woods
     /// end along the edges of fields.
     fn wildness(&self, map: &Map, cell: Cell) -> f32 {
-        let at = map.clamp(cell.centre().lerp(Parcel::at(cell.centre()).centre(), 0.45));
+        let at = map.clamp(cell.centre().lerp(Parcel::at(cell.centre()).centre(), 0.55));
         let lie = steepness(map, at.cell()).min(0.16) * 3.0
-            + (map.elevation(at.cell()).0 - self.mean_height) * 0.004;
-        self.forests.at(at) * 0.75 + self.woods.at(at) * 0.5 + self.copses.at(at) * 0.22 + lie
+            + (map.elevation(at.cell()).0 - self.mean_height) * 0.0025;
+        self.forests.at(at) * 0.48 + self.woods.at(at) * 0.62 + self.copses.at(at) * 0.2 + lie
     }
 
     /// `wildness` is above zero in the woods.
     fn terrain(&self, map: &Map, river: &River, cell: Cell, wildness: f32) -> Terrain {
         let at = cell.centre();
         let from_river = river.distance(at);
-        if from_river < 9.0 && self.damp.at(at) > 0.18 + from_river * 0.05 {
+        if from_river < 9.0 && self.damp.at(at) + 0.25 * self.outcrops.at(at) > 0.14 + from_river * 0.06 {
             Terrain::Marsh
         } else if from_river < 2.8 && self.copses.at(at) > 0.2 {
             Terrain::Forest
-        } else if wildness > -0.25 && self.outcrops.at(at) + steepness(map, cell).min(0.17) * 5.0 > 1.3 {
+        } else if wildness > -0.25 && self.outcrops.at(at) + steepness(map, cell).min(0.17) * 5.0 > 1.27 {
             Terrain::Rocks
         } else if wildness > 0.0 {
-            if wildness > 0.12 && self.clearings.at(at) > 0.62 { Terrain::Open } else { Terrain::Forest }
+            let middle = at.lerp(Parcel::at(at).centre(), 0.6);
+            if wildness > 0.15 && self.clearings.at(middle) > 0.6 { Terrain::Open } else { Terrain::Forest }
         } else {
             self.farmland(map, river, at)
         }

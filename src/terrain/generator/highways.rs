@@ -15,7 +15,7 @@ pub fn join(map: &mut Map, roads: &mut Roads, villages: &[Village], crossings: &
     let mut lanes = Vec::new();
     for (number, crossing) in crossings.iter().filter(|crossing| crossing.is_bridge).enumerate() {
         let kind = if number % 3 == 1 || crossings.len() < 3 { LineKind::MainRoad } else { LineKind::Road };
-        pave(map, kind, crossing.ends.map(|end| roads.place(end)).to_vec());
+        pave(map, kind, crossing.ends.map(|end| roads.course(map, end)).to_vec());
         if kind == LineKind::MainRoad {
             for (end, east) in crossing.ends.into_iter().zip([-1.0, 1.0]) {
                 main_road(map, roads, &places, end, Point::new(east, 0.0));
@@ -37,7 +37,7 @@ pub fn join(map: &mut Map, roads: &mut Roads, villages: &[Village], crossings: &
         }
     }
     for ford in crossings.iter().filter(|crossing| !crossing.is_bridge) {
-        pave(map, LineKind::Track, ford.ends.map(|end| roads.place(end)).to_vec());
+        pave(map, LineKind::Track, ford.ends.map(|end| roads.course(map, end)).to_vec());
         for end in ford.ends {
             let at = roads.place(end);
             let on_bank = places.iter().filter(|node| roads.bank(**node) == roads.bank(end));
@@ -64,8 +64,8 @@ fn main_road(map: &mut Map, roads: &mut Roads, villages: &[Node], start: Node, w
     }
     let far = way * f32::from(map.width().max(map.height()));
     let exit = roads.node(roads.place(here) + far);
-    let edge = map.clamp(roads.place(exit) + far) + way * 0.45;
-    roads.lay(map, here, exit, LineKind::MainRoad, Some(edge));
+
+    roads.lay(map, here, exit, LineKind::MainRoad, Some(way));
 }
 
 /// The pairs with no third place well between them, nearest first. They always join all the places.

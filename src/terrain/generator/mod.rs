@@ -43,7 +43,7 @@ pub fn generate(seed: u64, width: u16, height: u16) -> Map {
     let villages = villages::site(&map, &roads, &crossings, dice);
     highways::join(&mut map, &mut roads, &villages, &crossings);
     highways::add_tracks(&mut map, &mut roads, dice);
-    villages::build(&mut map, &roads, &river, &villages, dice);
+    villages::build(&mut map, &river, &villages, &brooks, dice);
     growth.spread(&mut map, &river, &villages, &brooks);
     map.features.lines.extend(brooks);
     for point in map.features.lines.iter_mut().flat_map(|line| &mut line.points) {

@@ -14,9 +14,9 @@ const STEP: usize = 4;
 const BORDER: usize = 3;
 const EROSION_ROUNDS: usize = 4;
 /// How far each round cuts a node towards the one below it, for the root of the nodes that drain there.
-const SOFTNESS: f32 = 0.055;
+const SOFTNESS: f32 = 0.06;
 /// The nodes that must drain through a place for a brook to run there.
-const BROOK_CATCHMENT: f32 = 150.0;
+const BROOK_CATCHMENT: f32 = 130.0;
 
 struct Land {
     width: usize,
@@ -60,16 +60,18 @@ impl Land {
     fn uplift(map: &Map, river: &River, dice: &mut Dice) -> Land {
         let nodes = |cells: u16| usize::from(cells) / STEP + 2 * BORDER + 1;
         let (width, rows) = (nodes(map.width()), nodes(map.height()));
-        let swells = [(190.0, 0.62), (85.0, 0.42), (40.0, 0.13)]
-            .map(|(cells, share)| (Swell::new(cells, dice), share));
-        let breadth = Swell::new(110.0, dice);
-        let rise = dice.random_range(65.0..105.0);
+        let swells =
+            [(210.0, 0.4), (72.0, 0.42), (35.0, 0.17)].map(|(cells, share)| (Swell::new(cells, dice), share));
+        let (breadth, ridges) = (Swell::new(110.0, dice), Swell::new(135.0, dice));
+        let rise = dice.random_range(75.0..115.0);
         let mut land = Land { width, heights: Vec::new(), outlets: Vec::new() };
         for node in 0..width * rows {
             let at = land.place(node);
             let off = river.off_valley(at);
-            let hills = 1.0 + swells.iter().map(|(swell, share)| swell.at(at) * share).sum::<f32>();
-            let valley_side = ramp(off, -4.0, 75.0 + 55.0 * breadth.at(at));
+            // Folding a swell about zero makes a crest that winds across the map.
+            let crest = 1.25 - 0.85 * ridges.at(at).abs();
+            let hills = crest + swells.iter().map(|(swell, share)| swell.at(at) * share).sum::<f32>();
+            let valley_side = ramp(off, -4.0, 62.0 + 45.0 * breadth.at(at));
             land.heights.push(rise * hills.max(0.1) * valley_side + off.min(300.0) * 0.07);
             let on_border =
                 [0, width - 1].contains(&(node % width)) || [0, rows - 1].contains(&(node / width));
@@ -139,7 +141,7 @@ impl Land {
                 .fold((0.0, 0.0), |(sum, n), (next, _)| (sum + self.heights[next], n + 1.0));
             let is_inside = (1..self.width - 1).contains(&(node % self.width));
             let height = self.heights[node];
-            if is_inside { height + (sum / count - height).min(1.5) * 0.55 } else { height }
+            if is_inside { height + (sum / count - height).min(1.5) * 0.38 } else { height }
         };
         self.heights = (0..self.heights.len()).map(slumped).collect();
     }

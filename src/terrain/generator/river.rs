@@ -43,8 +43,8 @@ impl River {
             let along = Point::new(0.0, row);
             let wander = sweep.at(along) * (room * 0.11).min(55.0) + bend.at(along) * (room * 0.04).min(11.0);
             let valley = width * 0.5 + slant * (2.0 * row / rows - 1.0) + wander;
-            phase += TAU / 30.0 * (1.0 + 0.8 * pace.at(along));
-            let meander = libm::sinf(phase) * (room * 0.2).min(3.8) * (0.9 + swing.at(along)).max(0.15);
+            phase += TAU / 27.0 * (1.0 + 0.8 * pace.at(along));
+            let meander = libm::sinf(phase) * (room * 0.2).min(4.4) * (1.0 + 0.7 * swing.at(along));
             river.valley.push(valley);
             river.water.push(valley + meander);
         }
@@ -125,7 +125,7 @@ impl River {
     fn span(&self, map: &mut Map, roads: &mut Roads, row: u16, is_bridge: bool) -> Option<Crossing> {
         let middle = self.middle(row.into());
         let ends = [roads.landing(middle, -1.0)?, roads.landing(middle, 1.0)?];
-        let (west, east) = (roads.pin(ends[0]).cell(), roads.pin(ends[1]).cell());
+        let (west, east) = (roads.pin(map, ends[0]).cell(), roads.pin(map, ends[1]).cell());
         for cell in (west.x..=east.x).map(|x| Cell::new(x, row)) {
             if map.terrain(cell) == Terrain::Water {
                 map.set_terrain(cell, if is_bridge { Terrain::Bridge } else { Terrain::Ford });

@@ -36,6 +36,8 @@ struct Site {
 
 pub struct Roads<'a> {
     river: &'a River,
+    /// To the east and the south: they bend roads that the grid would leave dead straight.
+    bends: [Swell; 2],
     columns: u16,
     rows: u16,
     sites: Vec<Site>,
@@ -47,13 +49,14 @@ pub struct Roads<'a> {
 impl<'a> Roads<'a> {
     pub fn new(map: &Map, river: &'a River, dice: &mut Dice) -> Roads<'a> {
         let (columns, rows) = (map.width() / STEP, map.height() / STEP);
+        let bends = [Swell::new(31.0, dice), Swell::new(31.0, dice)];
         let mut roads =
-            Roads { river, columns, rows, sites: Vec::new(), links: BTreeSet::new(), searches: 0 };
+            Roads { river, bends, columns, rows, sites: Vec::new(), links: BTreeSet::new(), searches: 0 };
         let tolls = Swell::new(17.0, dice);
         for node in (0..usize::from(columns) * usize::from(rows)).map(Node) {
             let at = roads.place(node);
             let damp = 1.0 - super::ramp(river.distance(at), CLEARANCE, 12.0);
-            let (height, toll) = (map.elevation(at.cell()).0, 1.15 + 0.45 * tolls.at(at) + damp);
+            let (height, toll) = (map.elevation(at.cell()).0, 1.3 + 0.7 * tolls.at(at) + damp);
             roads.sites.push(Site { bank: None, height, toll, road: None, visit: (0, 0.0, node) });
         }
         roads.claim(Node(0), Bank::West);
@@ -101,9 +104,18 @@ impl<'a> Roads<'a> {
     }
 
     /// Fixes the road at a node, so that smoothing leaves it there.
-    pub fn pin(&mut self, node: Node) -> Point {
-        let place = self.place(node);
-        *self.sites[node.0].road.get_or_insert(place)
+    pub fn pin(&mut self, map: &Map, node: Node) -> Point {
+        let course = self.course(map, node);
+        *self.sites[node.0].road.insert(course)
+    }
+
+    /// Where a road through a node passes, or would. Near the river that is the node itself.
+    pub fn course(&self, map: &Map, node: Node) -> Point {
+        self.sites[node.0].road.unwrap_or_else(|| {
+            let at = self.place(node);
+            let freedom = 3.4 * super::ramp(self.river.distance(at), 2.0 * CLEARANCE, 24.0);
+            map.clamp(at + Point::from(self.bends.each_ref().map(|bend| bend.at(at))) * freedom)
+        })
     }
 
     /// The places where a road passes within a square around a node, on the same bank.
@@ -126,9 +138,9 @@ impl<'a> Roads<'a> {
         self.square(node, 1).filter(move |next| *next != node)
     }
 
-    /// Joins two nodes on one bank, following earlier roads where that is cheaper. With `beyond`, the
-    /// road runs on from `to` to that point on the map's edge.
-    pub fn lay(&mut self, map: &mut Map, from: Node, to: Node, kind: LineKind, beyond: Option<Point>) {
+    /// Joins two nodes on one bank, following earlier roads where that is cheaper. With `onward`, the
+    /// road runs on that way from `to` to the map's edge.
+    pub fn lay(&mut self, map: &mut Map, from: Node, to: Node, kind: LineKind, onward: Option<Point>) {
         let way = self.search(from, to, kind);
         let is_new = |node: &Node| self.sites[node.0].road.is_none();
         let mut stretches = vec![Vec::new()];
@@ -141,8 +153,9 @@ impl<'a> Roads<'a> {
         for stretch in stretches.iter().filter(|stretch| stretch.len() > 1) {
             self.build(map, stretch, kind);
         }
-        if let Some(edge) = beyond.filter(|_| !way.is_empty()) {
-            pave(map, kind, vec![self.pin(to), edge]);
+        if let Some(onward) = onward.filter(|_| !way.is_empty()) {
+            let end = self.pin(map, to);
+            pave(map, kind, vec![end, map.clamp(end + onward * f32::from(4 * STEP)) + onward * 0.45]);
         }
     }
 
@@ -151,8 +164,8 @@ impl<'a> Roads<'a> {
         if self.links.contains(&link(stretch[0], stretch[1])) {
             return;
         }
-        let place = |node: &Node| self.sites[node.0].road.unwrap_or(self.place(*node));
-        let mut points: Vec<Point> = stretch.iter().map(place).collect();
+
+        let mut points: Vec<Point> = stretch.iter().map(|node| self.course(map, *node)).collect();
         relax(&mut points, 7, |_, point| self.river.distance(point) > CLEARANCE);
         stretch.iter().zip(&points).for_each(|(node, point)| self.sites[node.0].road = Some(*point));
         self.links.extend(stretch.windows(2).map(|pair| link(pair[0], pair[1])));

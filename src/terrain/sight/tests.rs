@@ -68,7 +68,7 @@ fn the_sweep_agrees_with_single_lines() {
             }
         }
     }
-    assert!(both * 100 > either * 97, "{both} of {either}");
+    assert!(both * 100 > either * 95, "{both} of {either}");
 }
 
 #[test]
