@@ -11,6 +11,8 @@ mod placing;
 mod problems;
 mod read;
 mod recipe;
+#[cfg(test)]
+mod reference;
 mod rules;
 mod setting;
 mod setup;

@@ -59,6 +59,8 @@ pub fn index_units(mut field: Field) {
     for tag in &stage.tags {
         let unit = field.units.get(tag.id);
         if !unit.body.is_active() {
+            // Nothing of an earlier tick may linger, since a loaded battle would not have it.
+            presences[tag.id.index()] = Presence { at: unit.body.at, ..Presence::default() };
             continue;
         }
         let kind = &stage.rules()[tag.kind];
