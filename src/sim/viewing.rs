@@ -29,8 +29,10 @@ impl SideView {
     /// A view of a stored situation, with its obstacle map drawn again.
     pub fn recalled(setting: Arc<Setting>, situation: Situation) -> SideView {
         let mut nav = Chart::of(situation.marks.clone(), situation.wrecks.clone(), &setting).nav().clone();
-        for contact in situation.contacts.iter().filter(|contact| !contact.moving) {
-            nav.set_mark(contact.at.cell(), Mark::Enemy, true);
+        for cell in
+            situation.contacts.iter().filter_map(|contact| knowledge::closed_by(&setting.rules, contact))
+        {
+            nav.set_mark(cell, Mark::Enemy, true);
         }
         nav.set_threats(knowledge::threats(&setting.rules, situation.contacts.iter(), situation.tick));
         SideView { setting, nav, situation }

@@ -163,7 +163,12 @@ fn announce(field: &mut Field, id: UnitId, loss: &Loss, wreck: Wreck) {
     if watchers.tracks.get(&id).is_some_and(|track| track.contact.in_sight) {
         watchers.chart.add_wreck(wreck, setting);
         knowledge::forget(watchers, id);
-        field.log.tell(enemy, Event::Destroyed(Loss { unit: None, ..loss.clone() }));
+        // A side's own shells can kill its units, and the enemy must not learn whose guns they were.
+        let mut seen = Loss { unit: None, ..loss.clone() };
+        if loss.killer.is_some_and(|killer| field.stage().tag(killer).side == side) {
+            (seen.killer, seen.killer_kind, seen.from) = (None, None, None);
+        }
+        field.log.tell(enemy, Event::Destroyed(seen));
     } else {
         watchers.unseen.push(News::Wreck { unit: id });
     }

@@ -99,8 +99,8 @@ fn follow(field: &mut Field, side: SideId, enemy: UnitId, mut track: Track) {
         (contact.at, contact.heading, contact.turret) = (body.at, body.heading, body.turret);
         (contact.moving, contact.last_seen) = (body.is_moving(), field.now());
     }
-    let blocks = !track.contact.moving && !field.stage().kind(enemy).flies();
-    let closed_before = std::mem::replace(&mut track.closes, blocks.then(|| track.contact.at.cell()));
+    let closed_before =
+        std::mem::replace(&mut track.closes, closed_by(field.stage().rules(), &track.contact));
     let knowledge = &mut field.knowledge[side];
     knowledge.tracks.insert(enemy, track);
     if closed_before != track.closes {
@@ -110,6 +110,12 @@ fn follow(field: &mut Field, side: SideId, enemy: UnitId, mut track: Track) {
             knowledge.closed.push(cell);
         }
     }
+}
+
+/// An enemy standing on the ground closes its own cell.
+pub fn closed_by(rules: &Rules, contact: &Contact) -> Option<Cell> {
+    let flies = silhouette(rules, contact.identity) == Some(Silhouette::Helicopter);
+    (!contact.moving && !flies).then(|| contact.at.cell())
 }
 
 /// A lost contact goes when it is old, or when its place is seen to be empty.

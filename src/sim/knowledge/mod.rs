@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use contacts::{Track, follow_contacts, forget, threats};
+pub use contacts::{Track, closed_by, follow_contacts, forget, threats};
 pub use discovery::{News, discover, reveal};
 pub use sighting::{look, look_round, sees, signature, witness};
 
