@@ -1,0 +1,113 @@
+//! The default search beside the `pathfinding` crate's A* on the same costs, and beside D* Lite on replanning.
+//!
+//! `cargo bench --no-default-features --bench routes`
+
+use std::time::{Duration, Instant};
+
+use defilade::workbench::{
+    Algorithm, Cell, Class, CostMap, Mobility, Mover, NavGrid, NavMap, PathMode, Query, generate,
+};
+use pathfinding::prelude::astar;
+
+const MAPS: u64 = 4;
+const SIDE: u16 = 512;
+const QUERIES_A_MAP: usize = 250;
+const REPLANS_A_MAP: usize = 50;
+const TANK: Mover = Mover { mobility: Mobility { class: Class::Tracked, swims: false }, road_speed: 12.0 };
+
+/// A generated map, and random pairs of cells that a tank can drive between.
+struct Ground {
+    nav: NavMap,
+    pairs: Vec<(Cell, Cell)>,
+}
+
+impl Ground {
+    fn new(seed: u64) -> Ground {
+        let nav = NavMap::new(NavGrid::new(generate(seed, SIDE, SIDE).into()).into());
+        let cell = |number: u64| {
+            let random = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), seed);
+            nav.map().cell(random as usize % nav.map().cell_count())
+        };
+        let pairs = (0..).map(|number| (cell(2 * number), cell(2 * number + 1)));
+        let pairs = pairs.filter(|(from, to)| nav.connected(*from, *to, TANK.mobility)).take(QUERIES_A_MAP).collect();
+        Ground { nav, pairs }
+    }
+}
+
+fn query(&(from, to): &(Cell, Cell), mode: PathMode) -> Query<'static> {
+    Query { from, to, mode, movers: &[TANK], sighted: &[] }
+}
+
+fn peer(ground: &CostMap, (from, to): (Cell, Cell)) -> Option<u64> {
+    let (map, [straight, diagonal]) = (ground.nav.map(), ground.least());
+    let octile = |cell: &usize| {
+        let cell = map.cell(*cell);
+        let (across, down) = (u32::from(cell.x.abs_diff(to.x)), u32::from(cell.y.abs_diff(to.y)));
+        across.max(down) * straight + across.min(down) * (diagonal - straight)
+    };
+    let goal = map.index(to);
+    astar(&map.index(from), |cell| ground.successors(*cell), octile, |cell| *cell == goal).map(|(_, cost)| cost.into())
+}
+
+fn millis(total: Duration, count: usize) -> f64 {
+    total.as_secs_f64() * 1000.0 / count as f64
+}
+
+fn race(grounds: &[Ground], mode: PathMode) {
+    let [mut preparing, mut ours, mut theirs] = [Duration::ZERO; 3];
+    let (mut bytes, mut expanded) = (0, 0);
+    for Ground { nav, pairs } in grounds {
+        let began = Instant::now();
+        bytes = nav.grid().prepare(mode, TANK.mobility);
+        preparing += began.elapsed();
+
+        let mut costs = Vec::new();
+        for pair in pairs {
+            let trial = nav.trial(Algorithm::Default, query(pair, mode));
+            ours += trial.time;
+            expanded += trial.explored.len();
+            costs.push(trial.route.map(|route| route.cost));
+        }
+        let (ground, began) = (CostMap::new(nav, mode, TANK.mobility), Instant::now());
+        let peer_costs: Vec<_> = pairs.iter().map(|pair| peer(&ground, *pair)).collect();
+        theirs += began.elapsed();
+        assert_eq!(costs, peer_costs, "both searches are exact");
+    }
+    let count = grounds.len() * QUERIES_A_MAP;
+    println!(
+        "| {mode:?} | {:.3} ms | {:.2} ms | {:.1} | {} | {:.0} ms | {:.1} MB |",
+        millis(ours, count),
+        millis(theirs, count),
+        theirs.as_secs_f64() / ours.as_secs_f64(),
+        expanded / count,
+        millis(preparing, grounds.len()),
+        bytes as f64 / 1e6,
+    );
+}
+
+/// Mines, five cells square, are sighted on the route a kilometre ahead, where D* Lite has least to repair.
+fn replan(grounds: &[Ground]) {
+    let (mut fresh, mut repaired, mut count) = (Duration::ZERO, Duration::ZERO, 0);
+    for Ground { nav, pairs } in grounds {
+        for first in pairs[..REPLANS_A_MAP].iter().map(|pair| query(pair, PathMode::Quickest)) {
+            let route = nav.route(first.from, first.to, first.mode, first.movers).expect("the cells are connected");
+            let Some(ahead) = route.cells.get(33) else { continue };
+            let sighted: Vec<Cell> = nav.map().around(*ahead, 2).collect();
+            let [ours, repair] = [Algorithm::Default, Algorithm::DstarLite]
+                .map(|algorithm| nav.trial(algorithm, Query { sighted: &sighted, ..first }));
+            assert_eq!(ours.route.map(|route| route.cost), repair.route.map(|route| route.cost));
+            (fresh, repaired, count) = (fresh + ours.time, repaired + repair.time, count + 1);
+        }
+    }
+    println!("\nReplanning, {count} times: a fresh search {:.3} ms, D* Lite's repair {:.3} ms", millis(fresh, count), millis(repaired, count));
+}
+
+fn main() {
+    let grounds: Vec<Ground> = (1..=MAPS).map(Ground::new).collect();
+    println!("| Mode | Default search | `pathfinding` A* | Times faster | Cells expanded | Preparation | Tables |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for mode in PathMode::ALL {
+        race(&grounds, mode);
+    }
+    replan(&grounds);
+}
