@@ -47,7 +47,7 @@ impl<'a> CostMap<'a> {
     /// Whether a search between two cells is worth starting.
     pub fn may_join(&self, from: Cell, to: Cell) -> bool {
         let open = |cell| self.nav.is_open(cell, self.going, self.closed_by);
-        open(from) && open(to) && self.nav.connected(from, to, self.mobility)
+        open(from) && open(to) && self.nav.joined(from, to, self.mobility, false)
     }
 
     /// No straight step, and no diagonal one, costs less.

@@ -20,14 +20,13 @@ const MOST_CELLS_FOR_ALL: usize = 1 << 20;
 #[derive(Default)]
 pub(super) struct Landmarks {
     banks: [OnceLock<Bank>; EARNED_AT.len()],
+    /// The banks hold costs shifted right by this many bits.
+    shift: OnceLock<u32>,
     expanded: AtomicUsize,
 }
 
-pub(super) struct Bank {
-    /// Each cell's cost from each landmark, in units of `grain`, rounded down. 0 where it is cut off.
-    costs: Vec<[i16; LANES]>,
-    grain: u32,
-}
+/// Each cell's cost from each landmark, rounded down. 0 where it is cut off.
+pub(super) type Bank = Vec<[i16; LANES]>;
 
 impl Landmarks {
     pub fn ready(&self) -> impl Iterator<Item = &Bank> {
@@ -35,7 +34,7 @@ impl Landmarks {
     }
 
     pub fn bytes(&self) -> usize {
-        self.ready().map(|bank| size_of_val(&bank.costs[..])).sum()
+        self.ready().map(|bank| size_of_val(&bank[..])).sum()
     }
 
     /// Counts a search's work, and starts any bank that it has earned.
@@ -58,19 +57,26 @@ impl Landmarks {
         });
     }
 
-    fn build(&self, costs: &Costs, number: usize) {
-        self.banks[number].get_or_init(|| Bank::new(costs, number));
+    /// A function that gives a lower bound on the cost from any cell to `target`.
+    pub fn towards<const N: usize>(&self, banks: [&Bank; N], target: usize) -> impl Fn(usize) -> u32 {
+        let (theirs, shift) = (banks.map(|bank| bank[target]), self.shift.get().copied().unwrap_or(0));
+        move |cell| {
+            let mut gaps = [1; LANES];
+            for (ours, theirs) in banks.map(|bank| &bank[cell]).into_iter().zip(&theirs) {
+                gaps = std::array::from_fn(|lane| gaps[lane].max((ours[lane] - theirs[lane]).abs()));
+            }
+            // Rounding may have widened the gap by one.
+            ((gaps.into_iter().fold(1, i16::max) - 1) as u32) << shift
+        }
     }
-}
 
-fn banks_for(costs: &Costs) -> usize {
-    if costs.edges.len() > MOST_CELLS_FOR_ALL { 1 } else { EARNED_AT.len() }
-}
+    fn build(&self, costs: &Costs, number: usize) {
+        self.banks[number].get_or_init(|| self.survey(costs, number));
+    }
 
-impl Bank {
-    fn new(costs: &Costs, number: usize) -> Bank {
+    fn survey(&self, costs: &Costs, number: usize) -> Bank {
         let steps = &*costs.steps;
-        let mut bank = Bank { costs: vec![[0; LANES]; steps.cell_count()], grain: 0 };
+        let mut bank = vec![[0; LANES]; steps.cell_count()];
         let mut frontier = Frontier::default();
         for (lane, landmark) in sites(costs, number).into_iter().enumerate() {
             // In buckets narrower than any step, each cell is expanded once.
@@ -81,29 +87,18 @@ impl Bank {
                 let edges = (steps.on_terrain(cell), costs.edges[cell].map(u32::from));
                 frontier.expand(steps, (cell, cost), edges, |_, _| 0);
             }
-            if lane == 0 {
-                // No two cells are more than twice as far apart as the farthest is from this one.
-                bank.grain = (farthest / (i16::MAX as u32 / 2) + 1).next_power_of_two();
-            }
-            let shift = bank.grain.ilog2();
-            for (lanes, cost) in bank.costs.iter_mut().zip(frontier.costs()) {
-                lanes[lane] =
-                    if *cost == UNREACHED { 0 } else { (cost >> shift).min(i16::MAX as u32) as i16 };
+            // No two cells are more than twice as far apart as the farthest is from one landmark.
+            let shift = self.shift.get_or_init(|| (farthest / (i16::MAX as u32 / 2) + 1).next_power_of_two().ilog2());
+            for (lanes, cost) in bank.iter_mut().zip(frontier.costs()) {
+                lanes[lane] = if *cost == UNREACHED { 0 } else { (cost >> shift).min(i16::MAX as u32) as i16 };
             }
         }
         bank
     }
+}
 
-    /// A function that gives a lower bound on the cost from any cell to `target`.
-    pub fn towards(&self, target: usize) -> impl Fn(usize) -> u32 {
-        let theirs = self.costs[target];
-        move |cell| {
-            let ours = &self.costs[cell];
-            let gaps: [i16; LANES] = std::array::from_fn(|lane| (ours[lane] - theirs[lane]).abs());
-            // Rounding may have widened the gap by up to one grain.
-            (gaps.into_iter().fold(1, i16::max) - 1) as u32 * self.grain
-        }
-    }
+fn banks_for(costs: &Costs) -> usize {
+    if costs.edges.len() > MOST_CELLS_FOR_ALL { 1 } else { EARNED_AT.len() }
 }
 
 /// Cells of the largest region near points spread round the map's edge: the corners and the middles of the

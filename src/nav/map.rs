@@ -149,6 +149,11 @@ impl NavMap {
     /// Whether the terrain and known obstacles leave a way between two cells. Enemies come and go, and do
     /// not count. It needs no search.
     pub fn connected(&self, from: Cell, to: Cell, mobility: Mobility) -> bool {
+        self.joined(from, to, mobility, true)
+    }
+
+    /// Unless it must be `exact`, it overlooks obstacles whose effect on the regions is not yet worked out.
+    pub(super) fn joined(&self, from: Cell, to: Cell, mobility: Mobility, exact: bool) -> bool {
         let (going, steps) = (self.grid.going(mobility), self.grid.steps(mobility));
         let closed_by = going.closed_by.without(Mark::Enemy);
         if !self.is_open(from, going, closed_by) || !self.is_open(to, going, closed_by) {
@@ -156,10 +161,11 @@ impl NavMap {
         }
         let (from, to) = (self.map().index(from), self.map().index(to));
         let steps_from = |index| steps.among(index, &self.marks, closed_by);
-        let regions = || match &self.regions {
-            Some(cut) => cut[mobility.index()]
-                .get_or_init(|| Regions::new(steps.width, steps.cell_count(), steps_from)),
-            None => self.grid.regions(mobility),
+        let regions = || match self.regions.as_ref().map(|cut| &cut[mobility.index()]) {
+            Some(cut) if exact || cut.get().is_some() => {
+                cut.get_or_init(|| Regions::new(steps.width, steps.cell_count(), steps_from))
+            }
+            _ => self.grid.regions(mobility),
         };
         from == to || steps_from(from) != 0 && steps_from(to) != 0 && regions().join(from, to)
     }

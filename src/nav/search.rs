@@ -29,6 +29,15 @@ pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut
     if !ground.may_join(from, to) {
         return None;
     }
+    let path = search(ground, from, to, visit);
+    if path.is_none() {
+        // Obstacles may have cut the map. Learning how spares every later search like this one.
+        ground.nav.connected(from, to, ground.mobility);
+    }
+    path
+}
+
+fn search(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
     // The bounds know nothing of threats, so a search does best to start among them and work its way out.
     let map = ground.nav.map();
     let (from, to) = (map.index(from), map.index(to));
@@ -46,12 +55,12 @@ pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut
 
 /// Runs the search with the best bounds that exist.
 fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize, visit: impl FnMut(usize)) {
-    let landmarks = &ground.costs.landmarks;
-    let mut banks = landmarks.ready().map(|bank| bank.towards(target));
+    let (landmarks, ends) = (&ground.costs.landmarks, (source, target));
+    let mut banks = landmarks.ready();
     let expanded = match (banks.next(), banks.next()) {
-        (Some(a), Some(b)) => flood_by(frontier, ground, source, target, visit, |cell| a(cell).max(b(cell))),
-        (Some(bank), None) => flood_by(frontier, ground, source, target, visit, bank),
-        _ => flood_by(frontier, ground, source, target, visit, |_| 0),
+        (Some(a), Some(b)) => flood_by(frontier, ground, ends, visit, landmarks.towards([a, b], target)),
+        (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target)),
+        _ => flood_by(frontier, ground, ends, visit, |_| 0),
     };
     landmarks.note_search(ground.costs, expanded);
 }
@@ -59,8 +68,7 @@ fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize
 fn flood_by(
     frontier: &mut Frontier,
     ground: &CostMap,
-    source: usize,
-    target: usize,
+    (source, target): (usize, usize),
     mut visit: impl FnMut(usize),
     by_landmarks: impl Fn(usize) -> u32,
 ) -> usize {

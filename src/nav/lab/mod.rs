@@ -73,7 +73,7 @@ impl NavMap {
             informed.set_mark(*cell, Mark::Mines, true);
         }
         let ground = CostMap::new(&informed, mode, mobility);
-        if !ground.may_join(from, to) {
+        if !informed.connected(from, to, mobility) || !ground.may_join(from, to) {
             return Trial::default();
         }
         let (start, goal) = (self.map().index(from), self.map().index(to));

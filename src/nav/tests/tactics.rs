@@ -73,7 +73,8 @@ fn a_bridge_is_entered_by_its_road_and_only_amphibians_swim() {
     nav.set_mark(at(3, 3), Mark::Mines, true);
     let across = |movers: &[Mover]| nav.explore(at(0, 0), at(6, 0), PathMode::Quickest, movers);
     assert!(across(&[swimmer]).0.is_some());
-    assert_eq!(across(&[tank, swimmer]), (None, Vec::new()), "a hopeless query needs no search");
+    assert!(across(&[tank]).0.is_none());
+    assert_eq!(across(&[tank, swimmer]), (None, Vec::new()), "a hopeless query is searched once at most");
 }
 
 #[test]
