@@ -29,7 +29,8 @@ impl Ground {
             nav.map().cell(random as usize % nav.map().cell_count())
         };
         let pairs = (0..).map(|number| (cell(2 * number), cell(2 * number + 1)));
-        let pairs = pairs.filter(|(from, to)| nav.connected(*from, *to, TANK.mobility)).take(QUERIES_A_MAP).collect();
+        let pairs =
+            pairs.filter(|(from, to)| nav.connected(*from, *to, TANK.mobility)).take(QUERIES_A_MAP).collect();
         Ground { nav, pairs }
     }
 }
@@ -46,7 +47,8 @@ fn peer(ground: &CostMap, (from, to): (Cell, Cell)) -> Option<u64> {
         across.max(down) * straight + across.min(down) * (diagonal - straight)
     };
     let goal = map.index(to);
-    astar(&map.index(from), |cell| ground.successors(*cell), octile, |cell| *cell == goal).map(|(_, cost)| cost.into())
+    astar(&map.index(from), |cell| ground.successors(*cell), octile, |cell| *cell == goal)
+        .map(|(_, cost)| cost.into())
 }
 
 fn millis(total: Duration, count: usize) -> f64 {
@@ -90,7 +92,8 @@ fn replan(grounds: &[Ground]) {
     let (mut fresh, mut repaired, mut count) = (Duration::ZERO, Duration::ZERO, 0);
     for Ground { nav, pairs } in grounds {
         for first in pairs[..REPLANS_A_MAP].iter().map(|pair| query(pair, PathMode::Quickest)) {
-            let route = nav.route(first.from, first.to, first.mode, first.movers).expect("the cells are connected");
+            let route =
+                nav.route(first.from, first.to, first.mode, first.movers).expect("the cells are connected");
             let Some(ahead) = route.cells.get(33) else { continue };
             let sighted: Vec<Cell> = nav.map().around(*ahead, 2).collect();
             let [ours, repair] = [Algorithm::Default, Algorithm::DstarLite]
@@ -99,12 +102,18 @@ fn replan(grounds: &[Ground]) {
             (fresh, repaired, count) = (fresh + ours.time, repaired + repair.time, count + 1);
         }
     }
-    println!("\nReplanning, {count} times: a fresh search {:.3} ms, D* Lite's repair {:.3} ms", millis(fresh, count), millis(repaired, count));
+    println!(
+        "\nReplanning, {count} times: a fresh search {:.3} ms, D* Lite's repair {:.3} ms",
+        millis(fresh, count),
+        millis(repaired, count)
+    );
 }
 
 fn main() {
     let grounds: Vec<Ground> = (1..=MAPS).map(Ground::new).collect();
-    println!("| Mode | Default search | `pathfinding` A* | Times faster | Cells expanded | Preparation | Tables |");
+    println!(
+        "| Mode | Default search | `pathfinding` A* | Times faster | Cells expanded | Preparation | Tables |"
+    );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for mode in PathMode::ALL {
         race(&grounds, mode);

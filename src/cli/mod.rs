@@ -10,6 +10,7 @@ mod outputs;
 mod play;
 mod replay;
 mod report;
+mod route;
 mod run;
 mod sight;
 
@@ -40,6 +41,8 @@ enum Command {
     Generate(generate::Args),
     /// Fight a battle with no window
     Run(run::Args),
+    /// Find a route, or compare the searches that find one
+    Route(route::Args),
     /// Draw what can be seen from a cell
     Sight(sight::Args),
     /// Watch a recorded battle, or verify it
@@ -75,6 +78,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
             Command::Check(args) => check::run(args),
             Command::Generate(args) => generate::run(args),
             Command::Run(args) => run::run(args),
+            Command::Route(args) => route::run(args),
             Command::Sight(args) => sight::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Import(args) => import::run(args),

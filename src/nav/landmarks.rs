@@ -88,9 +88,11 @@ impl Landmarks {
                 frontier.expand(steps, (cell, cost), edges, |_, _| 0);
             }
             // No two cells are more than twice as far apart as the farthest is from one landmark.
-            let shift = self.shift.get_or_init(|| (farthest / (i16::MAX as u32 / 2) + 1).next_power_of_two().ilog2());
+            let shift =
+                self.shift.get_or_init(|| (farthest / (i16::MAX as u32 / 2) + 1).next_power_of_two().ilog2());
             for (lanes, cost) in bank.iter_mut().zip(frontier.costs()) {
-                lanes[lane] = if *cost == UNREACHED { 0 } else { (cost >> shift).min(i16::MAX as u32) as i16 };
+                lanes[lane] =
+                    if *cost == UNREACHED { 0 } else { (cost >> shift).min(i16::MAX as u32) as i16 };
             }
         }
         bank

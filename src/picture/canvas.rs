@@ -23,6 +23,7 @@ pub fn side_colour(side: SideId) -> Colour {
     [[16, 92, 200, 255], [190, 28, 36, 255]][side]
 }
 
+#[derive(Clone)]
 pub struct Canvas {
     pixmap: Pixmap,
     frame: Frame,

@@ -25,7 +25,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Reads a file, unless it is larger than the limit.
-pub(super) fn read_limited(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
+pub fn read_limited(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
     let limit = megabytes << 20;
     let too_large = || io::Error::other(format!("it is larger than the limit of {megabytes} MB"));
     let file = File::open(path)?;

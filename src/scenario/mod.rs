@@ -18,7 +18,7 @@ mod setting;
 mod setup;
 mod source;
 
-pub use disk::write_atomically;
+pub use disk::{read_limited, write_atomically};
 pub use draft::{Brush, Course, Draft, Entry, Recovery, SaveError};
 pub use file::*;
 pub use ids::*;

@@ -1,0 +1,133 @@
+//! A route through all its stops, as JSON, as a few lines, or as a row of a table.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use crate::nav::{Algorithm, Trial};
+use crate::terrain::{Cell, Metres, Point};
+
+#[derive(Default, Serialize)]
+pub struct Answer {
+    pub algorithm: String,
+    pub found: bool,
+    #[serde(flatten)]
+    pub course: Option<Course>,
+    length_m: f32,
+    seconds: f32,
+    exposure: f32,
+    cost: u64,
+    pub expanded: usize,
+    micros: u64,
+}
+
+/// Where the route and its search went.
+#[derive(Default, Serialize)]
+pub struct Course {
+    /// `--from`, the `--via` cells in the order of their visits, and `--to`.
+    pub stops: Vec<Cell>,
+    cells: Vec<Cell>,
+    pub points: Vec<Point>,
+    #[serde(skip)]
+    pub explored: Vec<Cell>,
+}
+
+impl Answer {
+    pub fn new(algorithm: Algorithm, stops: &[Cell], legs: impl Iterator<Item = Trial>) -> Answer {
+        let name = algorithm.to_possible_value().map(|value| value.get_name().to_owned());
+        let mut answer = Answer { algorithm: name.unwrap_or_default(), ..Answer::default() };
+        let mut course = Course { stops: stops.to_vec(), ..Course::default() };
+        let mut routes = Vec::new();
+        for leg in legs {
+            answer.micros += leg.time.as_nanos().div_ceil(1000) as u64;
+            course.explored.extend(leg.explored);
+            routes.push(leg.route);
+        }
+        answer.expanded = course.explored.len();
+        let mut weighed = 0.0;
+        for route in routes.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default() {
+            // Each later leg begins where the last one ended.
+            let shared = usize::from(answer.found);
+            course.cells.extend(&route.cells[shared..]);
+            course.points.extend(&route.points[shared..]);
+            answer.found = true;
+            answer.length_m += route.length.0;
+            answer.seconds += route.seconds;
+            answer.cost += route.cost;
+            weighed += route.cells.len() as f32;
+            answer.exposure += (route.exposure - answer.exposure) * (route.cells.len() as f32 / weighed);
+        }
+        Answer { course: Some(course), ..answer }
+    }
+
+    pub fn forget_cells(&mut self) {
+        self.course = None;
+    }
+}
+
+fn clock(seconds: f32) -> String {
+    let seconds = seconds.round() as u64;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let stops: Vec<String> =
+            self.course.iter().flat_map(|course| &course.stops).map(Cell::to_string).collect();
+        writeln!(f, "{}", stops.join(" to "))?;
+        if self.found {
+            let (length, time, exposure) =
+                (Metres(self.length_m), clock(self.seconds), self.exposure * 100.0);
+            writeln!(f, "{length} in {time} min, {exposure:.0}% exposed, cost {}", self.cost)?;
+        } else {
+            writeln!(f, "no route")?;
+        }
+        write!(
+            f,
+            "{}: {} cells expanded in {:.2} ms",
+            self.algorithm,
+            self.expanded,
+            self.micros as f64 / 1000.0
+        )
+    }
+}
+
+/// A row for each algorithm, with the means over its queries. Each has answered the same ones, in order.
+pub fn table(answers: &[Answer]) -> String {
+    let row = |[name, found, length, time, exposure, excess, expanded, millis]: [&str; 8]| {
+        format!(
+            "{name:<16}{found:>11}{length:>10}{time:>9}{exposure:>10}{excess:>12}{expanded:>11}{millis:>10}"
+        )
+    };
+    let mut lines =
+        vec![row(["algorithm", "found", "length", "time", "exposure", "extra cost", "expanded", "ms"])];
+    let groups: Vec<&[Answer]> = answers.chunk_by(|a, b| a.algorithm == b.algorithm).collect();
+    let least = |query: usize| {
+        groups.iter().map(|group| &group[query]).filter(|answer| answer.found).map(|answer| answer.cost).min()
+    };
+    for group in &groups {
+        let found: Vec<(usize, &Answer)> =
+            group.iter().enumerate().filter(|(_, answer)| answer.found).collect();
+        let of_found = |figure: &dyn Fn(usize, &Answer) -> f32, show: fn(f32) -> String| {
+            let sum: f32 = found.iter().map(|(query, answer)| figure(*query, answer)).sum();
+            if found.is_empty() { "-".to_owned() } else { show(sum / found.len() as f32) }
+        };
+        let of_all = |figure: fn(&Answer) -> f64| group.iter().map(figure).sum::<f64>() / group.len() as f64;
+        let excess = |query, answer: &Answer| {
+            let least = least(query).unwrap_or(0);
+            (answer.cost - least) as f32 / least.max(1) as f32
+        };
+        lines.push(row([
+            &group[0].algorithm,
+            &format!("{}/{}", found.len(), group.len()),
+            &of_found(&|_, answer| answer.length_m, |metres| Metres(metres).to_string()),
+            &of_found(&|_, answer| answer.seconds, clock),
+            &of_found(&|_, answer| answer.exposure, |share| format!("{:.0}%", share * 100.0)),
+            &of_found(&excess, |share| format!("{:.1}%", share * 100.0)),
+            &format!("{:.0}", of_all(|answer| answer.expanded as f64)),
+            &format!("{:.3}", of_all(|answer| answer.micros as f64 / 1000.0)),
+        ]));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,177 @@
+//! `defilade route`: one route or a file of queries, by the game's search or any of the lab's.
+
+mod answer;
+mod picture;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::outputs;
+use crate::nav::{Algorithm, Mover, NavGrid, NavMap, PathMode, Query, moving_ai};
+use crate::scenario::{self, MAX_PATROL_POINTS, Rules, SideId};
+use crate::sim::{Battle, Viewer};
+use crate::terrain::Cell;
+use answer::Answer;
+
+/// Of a `.map` or `.scen` file. The largest map takes 4.
+const MAX_MEGABYTES: u64 = 32;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's path, a shipped scenario's name, or a Moving AI .map file
+    file: String,
+    /// The first cell
+    #[arg(long, value_name = "X,Y", required_unless_present = "queries")]
+    from: Option<Cell>,
+    /// The last cell
+    #[arg(long, value_name = "X,Y", required_unless_present = "queries")]
+    to: Option<Cell>,
+    /// A cell to pass on the way; give it once for each
+    #[arg(long, value_name = "X,Y")]
+    via: Vec<Cell>,
+    /// Visit the --via cells, up to 12, in the cheapest order
+    #[arg(long)]
+    best_order: bool,
+    /// What the route makes least: distance, time or exposure
+    #[arg(long, value_name = "MODE", default_value = "shortest", ignore_case = true)]
+    path: PathMode,
+    /// The type of unit that travels
+    #[arg(long, value_name = "TYPE", default_value = "t72")]
+    unit: String,
+    /// Plan on what this side knows at the start [default: the first]
+    #[arg(long, value_name = "ID")]
+    side: Option<String>,
+    /// The search to use
+    #[arg(long, value_name = "NAME", default_value = "default", value_parser = algorithms(), ignore_case = true)]
+    algorithm: Arc<[Algorithm]>,
+    /// Mines sighted after the first plan: the figures are then those of planning again
+    #[arg(long, value_name = "X,Y")]
+    sighted: Vec<Cell>,
+    /// Answer every query of a Moving AI .scen file
+    #[arg(long, value_name = "F.scen", conflicts_with_all = ["from", "to", "via", "best_order", "picture"])]
+    queries: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Draw the route and the explored cells as a PNG
+    #[arg(long, value_name = "F")]
+    picture: Option<PathBuf>,
+}
+
+fn algorithms() -> impl TypedValueParser<Value = Arc<[Algorithm]>> {
+    let names = Algorithm::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    let all = PossibleValue::new("all").help("Compare them all");
+    PossibleValuesParser::new(names.chain([all])).map(|name| match Algorithm::from_str(&name, true) {
+        Ok(one) => [one].into(),
+        Err(_) => Algorithm::value_variants().into(),
+    })
+}
+
+pub fn run(args: Args) -> Result<()> {
+    outputs::check(&args.picture, [Path::new(&args.file)])?;
+    let (nav, mover) = open(&args)?;
+    let map = nav.map();
+    for cell in args.from.iter().chain(&args.to).chain(&args.via).chain(&args.sighted) {
+        ensure!(
+            map.contains(*cell),
+            "{cell} is off the map, which is {} x {} cells",
+            map.width(),
+            map.height()
+        );
+    }
+    let too_many = args.best_order && args.via.len() > MAX_PATROL_POINTS;
+    ensure!(!too_many, "--best-order takes up to {MAX_PATROL_POINTS} --via cells, not {}", args.via.len());
+    let journeys = journeys(&args, &nav, mover)?;
+
+    let mut answers = Vec::new();
+    for algorithm in args.algorithm.iter().copied() {
+        for stops in &journeys {
+            let leg = |ends: &[Cell]| {
+                let (mode, sighted) = (args.path, &args.sighted);
+                nav.trial(algorithm, Query { from: ends[0], to: ends[1], mode, movers: &[mover], sighted })
+            };
+            let mut answer = Answer::new(algorithm, stops, stops.windows(2).map(leg));
+            if args.queries.is_some() {
+                answer.forget_cells();
+            }
+            answers.push(answer);
+        }
+    }
+    if let Some(path) = &args.picture {
+        let png = picture::draw(&nav, mover.mobility, &answers);
+        scenario::write_atomically(path, &png).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let text = match &answers[..] {
+        [one] if args.queries.is_none() && args.json => serde_json::to_string(one)?,
+        [one] if args.queries.is_none() => one.to_string(),
+        _ if args.json => serde_json::to_string(&answers)?,
+        _ => answer::table(&answers),
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// The stops of each route that is asked for. It also builds the default search's tables, so that the time
+/// of a search is that of the search alone.
+fn journeys(args: &Args, nav: &NavMap, mover: Mover) -> Result<Vec<Vec<Cell>>> {
+    let mut journeys = match &args.queries {
+        Some(path) => {
+            let queries = moving_ai::read_queries(&read(path)?, nav.map());
+            queries
+                .map_err(|fault| anyhow!("{}:{fault}", path.display()))?
+                .into_iter()
+                .map(|(from, to)| vec![from, to])
+                .collect()
+        }
+        None => vec![args.from.iter().chain(&args.via).chain(&args.to).copied().collect()],
+    };
+    if args.algorithm.contains(&Algorithm::Default) {
+        nav.grid().prepare(args.path, mover.mobility);
+    }
+    if let (Some(from), Some(to), true) = (args.from, args.to, args.best_order)
+        && let Some(order) = nav.best_order(from, &args.via, to, args.path, &[mover])
+    {
+        journeys[0].splice(1..=order.len(), order.iter().map(|place| args.via[*place]));
+    }
+    Ok(journeys)
+}
+
+/// The side's obstacle map, and the unit that is to cross it.
+fn open(args: &Args) -> Result<(NavMap, Mover)> {
+    let path = Path::new(&args.file);
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
+        let map = moving_ai::read_map(&read(path)?).map_err(|fault| anyhow!("{}:{fault}", args.file))?;
+        return Ok((NavMap::new(NavGrid::new(map.into()).into()), mover(Rules::builtin(), &args.unit)?));
+    }
+    let scenario = Arc::new(scenario::load(&args.file)?);
+    let setting = &scenario.setting;
+    let side = match &args.side {
+        None => SideId::First,
+        Some(id) => setting.side_id(id).with_context(|| {
+            format!(
+                "there is no side `{id}`: the sides are `{}` and `{}`",
+                setting.sides[0].id, setting.sides[1].id
+            )
+        })?,
+    };
+    let mover = mover(&setting.rules, &args.unit)?;
+    Ok((Battle::new(scenario.clone(), scenario.seed).view(Viewer::Side(side)).nav, mover))
+}
+
+fn mover(rules: &Rules, id: &str) -> Result<Mover> {
+    rules.type_id(id).map(|kind| rules[kind].mover()).with_context(|| {
+        let known: Vec<&str> = rules.units.iter().map(|unit| unit.id.as_str()).collect();
+        let help = scenario::suggest(id, &known).map_or(String::new(), |help| format!(": {help}"));
+        format!("there is no unit type `{id}`{help}")
+    })
+}
+
+fn read(path: &Path) -> Result<String> {
+    let text = scenario::read_limited(path, MAX_MEGABYTES)
+        .and_then(|bytes| String::from_utf8(bytes).map_err(io::Error::other));
+    text.with_context(|| format!("cannot read {}", path.display()))
+}
