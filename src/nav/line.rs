@@ -22,7 +22,7 @@ pub(super) fn walk(from: Point, to: Point, mut visit: impl FnMut(Cell, f32) -> b
     let mut done = 0.0;
     while cell != last {
         let across = cell.x != last.x && (cell.y == last.y || next_x <= next_y + CORNER);
-        let down = cell.y != last.y && (cell.x == last.x || next_y <= next_x + CORNER);
+        let down = cell.y != last.y && (!across || next_y <= next_x + CORNER);
         let reached = if across { next_x } else { next_y };
         if !visit(cell, reached - done) {
             return false;

@@ -64,6 +64,11 @@ impl Canvas {
         self.frame.height
     }
 
+    /// Width and height in pixels.
+    pub fn size(&self) -> [usize; 2] {
+        [self.frame.width as usize, self.frame.height as usize]
+    }
+
     pub fn rgba(&self) -> &[u8] {
         self.pixmap.data()
     }
