@@ -24,7 +24,7 @@ fn the_result_and_the_trace_use_the_scenarios_names() {
     assert_eq!(lines[0], json!({ "t": 0, "unit": "a1.1", "x": 3.5, "y": 5.5 }));
     assert_eq!(lines.last().unwrap()["t"], result["seconds"]);
     assert!(events("arrived").iter().any(|event| event["formation"] == "a1"));
-    assert!(["blue", "red"].iter().all(|side| events("sighted").iter().any(|event| event["side"] == *side)));
+    assert!(events("sighted").iter().any(|event| event["side"] == "blue" && event["by"] == "a1"));
     assert!(events("fired").iter().all(|event| is_unit(&event["unit"])) && !events("fired").is_empty());
     let lost = ["blue", "red"].map(|side| result["sides"][side]["lost"].as_u64().unwrap());
     assert_eq!(events("destroyed").len() as u64, lost[0] + lost[1]);

@@ -27,21 +27,23 @@ pub fn spread(map: &mut Map, features: &Features, covered: &[bool]) {
         };
         area.cells(map.width()).into_iter().for_each(|cell| map.set_terrain(cell, terrain));
     }
-    raise_buildings(map, &areas);
     fill_sea(map, features, covered);
     close_leaks(map);
 }
 
-fn raise_buildings(map: &mut Map, areas: &[(f32, &Area)]) {
+/// Call it once the roads and rivers are laid.
+pub fn raise_buildings(map: &mut Map, areas: &[Area]) {
     let mut roofs = vec![0.0; map.cell_count()];
-    for (size, building) in areas.iter().filter(|(_, area)| area.kind == Kind::Building) {
-        let corners = building.outlines.iter().flatten().copied();
-        let cells = if *size > 1.0 { building.cells(map.width()) } else { Vec::new() };
-        let middle = Point::mean(corners).and_then(|middle| map.cell_at(middle)).filter(|_| cells.is_empty());
-        cells.into_iter().chain(middle).for_each(|cell| roofs[map.index(cell)] += size);
+    for building in areas.iter().filter(|area| area.kind == Kind::Building) {
+        let (size, corners) = (building.size(), building.outlines.iter().flatten().copied());
+        let cells = if size > 1.0 { building.cells(map.width()) } else { Vec::new() };
+        let middle = Point::mean(corners).filter(|_| cells.is_empty());
+        let plot = middle.and_then(|middle| plot_near(map, middle));
+        cells.into_iter().chain(plot).for_each(|cell| roofs[map.index(cell)] += size);
     }
-    for (_, area) in areas.iter().filter(|(_, area)| area.kind == Kind::BuiltUp) {
-        let cells = area.cells(map.width());
+    for area in areas.iter().filter(|area| area.kind == Kind::BuiltUp) {
+        let mut cells = area.cells(map.width());
+        cells.retain(|cell| is_plot(map, *cell));
         let mapped = cells.iter().filter(|cell| roofs[map.index(**cell)] >= ROOFED).count();
         if (mapped as f32) < MAPPED * cells.len() as f32 {
             let built = |cell: &Cell| {
@@ -51,10 +53,20 @@ fn raise_buildings(map: &mut Map, areas: &[(f32, &Area)]) {
         }
     }
     for (cell, roofs) in map.cells().zip(roofs) {
-        if roofs >= ROOFED && map.terrain(cell) != Terrain::Water {
+        if roofs >= ROOFED && is_plot(map, cell) {
             map.set_terrain(cell, Terrain::Building);
         }
     }
+}
+
+fn is_plot(map: &Map, cell: Cell) -> bool {
+    !matches!(map.terrain(cell), Terrain::Road | Terrain::Bridge | Terrain::Ford | Terrain::Water)
+}
+
+/// A street takes a whole cell, so the houses along it stand in the next.
+fn plot_near(map: &Map, house: Point) -> Option<Cell> {
+    let plots = map.around(map.cell_at(house)?, 1).filter(|cell| is_plot(map, *cell));
+    plots.min_by_key(|cell| cell.centre().distance(house).0 as u32)
 }
 
 /// The coast cuts the map into parts. A part is sea if it lies to the right of nearly all the coast

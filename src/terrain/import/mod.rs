@@ -35,6 +35,7 @@ pub fn compose(sheet: &Sheet, heights: Heights, osm: Option<&Osm>) -> anyhow::Re
         let features = osm.features(sheet);
         cover::spread(&mut map, &features, &covered);
         ways::lay(&mut map, &features);
+        cover::raise_buildings(&mut map, &features.areas);
         name_places(&mut map, &features);
         map.features.credit = Some(CREDIT.to_owned());
     }
