@@ -171,7 +171,8 @@ fn nonsense_behind_a_good_checksum_never_panics() {
         assert_eq!(specimens.try_out(file.0, &file_of(file.0, tree.clone())), Ok(()));
         fields(&tree, file.0.to_string(), &mut Vec::new(), &mut found);
         let names: Vec<&String> = found.keys().collect();
-        fuzz::rounds(200, |dice, spoilt| {
+        let mut outcomes = [0; 2];
+        fuzz::rounds(120, |dice, spoilt| {
             let (mut tree, name) = (tree.clone(), fuzz::pick(dice, &names));
             let value =
                 fuzz::pick(dice, &found[name]).into_iter().fold(&mut tree, |tree, place| match tree {
@@ -180,8 +181,9 @@ fn nonsense_behind_a_good_checksum_never_panics() {
                 });
             spoil(dice, value);
             *spoilt = format!("{name} = {:.60}", value.to_string());
-            let _ = specimens.try_out(file.0, &file_of(file.0, tree));
+            outcomes[usize::from(specimens.try_out(file.0, &file_of(file.0, tree)).is_ok())] += 1;
         });
+        assert!(outcomes.iter().all(|count| *count > 20), "refused and played: {outcomes:?}");
     }
 }
 

@@ -120,7 +120,9 @@ impl Tags {
             "tertiary" | "unclassified" | "residential" | "living_street" | "road" => Some(LineKind::Road),
             // Not driveways and car parks, nor the rougher tracks, which are no faster than a field.
             "service" if !self.has("service") && !self.has("area") => Some(LineKind::Track),
-            "track" if matches!(self.get("tracktype"), "grade1" | "grade2" | "grade3" | "") => Some(LineKind::Track),
+            "track" if matches!(self.get("tracktype"), "grade1" | "grade2" | "grade3" | "") => {
+                Some(LineKind::Track)
+            }
             "track" if self.has("bridge") => Some(LineKind::Track),
             _ => None,
         }
