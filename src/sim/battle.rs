@@ -30,7 +30,7 @@ pub struct Battle {
 pub(super) fn tick_schedule() -> Schedule {
     let mut schedule = Schedule::default();
     schedule.set_executor(SingleThreadedExecutor::new());
-    let see = (nearby::index_units, support::drift_clouds, knowledge::look, knowledge::discover).chain();
+    let see = (support::drift_clouds, nearby::index_units, knowledge::look, knowledge::discover).chain();
     let fight = (combat::fire, support::fire_missions, combat::land_shots, support::land_shells).chain();
     let react = (combat::recover, combat::react).chain();
     let march =

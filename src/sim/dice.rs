@@ -20,7 +20,7 @@ pub enum Purpose {
 
 /// Stands for a unit or battery in its rolls. It comes from the name, so that it does not depend on
 /// what else is in the scenario.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct DiceKey(u64);
 
 impl DiceKey {

@@ -3,33 +3,54 @@
 
 use bevy_ecs::prelude::*;
 
+use super::dice::DiceKey;
 use super::field::Field;
 use super::knowledge::signature;
 use super::stage::Stage;
 use crate::scenario::{SideId, UnitId};
-use crate::terrain::{Map, Metres, Point};
+use crate::terrain::{Metres, Point};
 
+/// The index cuts the map into east-west strips this many cells deep.
+const STRIP: usize = 8;
+/// Seconds for which a shot gives its firer away.
+const FLASH_LASTS: u32 = 8;
+
+/// All that an observer needs of a target, kept small because every look runs through hundreds.
 #[derive(Clone, Copy, Default)]
 pub struct Presence {
     pub at: Point,
     pub height: Metres,
     /// How far off it can be picked out, where a halted tank in the open is 1.
     pub signature: f32,
+    pub key: DiceKey,
     pub firing: bool,
+    /// By a flare.
+    pub lit: bool,
+    /// Its enemy has it in sight.
+    pub reported: bool,
 }
 
 #[derive(Resource)]
 pub struct Nearby {
     presences: Vec<Presence>,
-    /// Blocks for questions about kilometres, and about the next vehicle.
-    wide: [Blocks; 2],
-    close: [Blocks; 2],
+    sides: [Strips; 2],
+}
+
+#[derive(Default)]
+struct Strips {
+    /// Strip by strip, and from west to east in each.
+    units: Vec<(UnitId, Presence)>,
+    /// Where each strip begins in `units`, and where the last one ends.
+    starts: Vec<usize>,
 }
 
 impl Nearby {
     pub fn new(stage: &Stage) -> Nearby {
-        let blocks = |shift| SideId::BOTH.map(|_| Blocks::new(stage.map(), shift, stage.tags.len()));
-        Nearby { presences: vec![Presence::default(); stage.tags.len()], wide: blocks(5), close: blocks(2) }
+        let strips = usize::from(stage.map().height()).div_ceil(STRIP);
+        Nearby {
+            presences: vec![Presence::default(); stage.tags.len()],
+            sides: SideId::BOTH.map(|_| Strips { units: Vec::new(), starts: vec![0; strips + 1] }),
+        }
     }
 
     pub fn presence(&self, unit: UnitId) -> &Presence {
@@ -37,15 +58,22 @@ impl Nearby {
     }
 
     /// A side's units on the map within `range`, in an order that depends only on where they are.
+    #[inline]
     pub fn within(
         &self,
         side: SideId,
         centre: Point,
         range: Metres,
     ) -> impl Iterator<Item = (UnitId, &Presence)> {
-        let reach = range.cells();
-        let blocks = if reach <= 8.0 { &self.close[side] } else { &self.wide[side] };
-        blocks.near(centre, reach).map(|unit| (unit, self.presence(unit))).filter(move |(_, presence)| {
+        let (Strips { units, starts }, reach) = (&self.sides[side], range.cells());
+        let strip = |y: f32| (y as usize / STRIP).min(starts.len() - 2);
+        let strips = (strip(centre.y - reach)..strip(centre.y + reach) + 1)
+            .map(|strip| &units[starts[strip]..starts[strip + 1]]);
+        let boxed = strips.flat_map(move |strip| {
+            let strip = &strip[strip.partition_point(|(_, unit)| unit.at.x < centre.x - reach)..];
+            &strip[..strip.partition_point(|(_, unit)| unit.at.x <= centre.x + reach)]
+        });
+        boxed.map(|(id, presence)| (*id, presence)).filter(move |(_, presence)| {
             let step = presence.at - centre;
             step.dot(step) <= reach * reach
         })
@@ -53,75 +81,55 @@ impl Nearby {
 }
 
 pub fn index_units(mut field: Field) {
-    let (stage, now) = (field.stage(), field.now());
-    let Nearby { presences, wide, close } = &mut *field.nearby;
-    wide.iter_mut().chain(close.iter_mut()).for_each(Blocks::clear);
-    for tag in &stage.tags {
-        let unit = field.units.get(tag.id);
-        if !unit.body.is_active() {
-            // Nothing of an earlier tick may linger, since a loaded battle would not have it.
-            presences[tag.id.index()] = Presence { at: unit.body.at, ..Presence::default() };
-            continue;
-        }
-        let kind = &stage.rules()[tag.kind];
-        let flash = unit.arms.last_shot.filter(|flash| now.since(flash.tick) <= 8);
-        let at = unit.body.at;
-        let plain = signature(kind, stage.map().figures(at.cell()), unit.body, unit.drive.task);
-        presences[tag.id.index()] = Presence {
-            at,
-            height: unit.body.height(kind, stage.map()),
-            signature: flash.map_or(plain, |flash| flash.signature.max(plain * 1.3)),
-            firing: flash.is_some(),
-        };
-        wide[tag.side].insert(tag.id, at);
-        close[tag.side].insert(tag.id, at);
-    }
-}
-
-const NOBODY: u16 = u16::MAX;
-
-/// Square blocks of cells, each with a linked list of its units.
-struct Blocks {
-    shift: u32,
-    columns: usize,
-    rows: usize,
-    first: Vec<u16>,
-    next: Vec<u16>,
-    occupied: Vec<usize>,
-}
-
-impl Blocks {
-    fn new(map: &Map, shift: u32, units: usize) -> Blocks {
-        let (columns, rows) = (usize::from(map.width() >> shift) + 1, usize::from(map.height() >> shift) + 1);
-        Blocks {
-            shift,
-            columns,
-            rows,
-            first: vec![NOBODY; columns * rows],
-            next: vec![NOBODY; units],
-            occupied: Vec::new(),
+    let mut presences = std::mem::take(&mut field.nearby.presences);
+    let mut order = [Vec::new(), Vec::new()];
+    for tag in &field.stage().tags {
+        let (presence, active) = presence(&field, tag.id);
+        presences[tag.id.index()] = presence;
+        if active {
+            // The bits of a positive float sort as the float does.
+            let strip = (presence.at.y as usize / STRIP) as u64;
+            order[tag.side]
+                .push(strip << 48 | u64::from(presence.at.x.to_bits()) << 16 | u64::from(tag.id.0));
         }
     }
-
-    fn clear(&mut self) {
-        self.occupied.drain(..).for_each(|block| self.first[block] = NOBODY);
+    for side in SideId::BOTH {
+        for (enemy, track) in &field.knowledge[side].tracks {
+            presences[enemy.index()].reported = track.contact.in_sight;
+        }
     }
-
-    fn insert(&mut self, unit: UnitId, at: Point) {
-        let block = (at.y as usize >> self.shift) * self.columns + (at.x as usize >> self.shift);
-        self.next[unit.index()] = std::mem::replace(&mut self.first[block], unit.0);
-        self.occupied.push(block);
+    for (strips, mut order) in field.nearby.sides.iter_mut().zip(order) {
+        order.sort_unstable();
+        strips.units.clear();
+        strips
+            .units
+            .extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, presences[id.index()])));
+        for (strip, start) in (0..).zip(&mut strips.starts) {
+            *start = order.partition_point(|key| key >> 48 < strip);
+        }
     }
+    field.nearby.presences = presences;
+}
 
-    fn near(&self, centre: Point, reach: f32) -> impl Iterator<Item = UnitId> {
-        let block = |at: f32, count: usize| (at as usize >> self.shift).min(count - 1);
-        let (west, east) = (block(centre.x - reach, self.columns), block(centre.x + reach, self.columns));
-        let rows = block(centre.y - reach, self.rows)..block(centre.y + reach, self.rows) + 1;
-        let firsts =
-            rows.flat_map(move |row| &self.first[row * self.columns + west..=row * self.columns + east]);
-        let some = |unit: u16| (unit != NOBODY).then_some(UnitId(unit));
-        firsts.filter(|first| **first != NOBODY).flat_map(move |first| {
-            std::iter::successors(some(*first), move |unit| some(self.next[unit.index()]))
-        })
+/// A unit's presence, and whether it is on the map by itself. One that is not gets a presence all the
+/// same: nothing of an earlier tick may linger, since a loaded battle would not have it.
+fn presence(field: &Field, id: UnitId) -> (Presence, bool) {
+    let (stage, unit) = (field.stage(), field.units.get(id));
+    let (at, key) = (unit.body.at, stage.tag(id).key);
+    if !unit.body.is_active() {
+        return (Presence { at, key, ..Presence::default() }, false);
     }
+    let kind = stage.kind(id);
+    let flash = unit.arms.last_shot.filter(|flash| field.now().since(flash.tick) <= FLASH_LASTS);
+    let plain = signature(kind, stage.map().figures(at.cell()), unit.body, unit.drive.task);
+    let presence = Presence {
+        at,
+        height: unit.body.height(kind, stage.map()),
+        signature: flash.map_or(plain, |flash| flash.signature.max(plain * 1.3)),
+        key,
+        firing: flash.is_some(),
+        lit: field.clouds.lights(at),
+        reported: false,
+    };
+    (presence, true)
 }

@@ -22,6 +22,8 @@ const POINT_BLANK: f32 = 50.0;
 const KNOWN_WHERE: f32 = 1.25;
 /// The share of its reach that a thermal sight keeps through smoke.
 const THERMAL_IN_SMOKE: f32 = 0.3;
+/// The share of its chance that a look keeps against a hull-down target.
+const HULL_DOWN: f32 = 0.4;
 /// The most that any signature multiplies a reach.
 const LOUDEST: f32 = 1.4;
 
@@ -77,9 +79,10 @@ impl Lookout {
     }
 
     /// By eye and by thermal sight, in clear air.
-    fn reaches(&self, field: &Field, target: &Presence, known_where: bool) -> (f32, f32) {
+    #[inline]
+    fn reaches(&self, target: &Presence, known_where: bool) -> (f32, f32) {
         let signature = target.signature.min(LOUDEST) * if known_where { KNOWN_WHERE } else { 1.0 };
-        let in_the_dark = self.visibility < self.lit_visibility && !field.clouds.lights(target.at);
+        let in_the_dark = self.visibility < self.lit_visibility && !target.lit;
         let limit = match (in_the_dark, target.firing) {
             (false, _) => self.lit_visibility,
             // A muzzle flash shows in the dark, though less well than a tank by day.
@@ -98,37 +101,37 @@ impl Lookout {
 
     /// How well it makes out a target that it has found: 0 at the end of its reach, 1 at its side.
     fn keeps(&self, field: &Field, target: &Presence) -> Option<f32> {
-        let (by_eye, thermal) = self.reaches(field, target, true);
+        let (by_eye, thermal) = self.reaches(target, true);
         let nearness = 1.0 - self.at.distance(target.at).0 / by_eye.max(thermal).max(POINT_BLANK);
         (nearness >= 0.0 && self.has_line(field, target.at, target.height, thermal)).then_some(nearness)
     }
 
-    /// The same for a target that it has not found yet. The roll comes before the dear sight line.
-    fn finds(&self, field: &Field, target: &Presence, roll: f32, effort: f32, reported: bool) -> Option<f32> {
-        let (by_eye, thermal) = self.reaches(field, target, reported);
-        let step = target.at - self.at;
-        let distance = Metres::from_cells(step.length()).0;
-        let nearness = 1.0 - distance / by_eye.max(thermal).max(POINT_BLANK);
-        if nearness < 0.0 {
+    /// How near a target that it has not found is, and the chance that one look finds it, if it is in reach.
+    #[inline]
+    fn chance_of_finding(&self, target: &Presence) -> Option<(f32, f32)> {
+        let (by_eye, thermal) = self.reaches(target, target.reported);
+        let (step, reach) = (target.at - self.at, Metres(by_eye.max(thermal).max(POINT_BLANK)).cells());
+        if step.dot(step) > reach * reach {
             return None;
         }
-        let ahead = step.dot(self.facing) >= 0.4 * step.length();
-        let attention = if reported || target.firing {
-            2.5
-        } else if ahead {
-            1.0
-        } else {
-            0.4
+        let distance = step.length();
+        let nearness = 1.0 - distance / reach;
+        let attention = match step.dot(self.facing) >= 0.4 * distance {
+            _ if distance <= Metres(POINT_BLANK).cells() => return Some((nearness, f32::INFINITY)),
+            _ if target.reported || target.firing => 2.5,
+            true => 1.0,
+            false => 0.4,
         };
-        let chance = (0.04 + nearness * nearness) * attention * self.alertness * effort;
-        let close = distance <= POINT_BLANK;
-        if !(close || roll < chance) || !self.has_line(field, target.at, target.height, thermal) {
-            return None;
-        }
+        Some((nearness, (0.04 + nearness * nearness) * attention * self.alertness))
+    }
+
+    /// Whether a roll that beat the chance finds the target, now that the ground between is counted.
+    fn finds(&self, field: &Field, target: &Presence, roll: f32, chance: f32) -> bool {
         let sight = field.stage().setting().sight();
         let whole =
             || sight.clear(self.at.cell(), self.height, target.at.cell(), Metres(target.height.0 * 0.5));
-        (close || roll < chance * 0.4 || whole()).then_some(nearness)
+        self.has_line(field, target.at, target.height, self.reaches(target, target.reported).1)
+            && (roll < chance * HULL_DOWN || whole())
     }
 }
 
@@ -160,17 +163,20 @@ fn look_once(field: &mut Field, id: UnitId, effort: f32) {
     let mut found: Vec<(UnitId, f32)> = kept
         .filter_map(|enemy| Some((*enemy, lookout.keeps(field, field.nearby.presence(*enemy))?)))
         .collect();
-    let knowledge = &field.knowledge[tag.side];
-    field.nearby.within(tag.side.enemy(), lookout.at, lookout.farthest()).for_each(|(enemy, presence)| {
-        let (by_eye, thermal) = lookout.reaches(field, presence, true);
-        if lookout.at.distance(presence.at).0 > by_eye.max(thermal).max(POINT_BLANK) || seen.contains(&enemy)
+    // With its list full, only a target that is plainer than one on it is worth a sight line.
+    let faintest = found.iter().map(|(_, nearness)| *nearness).fold(1.0, f32::min);
+    let least = if found.len() >= MOST_WATCHED { faintest } else { 0.0 };
+    field.nearby.within(tag.side.enemy(), lookout.at, lookout.farthest()).for_each(|(enemy, target)| {
+        let Some((nearness, chance)) = lookout.chance_of_finding(target) else { return };
+        // The roll comes first, because the sight line is far dearer.
+        let roll = dice.against(target.key).roll() / effort;
+        if roll < chance
+            && nearness >= least
+            && !seen.contains(&enemy)
+            && lookout.finds(field, target, roll, chance)
         {
-            return;
+            found.push((enemy, nearness));
         }
-        let reported = knowledge.tracks.get(&enemy).is_some_and(|track| track.contact.in_sight);
-        let roll = dice.against(stage.tag(enemy).key).roll();
-        found
-            .extend(lookout.finds(field, presence, roll, effort, reported).map(|nearness| (enemy, nearness)));
     });
     if found.len() > MOST_WATCHED {
         found.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -13,7 +13,7 @@ use crate::terrain::{Metres, Point};
 const SEARCH: Metres = Metres(400.0);
 const BOMB_SCATTER: Metres = Metres(70.0);
 /// A jet is this much harder to hit than a hovering helicopter.
-const JET: f32 = 0.45;
+const JET: f32 = 0.6;
 
 /// One sortie by the whole flight. Aircraft that are shot down are gone for the battle.
 pub fn strike(field: &mut Field, flight: &mut Guns, mission: Mission, dice: &mut Dice) {
@@ -45,7 +45,7 @@ pub fn strike(field: &mut Field, flight: &mut Guns, mission: Mission, dice: &mut
     for aircraft in 0..usize::from(flight.guns) {
         let aim = targets.get(aircraft % targets.len().max(1)).map(|contact| contact.at);
         let scatter =
-            Metres(aim.map_or(mission.scatter.0, |_| BOMB_SCATTER.0) * if harried { 1.6 } else { 1.0 });
+            Metres(aim.map_or(mission.scatter.0, |_| BOMB_SCATTER.0) * if harried { 2.0 } else { 1.0 });
         let at = stage.map().clamp(aim.unwrap_or(point) + dice.scatter(scatter));
         let lands = field.now() + 2 + aircraft as u32;
         let round = Round {
