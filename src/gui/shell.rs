@@ -23,8 +23,9 @@ pub fn app() -> anyhow::Result<App> {
         resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 600.0, ..default() },
         ..default()
     };
+    // The editor answers a request to close, since it may have unsaved work.
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
         anyhow!("cannot open a window on this display ({cause}). On Linux it needs an X11 server or XWayland, and the libraries libxkbcommon-x11, libxcursor and libxi.\n{HEADLESS}")

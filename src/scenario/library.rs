@@ -88,8 +88,9 @@ pub fn user_folder() -> PathBuf {
     std::env::var_os("DEFILADE_HOME").map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".defilade".into())
 }
 
-pub fn user_scenarios() -> PathBuf {
-    user_folder().join("scenarios")
+/// Where the user's scenarios are, given the [`user_folder`].
+pub fn scenarios_in(home: &Path) -> PathBuf {
+    home.join("scenarios")
 }
 
 pub(super) fn find(name: &str) -> Option<Result<Source, Problems>> {
@@ -118,7 +119,7 @@ fn users() -> Vec<(String, PathBuf)> {
         let is_scenario = path.is_file() && path.extension()?.eq_ignore_ascii_case("toml");
         is_scenario.then(|| (id.to_string_lossy().into_owned(), path))
     };
-    let entries = fs::read_dir(user_scenarios()).into_iter().flatten().flatten();
+    let entries = fs::read_dir(scenarios_in(&user_folder())).into_iter().flatten().flatten();
     let mut found: Vec<_> = entries.filter_map(|entry| scenario_at(&entry.path())).collect();
     found.sort();
     found

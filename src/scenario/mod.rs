@@ -22,7 +22,7 @@ pub use disk::{read_limited, write_atomically};
 pub use draft::{Brush, Course, Draft, Entry, Recovery, SaveError};
 pub use file::*;
 pub use ids::*;
-pub use library::{Listed, SHIPPED, list, user_folder, user_scenarios};
+pub use library::{Listed, SHIPPED, list, scenarios_in, user_folder};
 pub use orders::*;
 pub use problems::{Problem, Problems, Severity, suggest};
 #[cfg(test)]

@@ -282,11 +282,21 @@ impl Rules {
         unit.weapons.iter().filter_map(|mounting| self.weapon_id(&mounting.weapon)).map(|id| &self[id])
     }
 
-    /// The points of all the units in a platoon or company.
-    pub fn cost(&self, template: &Template) -> u32 {
+    /// Those that an off-map battery or a flight of aircraft can use.
+    pub fn support_weapons(&self) -> impl Iterator<Item = &Weapon> {
+        self.weapons.iter().filter(|weapon| matches!(weapon.kind, WeaponKind::Indirect | WeaponKind::Bomb))
+    }
+
+    /// All the units in a platoon or company.
+    pub fn units_of<'a>(&'a self, template: &'a Template) -> impl Iterator<Item = &'a UnitType> {
         let platoons = template.platoons.iter().filter_map(|id| self.template(id));
         let units = template.units.iter().chain(platoons.flat_map(|platoon| &platoon.units));
-        units.filter_map(|id| self.type_id(id)).map(|id| self[id].cost).sum()
+        units.filter_map(|id| self.type_id(id)).map(|id| &self[id])
+    }
+
+    /// The points of all the units in a platoon or company.
+    pub fn cost(&self, template: &Template) -> u32 {
+        self.units_of(template).map(|unit| unit.cost).sum()
     }
 }
 

@@ -11,9 +11,9 @@ pub mod minimap;
 mod overlays;
 mod roster;
 pub mod selection;
-mod sight_line;
+pub mod sight_line;
 pub mod tempo;
-mod tints;
+pub mod tints;
 
 use std::sync::Arc;
 

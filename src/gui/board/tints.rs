@@ -55,7 +55,7 @@ pub fn ramp(stops: &[Color32], share: f32) -> Color32 {
     stops[place as usize].lerp_to_gamma(stops[place as usize + 1], place.fract())
 }
 
-fn whole(map: &Map, colour: impl FnMut(Cell) -> Color32) -> ColorImage {
+pub fn whole(map: &Map, colour: impl FnMut(Cell) -> Color32) -> ColorImage {
     ColorImage::new([map.width(), map.height()].map(usize::from), map.cells().map(colour).collect())
 }
 

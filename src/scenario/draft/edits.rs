@@ -141,10 +141,11 @@ impl ScenarioFile {
         Entry::Support(self.support.len() - 1)
     }
 
-    pub fn add_trigger(&mut self) -> Entry {
+    /// Adds it under a free id.
+    pub fn add_trigger(&mut self, trigger: TriggerEntry) -> Entry {
         let id =
             format!("trigger-{}", free_number("trigger", self.triggers.iter().map(|trigger| &trigger.id)));
-        self.triggers.push(TriggerEntry { id, minute: Some(5.0), ..TriggerEntry::default() });
+        self.triggers.push(TriggerEntry { id, ..trigger });
         Entry::Trigger(self.triggers.len() - 1)
     }
 

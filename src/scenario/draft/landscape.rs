@@ -1,7 +1,6 @@
-//! Changes to the ground: brushes, roads and rivers. Each gives the area that it touched.
+//! Changes to the ground: brushes, roads and rivers.
 
 use super::Draft;
-use crate::scenario::Area;
 use crate::terrain::{Cell, Line, LineKind, Map, Point, Terrain, cells_along, rounded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +20,7 @@ pub enum Course {
 
 impl Draft {
     /// Draws a round brush from one cell to another. A radius of 0 is a single cell.
-    pub fn brush(&mut self, brush: Brush, from: Cell, to: Cell, radius: u16) -> Area {
+    pub fn brush(&mut self, brush: Brush, from: Cell, to: Cell, radius: u16) {
         let map = self.map_mut();
         match brush {
             Brush::Paint(terrain) => {
@@ -38,11 +37,13 @@ impl Draft {
                 height + (around.iter().sum::<f32>() / around.len() as f32 - height) * share
             }),
         }
-        around(map, &[from, to], radius)
     }
 
     /// Draws a smooth road or river through some points, with a bridge wherever the two cross.
-    pub fn draw_course(&mut self, course: Course, points: &[Cell]) -> Area {
+    pub fn draw_course(&mut self, course: Course, points: &[Cell]) {
+        if points.is_empty() {
+            return;
+        }
         let keeps_lines = self.file.map.lines.is_some();
         let map = self.map_mut();
         let corners: Vec<Point> = points.iter().map(|cell| cell.centre()).collect();
@@ -70,7 +71,6 @@ impl Draft {
         if keeps_lines && course == Course::Road && curve.len() > 1 {
             map.features.lines.push(Line { kind: LineKind::Road, points: curve });
         }
-        around(map, &spine, 1)
     }
 }
 
@@ -91,11 +91,4 @@ fn reshape(map: &mut Map, centre: Cell, radius: u16, goal: impl Fn(&Map, Cell, f
     };
     let heights: Vec<_> = disc(map, centre, radius).map(reshaped).collect();
     heights.into_iter().for_each(|(index, height)| map.decimetres_mut()[index] = height);
-}
-
-fn around(map: &Map, cells: &[Cell], margin: u16) -> Area {
-    let Area { from, to } =
-        Area::round(cells.iter().copied()).unwrap_or(Area::between(Cell::default(), Cell::default()));
-    let last = Cell::new((to.x + margin).min(map.width() - 1), (to.y + margin).min(map.height() - 1));
-    Area::between(Cell::new(from.x.saturating_sub(margin), from.y.saturating_sub(margin)), last)
 }

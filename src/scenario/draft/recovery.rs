@@ -46,6 +46,10 @@ impl Recovery {
         folder.join(format!("{}-{}.{EXTENSION}", since.as_millis(), std::process::id()))
     }
 
+    pub fn is_of(&self, scenario: &Path) -> bool {
+        self.path.as_ref().is_some_and(|path| path.canonicalize().is_ok_and(|path| path == scenario))
+    }
+
     pub fn write(&self, file: &Path) -> io::Result<()> {
         file.parent().map(fs::create_dir_all).transpose()?;
         write_atomically(file, &rmp_serde::to_vec_named(self).map_err(io::Error::other)?)

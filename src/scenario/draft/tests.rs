@@ -88,16 +88,16 @@ fn random_edit(draft: &mut Draft, dice: &mut Dice) {
         (2, Some(entry), _) => file.shift(entry, dice.below(9) as i32 - 4, dice.below(9) as i32 - 4, &map),
         (3, ..) => _ = file.add_formation(rules, dice.pick(&rules.templates), SideId::Second, a),
         (4, ..) => _ = file.add_objective(a),
-        (5, ..) => _ = file.add_trigger(),
+        (5, ..) => _ = file.add_trigger(TriggerEntry::default()),
         (6, _, Some(formation)) => formation.orders.push(WaypointEntry { to: a, ..WaypointEntry::default() }),
         (7, _, Some(formation)) => _ = formation.orders.pop(),
         (8, _, Some(formation)) => formation.facing = formation.facing.xor(Some(Bearing(22.5))),
         (9, ..) => file.sides[0].briefing = Some(format!("Déjà \"vu\" '''\n\\ {a}")),
         (10, ..) => file.conditions = file.conditions.take().xor(Some(ConditionsEntry::default())),
         (11, ..) => file.places.push(PlaceEntry { name: "Mühle".into(), at: a }),
-        (12, ..) => _ = draft.draw_course(*dice.pick(&[Course::Road, Course::River]), &[a, b, c]),
-        (13, ..) => _ = draft.brush(*dice.pick(&[Brush::Raise(4.0), Brush::Smooth(0.5)]), a, a, 3),
-        _ => _ = draft.brush(Brush::Paint(*dice.pick(&Terrain::ALL)), a, b, 1),
+        (12, ..) => draft.draw_course(*dice.pick(&[Course::Road, Course::River]), &[a, b, c]),
+        (13, ..) => draft.brush(*dice.pick(&[Brush::Raise(4.0), Brush::Smooth(0.5)]), a, a, 3),
+        _ => draft.brush(Brush::Paint(*dice.pick(&Terrain::ALL)), a, b, 1),
     }
 }
 

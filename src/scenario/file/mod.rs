@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use entries::*;
 pub use print::word;
 pub(super) use print::{as_section, is_list_of_tables, to_table};
-pub use schema::schema_text;
+pub use schema::{choices, schema_text};
 
 use super::{Allowance, Template, UnitType, Weapon, Weather};
 use crate::terrain::{Bearing, Cell};

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::ScenarioFile;
@@ -30,6 +31,11 @@ pub fn words(schema: &Value) -> Vec<&str> {
     let list = |key: &str| schema[key].as_array().into_iter().flatten();
     let own = list("enum").chain([&schema["const"]]).filter_map(Value::as_str);
     own.chain(list("oneOf").flat_map(words)).collect()
+}
+
+/// Every value of an enum that a file spells as a word.
+pub fn choices<T: JsonSchema + DeserializeOwned>() -> Vec<T> {
+    words(&of::<T>()).into_iter().filter_map(|word| serde_json::from_value(json!(word)).ok()).collect()
 }
 
 /// A list of entries that give only the keys of `T` in which they differ from another.

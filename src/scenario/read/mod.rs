@@ -202,15 +202,13 @@ fn obstacles(report: &mut Report, names: &Names, entries: &[ObstacleEntry]) -> V
 fn support(report: &mut Report, names: &Names, entries: &[SupportEntry]) -> Vec<Support> {
     Ids::declare(report, "support", entries.iter().map(|entry| &entry.id));
     let rules = names.rules;
-    let supports = |weapon: &Weapon| matches!(weapon.kind, WeaponKind::Indirect | WeaponKind::Bomb);
+    let known = || rules.support_weapons().map(|weapon| weapon.id.as_str());
     let read = |(at, entry): (At, &SupportEntry)| {
-        let weapon =
-            rules.weapon_id(entry.weapon.trim()).filter(|id| supports(&rules[*id])).unwrap_or_else(|| {
-                let known =
-                    rules.weapons.iter().filter(|weapon| supports(weapon)).map(|weapon| weapon.id.as_str());
-                report.unknown(&at.then("weapon"), "indirect weapon or bomb", &entry.weapon, known);
-                WeaponId(0)
-            });
+        let weapon = known().find(|id| same_id(id, &entry.weapon)).and_then(|id| rules.weapon_id(id));
+        let weapon = weapon.unwrap_or_else(|| {
+            report.unknown(&at.then("weapon"), "indirect weapon or bomb", &entry.weapon, known());
+            WeaponId(0)
+        });
         Support {
             id: entry.id.trim().to_owned(),
             name: entry.name.clone().unwrap_or_else(|| rules[weapon].name.clone()),

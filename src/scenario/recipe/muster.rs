@@ -116,7 +116,7 @@ fn whole(template: &'static Template) -> Group {
     let rules = Rules::builtin();
     let platoon = |template: &'static Template| Platoon {
         template: Some(template),
-        units: template.units.iter().filter_map(|id| rules.type_id(id)).map(|id| &rules[id]).collect(),
+        units: rules.units_of(template).collect(),
     };
     let is_company = template.units.is_empty();
     let members = template.platoons.iter().filter_map(|id| rules.template(id));
