@@ -1,8 +1,13 @@
 //! Tests of the `defilade` command, in one binary because each one links Bevy again.
 
+mod authoring;
 mod desk;
+#[cfg(feature = "gui")]
+mod editor_window;
 mod import;
 mod lab;
 mod run;
+#[cfg(feature = "gui")]
+mod screen;
 mod soak;
 mod stored;

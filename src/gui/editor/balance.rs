@@ -26,9 +26,12 @@ impl Balance {
     pub fn start(context: &Context, scenario: Arc<Scenario>, revision: u64) -> Balance {
         let (sender, incoming) = mpsc::channel();
         let balance = Balance { scenario, revision: Arc::new(revision), incoming, results: Vec::new() };
-        let (context, scenario, wanted) = (context.clone(), balance.scenario.clone(), Arc::downgrade(&balance.revision));
+        let (context, scenario, wanted) =
+            (context.clone(), balance.scenario.clone(), Arc::downgrade(&balance.revision));
         std::thread::spawn(move || {
-            for result in (1..=BATTLES as u64).map_while(|seed| fight(&scenario, seed, || wanted.strong_count() > 0)) {
+            for result in
+                (1..=BATTLES as u64).map_while(|seed| fight(&scenario, seed, || wanted.strong_count() > 0))
+            {
                 // Nobody listens if the test was closed meanwhile.
                 let _ = sender.send(result);
                 context.request_repaint();
@@ -47,9 +50,15 @@ impl Balance {
             ui.label(theme::strong(format!("Balance test: {fought} of {BATTLES} battles"), 14.0));
             ui.add(ProgressBar::new(fought as f32 / BATTLES as f32).desired_height(5.0));
             for side in SideId::BOTH {
-                let sum = |figure: fn(&Tally) -> u32| self.results.iter().map(|result| figure(&result.1[side]) as f32).sum::<f32>();
+                let sum = |figure: fn(&Tally) -> u32| {
+                    self.results.iter().map(|result| figure(&result.1[side]) as f32).sum::<f32>()
+                };
                 let lost = sum(|tally| tally.lost) / sum(|tally| tally.units).max(1.0) * 100.0;
-                let text = format!("{}: {} won, {lost:.0}% of units lost", self.scenario.setting.sides[side].name, wins(Some(side)));
+                let text = format!(
+                    "{}: {} won, {lost:.0}% of units lost",
+                    self.scenario.setting.sides[side].name,
+                    wins(Some(side))
+                );
                 ui.label(RichText::new(text).color(theme::side_colour(side)));
             }
             ui.label(format!("{} drawn", wins(None)));
@@ -67,11 +76,15 @@ impl Balance {
 /// for a player, and `commander` takes that seat.
 fn fight(scenario: &Arc<Scenario>, seed: u64, wanted: impl Fn() -> bool) -> Option<Result> {
     let controller = |side: SideId| {
-        let is_scripted = scenario.formations.iter().any(|formation| formation.side == side && !formation.orders.is_empty());
+        let is_scripted = scenario
+            .formations
+            .iter()
+            .any(|formation| formation.side == side && !formation.orders.is_empty());
         let name = scenario.setting.sides[side].ai.as_str();
         Controller::named(if name == "none" && !is_scripted { "commander" } else { name }, side, seed).ok()
     };
-    let mut game = Game::new(scenario.clone(), seed, [controller(SideId::First)?, controller(SideId::Second)?]);
+    let mut game =
+        Game::new(scenario.clone(), seed, [controller(SideId::First)?, controller(SideId::Second)?]);
     while wanted() && game.battle().outcome().is_none() {
         game.step();
     }

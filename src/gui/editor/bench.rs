@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Align, Button, Context, Key, Layout, Modifiers, RichText, ScrollArea, Sense, Ui};
+use bevy_egui::egui::{
+    self, Align, Button, Context, Key, Layout, Modifiers, RichText, ScrollArea, Sense, Ui,
+};
 
 use super::balance::Balance;
 use super::keeper::Keeper;
@@ -77,7 +79,12 @@ impl Bench {
         let scenario = reading.as_ref().and_then(|reading| reading.scenario.as_ref());
         let rules = scenario.map_or(Rules::builtin(), |scenario| &scenario.setting.rules);
         self.keys(context);
-        let trial = egui::Panel::top("top").exact_size(42.0).resizable(false).frame(theme::bar()).show(ui, |ui| self.top_bar(ui)).inner;
+        let trial = egui::Panel::top("top")
+            .exact_size(42.0)
+            .resizable(false)
+            .frame(theme::bar())
+            .show(ui, |ui| self.top_bar(ui))
+            .inner;
         self.selected.take_if(|entry| !self.draft.file.has(*entry));
         egui::Panel::left("tools").exact_size(232.0).resizable(false).frame(theme::panel()).show(ui, |ui| {
             self.palette.show(ui, &self.draft, rules);
@@ -85,9 +92,12 @@ impl Bench {
         });
         let right = egui::Panel::right("inspector").exact_size(310.0).resizable(false).frame(theme::panel());
         right.show(ui, |ui| self.inspector(ui, camera, rules, scenario));
-        egui::Panel::bottom("problems").exact_size(92.0).resizable(false).frame(theme::bar()).show(ui, |ui| {
-            self.problems(ui, camera, reading.as_deref());
-        });
+        egui::Panel::bottom("problems").exact_size(92.0).resizable(false).frame(theme::bar()).show(
+            ui,
+            |ui| {
+                self.problems(ui, camera, reading.as_deref());
+            },
+        );
         self.map(ui, camera, rules, reading.as_deref());
         self.balance.take_if(|balance| balance.show(context, camera.viewport, self.draft.revision()));
         self.settle(context);
@@ -96,7 +106,8 @@ impl Bench {
 
     /// Makes a step of a finished gesture, and has the result checked.
     fn settle(&mut self, context: &Context) {
-        let (now, pressing, typed) = context.input(|input| (input.time, input.pointer.any_down(), !input.keys_down.is_empty()));
+        let (now, pressing, typed) =
+            context.input(|input| (input.time, input.pointer.any_down(), !input.keys_down.is_empty()));
         self.last_key = if typed { now } else { self.last_key };
         let typing = context.egui_wants_keyboard_input() && now - self.last_key < TYPING_PAUSE;
         if !pressing && !typing {
@@ -106,7 +117,10 @@ impl Bench {
         let revision = self.draft.revision();
         if self.check.answer_to(&revision).is_none() {
             let (source, map) = (self.draft.source().clone(), self.draft.map.clone());
-            if self.check.ask(context, &revision, move |_| Arc::new(Reading::of(&source, Some(&map), Depth::Design))) {
+            if self
+                .check
+                .ask(context, &revision, move |_| Arc::new(Reading::of(&source, Some(&map), Depth::Design)))
+            {
                 context.request_repaint();
             }
         }
@@ -155,9 +169,13 @@ impl Bench {
 
     fn top_bar(&mut self, ui: &mut Ui) -> Option<Exit> {
         let button = |ui: &mut Ui, text: &str, enabled: bool, hint: &str| {
-            ui.add_enabled(enabled, Button::new(text)).on_hover_text(hint).on_disabled_hover_text(hint).clicked()
+            ui.add_enabled(enabled, Button::new(text))
+                .on_hover_text(hint)
+                .on_disabled_hover_text(hint)
+                .clicked()
         };
-        let sound = self.check.last().is_some_and(|(_, reading)| reading.problems.count(Severity::Error) == 0);
+        let sound =
+            self.check.last().is_some_and(|(_, reading)| reading.problems.count(Severity::Error) == 0);
         let needs = |hint| if sound { hint } else { "Mend the errors below the map first." };
         let mut trial = None;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -166,12 +184,18 @@ impl Bench {
             }
             for side in [SideId::Second, SideId::First] {
                 let label = format!("Play as {}", contents::side_name(&self.draft.file, side));
-                if button(ui, &label, sound, needs("Fight it as it is now, saved or not, and come back here.")) {
+                if button(
+                    ui,
+                    &label,
+                    sound,
+                    needs("Fight it as it is now, saved or not, and come back here."),
+                ) {
                     trial = self.scenario().map(|scenario| Exit::Play(PlayTest { scenario, side }));
                 }
             }
             if button(ui, "Balance test", sound, needs("Has the AIs fight 20 battles while you work.")) {
-                self.balance = self.scenario().map(|scenario| Balance::start(ui.ctx(), scenario, self.draft.revision()));
+                self.balance =
+                    self.scenario().map(|scenario| Balance::start(ui.ctx(), scenario, self.draft.revision()));
             }
             ui.add_space(16.0);
             if button(ui, "Redo", self.draft.can_redo(), "Ctrl+Y") {
@@ -189,18 +213,31 @@ impl Bench {
             }
             let (state, colour) = self.keeper.state(&self.draft);
             ui.label(RichText::new(state).size(12.5).color(colour)).on_hover_text(&self.draft.source().name);
-            widgets::line(ui, ui.available_rect_before_wrap(), &self.draft.file.name, theme::bold(15.0), theme::TEXT);
+            widgets::line(
+                ui,
+                ui.available_rect_before_wrap(),
+                &self.draft.file.name,
+                theme::bold(15.0),
+                theme::TEXT,
+            );
         });
         trial
     }
 
     fn scenario(&mut self) -> Option<Arc<Scenario>> {
         self.draft.commit();
-        Reading::of(self.draft.source(), Some(&self.draft.map), Depth::Errors).into_scenario().ok().map(Arc::new)
+        Reading::of(self.draft.source(), Some(&self.draft.map), Depth::Errors)
+            .into_scenario()
+            .ok()
+            .map(Arc::new)
     }
 
     fn inspector(&mut self, ui: &mut Ui, camera: &mut MapCamera, rules: &Rules, scenario: Option<&Scenario>) {
-        widgets::pick(ui, &mut self.tab, &[(Tab::Selection, "Selection"), (Tab::Scenario, "Scenario"), (Tab::Contents, "Contents")]);
+        widgets::pick(
+            ui,
+            &mut self.tab,
+            &[(Tab::Selection, "Selection"), (Tab::Scenario, "Scenario"), (Tab::Contents, "Contents")],
+        );
         if let (Tab::Selection, Some(entry)) = (self.tab, self.selected) {
             let action = theme::foot("actions", 32.0).show(ui, |ui| {
                 ui.add_space(6.0);
@@ -223,7 +260,9 @@ impl Bench {
                 let chosen = match (self.tab, self.selected) {
                     (Tab::Selection, Some(entry)) => forms::entry(ui, file, entry, map, rules, scenario),
                     (Tab::Selection, None) => {
-                        ui.label(theme::dim("Click something on the map with the Select tool, or in Contents."));
+                        ui.label(theme::dim(
+                            "Click something on the map with the Select tool, or in Contents.",
+                        ));
                         None
                     }
                     (Tab::Scenario, _) => {
@@ -242,15 +281,21 @@ impl Bench {
         if self.draft.file.has(entry) {
             self.select(entry);
             let middle = Point::mean(self.draft.file.cells_mut(entry).into_iter().map(|cell| cell.centre()));
-            camera.centre = middle.filter(|at| !camera.viewport.contains(camera.to_screen(*at))).unwrap_or(camera.centre);
+            camera.centre =
+                middle.filter(|at| !camera.viewport.contains(camera.to_screen(*at))).unwrap_or(camera.centre);
         }
     }
 
     fn problems(&mut self, ui: &mut Ui, camera: &mut MapCamera, reading: Option<&Reading>) {
         let Some(Reading { problems, .. }) = reading else { return };
         let colour = |severity| if severity == Severity::Error { theme::BAD } else { theme::WARNING };
-        let worst = [Severity::Error, Severity::Warning].into_iter().find(|severity| problems.count(*severity) > 0);
-        ui.label(RichText::new(format!("Check: {}", problems.summary())).font(theme::bold(12.5)).color(worst.map_or(theme::GOOD, colour)));
+        let worst =
+            [Severity::Error, Severity::Warning].into_iter().find(|severity| problems.count(*severity) > 0);
+        ui.label(
+            RichText::new(format!("Check: {}", problems.summary()))
+                .font(theme::bold(12.5))
+                .color(worst.map_or(theme::GOOD, colour)),
+        );
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for problem in &problems.list {
@@ -278,7 +323,14 @@ impl Bench {
         mapview::paint_furniture(&painter, camera, &self.draft.map);
         if let Some(scenario) = reading.and_then(|reading| reading.scenario.as_ref()) {
             let revision = self.check.last().map_or(0, |(revision, _)| *revision);
-            self.survey.paint(&painter, camera, &self.palette, &scenario.setting, revision, response.hover_pos());
+            self.survey.paint(
+                &painter,
+                camera,
+                &self.palette,
+                &scenario.setting,
+                revision,
+                response.hover_pos(),
+            );
         }
         let handles = marks::paint(&painter, camera, &self.draft.file, rules, reading, self.selected);
         self.point(&response, &painter, camera, rules, &handles);

@@ -19,12 +19,20 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, rules: &Rules, selected: Optio
         }
     });
     let forces = SideId::BOTH.map(|side| {
-        let own: Vec<usize> = (0..file.formations.len()).filter(|index| file.side(&file.formations[*index].side) == side).collect();
-        let units: Vec<&UnitType> = own.iter().flat_map(|index| units_of(rules, &file.formations[*index])).collect();
+        let own: Vec<usize> = (0..file.formations.len())
+            .filter(|index| file.side(&file.formations[*index].side) == side)
+            .collect();
+        let units: Vec<&UnitType> =
+            own.iter().flat_map(|index| units_of(rules, &file.formations[*index])).collect();
         let points: u32 = units.iter().map(|unit| unit.cost).sum();
-        (format!("{}: {} units, {points} points", side_name(file, side), units.len()), own.into_iter().map(Entry::Formation).collect())
+        (
+            format!("{}: {} units, {points} points", side_name(file, side), units.len()),
+            own.into_iter().map(Entry::Formation).collect(),
+        )
     });
-    let all = |name: &str, kind: fn(usize) -> Entry, count: usize| (format!("{name} ({count})"), (0..count).map(kind).collect::<Vec<_>>());
+    let all = |name: &str, kind: fn(usize) -> Entry, count: usize| {
+        (format!("{name} ({count})"), (0..count).map(kind).collect::<Vec<_>>())
+    };
     let others = [
         all("Objectives", Entry::Objective, file.objectives.len()),
         all("Fire support", Entry::Support, file.support.len()),
@@ -34,25 +42,37 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, rules: &Rules, selected: Optio
         all("Places", Entry::Place, file.places.len()),
     ];
     for (group, (heading, entries)) in forces.into_iter().chain(others).enumerate() {
-        CollapsingHeader::new(heading).id_salt(group).default_open(entries.len() <= 8).show_unindented(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for entry in entries {
-                let is_platoon = matches!(entry, Entry::Formation(index) if file.formations[index].parent.is_some());
-                let (title, indent) = (title(file, entry), if is_platoon { 34.0 } else { 18.0 });
-                let row = widgets::row(ui, 20.0, &title, selected == Some(entry));
-                if ui.is_rect_visible(row.rect) {
-                    widgets::line(ui, row.rect.shrink2(vec2(indent, 0.0)), &title, theme::font(12.5), theme::TEXT);
+        CollapsingHeader::new(heading).id_salt(group).default_open(entries.len() <= 8).show_unindented(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for entry in entries {
+                    let is_platoon =
+                        matches!(entry, Entry::Formation(index) if file.formations[index].parent.is_some());
+                    let (title, indent) = (title(file, entry), if is_platoon { 34.0 } else { 18.0 });
+                    let row = widgets::row(ui, 20.0, &title, selected == Some(entry));
+                    if ui.is_rect_visible(row.rect) {
+                        widgets::line(
+                            ui,
+                            row.rect.shrink2(vec2(indent, 0.0)),
+                            &title,
+                            theme::font(12.5),
+                            theme::TEXT,
+                        );
+                    }
+                    chosen = row.clicked().then_some(entry).or(chosen);
                 }
-                chosen = row.clicked().then_some(entry).or(chosen);
-            }
-        });
+            },
+        );
     }
     chosen
 }
 
 pub fn title(file: &ScenarioFile, entry: Entry) -> String {
     let side = |id: &str| side_name(file, file.side(id));
-    let named = |name: &Option<String>, id: &String| name.as_ref().map_or_else(|| id.clone(), |name| format!("{name} ({id})"));
+    let named = |name: &Option<String>, id: &String| {
+        name.as_ref().map_or_else(|| id.clone(), |name| format!("{name} ({id})"))
+    };
     match entry {
         Entry::Formation(index) => named(&file.formations[index].name, &file.formations[index].id),
         Entry::Objective(index) => named(&file.objectives[index].name, &file.objectives[index].id),
@@ -74,7 +94,10 @@ pub fn side_name(file: &ScenarioFile, side: SideId) -> String {
 }
 
 pub fn id_and_name(formation: &FormationEntry) -> (String, String) {
-    (formation.id.clone(), format!("{} · {}", formation.name.as_ref().unwrap_or(&formation.id), formation.side))
+    (
+        formation.id.clone(),
+        format!("{} · {}", formation.name.as_ref().unwrap_or(&formation.id), formation.side),
+    )
 }
 
 pub fn is_company(rules: &Rules, formation: &FormationEntry) -> bool {

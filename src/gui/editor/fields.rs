@@ -35,11 +35,17 @@ pub fn text(ui: &mut Ui, label: &str, value: &mut String) {
 
 /// `usual` is shown faintly while it is empty.
 pub fn optional_text(ui: &mut Ui, label: &str, value: &mut Option<String>, usual: &str) {
-    edit_text(value, |text| row(ui, label, |ui| ui.add(TextEdit::singleline(text).hint_text(usual).desired_width(f32::INFINITY))).changed());
+    edit_text(value, |text| {
+        row(ui, label, |ui| ui.add(TextEdit::singleline(text).hint_text(usual).desired_width(f32::INFINITY)))
+            .changed()
+    });
 }
 
 pub fn prose(ui: &mut Ui, hint: &str, value: &mut Option<String>) {
-    edit_text(value, |text| ui.add(TextEdit::multiline(text).hint_text(hint).desired_rows(2).desired_width(f32::INFINITY)).changed());
+    edit_text(value, |text| {
+        ui.add(TextEdit::multiline(text).hint_text(hint).desired_rows(2).desired_width(f32::INFINITY))
+            .changed()
+    });
 }
 
 fn edit_text(value: &mut Option<String>, edit: impl FnOnce(&mut String) -> bool) {
@@ -52,7 +58,15 @@ fn edit_text(value: &mut Option<String>, edit: impl FnOnce(&mut String) -> bool)
 /// Returns whether it was changed.
 pub fn drag<T: Numeric>(ui: &mut Ui, value: &mut T, range: RangeInclusive<T>, unit: &str) -> bool {
     let speed = ((range.end().to_f64() - range.start().to_f64()) / 600.0).clamp(0.1, 5.0);
-    ui.add(DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(1).suffix(unit)).changed()
+    ui.add(
+        DragValue::new(value)
+            .range(range)
+            .clamp_existing_to_range(false)
+            .speed(speed)
+            .max_decimals(1)
+            .suffix(unit),
+    )
+    .changed()
 }
 
 pub fn number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclusive<T>, unit: &str) {
@@ -60,7 +74,14 @@ pub fn number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: RangeI
 }
 
 /// A number that is `usual` until it is changed.
-pub fn usual_number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut Option<T>, usual: T, range: RangeInclusive<T>, unit: &str) {
+pub fn usual_number<T: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<T>,
+    usual: T,
+    range: RangeInclusive<T>,
+    unit: &str,
+) {
     let mut shown = value.unwrap_or(usual);
     if row(ui, label, |ui| drag(ui, &mut shown, range, unit)) {
         *value = Some(shown);
@@ -68,7 +89,14 @@ pub fn usual_number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut Option<T>,
 }
 
 /// A number that applies only while its box is ticked, starting from `first`.
-pub fn optional_number<T: Numeric>(ui: &mut Ui, label: &str, value: &mut Option<T>, first: T, range: RangeInclusive<T>, unit: &str) {
+pub fn optional_number<T: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<T>,
+    first: T,
+    range: RangeInclusive<T>,
+    unit: &str,
+) {
     row(ui, label, |ui| {
         let mut applies = value.is_some();
         if ui.checkbox(&mut applies, "").changed() {
@@ -99,16 +127,28 @@ pub fn flag(ui: &mut Ui, label: &str, value: &mut Option<bool>, usual: bool) {
 }
 
 pub fn cell(ui: &mut Ui, label: &str, cell: &mut Cell, map: &Map) {
-    row(ui, label, |ui| drag(ui, &mut cell.x, 0..=map.width() - 1, "") | drag(ui, &mut cell.y, 0..=map.height() - 1, ""));
+    row(ui, label, |ui| {
+        drag(ui, &mut cell.x, 0..=map.width() - 1, "") | drag(ui, &mut cell.y, 0..=map.height() - 1, "")
+    });
 }
 
 /// A drop-down list of values with their names.
-pub fn menu<T: PartialEq>(ui: &mut Ui, salt: &str, value: &mut T, options: impl IntoIterator<Item = (T, String)>) {
+pub fn menu<T: PartialEq>(
+    ui: &mut Ui,
+    salt: &str,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, String)>,
+) {
     let options: Vec<_> = options.into_iter().collect();
     let shown = options.iter().find(|(option, _)| option == value).map_or("?", |(_, name)| name).to_owned();
-    ComboBox::from_id_salt(salt).selected_text(shown).width(ui.available_width()).truncate().height(360.0).show_ui(ui, |ui| {
-        options.into_iter().for_each(|(option, name)| _ = ui.selectable_value(value, option, name));
-    });
+    ComboBox::from_id_salt(salt)
+        .selected_text(shown)
+        .width(ui.available_width())
+        .truncate()
+        .height(360.0)
+        .show_ui(ui, |ui| {
+            options.into_iter().for_each(|(option, name)| _ = ui.selectable_value(value, option, name));
+        });
 }
 
 pub trait Word: Copy + PartialEq + Serialize + DeserializeOwned + JsonSchema + 'static {
@@ -121,7 +161,9 @@ pub trait Word: Copy + PartialEq + Serialize + DeserializeOwned + JsonSchema + '
 impl<T: Copy + PartialEq + Serialize + DeserializeOwned + JsonSchema + 'static> Word for T {}
 
 pub fn choice<T: Word>(ui: &mut Ui, label: &str, value: &mut T) {
-    row(ui, label, |ui| menu(ui, label, value, choices::<T>().into_iter().map(|option| (option, option.title()))));
+    row(ui, label, |ui| {
+        menu(ui, label, value, choices::<T>().into_iter().map(|option| (option, option.title())))
+    });
 }
 
 /// A choice that is `usual` until it is changed.
@@ -134,10 +176,21 @@ pub fn usual_choice<T: Word>(ui: &mut Ui, label: &str, value: &mut Option<T>, us
 }
 
 /// One of some ids with their names, or `none`.
-pub fn optional_id(ui: &mut Ui, label: &str, value: &mut Option<String>, none: Option<&str>, ids: &[(String, String)]) {
+pub fn optional_id(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<String>,
+    none: Option<&str>,
+    ids: &[(String, String)],
+) {
     // The written id may differ in letter case, and is kept unless another is chosen.
-    let as_written = |id: &String| value.clone().filter(|written| same_id(written, id)).unwrap_or_else(|| id.clone());
-    let options: Vec<_> = none.map(|name| (None, name.to_owned())).into_iter().chain(ids.iter().map(|(id, name)| (Some(as_written(id)), name.clone()))).collect();
+    let as_written =
+        |id: &String| value.clone().filter(|written| same_id(written, id)).unwrap_or_else(|| id.clone());
+    let options: Vec<_> = none
+        .map(|name| (None, name.to_owned()))
+        .into_iter()
+        .chain(ids.iter().map(|(id, name)| (Some(as_written(id)), name.clone())))
+        .collect();
     row(ui, label, |ui| menu(ui, label, value, options));
 }
 

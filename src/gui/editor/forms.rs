@@ -33,7 +33,9 @@ fn conditions(ui: &mut Ui, entry: &mut ConditionsEntry) {
     let usual = Conditions::default();
     let start = entry.start.as_deref().and_then(parse_time_of_day).unwrap_or(usual.start);
     let (mut hour, mut minute) = (start / 3600, start / 60 % 60);
-    if row(ui, "Starts at", |ui| fields::drag(ui, &mut hour, 0..=23, " h") | fields::drag(ui, &mut minute, 0..=59, " min")) {
+    if row(ui, "Starts at", |ui| {
+        fields::drag(ui, &mut hour, 0..=23, " h") | fields::drag(ui, &mut minute, 0..=59, " min")
+    }) {
         entry.start = Some(time_of_day_text(hour * 3600 + minute * 60));
     }
     fields::usual_choice(ui, "Weather", &mut entry.weather, usual.weather);
@@ -56,7 +58,14 @@ fn side_form(ui: &mut Ui, side: &mut SideEntry) {
 }
 
 /// Gives another entry to go to.
-pub fn entry(ui: &mut Ui, file: &mut ScenarioFile, entry: Entry, map: &Map, rules: &Rules, scenario: Option<&Scenario>) -> Option<Entry> {
+pub fn entry(
+    ui: &mut Ui,
+    file: &mut ScenarioFile,
+    entry: Entry,
+    map: &Map,
+    rules: &Rules,
+    scenario: Option<&Scenario>,
+) -> Option<Entry> {
     let sides = fields::sides(file);
     ui.label(theme::strong(contents::title(file, entry), 15.0));
     let corners = |ui: &mut Ui, from: &mut Cell, to: &mut Cell| {
@@ -70,8 +79,17 @@ pub fn entry(ui: &mut Ui, file: &mut ScenarioFile, entry: Entry, map: &Map, rule
             let objective = &mut file.objectives[index];
             fields::optional_text(ui, "Name", &mut objective.name, &objective.id);
             fields::cell(ui, "At", &mut objective.at, map);
-            fields::metres(&mut objective.radius, |radius| fields::usual_number(ui, "Radius", radius, ObjectiveEntry::RADIUS.0, 30.0..=3000.0, " m"));
-            fields::usual_number(ui, "Points", &mut objective.points, ObjectiveEntry::POINTS, 0..=1_000_000, "");
+            fields::metres(&mut objective.radius, |radius| {
+                fields::usual_number(ui, "Radius", radius, ObjectiveEntry::RADIUS.0, 30.0..=3000.0, " m")
+            });
+            fields::usual_number(
+                ui,
+                "Points",
+                &mut objective.points,
+                ObjectiveEntry::POINTS,
+                0..=1_000_000,
+                "",
+            );
             fields::optional_id(ui, "Held by", &mut objective.held_by, Some("Nobody"), &sides);
             ui.label(theme::dim("For comparison, a platoon of tanks is worth 250 to 450 points."));
         }
@@ -88,7 +106,8 @@ pub fn entry(ui: &mut Ui, file: &mut ScenarioFile, entry: Entry, map: &Map, rule
         }
         Entry::Support(index) => {
             let support = &mut file.support[index];
-            let weapons: Vec<_> = rules.support_weapons().map(|weapon| (weapon.id.clone(), weapon.name.clone())).collect();
+            let weapons: Vec<_> =
+                rules.support_weapons().map(|weapon| (weapon.id.clone(), weapon.name.clone())).collect();
             fields::optional_text(ui, "Name", &mut support.name, "Its weapon's");
             fields::id(ui, "Side", &mut support.side, &sides);
             fields::id(ui, "Weapon", &mut support.weapon, &weapons);

@@ -78,7 +78,8 @@ impl Keeper {
 
     pub fn ask_for_name(&mut self, draft: &Draft) {
         let name = draft.file.name.to_lowercase();
-        let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let name = words.join("-");
         // A shipped scenario of the same name would hide it.
         let mine = if scenario::SHIPPED.iter().any(|shipped| shipped.name == name) { "my-" } else { "" };
@@ -111,7 +112,8 @@ impl Keeper {
                     false
                 }
             };
-            cancelled = ui.button(if matches!(question, Question::Notice(_)) { "OK" } else { "Cancel" }).clicked();
+            cancelled =
+                ui.button(if matches!(question, Question::Notice(_)) { "OK" } else { "Cancel" }).clicked();
         });
         if cancelled {
             self.leaving = None;
@@ -123,7 +125,14 @@ impl Keeper {
         exit
     }
 
-    fn name(&mut self, ui: &mut Ui, draft: &mut Draft, name: &mut String, failure: &mut Option<String>, fresh: &mut bool) -> bool {
+    fn name(
+        &mut self,
+        ui: &mut Ui,
+        draft: &mut Draft,
+        name: &mut String,
+        failure: &mut Option<String>,
+        fresh: &mut bool,
+    ) -> bool {
         ui.heading("Save the scenario");
         ui.label("A plain name puts it in the game's list. A path puts it in that folder.");
         let field = ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY));
@@ -131,7 +140,11 @@ impl Keeper {
             field.request_focus();
         }
         let typed = name.trim();
-        let folder = if typed.contains(std::path::is_separator) { PathBuf::from(typed) } else { self.scenarios.join(typed) };
+        let folder = if typed.contains(std::path::is_separator) {
+            PathBuf::from(typed)
+        } else {
+            self.scenarios.join(typed)
+        };
         ui.label(theme::dim(folder.join(scenario::SCENARIO_FILE).display().to_string()));
         failure.iter().for_each(|failure| _ = ui.label(RichText::new(failure).color(theme::BAD)));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -145,7 +158,8 @@ impl Keeper {
 
     fn unsaved(&mut self, ui: &mut Ui, draft: &mut Draft, exit: &mut Option<Exit>) -> bool {
         ui.heading("Save your changes?");
-        let (save, discard) = (widgets::primary(ui, "Save them").clicked(), ui.button("Throw them away").clicked());
+        let (save, discard) =
+            (widgets::primary(ui, "Save them").clicked(), ui.button("Throw them away").clicked());
         if save {
             self.save(draft);
         } else if discard {
@@ -171,8 +185,12 @@ impl Keeper {
         let reloaded = draft.reload();
         self.diverged = reloaded.is_err();
         self.question = match reloaded {
-            Ok(copy) => copy.map(|folder| Question::Notice(format!("Your version is in {}.", folder.display()))),
-            Err(error) => Some(Question::Notice(format!("The changed file cannot be loaded yet.\n\n{error}"))),
+            Ok(copy) => {
+                copy.map(|folder| Question::Notice(format!("Your version is in {}.", folder.display())))
+            }
+            Err(error) => {
+                Some(Question::Notice(format!("The changed file cannot be loaded yet.\n\n{error}")))
+            }
         };
     }
 
@@ -190,12 +208,17 @@ impl Keeper {
 
     fn make_round(&mut self, context: &Context, draft: &mut Draft) {
         let (now, pressing) = context.input(|input| (input.time, input.pointer.any_down()));
-        if now - self.last_round < ROUND || pressing || self.writing.as_ref().is_some_and(|job| !job.is_finished()) {
+        if now - self.last_round < ROUND
+            || pressing
+            || self.writing.as_ref().is_some_and(|job| !job.is_finished())
+        {
             return;
         }
         self.last_round = now;
         if let Some(Ok(Err(error))) = self.writing.take().map(JoinHandle::join) {
-            self.question.get_or_insert(Question::Notice(format!("No spare copy of your work could be kept: {error}")));
+            self.question.get_or_insert(Question::Notice(format!(
+                "No spare copy of your work could be kept: {error}"
+            )));
         }
         if !draft.has_unsaved_work() {
             self.drop_spare();

@@ -5,8 +5,8 @@ mod balance;
 mod bench;
 mod contents;
 mod fields;
-mod forms;
 mod formation_form;
+mod forms;
 mod keeper;
 mod marks;
 mod opening;
@@ -103,7 +103,9 @@ fn show(
     let map = if let Stage::Bench(bench) = &editor.stage { Some(bench.draft.map.clone()) } else { None };
     match (map.clone(), std::mem::replace(&mut *painted, map)) {
         (None, _) => ground.clear(),
-        (Some(map), Some(before)) if !Arc::ptr_eq(&map, &before) => ground.repaint(map.clone(), changed_area(&before, &map)),
+        (Some(map), Some(before)) if !Arc::ptr_eq(&map, &before) => {
+            ground.repaint(map.clone(), changed_area(&before, &map))
+        }
         (Some(map), _) => ground.show(map),
     }
     ground.set_daylight(1.0);
@@ -117,7 +119,11 @@ fn show(
 }
 
 /// The window closes at once unless the editor has unsaved work to ask about.
-fn close_window(mut editor: NonSendMut<Editor>, screen: Res<State<Screen>>, mut quit: MessageWriter<AppExit>) {
+fn close_window(
+    mut editor: NonSendMut<Editor>,
+    screen: Res<State<Screen>>,
+    mut quit: MessageWriter<AppExit>,
+) {
     match &mut editor.stage {
         Stage::Bench(bench) if *screen.get() == Screen::Editor => bench.leave(Exit::Quit),
         _ => _ = quit.write(AppExit::Success),
@@ -130,8 +136,14 @@ fn changed_area(before: &Map, after: &Map) -> Area {
     if before.cell_count() != after.cell_count() || before.base != after.base {
         return whole;
     }
-    let differs = |n: &usize| before.terrains()[*n] != after.terrains()[*n] || before.decimetres()[*n] != after.decimetres()[*n];
+    let differs = |n: &usize| {
+        before.terrains()[*n] != after.terrains()[*n] || before.decimetres()[*n] != after.decimetres()[*n]
+    };
     let cells = (0..after.cell_count()).filter(differs).map(|index| after.cell(index));
-    let untouched = if before.features.lines == after.features.lines { Area::between(whole.from, whole.from) } else { whole };
+    let untouched = if before.features.lines == after.features.lines {
+        Area::between(whole.from, whole.from)
+    } else {
+        whole
+    };
     Area::round(cells).unwrap_or(untouched)
 }

@@ -8,8 +8,8 @@ use bevy_egui::egui::{self, DragValue, RichText, ScrollArea, Ui};
 use super::Exit;
 use crate::gui::job::Latest;
 use crate::gui::menu::files;
-use crate::gui::widgets::{self, Choice};
 use crate::gui::theme;
+use crate::gui::widgets::{self, Choice};
 use crate::scenario::{self, Draft, Listed, Mission, Recipe, Recovery, Source};
 use crate::terrain::{self, MAX_MAP_SIDE};
 
@@ -41,15 +41,22 @@ impl Opening {
     }
 
     pub fn show(&mut self, ui: &mut Ui, home: &Path) -> Option<Result<Opened, Exit>> {
-        let (_, unsaved) = self.shelves.get_or_insert_with(|| (scenario::list(), Recovery::find(&super::keeper::spares(home))));
+        let (_, unsaved) = self
+            .shelves
+            .get_or_insert_with(|| (scenario::list(), Recovery::find(&super::keeper::spares(home))));
         if let Some(file) = self.asked_for.take() {
-            let is_of_file = |path: &Path| path.canonicalize().is_ok_and(|asked| unsaved.iter().any(|(_, work)| work.is_of(&asked)));
+            let is_of_file = |path: &Path| {
+                path.canonicalize().is_ok_and(|asked| unsaved.iter().any(|(_, work)| work.is_of(&asked)))
+            };
             if !is_of_file(Path::new(&file)) && !is_of_file(&Path::new(&file).join(scenario::SCENARIO_FILE)) {
                 self.open(ui, file);
             }
         }
         let mut leaving = false;
-        let panel = egui::Panel::left("new").exact_size(400.0).resizable(false).frame(theme::panel().inner_margin(18));
+        let panel = egui::Panel::left("new")
+            .exact_size(400.0)
+            .resizable(false)
+            .frame(theme::panel().inner_margin(18));
         panel.show(ui, |ui| {
             ui.heading("Scenario editor");
             self.fresh(ui);
@@ -82,12 +89,18 @@ impl Opening {
         });
         let [width, height] = self.size.map(|cells| terrain::Metres::from_cells(cells.into()));
         ui.label(theme::dim(format!("{width} by {height}. Each seed gives other country.")));
-        let kinds = [Fresh::Blank, Fresh::Country, Fresh::Battle(Mission::Meeting), Fresh::Battle(Mission::Attack)];
+        let kinds =
+            [Fresh::Blank, Fresh::Country, Fresh::Battle(Mission::Meeting), Fresh::Battle(Mission::Attack)];
         let describe = |kind| match kind {
             Fresh::Blank => Choice::new("Blank map", false).hint("Level open ground, to paint on."),
-            Fresh::Country => Choice::new("Generated map", false).hint("Hills, a river, woods and villages, with no forces."),
-            Fresh::Battle(Mission::Meeting) => Choice::new("Generated meeting", false).hint("A map with even forces on it."),
-            Fresh::Battle(Mission::Attack) => Choice::new("Generated attack", false).hint("A map with an attack on it."),
+            Fresh::Country => Choice::new("Generated map", false)
+                .hint("Hills, a river, woods and villages, with no forces."),
+            Fresh::Battle(Mission::Meeting) => {
+                Choice::new("Generated meeting", false).hint("A map with even forces on it.")
+            }
+            Fresh::Battle(Mission::Attack) => {
+                Choice::new("Generated attack", false).hint("A map with an attack on it.")
+            }
         };
         if let Some(kind) = widgets::choices(ui, 2, &kinds, describe) {
             let ([width, height], seed) = (self.size, self.seed);
@@ -97,7 +110,13 @@ impl Opening {
                 let draft = match kind {
                     Fresh::Blank => Draft::blank(width, height),
                     Fresh::Country => Draft::on(country()),
-                    Fresh::Battle(mission) => Draft::generated(&Recipe { seed, units, mission, map: Some(country()), ..Recipe::default() }),
+                    Fresh::Battle(mission) => Draft::generated(&Recipe {
+                        seed,
+                        units,
+                        mission,
+                        map: Some(country()),
+                        ..Recipe::default()
+                    }),
                 };
                 Ok((draft, None))
             });
@@ -107,9 +126,15 @@ impl Opening {
     fn by_path(&mut self, ui: &mut Ui) {
         ui.add_space(10.0);
         widgets::section(ui, "Open a file or folder");
-        ui.label(theme::dim("A real place is brought in with `defilade import`; open the folder that it writes."));
+        ui.label(theme::dim(
+            "A real place is brought in with `defilade import`; open the folder that it writes.",
+        ));
         ui.horizontal(|ui| {
-            let field = ui.add(egui::TextEdit::singleline(&mut self.path).hint_text("path/to/scenario.toml").desired_width(290.0));
+            let field = ui.add(
+                egui::TextEdit::singleline(&mut self.path)
+                    .hint_text("path/to/scenario.toml")
+                    .desired_width(290.0),
+            );
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if (ui.button("Open").clicked() || entered) && !self.path.trim().is_empty() {
                 self.open(ui, self.path.trim().to_owned());
@@ -129,17 +154,23 @@ impl Opening {
         let mut chosen = None;
         for (index, (_, work)) in unsaved.iter().enumerate() {
             ui.horizontal(|ui| {
-                let recover = [("Recover", true), ("Discard", false)].into_iter().filter(|(label, _)| ui.button(*label).clicked());
+                let recover = [("Recover", true), ("Discard", false)]
+                    .into_iter()
+                    .filter(|(label, _)| ui.button(*label).clicked());
                 chosen = recover.last().map(|(_, recover)| (index, recover)).or(chosen);
                 ui.label(theme::strong(&work.name, 14.0));
-                ui.label(theme::dim(work.path.as_ref().map_or("never saved".into(), |path| path.display().to_string())));
+                ui.label(theme::dim(
+                    work.path.as_ref().map_or("never saved".into(), |path| path.display().to_string()),
+                ));
             });
         }
         match chosen.map(|(index, recover)| (unsaved.remove(index), recover)) {
             Some(((file, work), true)) => {
                 self.start(ui, || Ok((work.restore().ok_or("the copy is damaged")?, Some(file))));
             }
-            Some(((file, _), false)) => self.failure = std::fs::remove_file(file).err().map(|error| error.to_string()),
+            Some(((file, _), false)) => {
+                self.failure = std::fs::remove_file(file).err().map(|error| error.to_string())
+            }
             None => {}
         }
         for (title, own) in [("Your scenarios", true), ("Copy a shipped scenario", false)] {
@@ -156,7 +187,12 @@ impl Opening {
     }
 
     fn open(&mut self, ui: &Ui, file: String) {
-        self.start(ui, move || Source::find(&file).and_then(Draft::open).map(|draft| (draft, None)).map_err(|problems| problems.to_string()));
+        self.start(ui, move || {
+            Source::find(&file)
+                .and_then(Draft::open)
+                .map(|draft| (draft, None))
+                .map_err(|problems| problems.to_string())
+        });
     }
 
     fn start(&mut self, ui: &Ui, work: impl FnOnce() -> Result<Opened, String> + Send + 'static) {

@@ -1,6 +1,8 @@
 //! What the mouse does on the map, with each tool.
 
-use bevy_egui::egui::{Align2, CursorIcon, Key, Painter, PointerButton, Pos2, Response, Stroke, StrokeKind, vec2};
+use bevy_egui::egui::{
+    Align2, CursorIcon, Key, Painter, PointerButton, Pos2, Response, Stroke, StrokeKind, vec2,
+};
 
 use super::bench::Bench;
 use super::marks::{self, Grip, Handle};
@@ -33,12 +35,23 @@ struct Touch<'a> {
 }
 
 impl Bench {
-    pub(super) fn point(&mut self, response: &Response, painter: &Painter, camera: &mut MapCamera, rules: &Rules, handles: &[Handle]) {
-        let (pointer, held) = response.ctx.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+    pub(super) fn point(
+        &mut self,
+        response: &Response,
+        painter: &Painter,
+        camera: &mut MapCamera,
+        rules: &Rules,
+        handles: &[Handle],
+    ) {
+        let (pointer, held) =
+            response.ctx.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
         let Some(pointer) = pointer.filter(|_| response.hovered() || self.gesture.is_some()) else { return };
-        let pressed = response.ctx.input(|input| input.pointer.primary_pressed().then(|| input.pointer.press_origin().unwrap_or(pointer)));
+        let pressed = response.ctx.input(|input| {
+            input.pointer.primary_pressed().then(|| input.pointer.press_origin().unwrap_or(pointer))
+        });
         let at = self.draft.map.clamp(camera.to_map(pointer));
-        let touch = Touch { response, at, cell: at.cell(), pressed: pressed.filter(|_| response.hovered()), held };
+        let touch =
+            Touch { response, at, cell: at.cell(), pressed: pressed.filter(|_| response.hovered()), held };
         let start = touch.pressed.map(|pressed| self.draft.map.clamp(camera.to_map(pressed)).cell());
         let tool = self.palette.tool;
         if !matches!(tool, Tool::Road | Tool::River) {
@@ -46,7 +59,9 @@ impl Bench {
         }
         match tool {
             Tool::Select => self.handle(&touch, start, camera, handles),
-            Tool::Paint | Tool::Raise | Tool::Lower | Tool::Smooth => self.brush(&touch, start, painter, camera),
+            Tool::Paint | Tool::Raise | Tool::Lower | Tool::Smooth => {
+                self.brush(&touch, start, painter, camera)
+            }
             Tool::Road | Tool::River => self.course(&touch, painter, camera),
             Tool::Zone | Tool::Obstacle | Tool::Trigger => self.rectangle(&touch, start, painter, camera),
             Tool::Route | Tool::Sight if response.clicked() => self.survey.click(tool, touch.cell),
@@ -56,18 +71,35 @@ impl Bench {
         if response.secondary_clicked() && matches!(tool, Tool::Select | Tool::Forces) {
             let orders = self.selected.and_then(|entry| orders_of(&mut self.draft.file, entry));
             let room = orders.filter(|orders| orders.len() < MAX_WAYPOINTS);
-            room.into_iter().for_each(|orders| orders.push(WaypointEntry { to: touch.cell, ..WaypointEntry::default() }));
+            room.into_iter()
+                .for_each(|orders| orders.push(WaypointEntry { to: touch.cell, ..WaypointEntry::default() }));
         }
         if !held {
             self.gesture.take_if(|gesture| !matches!(gesture, Gesture::Course(_)));
         }
-        if touch.pressed.is_some() || response.clicked() || response.secondary_clicked() || response.drag_stopped() {
+        if touch.pressed.is_some()
+            || response.clicked()
+            || response.secondary_clicked()
+            || response.drag_stopped()
+        {
             // The map was painted before this change.
             response.ctx.request_repaint();
         }
         let map = &self.draft.map;
-        let facts = format!("{} · {} · {:.0} m", touch.cell, map.figures(touch.cell).name, map.elevation(touch.cell).0);
-        symbols::label(painter, camera.viewport.right_top() + vec2(-10.0, 22.0), Align2::RIGHT_TOP, &facts, theme::bold(12.0), theme::INK);
+        let facts = format!(
+            "{} · {} · {:.0} m",
+            touch.cell,
+            map.figures(touch.cell).name,
+            map.elevation(touch.cell).0
+        );
+        symbols::label(
+            painter,
+            camera.viewport.right_top() + vec2(-10.0, 22.0),
+            Align2::RIGHT_TOP,
+            &facts,
+            theme::bold(12.0),
+            theme::INK,
+        );
     }
 
     fn handle(&mut self, touch: &Touch, start: Option<Cell>, camera: &mut MapCamera, handles: &[Handle]) {
@@ -79,7 +111,9 @@ impl Bench {
             self.gesture = Some(under(pressed).map_or(Gesture::Pan, |handle| {
                 // A selected company is dragged whole by any of its platoons.
                 let company = self.selected.filter(|selected| match (*selected, handle.entry) {
-                    (Entry::Formation(company), Entry::Formation(platoon)) => self.draft.file.platoons_of(company).contains(&platoon),
+                    (Entry::Formation(company), Entry::Formation(platoon)) => {
+                        self.draft.file.platoons_of(company).contains(&platoon)
+                    }
                     _ => false,
                 });
                 Gesture::Drag(company.unwrap_or(handle.entry), handle.grip, start)
@@ -108,15 +142,24 @@ impl Bench {
         let (file, to) = (&mut self.draft.file, touch.cell);
         let cell = match (grip, entry) {
             (Grip::Body, _) => {
-                return file.shift(entry, i32::from(to.x) - i32::from(last.x), i32::from(to.y) - i32::from(last.y), &self.draft.map);
+                return file.shift(
+                    entry,
+                    i32::from(to.x) - i32::from(last.x),
+                    i32::from(to.y) - i32::from(last.y),
+                    &self.draft.map,
+                );
             }
             (Grip::Facing(pivot), Entry::Formation(index)) => {
                 let degrees = pivot.centre().bearing_to(touch.at).0;
                 return file.formations[index].facing = Some(Bearing::new((degrees / 5.0).round() * 5.0));
             }
             (Grip::Corner(corner), _) => file.cells_mut(entry).into_iter().nth(corner),
-            (Grip::Waypoint(number), _) => orders_of(file, entry).and_then(|orders| orders.get_mut(number)).map(|leg| &mut leg.to),
-            (Grip::Target, Entry::Trigger(index)) => file.triggers[index].fire_mission.as_mut().map(|mission| &mut mission.at),
+            (Grip::Waypoint(number), _) => {
+                orders_of(file, entry).and_then(|orders| orders.get_mut(number)).map(|leg| &mut leg.to)
+            }
+            (Grip::Target, Entry::Trigger(index)) => {
+                file.triggers[index].fire_mission.as_mut().map(|mission| &mut mission.at)
+            }
             (Grip::Facing(_) | Grip::Target, _) => None,
         };
         cell.into_iter().for_each(|cell| *cell = to);
@@ -146,15 +189,19 @@ impl Bench {
     }
 
     fn course(&mut self, touch: &Touch, painter: &Painter, camera: &MapCamera) {
-        let mut points = if let Some(Gesture::Course(points)) = self.gesture.take() { points } else { Vec::new() };
+        let mut points =
+            if let Some(Gesture::Course(points)) = self.gesture.take() { points } else { Vec::new() };
         if touch.response.clicked() && points.last() != Some(&touch.cell) {
             points.push(touch.cell);
         }
-        if touch.response.secondary_clicked() || touch.response.ctx.input(|input| input.key_pressed(Key::Enter)) {
+        if touch.response.secondary_clicked()
+            || touch.response.ctx.input(|input| input.key_pressed(Key::Enter))
+        {
             let course = if self.palette.tool == Tool::Road { Course::Road } else { Course::River };
             return self.draft.draw_course(course, &points);
         }
-        let line: Vec<Pos2> = points.iter().chain([&touch.cell]).map(|cell| camera.to_screen(cell.centre())).collect();
+        let line: Vec<Pos2> =
+            points.iter().chain([&touch.cell]).map(|cell| camera.to_screen(cell.centre())).collect();
         line.iter().for_each(|point| _ = painter.circle_filled(*point, 3.5, theme::INK));
         symbols::route(painter, line, 2.0, theme::INK);
         self.gesture = (!points.is_empty()).then_some(Gesture::Course(points));
@@ -182,7 +229,13 @@ impl Bench {
                 file.zones.push(ZoneEntry { side, from, to });
                 Entry::Zone(file.zones.len() - 1)
             }
-            _ => file.add_trigger(TriggerEntry { when: When::Entered, side: Some(side), from: Some(from), to: Some(to), ..TriggerEntry::default() }),
+            _ => file.add_trigger(TriggerEntry {
+                when: When::Entered,
+                side: Some(side),
+                from: Some(from),
+                to: Some(to),
+                ..TriggerEntry::default()
+            }),
         };
         self.select(entry);
         self.palette.tool = Tool::Select;
@@ -211,7 +264,9 @@ impl Bench {
 fn orders_of(file: &mut ScenarioFile, entry: Entry) -> Option<&mut Vec<WaypointEntry>> {
     match entry {
         Entry::Formation(index) => Some(&mut file.formations[index].orders),
-        Entry::Trigger(index) => Some(&mut file.triggers[index]).filter(|trigger| trigger.formation.is_some()).map(|trigger| &mut trigger.orders),
+        Entry::Trigger(index) => Some(&mut file.triggers[index])
+            .filter(|trigger| trigger.formation.is_some())
+            .map(|trigger| &mut trigger.orders),
         _ => None,
     }
 }

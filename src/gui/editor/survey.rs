@@ -35,7 +35,15 @@ impl Survey {
         }
     }
 
-    pub fn paint(&mut self, painter: &Painter, camera: &MapCamera, palette: &Palette, setting: &Arc<Setting>, revision: u64, pointer: Option<Pos2>) {
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        camera: &MapCamera,
+        palette: &Palette,
+        setting: &Arc<Setting>,
+        revision: u64,
+        pointer: Option<Pos2>,
+    ) {
         // A file reloaded from outside may have a smaller map.
         self.ends.retain(|cell| setting.map.contains(*cell));
         self.eye.take_if(|eye| !setting.map.contains(*eye));
@@ -44,14 +52,23 @@ impl Survey {
             (Tool::Sight, Some(eye)) => {
                 self.paint_shade(painter, camera, setting, (revision, eye));
                 let target = pointer.and_then(|pointer| setting.map.cell_at(camera.to_map(pointer)));
-                target.into_iter().for_each(|target| sight_line::paint(painter, camera, setting, eye, tints::TARGET, target));
+                target.into_iter().for_each(|target| {
+                    sight_line::paint(painter, camera, setting, eye, tints::TARGET, target)
+                });
                 marches::cross_hair(painter, camera.to_screen(eye.centre()), 8.0, theme::INK);
             }
             _ => {}
         }
     }
 
-    fn paint_routes(&mut self, painter: &Painter, camera: &MapCamera, unit: &str, setting: &Arc<Setting>, revision: u64) {
+    fn paint_routes(
+        &mut self,
+        painter: &Painter,
+        camera: &MapCamera,
+        unit: &str,
+        setting: &Arc<Setting>,
+        revision: u64,
+    ) {
         if let (&[from, to], Some(unit)) = (&self.ends[..], setting.rules.type_id(unit)) {
             let (mover, setting) = (setting.rules[unit].mover(), setting.clone());
             let search = move |_: &_| {
@@ -71,11 +88,19 @@ impl Survey {
         }
     }
 
-    fn paint_shade(&mut self, painter: &Painter, camera: &MapCamera, setting: &Arc<Setting>, question: (u64, Cell)) {
+    fn paint_shade(
+        &mut self,
+        painter: &Painter,
+        camera: &MapCamera,
+        setting: &Arc<Setting>,
+        question: (u64, Cell),
+    ) {
         let (context, shared) = (painter.ctx().clone(), setting.clone());
         self.shade.ask(painter.ctx(), &question, move |(_, eye)| {
-            let seen = shared.sight().viewshed(*eye, tints::TARGET, tints::TARGET, Weather::Clear.visibility());
-            let shade = tints::whole(&shared.map, |cell| if seen.sees(cell) { tints::SEEN } else { tints::SHADE });
+            let seen =
+                shared.sight().viewshed(*eye, tints::TARGET, tints::TARGET, Weather::Clear.visibility());
+            let shade =
+                tints::whole(&shared.map, |cell| if seen.sees(cell) { tints::SEEN } else { tints::SHADE });
             context.load_texture("sight", shade, TextureOptions::LINEAR)
         });
         if let Some((_, shade)) = self.shade.last() {
@@ -89,9 +114,18 @@ impl Survey {
     pub fn report(&self, ui: &mut Ui, tool: Tool) {
         for (path, route) in self.found().filter(|_| tool == Tool::Route) {
             ui.add_space(6.0);
-            ui.label(RichText::new(path.name()).font(theme::bold(13.0)).color(theme::path_colour(path).lerp_to_gamma(Color32::WHITE, 0.3)));
+            ui.label(
+                RichText::new(path.name())
+                    .font(theme::bold(13.0))
+                    .color(theme::path_colour(path).lerp_to_gamma(Color32::WHITE, 0.3)),
+            );
             ui.label(route.as_ref().map_or("No route".to_owned(), |route| {
-                format!("{} · {} · {:.0}% exposed", route.length, words::duration(route.seconds), route.exposure * 100.0)
+                format!(
+                    "{} · {} · {:.0}% exposed",
+                    route.length,
+                    words::duration(route.seconds),
+                    route.exposure * 100.0
+                )
             }));
         }
     }

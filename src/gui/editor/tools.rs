@@ -3,9 +3,9 @@
 use bevy_egui::egui::{Align2, Context, Key, Modifiers, ScrollArea, Slider, Ui, vec2};
 
 use super::{contents, fields};
+use crate::gui::theme;
 use crate::gui::widgets::{self, Choice};
 use crate::gui::words::{Named, named};
-use crate::gui::theme;
 use crate::scenario::{Draft, ObstacleKind, Rules, SideId, Template};
 use crate::terrain::Terrain;
 
@@ -96,12 +96,15 @@ impl Default for Palette {
 
 impl Palette {
     pub fn keys(&mut self, context: &Context) {
-        let pressed = |key| context.input(|input| input.key_pressed(key) && input.modifiers == Modifiers::NONE);
+        let pressed =
+            |key| context.input(|input| input.key_pressed(key) && input.modifiers == Modifiers::NONE);
         self.tool = KEYS.iter().find(|(_, key)| pressed(*key)).map_or(self.tool, |(tool, _)| *tool);
     }
 
     pub fn show(&mut self, ui: &mut Ui, draft: &Draft, rules: &Rules) {
-        let describe = |(tool, key): (Tool, Key)| Choice::new(tool.name(), tool == self.tool).hint(format!("Key {}", key.name()));
+        let describe = |(tool, key): (Tool, Key)| {
+            Choice::new(tool.name(), tool == self.tool).hint(format!("Key {}", key.name()))
+        };
         self.tool = widgets::choices(ui, 3, &KEYS, describe).map_or(self.tool, |(tool, _)| tool);
         ui.label(theme::dim(self.tool.meaning()));
         if matches!(self.tool, Tool::Forces | Tool::Zone | Tool::Obstacle | Tool::Trigger) {
@@ -116,12 +119,18 @@ impl Palette {
         match self.tool {
             Tool::Paint => {
                 widgets::section(ui, "Terrain");
-                let describe = |terrain| Choice::new(fields::capitalised(&draft.map.table[terrain].name), terrain == self.terrain);
+                let describe = |terrain| {
+                    Choice::new(fields::capitalised(&draft.map.table[terrain].name), terrain == self.terrain)
+                };
                 self.terrain = widgets::choices(ui, 2, &Terrain::ALL, describe).unwrap_or(self.terrain);
             }
             Tool::Obstacle => {
                 widgets::section(ui, "Kind");
-                let kinds = [(ObstacleKind::Mines, "Mines"), (ObstacleKind::Ditch, "Ditch"), (ObstacleKind::Wire, "Wire")];
+                let kinds = [
+                    (ObstacleKind::Mines, "Mines"),
+                    (ObstacleKind::Ditch, "Ditch"),
+                    (ObstacleKind::Wire, "Wire"),
+                ];
                 widgets::pick(ui, &mut self.obstacle, &kinds);
             }
             Tool::Route => {
@@ -146,11 +155,29 @@ impl Palette {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (title, companies) in [("Companies", true), ("Platoons", false)] {
                 widgets::section(ui, title);
-                for template in rules.templates.iter().filter(belongs).filter(|template| template.units.is_empty() == companies) {
-                    let row = widgets::row(ui, 21.0, &template.name, template.id == self.templates[self.side]);
+                for template in rules
+                    .templates
+                    .iter()
+                    .filter(belongs)
+                    .filter(|template| template.units.is_empty() == companies)
+                {
+                    let row =
+                        widgets::row(ui, 21.0, &template.name, template.id == self.templates[self.side]);
                     let inside = row.rect.shrink2(vec2(4.0, 0.0));
-                    widgets::line(ui, inside.with_max_x(inside.right() - 28.0), &template.name, theme::font(12.0), theme::TEXT);
-                    ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, rules.cost(template), theme::font(11.0), theme::DIM);
+                    widgets::line(
+                        ui,
+                        inside.with_max_x(inside.right() - 28.0),
+                        &template.name,
+                        theme::font(12.0),
+                        theme::TEXT,
+                    );
+                    ui.painter().text(
+                        inside.right_center(),
+                        Align2::RIGHT_CENTER,
+                        rules.cost(template),
+                        theme::font(11.0),
+                        theme::DIM,
+                    );
                     if row.on_hover_text(contents::makeup(rules, template)).clicked() {
                         self.templates[self.side] = template.id.clone();
                     }

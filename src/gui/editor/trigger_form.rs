@@ -38,7 +38,10 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, index: usize, map: &Map, rules
 }
 
 fn condition(ui: &mut Ui, file: &ScenarioFile, own: &mut TriggerEntry, map: &Map, middle: Cell) {
-    let objectives = file.objectives.iter().map(|goal| (goal.id.clone(), goal.name.clone().unwrap_or_else(|| goal.id.clone())));
+    let objectives = file
+        .objectives
+        .iter()
+        .map(|goal| (goal.id.clone(), goal.name.clone().unwrap_or_else(|| goal.id.clone())));
     let (objectives, sides): (Vec<_>, _) = (objectives.collect(), fields::sides(file));
     let kinds = [
         (When::Time, "At a time"),
@@ -48,7 +51,9 @@ fn condition(ui: &mut Ui, file: &ScenarioFile, own: &mut TriggerEntry, map: &Map
         (When::Contact, "A side sights the enemy"),
     ];
     let was = own.when;
-    fields::row(ui, "When", |ui| fields::menu(ui, "when", &mut own.when, kinds.map(|(kind, name)| (kind, name.to_owned()))));
+    fields::row(ui, "When", |ui| {
+        fields::menu(ui, "when", &mut own.when, kinds.map(|(kind, name)| (kind, name.to_owned())))
+    });
     let needs = |key| own.when.keys().contains(&key);
     if own.when != was {
         own.minute = needs("minute").then_some(5.0);
@@ -82,14 +87,27 @@ fn reinforcements(ui: &mut Ui, called: &mut Vec<String>, formations: &[(String, 
     called.extend(rows.into_iter().flatten());
 }
 
-fn fire_mission(ui: &mut Ui, file: &ScenarioFile, mission: &mut Option<FireMissionEntry>, map: &Map, rules: &Rules, middle: Cell) {
+fn fire_mission(
+    ui: &mut Ui,
+    file: &ScenarioFile,
+    mission: &mut Option<FireMissionEntry>,
+    map: &Map,
+    rules: &Rules,
+    middle: Cell,
+) {
     let shells = |unit: &&UnitType| rules.weapons_of(unit).any(|weapon| weapon.kind == WeaponKind::Indirect);
-    let off_map = file.support.iter().map(|support| (support.id.clone(), support.name.clone().unwrap_or_else(|| support.id.clone())));
-    let on_map = file.formations.iter().filter(|platoon| !contents::is_company(rules, platoon) && contents::units_of(rules, platoon).iter().any(shells));
+    let off_map = file
+        .support
+        .iter()
+        .map(|support| (support.id.clone(), support.name.clone().unwrap_or_else(|| support.id.clone())));
+    let on_map = file.formations.iter().filter(|platoon| {
+        !contents::is_company(rules, platoon) && contents::units_of(rules, platoon).iter().any(shells)
+    });
     let batteries: Vec<_> = off_map.chain(on_map.map(contents::id_and_name)).collect();
     let mut battery = mission.as_ref().map(|mission| mission.battery.clone());
     fields::optional_id(ui, "Calls fire from", &mut battery, Some("Nobody"), &batteries);
-    let earlier = mission.take().unwrap_or(FireMissionEntry { at: middle, volleys: 3, ..FireMissionEntry::default() });
+    let earlier =
+        mission.take().unwrap_or(FireMissionEntry { at: middle, volleys: 3, ..FireMissionEntry::default() });
     *mission = battery.map(|battery| FireMissionEntry { battery, ..earlier });
     if let Some(mission) = mission {
         fields::cell(ui, "On", &mut mission.at, map);

@@ -1,8 +1,11 @@
 use std::fs;
 
+use rand::{RngExt, SeedableRng};
+
 use super::*;
+use crate::fuzz::{Dice, pick};
 use crate::nav::{Mobility, NavGrid, NavMap};
-use crate::scenario::read::tests::{Dice, EVERYTHING};
+use crate::scenario::read::tests::EVERYTHING;
 use crate::terrain::{Bearing, Cell, Class};
 
 fn open(text: &str) -> Draft {
@@ -68,7 +71,7 @@ fn removing_an_entry_keeps_the_comments_of_the_others() {
 
 fn random_edit(draft: &mut Draft, dice: &mut Dice) {
     let map = draft.map.clone();
-    let mut cell = || map.cell(dice.below(map.cell_count()));
+    let mut cell = || map.cell(dice.random_range(0..map.cell_count()));
     let (a, b, c) = (cell(), cell(), cell());
     let kinds = [
         Entry::Formation,
@@ -79,14 +82,14 @@ fn random_edit(draft: &mut Draft, dice: &mut Dice) {
         Entry::Trigger,
         Entry::Place,
     ];
-    let entry = Some(dice.pick(&kinds)(dice.below(4))).filter(|entry| draft.file.has(*entry));
+    let entry = Some(pick(dice, &kinds)(dice.random_range(0..4))).filter(|entry| draft.file.has(*entry));
     let (rules, file) = (Rules::builtin(), &mut draft.file);
-    let formation = dice.below(file.formations.len().max(1));
-    match (dice.below(15), entry, file.formations.get_mut(formation)) {
+    let formation = dice.random_range(0..file.formations.len().max(1));
+    match (dice.random_range(0..15), entry, file.formations.get_mut(formation)) {
         (0, Some(entry), _) => file.remove(entry),
         (1, Some(entry), _) => _ = file.copy(entry),
-        (2, Some(entry), _) => file.shift(entry, dice.below(9) as i32 - 4, dice.below(9) as i32 - 4, &map),
-        (3, ..) => _ = file.add_formation(rules, dice.pick(&rules.templates), SideId::Second, a),
+        (2, Some(entry), _) => file.shift(entry, dice.random_range(-4..=4), dice.random_range(-4..=4), &map),
+        (3, ..) => _ = file.add_formation(rules, &pick(dice, &rules.templates), SideId::Second, a),
         (4, ..) => _ = file.add_objective(a),
         (5, ..) => _ = file.add_trigger(TriggerEntry::default()),
         (6, _, Some(formation)) => formation.orders.push(WaypointEntry { to: a, ..WaypointEntry::default() }),
@@ -95,16 +98,16 @@ fn random_edit(draft: &mut Draft, dice: &mut Dice) {
         (9, ..) => file.sides[0].briefing = Some(format!("Déjà \"vu\" '''\n\\ {a}")),
         (10, ..) => file.conditions = file.conditions.take().xor(Some(ConditionsEntry::default())),
         (11, ..) => file.places.push(PlaceEntry { name: "Mühle".into(), at: a }),
-        (12, ..) => draft.draw_course(*dice.pick(&[Course::Road, Course::River]), &[a, b, c]),
-        (13, ..) => draft.brush(*dice.pick(&[Brush::Raise(4.0), Brush::Smooth(0.5)]), a, a, 3),
-        _ => draft.brush(Brush::Paint(*dice.pick(&Terrain::ALL)), a, b, 1),
+        (12, ..) => draft.draw_course(pick(dice, &[Course::Road, Course::River]), &[a, b, c]),
+        (13, ..) => draft.brush(pick(dice, &[Brush::Raise(4.0), Brush::Smooth(0.5)]), a, a, 3),
+        _ => draft.brush(Brush::Paint(pick(dice, &Terrain::ALL)), a, b, 1),
     }
 }
 
 #[test]
 fn any_run_of_edits_says_what_was_meant_and_undone_restores_the_start() {
     for seed in 0..60 {
-        let mut dice = Dice(seed);
+        let mut dice = Dice::seed_from_u64(seed);
         let mut draft = if seed % 3 == 0 { Draft::blank(20, 12) } else { open(EVERYTHING) };
         let state = |draft: &Draft| (draft.source().text.clone(), draft.map.clone());
         let start = state(&draft);
@@ -113,7 +116,7 @@ fn any_run_of_edits_says_what_was_meant_and_undone_restores_the_start() {
             let meant = draft.file.clone();
             draft.commit();
             assert_eq!(ScenarioFile { map: meant.map.clone(), ..draft.file.clone() }, meant, "seed {seed}");
-            if dice.below(8) == 0 {
+            if dice.random_range(0..8) == 0 {
                 draft.undo();
             }
         }

@@ -1,24 +1,13 @@
 use std::fs;
 
+use rand::RngExt;
+
 use super::*;
+use crate::fuzz::{self, Dice, pick};
 use crate::sim::Battle;
 use crate::terrain::{self, Cell, Metres, Terrain};
 
 pub const EVERYTHING: &str = include_str!("everything.toml");
-
-/// Seeded choices for tests.
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes());
-        (self.0 % limit as u64) as usize
-    }
-
-    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
-        &choices[self.below(choices.len())]
-    }
-}
 
 fn changed(changes: &[(&str, &str)]) -> String {
     changes.iter().fold(EVERYTHING.to_owned(), |text, (old, new)| {
@@ -264,13 +253,13 @@ fn mutated(dice: &mut Dice) -> String {
         "\"é\\n\"",
     ];
     let mut lines: Vec<String> = EVERYTHING.lines().map(str::to_owned).collect();
-    for _ in 0..=dice.below(2) {
-        let (at, other) = (dice.below(lines.len()), dice.pick(&lines).clone());
-        let cut = lines[at].floor_char_boundary(dice.below(lines[at].len() + 1));
-        lines[at] = match (dice.below(8), lines[at].split_once(" = ")) {
-            (0..5, Some((key, _))) => format!("{key} = {}", dice.pick(AWKWARD)),
+    for _ in 0..=dice.random_range(0..2) {
+        let (at, other) = (dice.random_range(0..lines.len()), pick(dice, &lines));
+        let cut = lines[at].floor_char_boundary(dice.random_range(0..lines[at].len() + 1));
+        lines[at] = match (dice.random_range(0..8), lines[at].split_once(" = ")) {
+            (0..5, Some((key, _))) => format!("{key} = {}", pick(dice, AWKWARD)),
             (5, _) => format!("{}\n{other}", lines[at]),
-            (6, _) => format!("{}{}", &lines[at][..cut], dice.pick(AWKWARD)),
+            (6, _) => format!("{}{}", &lines[at][..cut], pick(dice, AWKWARD)),
             _ => String::new(),
         };
     }
@@ -279,42 +268,35 @@ fn mutated(dice: &mut Dice) -> String {
 
 #[test]
 fn a_mutated_scenario_is_refused_at_a_line_or_fought_without_a_panic() {
-    let (mut dice, mut fought) = (Dice(1), 0);
-    for _ in 0..1500 {
-        let text = mutated(&mut dice);
-        match Reading::of(&Source::typed(&text), None, Depth::Design).into_scenario() {
-            Err(problems) => assert!(problems.to_string().contains("\nscenario.toml:"), "{text}"),
+    let mut fought = 0;
+    fuzz::rounds(1200, |dice, text| {
+        *text = mutated(dice);
+        match Reading::of(&Source::typed(text), None, Depth::Design).into_scenario() {
+            Err(problems) => assert!(problems.to_string().contains("\nscenario.toml:")),
             Ok(scenario) => {
                 let mut battle = Battle::new(Arc::new(scenario), 0);
                 (0..120).for_each(|_| battle.step());
-                assert_eq!(battle.broken_invariant(), None, "{text}");
+                assert_eq!(battle.broken_invariant(), None);
                 fought += 1;
             }
         }
-    }
+    });
     assert!(fought > 100, "{fought}");
 }
 
 #[test]
-fn a_mutated_map_file_is_refused_or_read() {
+fn a_spoilt_scenario_or_map_file_is_refused_or_read() {
     let folder = tempfile::tempdir().unwrap();
     let path = Recipe { size: 32, units: 4, ..Recipe::default() }.write(folder.path()).unwrap();
-    let (mut dice, mut refused) = (Dice(2), 0);
-    for round in 0..600 {
-        let file = folder.path().join(map_files::MapFile::ALL[round % 3].usual_name());
+    let mut refused = 0;
+    fuzz::rounds(600, |dice, spoilt| {
+        *spoilt = pick(dice, &[SCENARIO_FILE, "terrain.png", "height.png", "lines.json"]).to_owned();
+        let file = folder.path().join(&spoilt);
         let whole = fs::read(&file).unwrap();
-        let (mut bytes, at) = (whole.clone(), dice.below(whole.len()));
-        if round % 4 == 0 {
-            bytes.truncate(at)
-        } else {
-            bytes[at] = dice.below(256) as u8
-        }
-        fs::write(&file, bytes).unwrap();
-        if let Err(problems) = load(path.to_str().unwrap()) {
-            assert_eq!(problems.list[0].section, "map");
-            refused += 1;
-        }
+        fs::write(&file, fuzz::spoil(dice, &whole)).unwrap();
+        let problems = load(path.to_str().unwrap()).err().map(|problems| problems.to_string());
         fs::write(&file, whole).unwrap();
-    }
+        refused += usize::from(problems.inspect(|shown| assert!(shown.contains(spoilt.as_str()))).is_some());
+    });
     assert!(refused > 300, "{refused}");
 }

@@ -1,0 +1,49 @@
+//! The editor in the real window.
+
+use std::fs;
+
+use crate::desk::Desk;
+use crate::screen::Screen;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_scenario_is_made_from_a_blank_map_recovered_saved_opened_and_played() {
+    let desk = Desk::new();
+    let mut screen = Screen::open(&desk.path(""), &["edit"]);
+    screen.click("Blank map");
+    screen.click("Paint");
+    screen.drag([520.0, 200.0], [640.0, 240.0]);
+    screen.click("Forces");
+    screen.click_at([450.0, 400.0], 1);
+    screen.click("Red");
+    screen.click_at([750.0, 400.0], 1);
+    screen.click("Objective");
+    screen.click_at([600.0, 400.0], 1);
+    screen.wait_for("Check: no problems");
+    let is_kept = || {
+        let copies = fs::read_dir(desk.path("data/defilade/unsaved")).into_iter().flatten().flatten();
+        let mut copies = copies.filter(|copy| copy.path().extension().is_some_and(|end| end == "draft"));
+        copies.any(|copy| String::from_utf8_lossy(&fs::read(copy.path()).unwrap()).contains("[[objective]]"))
+    };
+    screen.wait_until("a spare copy", |_| is_kept().then_some(()));
+    drop(screen);
+
+    let mut screen = Screen::open(&desk.path(""), &["edit"]);
+    screen.click("Recover");
+    screen.wait_for("unsaved changes");
+    screen.key("ctrl+s");
+    screen.click("Save here");
+    screen.click("Close");
+    screen.click("Untitled");
+    screen.wait_for("Check: no problems");
+    screen.wait_for("OBJECTIVE 1");
+    screen.click("Play as Blue");
+    screen.wait_for("12:00:00");
+    screen.key("space");
+    screen.wait_until("the clock to run", |frame| {
+        frame.find("12:00:").filter(|clock| clock.text != "12:00:00").map(|_| ())
+    });
+    drop(screen);
+
+    assert!(desk.runs("check data/defilade/scenarios/untitled").contains("ok, 256 x 256 cells, 21 units"));
+}
