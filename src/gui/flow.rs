@@ -10,7 +10,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use super::battle::{BattleScreen, Launch};
 use super::board::Board;
 use super::job::Latest;
-use super::keys::Action;
+use super::keys::{self, Action};
 use super::mapview::{MapCamera, ShownMap};
 use super::menu::Menu;
 use super::performance::Performance;
@@ -199,7 +199,9 @@ fn show(
     }
     ground.set_daylight(1.0);
     if let Some(Board { view, unheard, .. }) = flow.board() {
-        ground.set_daylight(view.setting.conditions.daylight(view.tick));
+        // The eye adapts: twilight is drawn lighter than the rules count it.
+        let darkness = 1.0 - view.setting.conditions.daylight(view.tick);
+        ground.set_daylight(1.0 - darkness * darkness);
         sound.play(&std::mem::take(unheard), &view.setting.rules, &camera, settings.volume);
     }
     if next.is_some() && flow.preparing.is_none() {
@@ -219,6 +221,7 @@ fn apply_settings(
     mut applied: Local<Option<Settings>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
+    keys::release_stuck(context);
     if settings.keys.pressed(context).contains(&Action::FullScreen) {
         settings.full_screen = !settings.full_screen;
     }

@@ -168,6 +168,15 @@ impl Keys {
     }
 }
 
+/// A key can go down as `+` and, once Shift is let go, come up as `=`. It would then count as held for ever.
+pub fn release_stuck(context: &Context) {
+    context.input_mut(|input| {
+        if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
+            input.keys_down.retain(|key| !Keys::can_bind(*key));
+        }
+    });
+}
+
 pub fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
 }
@@ -197,6 +206,29 @@ mod tests {
         for (index, (action, key)) in DEFAULTS.iter().enumerate() {
             assert!(Keys::can_bind(*key));
             assert!(DEFAULTS[..index].iter().all(|(other, its)| its != key && other.name() != action.name()));
+        }
+    }
+
+    #[test]
+    fn a_shifted_key_works_again_after_it_came_up_unshifted() {
+        let context = Context::default();
+        let frame = |key, pressed| {
+            let events = vec![Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            }];
+            context.begin_pass(bevy_egui::egui::RawInput { events, ..Default::default() });
+            let actions = Keys::default().pressed(&context);
+            release_stuck(&context);
+            context.end_pass().drop_without_applying_deltas();
+            actions
+        };
+        for _ in 0..2 {
+            assert_eq!(frame(Key::Plus, true), [Action::Faster]);
+            assert_eq!(frame(Key::Equals, false), []);
         }
     }
 

@@ -77,6 +77,7 @@ struct PlayTest {
 
 /// Opens the window and returns when it is closed.
 pub fn open(start: Start) -> anyhow::Result<()> {
+    crate::sim::set_threads(std::thread::available_parallelism().map_or(1, usize::from));
     // A bad file is told of on the command line, before any window opens.
     let first = match start {
         Start::Menu => Next::Leave,

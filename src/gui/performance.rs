@@ -85,9 +85,13 @@ impl Performance {
             ),
             ("Tick", format!("{:.2} ms", millis(staff.tick_time))),
             ("Searches pending", staff.searches_pending.to_string()),
+            (
+                "Last order",
+                staff.routing.map_or("–".into(), |time| format!("routed in {:.0} ms", millis(time))),
+            ),
         ];
         let painter = context.layer_painter(theme::over_map());
-        let card = Align2::RIGHT_TOP.anchor_size(map.right_top() + vec2(-10.0, 40.0), vec2(230.0, 84.0));
+        let card = Align2::RIGHT_TOP.anchor_size(map.right_top() + vec2(-10.0, 40.0), vec2(230.0, 102.0));
         painter.rect_filled(card, 6, theme::PANEL);
         for (index, (name, value)) in rows.into_iter().enumerate() {
             let row = card.shrink2(vec2(10.0, 8.0)).translate(vec2(0.0, index as f32 * 17.5));

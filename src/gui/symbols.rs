@@ -176,19 +176,25 @@ impl Icon<'_> {
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
     let galley = painter.layout_no_wrap(text.into(), font, colour);
     let area = anchor.anchor_size(at, galley.size());
-    let halo = Color32::from_white_alpha(215).gamma_multiply(f32::from(colour.a()) / 255.0);
-    for step in 0..6 {
-        let offset = Vec2::angled(step as f32 * PI / 3.0) * 1.3;
+    let halo = Color32::from_rgb(252, 251, 244).gamma_multiply(f32::from(colour.a()) / 255.0);
+    for step in 0..8 {
+        let offset = Vec2::angled(step as f32 * PI / 4.0) * 1.45;
         painter.galley_with_override_text_color(area.min + offset, galley.clone(), halo);
     }
     painter.galley(area.min, galley, colour);
     area
 }
 
-/// An objective's ring in its holder's colour. Returns the box of the title above it.
-pub fn objective(painter: &Painter, at: Pos2, radius: f32, holder: Option<SideId>, title: &str) -> Rect {
+/// An objective's ring in its holder's colour, which it returns.
+pub fn ring(painter: &Painter, at: Pos2, radius: f32, holder: Option<SideId>) -> Color32 {
     let ink = holder.map_or(Color32::from_rgb(70, 66, 58), theme::side_ink);
     painter.circle(at, radius, ink.gamma_multiply(0.13), Stroke::new(1.8, ink));
+    ink
+}
+
+/// A [`ring`] with a title above it. Returns the title's box.
+pub fn objective(painter: &Painter, at: Pos2, radius: f32, holder: Option<SideId>, title: &str) -> Rect {
+    let ink = ring(painter, at, radius, holder);
     label(painter, at - vec2(0.0, radius + 4.0), Align2::CENTER_BOTTOM, title, theme::bold(12.5), ink)
 }
 

@@ -111,6 +111,9 @@ pub fn install(context: &Context) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.interact_size.y = 24.0;
+        // Always in sight, or nobody would know that a panel goes on.
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll.dormant_handle_opacity = 0.45;
         style.spacing.tooltip_width = 300.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.35;

@@ -100,7 +100,11 @@ fn paint_choice(ui: &Ui, response: &Response, choice: &Choice) {
     ui.painter().rect_filled(response.rect, 5, fill);
     let inside = response.rect.shrink(8.0);
     let anchor = if choice.key.is_empty() { Align2::CENTER_CENTER } else { Align2::LEFT_CENTER };
-    ui.painter().text(anchor.pos_in_rect(&inside), anchor, &choice.label, theme::font(12.5), ink);
+    let mut label = ui.painter().layout_no_wrap(choice.label.clone(), theme::font(12.5), ink);
+    if label.size().x > response.rect.width() - 7.0 {
+        label = ui.painter().layout_no_wrap(choice.label.clone(), theme::font(11.5), ink);
+    }
+    ui.painter().galley(anchor.align_size_within_rect(label.size(), inside).min, label, ink);
     if !choice.key.is_empty() {
         let faint = ink.gamma_multiply(0.55);
         ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, choice.key, theme::font(11.0), faint);

@@ -6,8 +6,11 @@ mod desk;
 mod editor_window;
 mod import;
 mod lab;
+mod play;
 mod run;
 #[cfg(feature = "gui")]
 mod screen;
 mod soak;
 mod stored;
+#[cfg(feature = "gui")]
+mod window;

@@ -53,7 +53,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Runs `defilade ARGS` in `home`, which also holds its user folders, and waits for a first frame.
+    /// Runs `defilade ARGS` in `home`, with its user folder at `home/home`, and waits for a first frame.
     pub fn open(home: &Path, args: &[&str]) -> Screen {
         let mut server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
@@ -70,9 +70,8 @@ impl Screen {
             .args(args)
             .current_dir(home)
             .env("DISPLAY", &display)
-            .env("HOME", home)
-            .env("XDG_CONFIG_HOME", home.join("config"))
-            .env("XDG_DATA_HOME", home.join("data"))
+            .env("DEFILADE_HOME", home.join("home"))
+            .env("XDG_RUNTIME_DIR", home)
             .env("DEFILADE_PROBE", home.join("probe.json"))
             .stderr(File::create(home.join("stderr.txt")).unwrap())
             .spawn()
@@ -166,7 +165,8 @@ impl Screen {
         self.wait_until("the next frame", |frame| (frame.frame >= before + 2).then_some(()));
     }
 
-    fn xdotool(&self, args: &[&str]) {
+    /// Sends input without waiting for it to be taken.
+    pub fn xdotool(&self, args: &[&str]) {
         let status = Command::new("xdotool").args(args).env("DISPLAY", &self.display).status();
         assert!(status.expect("xdotool is installed").success(), "xdotool {args:?}");
     }

@@ -78,6 +78,8 @@ pub struct BattleScreen {
     told: [Option<Request>; 2],
     /// Whether the camera has been pointed at the forces.
     framed: bool,
+    /// The tick whose events were last logged.
+    heard: Option<Tick>,
     over: Option<Arc<Replay>>,
 }
 
@@ -100,6 +102,7 @@ impl BattleScreen {
             tempo: Tempo::default(),
             told: [None, None],
             framed: false,
+            heard: None,
             over: None,
         }
     }
@@ -159,7 +162,7 @@ impl BattleScreen {
     fn hear(&mut self, context: &Context, camera: &mut MapCamera, news: News) {
         match news {
             News::View(view, staff) => {
-                let is_new = view.tick > self.board.view.tick;
+                let is_new = self.heard.replace(view.tick) != Some(view.tick);
                 for event in view.events.iter().filter(|_| is_new) {
                     self.board.log.note(&view, view.tick, event);
                     if let (Event::Message { text, .. }, Viewer::Side(_)) = (event, view.viewer) {
@@ -200,7 +203,7 @@ impl BattleScreen {
 
     fn map(&mut self, ui: &mut Ui, camera: &mut MapCamera) {
         let leg = self.previews.previewed.as_ref().map(|previewed| &previewed.leg);
-        let (response, painter, mut taken) = self.board.ground(ui, camera, leg);
+        let (response, painter, mut lettering) = self.board.ground(ui, camera, leg);
         if !std::mem::replace(&mut self.framed, true) {
             board::frame_forces(camera, &self.board.view);
             ui.ctx().request_repaint();
@@ -219,13 +222,13 @@ impl BattleScreen {
         }
         let edited = self.desk.focused(&view, &self.board.selection).filter(|_| self.desk.editing());
         let sketch = |march: &_| self.previews.sketch_of(march);
-        taken.extend(marches::paint(&painter, camera, &self.board, sketch, edited.map(|(_, index)| index)));
+        marches::paint(&painter, camera, &self.board, sketch, edited.map(|(_, index)| index), &mut lettering);
         for (side, plan) in &self.staff.plans {
             if view.viewer != Viewer::Observer || self.plan_shown == Some(*side) {
-                marches::paint_plan(&painter, camera, &self.board, *side, plan, &mut taken);
+                marches::paint_plan(&painter, camera, *side, plan, &mut lettering);
             }
         }
-        self.board.forces(&response, &painter, camera, taken);
+        self.board.forces(&response, &painter, camera, lettering);
         self.previews.paint_tag(&painter, camera);
         if view.viewer == Viewer::Observer || self.over.is_some() {
             self.board.select(&response, camera);

@@ -79,7 +79,6 @@ pub fn show(
         desk.focus = desk.focus.map(|focus| Focus { editing: true, ..focus });
         desk.set(view, selection, |waypoint| waypoint.wait = wait);
     }
-    delegation(ui, view, selection, desk);
 }
 
 pub const FIRE: [FireDiscipline; 3] = [FireDiscipline::Hold, FireDiscipline::Return, FireDiscipline::Free];
@@ -216,13 +215,17 @@ fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait
     clicked.or(widgets::choices(ui, 3, &steps, describe).map(|tick| Some(Wait::Until(tick))))
 }
 
-fn delegation(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk) {
+/// The page for handing the selection to the assistant.
+pub fn delegation(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk) {
     widgets::section(ui, "Hand over to the AI");
     let handed: Vec<_> = selection.0.iter().filter_map(|who| desk.delegation(view, who)).collect();
     if let Some((_, goal)) = handed.first() {
         let verb = if matches!(goal, Goal::Take(_)) { "taking" } else { "holding" };
         let place = words::whereabouts(&view.setting, goal.place().centre());
         ui.label(theme::dim(format!("The AI is {verb} the ground {place}.")).color(theme::WARNING));
+    }
+    if handed.is_empty() {
+        ui.label(theme::dim("Give it a goal, and the AI commands it for you, knowing only what you know."));
     }
     let describe = |tool| match tool {
         Tool::Take => Choice::new("Take…", desk.tool == tool)

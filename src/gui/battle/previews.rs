@@ -125,8 +125,11 @@ impl Previews {
             ),
             None => "No route".into(),
         };
-        let at = camera.to_screen(previewed.leg.to.centre()) + vec2(14.0, -8.0);
-        symbols::label(painter, at, Align2::LEFT_BOTTOM, &text, theme::bold(12.0), theme::INK);
+        let at = camera.to_screen(previewed.leg.to.centre()) + vec2(18.0, -10.0);
+        let galley = painter.layout_no_wrap(text, theme::bold(11.5), theme::TEXT);
+        let area = Align2::LEFT_BOTTOM.anchor_size(at, galley.size());
+        painter.rect_filled(area.expand2(vec2(6.0, 2.5)), 5, theme::BACKDROP);
+        painter.galley(area.min, galley, theme::TEXT);
     }
 }
 

@@ -58,6 +58,8 @@ pub struct Staff {
     pub delegated: Vec<(FormationId, Goal)>,
     pub tick_time: Duration,
     pub searches_pending: usize,
+    /// From the last order to march until every march was under way on its route.
+    pub routing: Option<Duration>,
 }
 
 pub struct Runner {
@@ -84,6 +86,8 @@ impl Runner {
             last_pause: None,
             known: Vec::new(),
             tick_time: Duration::ZERO,
+            ordered: None,
+            routing: None,
             writer: None,
         };
         Runner { requests, news, thread: std::thread::spawn(move || run.run(&inbox)) }
@@ -129,6 +133,9 @@ struct Run {
     known: Vec<Point>,
     saved: (Instant, Tick),
     tick_time: Duration,
+    /// When the last order to march came, until it is routed.
+    ordered: Option<Instant>,
+    routing: Option<Duration>,
     writer: Option<JoinHandle<()>>,
 }
 
@@ -170,6 +177,9 @@ impl Run {
     }
 
     fn serve(&mut self, requests: Vec<Request>) {
+        if requests.iter().any(|request| matches!(request, Request::Order(Order::Move { .. }))) {
+            (self.ordered, self.routing) = ((self.speed > 0).then(Instant::now), None);
+        }
         let mut answers = Vec::new();
         for request in requests {
             match (request, self.viewer) {
@@ -223,7 +233,9 @@ impl Run {
 
     fn publish(&mut self) -> Arc<SideView> {
         let view = Arc::new(self.game.battle().view(self.viewer));
-        let mut staff = Staff { tick_time: self.tick_time, ..Staff::default() };
+        let routed = || view.marches.iter().all(|march| march.starts.is_none() && !march.legs.is_empty());
+        self.routing = self.ordered.take_if(|_| routed()).map(|ordered| ordered.elapsed()).or(self.routing);
+        let mut staff = Staff { tick_time: self.tick_time, routing: self.routing, ..Staff::default() };
         staff.searches_pending = self.game.battle().searches_pending();
         for side in SideId::BOTH.into_iter().filter(|side| self.viewer != Viewer::Side(side.enemy())) {
             let Some(ai) = self.game.ai(side) else { continue };

@@ -17,6 +17,7 @@ pub enum Page {
     #[default]
     Orders,
     Procedures,
+    Assistant,
     Units,
 }
 
@@ -52,7 +53,12 @@ impl BattleScreen {
         widgets::pick(
             ui,
             &mut self.page,
-            &[(Page::Orders, "Orders"), (Page::Procedures, "Procedures"), (Page::Units, "Units")],
+            &[
+                (Page::Orders, "Orders"),
+                (Page::Procedures, "Drills"),
+                (Page::Assistant, "AI"),
+                (Page::Units, "Units"),
+            ],
         );
         egui::ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -69,6 +75,9 @@ impl BattleScreen {
                         );
                     }
                     orders_panel::show(ui, view, selection, desk, &self.previews, keys);
+                }
+                Page::Assistant => {
+                    orders_panel::delegation(ui, view, selection, desk);
                     self.duties(ui);
                 }
                 Page::Procedures => procedures_panel::show(ui, view, selection, desk),

@@ -32,7 +32,7 @@ pub fn list(ui: &mut Ui, view: &SideView, desk: &mut Desk, keys: &Keys) {
     widgets::section(ui, "Fire support");
     let area = egui::ScrollArea::vertical()
         .id_salt("batteries")
-        .max_height(ROW_HEIGHT * 4.5)
+        .max_height(ROW_HEIGHT * (ui.available_height() / 120.0).floor())
         .min_scrolled_height(0.0);
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -183,6 +183,7 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     assert_eq!((mission.at, mission.shell), (Cell::new(60, 50), Shell::Smoke));
 
     rig.click("Alpha");
+    rig.click("AI");
     rig.click("Take…");
     rig.order([70, 60], Modifiers::NONE);
     rig.until("the hand-over", |rig| {
@@ -191,7 +192,7 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     rig.click("Take back");
     rig.until("the taking back", |rig| rig.screen().staff.delegated.is_empty());
 
-    rig.click("Procedures");
+    rig.click("Drills");
     rig.click("Withdraw");
     assert_eq!(rig.answered().formation(FIRST).unwrap().procedures.under_fire, UnderFire::Withdraw);
 }

@@ -30,6 +30,8 @@ pub struct Counter {
     pub at: Pos2,
     pub width: f32,
     pub label: String,
+    /// Where its label is, if it found room.
+    pub caption: Option<Rect>,
     /// For its tooltip, if it is not a formation.
     pub contacts: Vec<Contact>,
 }
@@ -37,6 +39,12 @@ pub struct Counter {
 impl Counter {
     pub fn bounds(&self) -> Rect {
         self.symbol.bounds(self.at, self.width)
+    }
+
+    /// With its echelon mark, strength bar and selection ring.
+    pub fn extent(&self) -> Rect {
+        let marks = vec2(1.0, if self.formation.is_some() { 7.0 } else { 0.0 });
+        self.bounds().expand2(marks).expand(if self.symbol.selected { 3.5 } else { 0.0 })
     }
 }
 
@@ -75,6 +83,7 @@ fn formations(board: &Board, camera: &MapCamera) -> Vec<Counter> {
         at: anchor,
         width: PLATOON_WIDTH,
         label: words::call_sign(formation),
+        caption: None,
         contacts: Vec::new(),
     };
     let mut counters = Vec::new();
@@ -140,6 +149,7 @@ fn contacts(board: &Board, camera: &MapCamera) -> Vec<Counter> {
             at: anchor,
             width: PLATOON_WIDTH - 2.0,
             label,
+            caption: None,
             contacts: group,
         }
     };

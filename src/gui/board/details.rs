@@ -24,8 +24,8 @@ pub fn heading(ui: &mut Ui, board: &Board) {
     };
     let living = units.iter().filter(|unit| unit.status != Status::Destroyed);
     let make_up = words::counted(living.map(|unit| view.setting.rules[unit.kind].name.as_str()));
-    let contact = if first.in_contact { "in radio contact" } else { "out of contact" };
-    let state = format!("{} · {} · {contact}", standing.doing, first.training.name());
+    let contact = if first.in_contact { "" } else { " · no radio link" };
+    let state = format!("{} · {}{contact}", standing.doing, first.training.name());
 
     let response = ui.allocate_response(vec2(ui.available_width(), 52.0), Sense::hover());
     let area = response.rect;

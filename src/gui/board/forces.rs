@@ -1,12 +1,13 @@
 //! Paints the forces: units, the symbols that stand for them, and their names.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Stroke, Ui, pos2, vec2};
 
 use super::Board;
 use super::counters::{CLOSE, Counter};
+use super::lettering::{BESIDE, Lettering};
 use super::selection::{level_colour, members};
 use crate::gui::mapview::MapCamera;
-use crate::gui::{scene, symbols, theme, words};
+use crate::gui::{scene, theme, words};
 use crate::scenario::Recipient;
 use crate::sim::{Identity, Status, Viewer};
 
@@ -75,8 +76,7 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, board: &Board) {
     }
 }
 
-/// `taken` holds the lettering already on the map. A name that finds no room is left out.
-pub fn paint_counters(painter: &Painter, board: &Board, mut taken: Vec<Rect>) {
+pub fn paint_counters(painter: &Painter, board: &Board) {
     for counter in board.counters.iter().filter(|counter| counter.at.distance(counter.anchor) > 14.0) {
         let ink = theme::INK.gamma_multiply(0.5 * counter.symbol.opacity);
         painter.line_segment([counter.anchor, counter.at], Stroke::new(1.0, ink));
@@ -86,24 +86,16 @@ pub fn paint_counters(painter: &Painter, board: &Board, mut taken: Vec<Rect>) {
         if let Some(id) = counter.formation {
             paint_strength(painter, counter, board.standing(id).strength());
         }
-        taken.push(counter.bounds().expand2(vec2(1.0, if counter.formation.is_some() { 7.0 } else { 0.0 })));
     }
-    let (selected, others) = board.counters.iter().partition::<Vec<_>, _>(|counter| counter.symbol.selected);
-    for counter in selected.into_iter().chain(others) {
-        let font = theme::bold(11.5);
-        let size = painter.layout_no_wrap(counter.label.clone(), font.clone(), theme::INK).size();
-        let bounds = counter.bounds().expand2(vec2(if counter.symbol.selected { 7.0 } else { 4.0 }, 9.0));
-        let places = [
-            Align2::LEFT_CENTER.anchor_size(bounds.right_center(), size),
-            Align2::RIGHT_CENTER.anchor_size(bounds.left_center(), size),
-            Align2::CENTER_TOP.anchor_size(bounds.center_bottom(), size),
-        ];
-        let free = |place: &Rect| {
-            painter.clip_rect().contains_rect(*place) && !taken.iter().any(|other| other.intersects(*place))
-        };
-        if let Some(place) = places.into_iter().find(free) {
+}
+
+/// The selected are named first, since a name that finds no room is left out.
+pub fn name_counters(counters: &mut [Counter], lettering: &mut Lettering) {
+    for selected in [true, false] {
+        for counter in counters.iter_mut().filter(|counter| counter.symbol.selected == selected) {
             let ink = if counter.symbol.opacity < 1.0 { Color32::from_gray(84) } else { theme::INK };
-            taken.push(symbols::label(painter, place.min, Align2::LEFT_TOP, &counter.label, font, ink));
+            let subject = counter.extent().expand2(vec2(2.0, 0.0));
+            counter.caption = lettering.write(subject, &BESIDE, &counter.label, theme::bold(11.5), ink);
         }
     }
 }

@@ -78,9 +78,13 @@ impl Log {
     pub fn show(&self, ui: &mut Ui, view: &SideView) -> Option<Point> {
         let lines = &self.0[..self.0.partition_point(|line| line.tick <= view.tick)];
         let frame = theme::panel().inner_margin(Margin::symmetric(8, 4));
-        let panel = egui::Panel::bottom("log").default_size(LINE_HEIGHT * 4.0 + 9.0).size_range(28.0..=360.0);
+        let panel =
+            egui::Panel::bottom("log").default_size(LINE_HEIGHT * 4.0 + 11.0).size_range(28.0..=360.0);
         let mut clicked = None;
         panel.resizable(true).frame(frame).show(ui, |ui| {
+            if lines.is_empty() {
+                ui.label(theme::dim("Reports will appear here. Click one to go to its place."));
+            }
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(LINE_HEIGHT);
             area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {

@@ -1,8 +1,9 @@
 //! Paints marches, fire missions and a commander's plan.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::Board;
+use super::lettering::{BELOW, Lettering};
 use super::selection::{centre, members};
 use crate::ai::Plan;
 use crate::gui::mapview::MapCamera;
@@ -65,12 +66,12 @@ pub fn paint<'a>(
     board: &Board,
     sketch: impl Fn(&MarchView) -> &'a [Vec<Point>],
     marked: Option<usize>,
-) -> Vec<Rect> {
-    let mut lettering = Vec::new();
+    lettering: &mut Lettering,
+) {
     let detailed = board.selected_marches();
     for march in &board.view.marches {
         if !detailed.iter().any(|other| std::ptr::eq(*other, march)) {
-            let ink = Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.42));
+            let ink = Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6));
             for (leg, _) in legs(&board.view, march, sketch(march)) {
                 painter.line(on_screen(camera, &leg), ink);
             }
@@ -93,22 +94,11 @@ pub fn paint<'a>(
                 arrow(painter, at, at + vec2(way.x, way.y) * 34.0, Stroke::new(2.5, colour));
             }
             symbols::waypoint(painter, at, index + 1, colour, marked == Some(index));
-            let (note, below) = (note(&board.view, march, index), at + vec2(0.0, 12.0));
-            let size = painter.layout_no_wrap(note.clone(), theme::bold(11.0), theme::INK).size();
-            let place = Align2::CENTER_TOP.anchor_size(below, size);
-            if !note.is_empty() && board.has_room(&lettering, place) {
-                lettering.push(symbols::label(
-                    painter,
-                    below,
-                    Align2::CENTER_TOP,
-                    &note,
-                    theme::bold(11.0),
-                    theme::INK,
-                ));
-            }
+            let disc = Rect::from_center_size(at, Vec2::splat(20.0));
+            lettering.keep_clear(disc);
+            lettering.write(disc, &BELOW, &note(&board.view, march, index), theme::bold(11.0), theme::INK);
         }
     }
-    lettering
 }
 
 /// What is written under a waypoint.
@@ -146,11 +136,10 @@ pub fn cross_hair(painter: &Painter, at: Pos2, radius: f32, colour: Color32) {
 }
 
 /// Registered targets, and the missions being fired.
-pub fn paint_missions(painter: &Painter, camera: &MapCamera, view: &SideView) -> Vec<Rect> {
+pub fn paint_missions(painter: &Painter, camera: &MapCamera, view: &SideView, lettering: &mut Lettering) {
     for target in &view.targets {
         cross_hair(painter, camera.to_screen(target.centre()), 4.0, theme::INK);
     }
-    let mut lettering = Vec::new();
     for (battery, mission) in view.batteries.iter().filter_map(|battery| Some((battery, battery.mission?))) {
         let (at, ink) = (camera.to_screen(mission.at.centre()), theme::side_ink(battery.side));
         let radius = (mission.scatter.cells() * camera.pixels_per_cell).max(10.0);
@@ -159,22 +148,19 @@ pub fn paint_missions(painter: &Painter, camera: &MapCamera, view: &SideView) ->
             true => format!("{} to go", mission.volleys_left),
             false => format!("in {}", words::duration(mission.next_volley.since(view.tick) as f32)),
         };
-        let (text, below) = (format!("{} · {state}", mission.shell.name()), at + vec2(0.0, radius + 3.0));
-        if !lettering.iter().any(|other: &Rect| other.expand2(vec2(60.0, 16.0)).contains(below)) {
-            lettering.push(symbols::label(painter, below, Align2::CENTER_TOP, &text, theme::bold(11.0), ink));
-        }
+        let (ring, text) =
+            (Rect::from_center_size(at, Vec2::splat(radius * 2.0 + 3.0)), mission.shell.name());
+        lettering.write(ring, &BELOW, &format!("{text} · {state}"), theme::bold(11.0), ink);
     }
-    lettering
 }
 
 /// An arrow for each platoon's part in the plan.
 pub fn paint_plan(
     painter: &Painter,
     camera: &MapCamera,
-    board: &Board,
     side: SideId,
     plan: &Plan,
-    taken: &mut Vec<Rect>,
+    lettering: &mut Lettering,
 ) {
     let ink = theme::side_ink(side);
     for tasking in &plan.taskings {
@@ -186,11 +172,8 @@ pub fn paint_plan(
             let sight = (camera.to_screen(watched) - to).normalized() * 46.0;
             dashed(painter, &[to, to + sight], Stroke::new(1.3, ink));
         }
-        let (name, below) = (tasking.duty.name(), to + vec2(0.0, 20.0));
-        let size = painter.layout_no_wrap(name.into(), theme::bold(10.5), ink).size();
-        if board.has_room(taken, Align2::CENTER_TOP.anchor_size(below, size)) {
-            taken.push(symbols::label(painter, below, Align2::CENTER_TOP, name, theme::bold(10.5), ink));
-        }
+        let goal = Rect::from_center_size(to, Vec2::splat(8.0));
+        lettering.write(goal, &BELOW, tasking.duty.name(), theme::bold(10.5), ink);
     }
 }
 

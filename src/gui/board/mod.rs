@@ -5,35 +5,40 @@
 mod counters;
 pub mod details;
 mod forces;
+pub mod lettering;
 mod log;
 pub mod marches;
 pub mod minimap;
 mod overlays;
+mod picking;
 mod roster;
 pub mod selection;
+mod sheet;
 pub mod sight_line;
 pub mod tempo;
 pub mod tints;
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
+use bevy_egui::egui::{self, Painter, Rect, Response, Stroke, StrokeKind, Ui};
 
-pub use self::counters::Counter;
+use self::counters::Counter;
+use self::lettering::Lettering;
 pub use self::log::Log;
 use self::minimap::Minimap;
 pub use self::overlays::Overlay;
 use self::overlays::Overlays;
 use self::roster::Roster;
 use self::selection::{Selection, Standing, members};
+pub use self::sheet::{frame, frame_forces, open_map, paint_objectives, paint_zones};
 pub use self::tints::Leg;
 use self::tints::Subject;
 use super::keys::{Action, Keys};
-use super::mapview::{self, MapCamera};
+use super::mapview::MapCamera;
 use super::scene::Effects;
-use super::{symbols, theme};
+use super::theme;
 use crate::nav::{Mobility, Mover};
-use crate::scenario::{FormationId, Recipient, Setting, SideId};
+use crate::scenario::{FormationId, Recipient};
 use crate::sim::{Contact, Event, MarchView, SideView, Status, UnitView};
 use crate::terrain::{Bearing, Class, Metres, Point};
 
@@ -212,13 +217,13 @@ impl Board {
     }
 
     /// The rest of the window: the log, and above it the map with all that lies on the ground.
-    /// Returns the map's response and painter, and the boxes that its lettering has taken.
+    /// Returns the map's response and painter, and its lettering so far.
     pub fn ground(
         &mut self,
         ui: &mut Ui,
         camera: &mut MapCamera,
         leg: Option<&Leg>,
-    ) -> (Response, Painter, Vec<Rect>) {
+    ) -> (Response, Painter, Lettering) {
         if let Some(place) = self.log.show(ui, &self.view) {
             camera.centre = place;
         }
@@ -230,20 +235,29 @@ impl Board {
         self.overlays.paint(&painter, camera, &self.view, subject.clone());
         self.effects.paint_ground(&painter, camera, &self.view, self.clock);
         self.counters = counters::lay_out(self, camera);
-        mapview::paint_furniture(&painter, camera, &self.view.setting.map);
-        let mut taken = paint_objectives(&painter, camera, &self.view.setting, &self.view.holders);
-        taken.extend(marches::paint_missions(&painter, camera, &self.view));
+        let mut lettering = Lettering::new(&painter, camera, &self.view.setting.map);
+        self.counters.iter().for_each(|counter| lettering.keep_clear(counter.extent()));
+        paint_objectives(&painter, camera, &self.view.setting, &self.view.holders, &mut lettering);
+        marches::paint_missions(&painter, camera, &self.view, &mut lettering);
         if let Some(subject) = subject {
             overlays::paint_legend(&ui.ctx().layer_painter(theme::over_map()), response.rect, &subject);
         }
-        (response, painter, taken)
+        (response, painter, lettering)
     }
 
     /// Units, the fighting, and symbols, over whatever was painted since [`Board::ground`].
-    pub fn forces(&self, response: &Response, painter: &Painter, camera: &MapCamera, taken: Vec<Rect>) {
+    pub fn forces(
+        &mut self,
+        response: &Response,
+        painter: &Painter,
+        camera: &MapCamera,
+        mut lettering: Lettering,
+    ) {
         forces::paint_units(painter, camera, self);
         self.effects.paint(painter, camera, &self.view, self.clock);
-        forces::paint_counters(painter, self, taken);
+        forces::paint_counters(painter, self);
+        forces::name_counters(&mut self.counters, &mut lettering);
+        lettering.finish(camera, &self.view.setting.map);
         if let Some(start) = self.sight_line {
             sight_line::paint(
                 painter,
@@ -261,62 +275,6 @@ impl Board {
         } else if let Some(counter) = response.hover_pos().and_then(|pointer| self.counter_at(pointer)) {
             response.clone().on_hover_ui_at_pointer(|ui| forces::describe(ui, self, counter));
         }
-    }
-
-    /// Whether lettering here would be clear of the symbols and of what is `taken`.
-    fn has_room(&self, taken: &[Rect], place: Rect) -> bool {
-        let symbols = self.counters.iter().map(|counter| counter.bounds().expand2(egui::vec2(1.0, 6.0)));
-        !symbols.chain(taken.iter().copied()).any(|other| other.intersects(place))
-    }
-
-    pub fn counter_at(&self, pointer: Pos2) -> Option<&Counter> {
-        self.counters.iter().rev().find(|counter| counter.bounds().expand(4.0).contains(pointer))
-    }
-
-    /// Click, double-click and box selection with the left button.
-    pub fn select(&mut self, response: &Response, camera: &MapCamera) {
-        let (adding, origin) =
-            response.ctx.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
-        let Some(pointer) = response.interact_pointer_pos() else { return };
-        if response.drag_started_by(PointerButton::Primary) {
-            self.box_start = origin.map(|origin| camera.to_map(origin));
-        }
-        let picked: Vec<Recipient> = if response.clicked() && self.sight_line.is_some() {
-            self.sight_line = Some(self.pointer);
-            return;
-        } else if response.clicked() {
-            self.recipient_at(pointer, camera, response.double_clicked()).into_iter().collect()
-        } else if let Some(start) = self.box_start.take_if(|_| response.drag_stopped()) {
-            let area = Rect::from_two_pos(camera.to_screen(start), pointer);
-            let inside = self
-                .counters
-                .iter()
-                .filter(|counter| area.contains(counter.at) || area.contains(counter.anchor));
-            let new = inside.filter(|counter| !(adding && counter.symbol.selected));
-            new.filter_map(|counter| counter.formation).map(Recipient::Formation).collect()
-        } else {
-            return;
-        };
-        if !adding {
-            self.selection.0.clear();
-        }
-        picked.into_iter().for_each(|who| self.selection.pick(&self.view, who, true));
-    }
-
-    /// A symbol stands for its formation, or with `company` for its parent; a vehicle seen close up for itself.
-    fn recipient_at(&self, pointer: Pos2, camera: &MapCamera, company: bool) -> Option<Recipient> {
-        if let Some(id) = self.counter_at(pointer).and_then(|counter| counter.formation) {
-            return Some(Recipient::Formation(
-                self.view.formation(id)?.parent.filter(|_| company).unwrap_or(id),
-            ));
-        }
-        let away = |unit: &UnitView| camera.to_screen(self.pose(unit).at).distance(pointer);
-        let near = self.view.units.iter().filter(|unit| unit.status == Status::Active && away(unit) < 14.0);
-        let unit = near.min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        Some(match camera.pixels_per_cell >= counters::CLOSE && !company {
-            true => Recipient::Units(vec![unit.id]),
-            false => Recipient::Formation(unit.platoon),
-        })
     }
 
     /// How those of `units` that are on the map get about.
@@ -352,60 +310,5 @@ impl Board {
             Overlay::Obstacles => Subject::Obstacles(mobility()),
             Overlay::Search => Subject::Search(leg?.clone()),
         })
-    }
-}
-
-/// Gives what is left of the window to the map, and lets the player move the camera over it.
-pub fn open_map(ui: &mut Ui, camera: &mut MapCamera, setting: &Setting) -> (Response, Painter) {
-    let area = ui.available_rect_before_wrap();
-    let response = ui.interact(area, egui::Id::new("map"), Sense::CLICK | Sense::DRAG);
-    camera.viewport = area;
-    camera.steer(&response, &setting.map);
-    (response, ui.painter_at(area))
-}
-
-/// Returns the boxes of their titles.
-pub fn paint_objectives(
-    painter: &Painter,
-    camera: &MapCamera,
-    setting: &Setting,
-    holders: &[Option<SideId>],
-) -> Vec<Rect> {
-    let objectives = setting.objectives.iter().zip(holders);
-    objectives
-        .map(|(objective, holder)| {
-            let title = format!("{} · {}", objective.name.to_uppercase(), objective.points);
-            let radius = objective.radius.cells() * camera.pixels_per_cell;
-            symbols::objective(painter, camera.to_screen(objective.at.centre()), radius, *holder, &title)
-        })
-        .collect()
-}
-
-/// Tints the ground on which a side may deploy.
-pub fn paint_zones(painter: &Painter, camera: &MapCamera, setting: &Setting, side: SideId) {
-    let (half, ink) = (Point::new(0.5, 0.5), theme::side_ink(side));
-    for zone in setting.zones.iter().filter(|zone| zone.side == side) {
-        let [from, to] =
-            [zone.area.from.centre() - half, zone.area.to.centre() + half].map(|at| camera.to_screen(at));
-        painter.rect(
-            Rect::from_min_max(from, to),
-            0,
-            ink.gamma_multiply(0.09),
-            Stroke::new(1.6, ink),
-            StrokeKind::Inside,
-        );
-    }
-}
-
-/// Points the camera at all the viewer's forces and the objectives.
-pub fn frame_forces(camera: &mut MapCamera, view: &SideView) {
-    camera.fit(&view.setting.map);
-    let units = view.units.iter().filter(|unit| unit.status == Status::Active).map(|unit| unit.at);
-    let places = units.chain(view.setting.objectives.iter().map(|objective| objective.at.centre()));
-    let area = Rect::from_points(&places.map(|at| egui::pos2(at.x, at.y)).collect::<Vec<_>>()).expand(16.0);
-    let scale = ((camera.viewport.size() - egui::vec2(70.0, 70.0)) / area.size()).min_elem().min(9.0);
-    if area.is_finite() && scale > camera.pixels_per_cell {
-        camera.centre = Point::new(area.center().x, area.center().y);
-        camera.pixels_per_cell = scale;
     }
 }

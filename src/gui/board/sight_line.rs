@@ -23,6 +23,8 @@ pub fn paint(painter: &Painter, camera: &MapCamera, setting: &Setting, from: Cel
 
     let card = Align2::RIGHT_BOTTOM
         .anchor_size(camera.viewport.right_bottom() - vec2(10.0, 26.0), vec2(320.0, 116.0));
+    // It gets out of the pointer's way.
+    let card = if card.expand(20.0).contains(end) { card.translate(vec2(0.0, -180.0)) } else { card };
     painter.rect_filled(card, 6, theme::PANEL);
     let inside = card.shrink2(vec2(10.0, 8.0));
     let (verdict, colour) = if clear { ("clear", theme::GOOD) } else { ("blocked", theme::BAD) };

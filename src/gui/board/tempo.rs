@@ -39,7 +39,7 @@ impl Tempo {
             }
             Some(speed) => {
                 let hint = format!("Keys: {} and {}", keys.label(Action::Slower), keys.label(Action::Faster));
-                Choice::new(format!("{speed}×"), speed == self.speed && !self.paused).hint(hint)
+                Choice::new(format!("{speed}×"), speed == self.speed).hint(hint)
             }
         };
         if let Some(option) = widgets::choices(ui, options.len(), &options, describe) {

@@ -78,7 +78,9 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
             let figures = map.figures(cell);
             COVER.gamma_multiply((figures.cover * 0.7 + figures.concealment * 0.35).min(0.8))
         }),
-        Subject::Threat => whole(map, |cell| THREAT.gamma_multiply(nav.threat_at(cell).sqrt() * 0.62)),
+        Subject::Threat => {
+            whole(map, |cell| THREAT.gamma_multiply((nav.threat_at(cell).sqrt() * 1.1).min(0.68)))
+        }
         Subject::Height => {
             let heights = map.decimetres();
             let [low, high] =

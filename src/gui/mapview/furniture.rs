@@ -11,6 +11,11 @@ const GRID: Color32 = Color32::from_rgba_premultiplied(8, 12, 18, 44);
 const NAME: Color32 = Color32::from_rgb(62, 50, 40);
 
 pub fn paint_furniture(painter: &Painter, camera: &MapCamera, map: &Map) {
+    paint_names(painter, camera, map, paint_sheet(painter, camera, map));
+}
+
+/// All but the names. Returns the boxes that its lettering takes.
+pub fn paint_sheet(painter: &Painter, camera: &MapCamera, map: &Map) -> Vec<Rect> {
     let corner = Point::new(map.width().into(), map.height().into());
     let sheet = Rect::from_min_max(camera.to_screen(Point::ZERO), camera.to_screen(corner))
         .intersect(camera.viewport);
@@ -20,7 +25,7 @@ pub fn paint_furniture(painter: &Painter, camera: &MapCamera, map: &Map) {
         let at = sheet.right_bottom() - vec2(6.0, 4.0);
         taken.push(symbols::label(painter, at, Align2::RIGHT_BOTTOM, credit, theme::font(11.0), NAME));
     }
-    paint_names(painter, camera, map, taken);
+    taken
 }
 
 fn paint_grid(painter: &Painter, camera: &MapCamera, sheet: Rect) {
@@ -45,7 +50,10 @@ fn paint_scale(painter: &Painter, camera: &MapCamera, sheet: Rect) -> Rect {
     let lengths = [10_000.0, 5000.0, 2000.0, 1000.0, 500.0, 200.0, 100.0, 50.0].map(Metres);
     let length = lengths.into_iter().find(|length| points(*length) <= 170.0).unwrap_or(Metres(20.0));
     let left = sheet.left().min(camera.viewport.right() - 200.0) + 14.0;
-    let bar = Rect::from_min_size(pos2(left, camera.viewport.bottom() - 20.0), vec2(points(length), 5.0));
+    let bar = Rect::from_min_size(
+        pos2(left, sheet.bottom().max(camera.viewport.top() + 60.0) - 20.0),
+        vec2(points(length), 5.0),
+    );
     painter.rect_filled(bar.expand(1.0), 1.0, Color32::from_white_alpha(200));
     painter.rect_filled(bar, 0.0, theme::INK);
     painter.rect_filled(bar.split_left_right_at_fraction(0.5).1.shrink(1.0), 0.0, Color32::WHITE);
@@ -62,7 +70,7 @@ fn paint_scale(painter: &Painter, camera: &MapCamera, sheet: Rect) -> Rect {
 }
 
 /// A name that would be cut off, or would run into an earlier one, is left out.
-fn paint_names(painter: &Painter, camera: &MapCamera, map: &Map, mut taken: Vec<Rect>) {
+pub fn paint_names(painter: &Painter, camera: &MapCamera, map: &Map, mut taken: Vec<Rect>) {
     let font = theme::bold((10.5 + 1.3 * camera.pixels_per_cell.log2()).clamp(10.5, 16.0).round());
 
     for place in &map.features.places {

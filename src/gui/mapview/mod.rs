@@ -15,7 +15,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub use camera::MapCamera;
-pub use furniture::paint_furniture;
+pub use furniture::{paint_furniture, paint_names, paint_sheet};
 
 use crate::scenario::Area;
 use crate::terrain::Map;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Painter, RichText, Ui};
 
 use crate::game::{Controller, Game};
+use crate::gui::board::lettering::Lettering;
 use crate::gui::flow::Next;
 use crate::gui::mapview::MapCamera;
 use crate::gui::symbols::{self, Echelon, Symbol};
@@ -117,6 +118,7 @@ impl Briefing {
     /// The objectives, and the chosen side's own zones and platoons.
     pub fn paint(&self, painter: &Painter, camera: &MapCamera, scenario: &Scenario) {
         let setting = &scenario.setting;
+        let mut lettering = Lettering::new(painter, camera, &setting.map);
         board::paint_zones(painter, camera, setting, self.side);
         for platoon in scenario
             .formations
@@ -125,14 +127,14 @@ impl Briefing {
         {
             if let role @ Some(_) = symbols::role_of(platoon.units.iter().map(|kind| &setting.rules[*kind])) {
                 let width = (camera.pixels_per_cell * 7.0).clamp(11.0, symbols::PLATOON_WIDTH);
-                Symbol::new(self.side, role, Echelon::Unit).paint(
-                    painter,
-                    camera.to_screen(platoon.at.centre()),
-                    width,
-                );
+                let (symbol, at) =
+                    (Symbol::new(self.side, role, Echelon::Unit), camera.to_screen(platoon.at.centre()));
+                symbol.paint(painter, at, width);
+                lettering.keep_clear(symbol.bounds(at, width));
             }
         }
         let holders: Vec<_> = setting.objectives.iter().map(|objective| objective.held_by).collect();
-        board::paint_objectives(painter, camera, setting, &holders);
+        board::paint_objectives(painter, camera, setting, &holders, &mut lettering);
+        lettering.finish(camera, &setting.map);
     }
 }

@@ -215,10 +215,10 @@ impl Menu {
             }
             ui.ctx().request_repaint();
         }
-        mapview::paint_furniture(&painter, camera, &setting.map);
         if let Some((_, Ok(scenario))) = self.loaded.last().filter(|_| briefed) {
             self.briefing.paint(&painter, camera, scenario);
         } else {
+            mapview::paint_furniture(&painter, camera, &setting.map);
             let corner = response.rect.right_top() + vec2(-8.0, 6.0);
             let version = concat!("version ", env!("CARGO_PKG_VERSION"));
             painter.text(corner, Align2::RIGHT_TOP, version, theme::font(11.0), theme::INK);

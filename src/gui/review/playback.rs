@@ -71,13 +71,13 @@ impl Playback {
         board.left_panel(ui, camera, keys, |_| {});
         let panel = egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false);
         panel.frame(theme::panel()).show(ui, |ui| self.side_panel(ui, &mut board, camera));
-        let (response, painter, mut taken) = board.ground(ui, camera, None);
+        let (response, painter, mut lettering) = board.ground(ui, camera, None);
         if !std::mem::replace(&mut self.framed, true) {
             board::frame_forces(camera, &board.view);
             ui.ctx().request_repaint();
         }
-        taken.extend(marches::paint(&painter, camera, &board, |_| &[], None));
-        board.forces(&response, &painter, camera, taken);
+        marches::paint(&painter, camera, &board, |_| &[], None, &mut lettering);
+        board.forces(&response, &painter, camera, lettering);
         board.select(&response, camera);
         self.board = Some(board);
         leaving || escaped

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Align2, Painter, Rect, Stroke, Ui, pos2, remap, vec2};
 
 use super::Exit;
+use crate::gui::board::lettering::Lettering;
 use crate::gui::board::{self, marches};
 use crate::gui::job::Latest;
-use crate::gui::mapview::{self, MapCamera};
+use crate::gui::mapview::MapCamera;
 use crate::gui::{theme, widgets, words};
 use crate::scenario::{SideId, Tick};
 use crate::sim::{Loss, Viewer};
@@ -74,11 +75,12 @@ impl Report {
         });
         let setting = self.replay.scenario().setting.clone();
         let (_, painter) = board::open_map(ui, camera, &setting);
-        if !std::mem::replace(&mut self.framed, true) {
-            camera.fit(&setting.map);
+        if let Some(ending) = self.ending.answer_to(&()) {
+            if !std::mem::replace(&mut self.framed, true) {
+                board::frame(camera, &setting, ending.tracks.iter().flat_map(|track| &track.points).copied());
+            }
+            self.movements(&painter, camera, ending, pointed.as_ref());
         }
-        mapview::paint_furniture(&painter, camera, &setting.map);
-        self.movements(&painter, camera, pointed.as_ref());
         exit
     }
 
@@ -178,8 +180,9 @@ impl Report {
         pointed
     }
 
-    fn movements(&self, painter: &Painter, camera: &MapCamera, pointed: Option<&Loss>) {
-        let Some(ending) = self.ending.answer_to(&()) else { return };
+    fn movements(&self, painter: &Painter, camera: &MapCamera, ending: &Ending, pointed: Option<&Loss>) {
+        let setting = &self.replay.scenario().setting;
+        let mut lettering = Lettering::new(painter, camera, &setting.map);
         for track in &ending.tracks {
             let (line, ink) = (marches::on_screen(camera, &track.points), theme::side_ink(track.side));
             if let Some(start) = line.first() {
@@ -195,7 +198,8 @@ impl Report {
                 }
             }
         }
-        board::paint_objectives(painter, camera, &self.replay.scenario().setting, &ending.holders);
+        board::paint_objectives(painter, camera, setting, &ending.holders, &mut lettering);
+        lettering.finish(camera, &setting.map);
         if let Some(loss) = pointed {
             let at = camera.to_screen(loss.at);
             painter.circle_stroke(at, 11.0, (3.0, theme::SELECTED));
