@@ -127,14 +127,23 @@ impl Canvas {
         self.fill(&letters, colour);
     }
 
-    /// The names of the map's places, and its credit.
+    /// The names of the map's places, less those that would run into an earlier one, and its credit.
     pub fn names(&mut self, map: &Map) {
         let (first, last) = self.frame.corners(0.0);
         let lift = Point::new(0.0, -10.0 / self.frame.pixels_per_cell);
+        let mut taken: Vec<(Point, f32)> = Vec::new();
         for place in &map.features.places {
-            let at = place.at.centre();
-            if (first.x..last.x).contains(&at.x) && (first.y..last.y).contains(&at.y) {
-                self.text(lettering::head_of(map, place) + lift, &place.name, 13.0, [58, 48, 40, 255]);
+            let (at, head) = (place.at.centre(), lettering::head_of(map, place) + lift);
+            let (middle, half) = (self.frame.to_pixels(head), place.name.chars().count() as f32 * 3.9);
+            let clashes = |(other, width): &(Point, f32)| {
+                (other.x - middle.x).abs() < width + half && (other.y - middle.y).abs() < 14.0
+            };
+            if (first.x..last.x).contains(&at.x)
+                && (first.y..last.y).contains(&at.y)
+                && !taken.iter().any(clashes)
+            {
+                taken.push((middle, half));
+                self.text(head, &place.name, 13.0, [58, 48, 40, 255]);
             }
         }
         if let Some(credit) = &map.features.credit {

@@ -26,7 +26,7 @@ pub use canvas::{Canvas, Colour, side_colour};
 pub use lettering::head_of;
 pub use ways::Ways;
 
-use crate::terrain::{Cell, Map, Point};
+use crate::terrain::{Cell, Map, Point, scatter, share, split};
 
 /// A region of the map, and the pixels that it is to fill.
 #[derive(Clone, Copy, Debug)]
@@ -129,4 +129,14 @@ fn stamp(pixmap: &mut Pixmap, centre: Point, reach: f32, mut touch: impl FnMut(&
 #[inline]
 fn coverage(inside: f32) -> f32 {
     (inside + 0.5).clamp(0.0, 1.0)
+}
+
+/// Smooth noise from -0.5 to 0.5, with one bump to each unit.
+#[inline]
+fn mottle(at: Point) -> f32 {
+    let ((x, across), (y, down)) = (split(at.x * 0.88 + at.y * 0.47), split(at.y * 0.88 - at.x * 0.47));
+    let ease = |share: f32| share * share * (3.0 - 2.0 * share);
+    let along =
+        |y: i32| share(scatter(x, y)) + (share(scatter(x + 1, y)) - share(scatter(x, y))) * ease(across);
+    along(y) + (along(y + 1) - along(y)) * ease(down) - 0.5
 }

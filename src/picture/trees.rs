@@ -2,7 +2,7 @@
 
 use tiny_skia::Pixmap;
 
-use super::{Frame, Tint, coverage, stamp};
+use super::{Frame, Tint, coverage, mottle, stamp};
 use crate::terrain::{Cell, Map, Parcel, Point, Terrain, scatter, share};
 
 const SHADOW: Tint = Tint::new(22, 40, 30);
@@ -83,9 +83,18 @@ impl Tree {
             let square = cos * cos;
             let boughs = cos * (((64.0 * square - 112.0) * square + 56.0) * square - 7.0);
             let lopsided = cos * (4.0 * square - 3.0);
-            let radius = self.radius * (0.92 + 0.045 * boughs + 0.035 * lopsided);
+            // Clumps of leaves show only on a large crown.
+            let detail = (self.radius / 12.0 - 0.5).min(1.0);
+            let clumps = if detail > 0.0 {
+                mottle(step * (4.5 / self.radius) + self.twist * 99.0) * detail
+            } else {
+                0.0
+            };
+            let radius = self.radius * (0.9 + 0.03 * boughs + 0.03 * lopsided + 0.12 * clumps);
             let out = distance / radius;
-            let light = 1.1 - 0.24 * out * out - (step.x + step.y) / radius * 0.15 + boughs * out * 0.035;
+            let light = 1.1 - 0.24 * out * out - (step.x + step.y) / radius * 0.15
+                + boughs * out * 0.02
+                + clumps * 0.3;
             self.leaves.lit(light).glaze(pixel, coverage(radius - distance) * strength);
         });
     }

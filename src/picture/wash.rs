@@ -3,7 +3,7 @@
 use tiny_skia::Pixmap;
 
 use super::survey::{Field, Sample, Survey, Taps};
-use super::{Frame, Tint, coverage};
+use super::{Frame, Tint, coverage, mottle};
 use crate::terrain::{Map, Parcel, Point, Terrain, scatter, share, split};
 
 /// Each colour as on a map, and as seen from close above.
@@ -54,7 +54,7 @@ pub fn lay(pixmap: &mut Pixmap, map: &Map, survey: &Survey, frame: Frame) {
         frame,
         nearness: frame.nearness(),
         sharpness: frame.pixels_per_cell * survey.step as f32 * 1.9,
-        interval: [(24.0, 5.0), (2.5, 10.0), (0.9, 20.0)]
+        interval: [(2.5, 10.0), (0.9, 20.0)]
             .iter()
             .find(|(from, _)| zoom >= *from)
             .map_or(50.0, |step| step.1),
@@ -86,8 +86,8 @@ impl Wash<'_> {
         if sample[Field::Village] > 0.02 {
             tint = tint.mix(self.pick(VILLAGE), (sample[Field::Village] * 3.0).min(0.9));
         }
-        self.cover(&mut tint, sample[Field::Marsh], 0.0, || self.marsh(at));
-        self.cover(&mut tint, sample[Field::Rocks], 0.0, || self.rocks(at));
+        self.cover(&mut tint, self.ragged(at, sample[Field::Marsh]), 0.0, || self.marsh(at));
+        self.cover(&mut tint, self.ragged(at, sample[Field::Rocks]), 0.0, || self.rocks(at));
         self.cover(&mut tint, sample[Field::Impassable], 0.5, || self.hatched(at));
         let light = sample[Field::Light];
         tint = if light < 0.0 { tint.mix(SHADOW, -light * 0.4) } else { tint.mix(SUNLIGHT, light * 0.34) };
@@ -116,12 +116,20 @@ impl Wash<'_> {
         }
     }
 
-    fn vegetation(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
-        let mut forest = sample[Field::Forest];
-        if (0.25..0.75).contains(&forest) && self.frame.zoom() > 2.5 {
-            forest += mottle(at * 1.1) * 0.16;
+    /// Roughens the outline of a field, once it is large enough to show.
+    #[inline]
+    fn ragged(&self, at: Point, field: f32) -> f32 {
+        let near_outline = 0.25 - (field - 0.5).abs();
+        if near_outline <= 0.0 || self.frame.zoom() < 2.5 {
+            return field;
         }
-        let depth = self.depth(forest);
+        field + (mottle(at * 1.1) + mottle(at * 3.3) * self.nearness) * near_outline * 0.7
+    }
+
+    fn vegetation(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
+        let forest = self.ragged(at, sample[Field::Forest]);
+        // Close up the trees themselves make the edge, and the ground under them darkens gradually.
+        let depth = self.depth(forest) / (1.0 + self.nearness * self.frame.pixels_per_cell * 0.8);
         if depth < -0.5 {
             return self.farmland(at, sample, parcel);
         }
@@ -130,7 +138,6 @@ impl Wash<'_> {
         if depth > 2.0 * self.frame.density {
             return trees;
         }
-        // Close up the trees themselves make the edge.
         let edge = coverage(self.frame.density - depth) * 0.55 * (1.0 - self.nearness);
         self.farmland(at, sample, parcel).mix(trees.mix(WOOD_EDGE, edge), coverage(depth))
     }
@@ -216,13 +223,15 @@ impl Wash<'_> {
     /// Scattered boulders, lit from the north-west.
     fn rocks(&self, at: Point) -> Tint {
         let grain = self.grain.min(3.0);
-        let ((column, across), (row, down)) = (split(at.x * grain), split(at.y * grain));
+        let (row, down) = split(at.y * grain);
+        let (column, across) = split(at.x * grain + share(scatter(row, 5)));
         let bits = scatter(column, row);
         let from_boulder =
             Point::new(across - 0.35 - 0.3 * share(bits), down - 0.35 - 0.3 * share(bits >> 8));
-        let radius = 0.1 + 0.22 * share(bits >> 16);
-        let boulder = coverage((radius - from_boulder.length()) * self.frame.pixels_per_cell / grain);
-        let light = 1.1 + self.nearness * (0.25 - (from_boulder.x + from_boulder.y) / radius * 0.35);
+        let radius = (0.42 * share(bits >> 16) - 0.08).max(0.01);
+        let boulder = coverage((radius - from_boulder.length()) * self.frame.pixels_per_cell / grain)
+            * f32::from(radius > 0.08);
+        let light = 1.1 + self.nearness * (0.25 - (from_boulder.x + from_boulder.y) / radius.max(0.2) * 0.35);
         self.pick(ROCKS).mix(IMPASSABLE.lit(light), boulder)
     }
 
@@ -230,14 +239,4 @@ impl Wash<'_> {
         let across = split((at.x + at.y) * self.grain * 0.6).1;
         IMPASSABLE.lit(0.8 + (across - 0.5).abs() * 0.7)
     }
-}
-
-/// Smooth noise from -0.5 to 0.5, with one bump to each unit.
-#[inline]
-fn mottle(at: Point) -> f32 {
-    let ((x, across), (y, down)) = (split(at.x * 0.88 + at.y * 0.47), split(at.y * 0.88 - at.x * 0.47));
-    let ease = |share: f32| share * share * (3.0 - 2.0 * share);
-    let along =
-        |y: i32| share(scatter(x, y)) + (share(scatter(x + 1, y)) - share(scatter(x, y))) * ease(across);
-    along(y) + (along(y + 1) - along(y)) * ease(down) - 0.5
 }

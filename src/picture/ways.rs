@@ -113,7 +113,10 @@ impl Ways {
         self.add(Style::Road(kind), points);
         let is_bridge =
             |point: &Point| map.cell_at(*point).is_some_and(|cell| map.terrain(cell) == Terrain::Bridge);
-        runs(points, is_bridge).for_each(|run| self.add(Style::Bridge(kind), run));
+        runs(points, |point| {
+            [0.0, 0.35, -0.35].iter().any(|off| is_bridge(&(*point + Point::new(*off, *off))))
+        })
+        .for_each(|run| self.add(Style::Bridge(kind), run));
         for pair in points.windows(2) {
             for cell in near(map, pair[0], 2.6).filter(|cell| map.terrain(*cell) == Terrain::Building) {
                 let here = (pair[0], (pair[1] - pair[0]).direction());

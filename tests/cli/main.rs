@@ -10,6 +10,7 @@ mod play;
 mod run;
 #[cfg(feature = "gui")]
 mod screen;
+mod sight;
 mod soak;
 mod stored;
 #[cfg(feature = "gui")]

@@ -9,6 +9,8 @@ use crate::terrain::{Map, Point};
 const CLOSEST: f32 = 90.0;
 /// Points a second, for the arrow keys.
 const PAN_SPEED: f32 = 900.0;
+/// Points of empty space that the view may show beyond an edge, for the symbols of units there.
+const OVERSHOOT: f32 = 70.0;
 
 /// Lengths on the screen are egui's points.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -65,8 +67,26 @@ impl MapCamera {
         }
         if let Some(pointer) = response.hover_pos().filter(|_| zoom != 1.0) {
             self.zoom_about(pointer, zoom, map);
+            self.centre = self.over(map);
         }
-        self.centre = map.clamp(self.to_map(self.viewport.center() + pan));
+        // A jump to a unit at the very edge is allowed, and a pan from there must not snap back.
+        let before = self.centre;
+        self.centre = self.to_map(self.viewport.center() + pan);
+        let held = self.over(map);
+        let between = |at: f32, a: f32, b: f32| at.clamp(a.min(b), a.max(b));
+        self.centre =
+            Point::new(between(self.centre.x, before.x, held.x), between(self.centre.y, before.y, held.y));
+    }
+
+    /// The nearest centre from which little shows beyond the map's edge, and a small map is in the middle.
+    fn over(&self, map: &Map) -> Point {
+        let hold = |at: f32, cells: u16, points: f32| {
+            let middle = f32::from(cells) / 2.0;
+            let play = (middle - (points / 2.0 - OVERSHOOT).max(0.0) / self.pixels_per_cell).max(0.0);
+            at.clamp(middle - play, middle + play)
+        };
+        let size = self.viewport.size();
+        Point::new(hold(self.centre.x, map.width(), size.x), hold(self.centre.y, map.height(), size.y))
     }
 
     /// Keeps what is under `fixed` where it is.
@@ -95,6 +115,13 @@ mod tests {
         camera.fit(&Map::blank(100, 200));
         assert_eq!(camera.to_screen(Point::ZERO), pos2(450.0, 40.0));
         assert_eq!(camera.to_map(pos2(750.0, 640.0)), Point::new(100.0, 200.0));
+    }
+
+    #[test]
+    fn the_view_stays_over_the_map() {
+        let mut camera = MapCamera { centre: Point::new(-50.0, 3.0), ..MapCamera::default() };
+        camera.centre = camera.over(&Map::blank(512, 20));
+        assert_eq!(camera.to_screen(Point::new(0.0, 10.0)), pos2(OVERSHOOT, 300.0));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The ground under every screen, and the camera over it.
 //!
-//! The map is painted in square patches at many scales, on threads of its own. The patches are layers
+//! The map is painted in square patches at the scale of the view, on threads of its own. The patches are layers
 //! of one array texture, and a tilemap for each scale puts them on the screen.
 
 mod baker;

@@ -10,15 +10,15 @@ pub const SIDE: u32 = 256;
 /// Patches kept at once. Every graphics driver allows this many layers.
 pub const LAYERS: u32 = 256;
 /// The most patches for one view; a larger screen gets a coarser scale.
-const IN_VIEW: usize = 190;
+const IN_VIEW: usize = 200;
 /// How far, in cells, an edit can change the picture around it.
 const EDIT_REACH: f32 = 14.0;
 /// Edits remembered for judging patches that were being painted meanwhile.
 const EDITS_KEPT: usize = 64;
 
-/// A scale. Each is the square root of two times the last, so a patch is never shown much reduced.
+/// A scale, kept as the bits of its pixels a cell, which sort as the numbers do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(pub i8);
+pub struct Level(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
@@ -28,18 +28,23 @@ pub struct Key {
 }
 
 impl Level {
-    /// The coarsest that is sharp at this many pixels a cell.
-    pub fn sharp_at(pixels_per_cell: f32) -> Level {
-        Level((2.0 * (pixels_per_cell * 0.94).log2()).ceil() as i8)
+    /// For a view at rest, which then gets a pixel of a patch for each of the screen's.
+    pub fn exactly(pixels_per_cell: f32) -> Level {
+        Level(pixels_per_cell.to_bits())
+    }
+
+    /// The nearest power of two, for a view that is zooming and would outrun any exact scale.
+    pub fn roughly(pixels_per_cell: f32) -> Level {
+        Level::exactly(pixels_per_cell.log2().round().exp2())
     }
 
     /// The one at which the whole map is quickly painted, to stand in for any patch that is not ready.
     fn overview(map: &Map) -> Level {
-        Level::sharp_at((360.0 / f32::from(map.width().max(map.height()))).min(8.0))
+        Level::exactly((500.0 / f32::from(map.width().max(map.height()))).min(8.0))
     }
 
     pub fn pixels_per_cell(self) -> f32 {
-        (f32::from(self.0) / 2.0).exp2()
+        f32::from_bits(self.0)
     }
 
     /// Cells along a patch.
@@ -143,7 +148,8 @@ impl Patches {
     /// `view` is the top left and bottom right of what is on the screen.
     pub fn plan(&mut self, map: &Map, view: [Point; 2], sharp: Level) -> Plan {
         let overview = Level::overview(map);
-        let levels = (overview.0..=sharp.0.max(overview.0)).rev().map(Level);
+        let coarser = |level: &Level| Some(Level::exactly(level.pixels_per_cell() * 0.75));
+        let levels = std::iter::successors(Some(sharp), coarser);
         let wanted =
             levels.map(|level| level.keys(map, view)).find(|keys| keys.len() <= IN_VIEW).unwrap_or_default();
         let whole = overview.keys(map, [Point::ZERO, Point::new(map.width().into(), map.height().into())]);
@@ -203,26 +209,29 @@ mod tests {
     #[test]
     fn other_scales_stand_in_only_until_the_sharp_patches_come() {
         let (map, mut patches) = (Map::blank(512, 512), Patches::default());
-        let settled = settle(&mut patches, &map, VIEW, Level(4), 0);
+        let settled = settle(&mut patches, &map, VIEW, Level::exactly(4.0), 0);
         assert!(settled.to_bake.is_empty() && settled.to_show.len() == 12);
-        let closer = patches.plan(&map, VIEW, Level(5));
-        assert!(closer.to_bake.iter().all(|key| key.level == Level(5)));
+        let closer = patches.plan(&map, VIEW, Level::exactly(5.5));
+        assert!(closer.to_bake.iter().all(|key| key.level == Level::exactly(5.5)));
         assert!(settled.to_show.iter().all(|key| closer.to_show.contains(key)));
         assert!(
-            settle(&mut patches, &map, VIEW, Level(5), 0).to_show.iter().all(|key| key.level == Level(5))
+            settle(&mut patches, &map, VIEW, Level::exactly(5.5), 0)
+                .to_show
+                .iter()
+                .all(|key| key.level == Level::exactly(5.5))
         );
     }
 
     #[test]
     fn an_edit_repaints_its_own_patches_even_if_they_were_under_way() {
         let (map, mut patches) = (Map::blank(512, 512), Patches::default());
-        settle(&mut patches, &map, VIEW, Level(4), 0);
+        settle(&mut patches, &map, VIEW, Level::exactly(4.0), 0);
         patches.edit(1, Area::between(Cell::new(160, 160), Cell::new(161, 161)));
-        let plan = settle(&mut patches, &map, VIEW, Level(4), 0);
+        let plan = settle(&mut patches, &map, VIEW, Level::exactly(4.0), 0);
         assert_eq!(plan.to_show.len(), 12);
-        assert_eq!(plan.to_bake[0], Key { level: Level(4), column: 2, row: 2 });
+        assert_eq!(plan.to_bake[0], Key { level: Level::exactly(4.0), column: 2, row: 2 });
         assert_eq!(plan.to_bake.len(), 2, "that patch, and one of the overview");
-        assert!(settle(&mut patches, &map, VIEW, Level(4), 1).to_bake.is_empty());
+        assert!(settle(&mut patches, &map, VIEW, Level::exactly(4.0), 1).to_bake.is_empty());
     }
 
     #[test]
@@ -230,7 +239,7 @@ mod tests {
         let (map, mut patches) = (Map::blank(2048, 2048), Patches::default());
         for step in 0..12 {
             let view = VIEW.map(|corner| corner + Point::new(step as f32 * 140.0, 0.0));
-            assert!(settle(&mut patches, &map, view, Level(12), 0).to_bake.is_empty());
+            assert!(settle(&mut patches, &map, view, Level::exactly(64.0), 0).to_bake.is_empty());
         }
         let layers: std::collections::BTreeSet<u32> =
             patches.held.values().map(|patch| patch.layer).collect();

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::FrustumCulling;
 use bevy_ecs_tilemap::prelude::*;
-use bevy_egui::{EguiContext, EguiPostUpdateSet, PrimaryEguiContext};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, PrimaryEguiContext, egui};
 
 use super::baker::{Baker, Edition};
 use super::patches::{Key, Level, Patches, SIDE};
 use super::upload::PatchTexture;
 use super::{MapCamera, ShownMap};
-use crate::terrain::Map;
+use crate::terrain::{Map, Point};
 
 /// Frames drawn after the last patch arrives, to carry it through the renderer to the screen.
 const SETTLING_FRAMES: u8 = 4;
@@ -27,6 +27,8 @@ struct Ground {
     patches: Patches,
     tilemaps: BTreeMap<Level, Entity>,
     tiles: BTreeMap<Key, Entity>,
+    /// The last frame's pixels a cell.
+    zoom: f32,
     frames_owed: u8,
 }
 
@@ -41,6 +43,7 @@ pub fn plugin(app: &mut App) {
         patches: default(),
         tilemaps: default(),
         tiles: default(),
+        zoom: 0.0,
         frames_owed: 0,
     };
     // After the screens have moved the camera, so that the ground never lags behind what egui paints.
@@ -59,7 +62,10 @@ fn follow_camera(
     let (mut transform, mut context) = camera.into_inner();
     let points_a_pixel = context.get_mut().pixels_per_point().recip();
     let middle = window.physical_size().as_vec2() * 0.5 * points_a_pixel;
-    let centre = view.to_map(middle.to_array().into());
+    // With the map's corner on a whole pixel, so is every patch, and none is blurred by sampling.
+    let corner = view.to_screen(Point::ZERO);
+    let nudge = corner - (corner / points_a_pixel).round() * points_a_pixel;
+    let centre = view.to_map(egui::pos2(middle.x, middle.y) + nudge);
     let cells = window.scale_factor() * points_a_pixel / view.pixels_per_cell;
     transform
         .set_if_neq(Transform::from_xyz(centre.x, -centre.y, 0.0).with_scale(Vec3::new(cells, cells, 1.0)));
@@ -95,9 +101,7 @@ fn take_patches(mut commands: Commands, mut ground: ResMut<Ground>, texture: Res
         let (key, Some(edition)) = (baked.key, &edition) else { continue };
         let Some((layer, evicted)) = patches.admit(key, baked.edition) else { continue };
         texture.write(layer, baked.pixels);
-        if let Some(tile) = evicted.and_then(|key| tiles.remove(&key)) {
-            commands.entity(tile).despawn();
-        }
+
         let spawn_tilemap = || commands.spawn(tilemap(key.level, &edition.map, &texture)).id();
         let tile = TileBundle {
             tilemap_id: TilemapId(*tilemaps.entry(key.level).or_insert_with(spawn_tilemap)),
@@ -109,6 +113,12 @@ fn take_patches(mut commands: Commands, mut ground: ResMut<Ground>, texture: Res
             ..default()
         };
         tiles.entry(key).or_insert_with(|| commands.spawn((tile, Shows(key))).id());
+        if let Some(old) = evicted {
+            let tile = tiles.remove(&old);
+            let is_bare = tiles.keys().all(|key| key.level != old.level);
+            let tilemap = is_bare.then(|| tilemaps.remove(&old.level)).flatten();
+            tile.into_iter().chain(tilemap).for_each(|entity| commands.entity(entity).despawn());
+        }
     }
 }
 
@@ -116,7 +126,8 @@ fn take_patches(mut commands: Commands, mut ground: ResMut<Ground>, texture: Res
 fn tilemap(level: Level, map: &Map, texture: &PatchTexture) -> TilemapBundle {
     let [columns, rows] = level.extent(map);
     let (span, scale) = (level.span(), level.pixels_per_cell().recip());
-    let bottom_left = Transform::from_xyz(0.5 * span, (0.5 - f32::from(rows)) * span, level.0.into());
+    let bottom_left =
+        Transform::from_xyz(0.5 * span, (0.5 - f32::from(rows)) * span, level.pixels_per_cell());
     let transform = bottom_left.with_scale(Vec3::new(scale, scale, 1.0));
     TilemapBundle {
         size: TilemapSize::new(columns.into(), rows.into()),
@@ -138,13 +149,15 @@ fn show_patches(
     mut tiles: Query<(&Shows, &mut TileVisible, &mut TileColor)>,
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
 ) {
-    let Ground { baker, edition, patches, frames_owed, .. } = &mut *ground;
+    let Ground { baker, edition, patches, zoom, frames_owed, .. } = &mut *ground;
     if let Some(edition) = edition {
         let view = [camera.viewport.min, camera.viewport.max].map(|corner| camera.to_map(corner));
-        let mut plan =
-            patches.plan(&edition.map, view, Level::sharp_at(camera.pixels_per_cell * edition.density));
+        let before = std::mem::replace(zoom, camera.pixels_per_cell * edition.density);
+        let is_zooming = before != *zoom;
+        let level = if is_zooming { Level::roughly(*zoom) } else { Level::exactly(*zoom) };
+        let mut plan = patches.plan(&edition.map, view, level);
         baker.order(&plan.to_bake, edition);
-        if !plan.to_bake.is_empty() {
+        if is_zooming || !plan.to_bake.is_empty() {
             *frames_owed = SETTLING_FRAMES;
         }
         plan.to_show.sort_unstable();
@@ -165,8 +178,8 @@ fn show_patches(
 
 /// Moonlight blue, through a warm twilight, to plain day. It moves in steps, to spare the tiles.
 fn light(daylight: f32) -> Color {
-    const NIGHT: Vec3 = Vec3::new(0.36, 0.43, 0.62);
-    const TWILIGHT: Vec3 = Vec3::new(0.84, 0.74, 0.74);
+    const NIGHT: Vec3 = Vec3::new(0.44, 0.51, 0.68);
+    const TWILIGHT: Vec3 = Vec3::new(0.93, 0.9, 0.89);
     let share = (daylight.clamp(0.0, 1.0) * 100.0).round() / 50.0;
     let light = if share < 1.0 { NIGHT.lerp(TWILIGHT, share) } else { TWILIGHT.lerp(Vec3::ONE, share - 1.0) };
     Color::srgb_from_array(light.to_array())

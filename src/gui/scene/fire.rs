@@ -121,8 +121,8 @@ impl Flash {
 
 fn weight(weapon: WeaponKind) -> f32 {
     match weapon {
-        WeaponKind::SmallArms => 0.45,
-        WeaponKind::Autocannon => 0.7,
+        WeaponKind::SmallArms => 0.55,
+        WeaponKind::Autocannon => 0.8,
         _ => 1.15,
     }
 }
@@ -130,7 +130,7 @@ fn weight(weapon: WeaponKind) -> f32 {
 /// `spent` runs from 0 to 1. By night it lights the ground around.
 fn fireball(haze: &mut Haze, at: Pos2, radius: f32, spent: f32, darkness: f32) {
     let left = 1.0 - spent;
-    haze.glow(at, radius * 4.5, FLAME, left * darkness * 0.6);
+    haze.glow(at, radius * 4.5, FLAME, left * darkness * 0.3);
     haze.puff(at, radius * (1.0 + spent * 0.6), FLAME, left * 1.8);
     haze.puff(at, radius * 0.62, WHITE_HEAT, left * 1.5);
 }
@@ -145,19 +145,19 @@ fn tracers(
     weapon: WeaponKind,
     side: SideId,
 ) {
-    let colour = [Color32::from_rgb(255, 150, 0), Color32::from_rgb(255, 48, 24)][side];
+    let colour = [Color32::from_rgb(255, 120, 0), Color32::from_rgb(255, 48, 24)][side];
     let place = |flown: f32| path[0].lerp(path[1], flown.clamp(0.0, 1.0));
-    let glow = 0.42 * (1.0 - (age - flight).max(0.0) / AFTERGLOW);
+    let glow = 0.6 * (1.0 - (age - flight).max(0.0) / AFTERGLOW);
     haze.streak([path[0], place(age / flight)], [width * 0.4, width * 0.6], colour, [glow * 0.5, glow]);
     let (rounds, length) = if weapon == WeaponKind::Gun { (1, 30.0) } else { (4, 14.0) };
     for round in 0..rounds {
         let head = (age - round as f32 * 0.16) / flight;
         let tail = head - (length * width / path[0].distance(path[1]).max(1.0)).min(0.4);
         if head > 0.0 && tail < 1.0 {
-            haze.streak([place(tail), place(head)], [width * 0.7, width * 1.5], colour, [0.15, 1.0]);
+            haze.streak([place(tail), place(head)], [width * 0.9, width * 1.7], colour, [0.5, 1.0]);
             haze.streak(
                 [place(tail).lerp(place(head), 0.5), place(head)],
-                [0.0, width * 0.5],
+                [0.0, width * 0.25],
                 WHITE_HEAT,
                 [0.0, 1.0],
             );
@@ -191,11 +191,11 @@ fn burst(haze: &mut Haze, at: Pos2, radius: f32, age: f32, darkness: f32, seed: 
         let out = Vec2::angled((number as f32 + luck(seed, number)) * TAU / 6.0)
             * radius
             * (0.35 + 0.4 * luck(seed, number + 9));
-        haze.puff(at + out * spread, radius * (0.3 + 0.45 * spread + 0.04 * age), DUST, 0.6 * left * left);
+        haze.puff(at + out * spread, radius * (0.3 + 0.45 * spread + 0.04 * age), DUST, 0.85 * left);
         let thrown = [0.6, 1.0].map(|share| at + out * share * (0.8 + age * 4.0));
         haze.streak(thrown, [radius * 0.06, 0.0], FLAME, [1.0 - age / 0.55; 2]);
     }
-    haze.puff(at, radius * (0.35 + 0.4 * spread), Color32::from_gray(46), 0.7 * left * left);
+    haze.puff(at, radius * (0.35 + 0.4 * spread), Color32::from_gray(46), 0.9 * left);
     fireball(haze, at, radius * 0.75, age / 0.9, darkness);
 }
 

@@ -1,10 +1,15 @@
 //! Soft-edged puffs and streaks, gathered into one mesh.
 
-use std::f32::consts::TAU;
-
-use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2};
+use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+use bevy_egui::egui::epaint::Vertex;
+use bevy_egui::egui::{
+    Color32, ColorImage, Id, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2,
+};
 
 use crate::gui::mapview::MapCamera;
+
+/// Pixels along the picture of a puff.
+const SIDE: usize = 64;
 
 pub struct Haze {
     mesh: Mesh,
@@ -19,28 +24,13 @@ impl Haze {
 
     /// A disc that is thickest in the middle and fades to nothing at `radius`.
     pub fn puff(&mut self, at: Pos2, radius: f32, colour: Color32, opacity: f32) {
-        if opacity < 0.01 || radius < 0.7 || !self.viewport.expand(radius).contains(at) {
-            return;
-        }
-        let (colour, centre) = (colour.gamma_multiply(opacity.min(1.0)), self.mesh.vertices.len() as u32);
-        let sides = (6.0 + radius * 0.4).min(24.0) as u32;
-        self.mesh.colored_vertex(at, colour);
-        for side in 0..sides {
-            let out = Vec2::angled(side as f32 * TAU / sides as f32) * radius;
-            self.mesh.colored_vertex(at + out * 0.5, colour.gamma_multiply(0.68));
-            self.mesh.colored_vertex(at + out, Color32::TRANSPARENT);
-            let (inner, next) = (centre + 1 + side * 2, centre + 1 + (side + 1) % sides * 2);
-            self.mesh.indices.extend([
-                centre,
-                inner,
-                next,
-                inner,
-                inner + 1,
-                next + 1,
-                inner,
-                next + 1,
-                next,
-            ]);
+        if opacity > 0.01 && radius > 0.7 && self.viewport.expand(radius).contains(at) {
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            self.mesh.add_rect_with_uv(
+                Rect::from_center_size(at, Vec2::splat(2.0 * radius)),
+                whole,
+                veil(colour, opacity),
+            );
         }
     }
 
@@ -55,21 +45,43 @@ impl Haze {
             return;
         }
         let (across, first) = ((ends[1] - ends[0]).normalized().rot90(), self.mesh.vertices.len() as u32);
-        for end in 0..2 {
-            let colour = colour.gamma_multiply(opacities[end].clamp(0.0, 1.0));
-            let (core, rim) = (widths[end] * 0.25, widths[end] * 0.75 + 0.5);
-            for (out, colour) in
-                [(-rim, Color32::TRANSPARENT), (-core, colour), (core, colour), (rim, Color32::TRANSPARENT)]
-            {
-                self.mesh.colored_vertex(ends[end] + across * out, colour);
-            }
+        for (end, side) in [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)] {
+            let pos = ends[end] + across * side * (widths[end] * 0.75 + 0.8);
+            self.mesh.vertices.push(Vertex {
+                pos,
+                uv: pos2(0.5, 0.5 + side * 0.5),
+                color: veil(colour, opacities[end]),
+            });
         }
-        self.mesh.indices.extend((first..first + 3).flat_map(|at| [at, at + 1, at + 5, at, at + 5, at + 4]));
+        self.mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
 
     pub fn paint(self, painter: &Painter) {
-        if !self.mesh.is_empty() {
-            painter.add(self.mesh);
+        if self.mesh.is_empty() {
+            return;
         }
+        let (context, id) = (painter.ctx(), Id::new("puff"));
+        let kept = context.data(|data| data.get_temp::<TextureHandle>(id));
+        let texture =
+            kept.unwrap_or_else(|| context.load_texture("puff", puff_picture(), TextureOptions::LINEAR));
+        painter.add(Mesh { texture_id: texture.id(), ..self.mesh });
+        context.data_mut(|data| data.insert_temp(id, texture));
     }
+}
+
+fn puff_picture() -> ColorImage {
+    let pixel = |number: usize| {
+        let [x, y] = [number % SIDE, number / SIDE].map(|at| at as f32 / (SIDE - 1) as f32 * 2.0 - 1.0);
+        veil(Color32::WHITE, (1.0 - x * x - y * y).max(0.0).powi(2) * 1.25)
+    };
+    ColorImage::new([SIDE, SIDE], (0..SIDE * SIDE).map(pixel).collect())
+}
+
+/// A colour thinned for Bevy, which blends in linear light. egui's own thinning would turn white smoke grey.
+fn veil(colour: Color32, opacity: f32) -> Color32 {
+    let opacity = opacity.clamp(0.0, 1.0);
+    let [red, green, blue, _] = colour
+        .to_array()
+        .map(|channel| gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(channel) * opacity));
+    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity).round() as u8)
 }

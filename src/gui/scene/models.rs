@@ -16,7 +16,7 @@ use crate::terrain::{Bearing, Class, Point};
 /// Below this many points a cell, a wreck is only a cross.
 const WRECK_MODELS: f32 = 12.0;
 const RUBBER: Color32 = Color32::from_rgb(38, 38, 36);
-const SHADOW: Color32 = Color32::from_black_alpha(70);
+const SHADOW: Color32 = Color32::from_black_alpha(110);
 
 /// Draws parts around a place on the screen, facing one way.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ pub fn paint_wreck(painter: &Painter, camera: &MapCamera, kind: &UnitType, wreck
         );
     } else {
         let askew = wreck.heading.turned(140.0 * (luck(seed_of(wreck.at), 0) - 0.5));
-        let model = Model::new(painter, camera, kind, wreck.at, wreck.heading, Color32::from_rgb(58, 52, 48));
+        let model = Model::new(painter, camera, kind, wreck.at, wreck.heading, Color32::from_rgb(70, 62, 56));
         model.vehicle(kind, askew, theme::side_ink(wreck.side).gamma_multiply(0.45));
     }
 }
@@ -229,7 +229,7 @@ impl<'a> Model<'a> {
         self.plate(&body, 1.1);
         self.part(&[(4.0, 0.25), (3.2, 0.5), (1.7, 0.5)], Color32::from_rgb(176, 214, 232), Stroke::NONE);
         let reach = self.forward.length() * 6.4;
-        self.painter.circle(self.at, reach, Color32::from_black_alpha(22), Stroke::new(0.8, SHADOW));
+        self.painter.circle(self.at, reach, Color32::from_black_alpha(40), Stroke::new(1.0, rim));
         let spin = self.painter.ctx().input(|input| (input.time * 2.3).fract() as f32) * TAU;
         for blade in [Vec2::angled(spin) * reach, Vec2::angled(spin).rot90() * reach] {
             self.painter.line_segment(

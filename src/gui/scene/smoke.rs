@@ -61,9 +61,9 @@ impl Air {
             let out = Vec2::angled(turn) * radius * (0.3 + 0.3 * luck(2));
             haze.puff(
                 at + out,
-                radius * (0.6 + 0.25 * luck(3)),
+                radius * (0.65 + 0.3 * luck(3)),
                 shade(226.0 + 26.0 * luck(1)),
-                0.62 * thickness,
+                0.7 * thickness,
             );
         }
     }
@@ -73,7 +73,7 @@ impl Air {
         let strength =
             self.thickness(cloud) * (0.94 + 0.06 * (self.seconds * 9.0 + cloud.since.0 as f32).sin());
         let reach = cloud.radius.cells() * camera.pixels_per_cell * 1.25;
-        haze.glow(at, reach, Color32::from_rgb(150, 132, 76), strength * (0.1 + 0.7 * self.darkness));
+        haze.glow(at, reach, Color32::from_rgb(150, 132, 76), strength * (0.1 + 0.8 * self.darkness));
         haze.glow(at, 16.0, Color32::from_rgb(255, 236, 170), strength);
         haze.puff(at, 4.5, Color32::WHITE, strength * 1.5);
     }
@@ -85,23 +85,22 @@ impl Air {
             return;
         }
         // Even in still air the column leans, since it is seen from above.
-        let lean = (vec2(self.wind.x, self.wind.y) * 12.0 + vec2(0.05, -0.3)).normalized() * size * 8.0;
+        let lean = (vec2(self.wind.x, self.wind.y) * 12.0 + vec2(0.05, -0.3)).normalized() * size * 10.0;
         let (puffs, left) = (if size < 5.0 { 5 } else { 10 }, 1.0 - age / SMOULDERS);
         for number in 0..puffs {
             let risen = (age / PUFF_LIFE + number as f32 / puffs as f32).fract();
             let sway = lean.rot90() * (luck(seed, number) - 0.5) * 0.3;
-            let opacity =
-                (risen * 12.0).min(1.0) * (1.0 - risen) * 0.75 * left * f32::from(risen * PUFF_LIFE < age);
+            let opacity = (risen * 12.0).min(1.0) * (1.0 - risen) * left * f32::from(risen * PUFF_LIFE < age);
             let grey = Color32::from_gray((34.0 + 50.0 * risen + 60.0 * (1.0 - left)) as u8);
-            haze.puff(at + (lean + sway) * risen, size * (0.7 + 1.9 * risen), grey, opacity);
+            haze.puff(at + (lean + sway) * risen, size * (0.9 + 2.2 * risen), grey, opacity);
         }
         let heat = ((BURNS - age) / 60.0).min(1.0);
-        haze.glow(at, size * 5.0, Color32::from_rgb(255, 120, 30), heat * self.darkness * 0.55);
+        haze.glow(at, size * 5.0, Color32::from_rgb(255, 120, 30), heat * self.darkness * 0.25);
         for tongue in 0..3 {
             let flicker = (self.seconds * (7.0 + tongue as f32 * 3.1) + luck(seed, tongue) * TAU).sin();
             let at = at + Vec2::angled(luck(seed, tongue + 20) * TAU) * size * 0.25;
-            haze.puff(at, size * (0.55 + 0.12 * flicker), Color32::from_rgb(255, 112, 20), heat * 0.9);
-            haze.puff(at, size * (0.26 - 0.07 * flicker), Color32::from_rgb(255, 232, 140), heat);
+            haze.puff(at, size * (0.7 + 0.14 * flicker), Color32::from_rgb(255, 112, 20), heat * 0.9);
+            haze.puff(at, size * (0.3 - 0.08 * flicker), Color32::from_rgb(255, 232, 140), heat);
         }
     }
 }
