@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Blow, harm, morale, odds};
-use crate::scenario::{Shell, Tick, UnitId, Warhead, Weapon, WeaponId, WeaponKind};
+use crate::scenario::{Rules, Shell, Tick, UnitId, Warhead, Weapon, WeaponId, WeaponKind};
 use crate::sim::dice::Purpose;
 use crate::sim::field::Field;
 use crate::sim::unit::{Aim, Flash, Incoming};
@@ -17,6 +17,13 @@ pub const TOP_ATTACK: Metres = Metres(100.0);
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Shots(pub Vec<Shot>);
+
+impl Shots {
+    /// Missiles are slow and easy to see, so a crew waits to see what one does before sending another.
+    pub fn has_missile_for(&self, target: UnitId, rules: &Rules) -> bool {
+        self.0.iter().any(|shot| shot.target == target && rules[shot.weapon].kind == WeaponKind::Missile)
+    }
+}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Shot {

@@ -133,7 +133,10 @@ fn best_round(field: &Field, id: UnitId, target: UnitId, range: Metres) -> Optio
         stage.map().terrain(unit.body.at.cell()) == Terrain::Building && range <= shots::TOP_ATTACK;
     let rounds = stage.weapons(id).iter().enumerate().filter_map(|(mounting, weapon)| {
         let weapon = &stage.rules()[*weapon];
-        let guidable = weapon.kind != WeaponKind::Missile || (stops_to_fire && !unit.condition.is_pinned());
+        let guidable = weapon.kind != WeaponKind::Missile
+            || (stops_to_fire
+                && !unit.condition.is_pinned()
+                && !field.shots.has_missile_for(target, stage.rules()));
         if unit.arms.rounds[mounting] == 0 || !guidable || !can_engage(weapon, kind, range) {
             return None;
         }
@@ -142,7 +145,13 @@ fn best_round(field: &Field, id: UnitId, target: UnitId, range: Metres) -> Optio
         let harm = odds::plain_hit_chance(weapon, kind, range) * effect;
         let score = harm * worth(stage.kind(id), kind) * thrift(weapon, unit.arms.rounds[mounting])
             / f32::from(weapon.reload.max(1));
-        (harm >= least_harm(weapon, kind)).then_some(Choice { target, mounting, harm, score })
+        // Machine guns are worth firing just to keep heads down, but a tank's few shells are not.
+        let sheltered = if weapon.kind == WeaponKind::Gun && kind.on_foot() {
+            odds::shelter(stage.map(), &body)
+        } else {
+            1.0
+        };
+        (harm * sheltered >= least_harm(weapon, kind)).then_some(Choice { target, mounting, harm, score })
     });
     rounds.max_by(|a, b| a.score.total_cmp(&b.score))
 }
@@ -152,6 +161,7 @@ fn least_harm(weapon: &Weapon, target: &UnitType) -> f32 {
     match weapon.kind {
         WeaponKind::Missile => 0.05,
         WeaponKind::Rocket => 0.04,
+        WeaponKind::Gun => 0.025,
         _ if target.on_foot() => 0.006,
         _ => 0.02,
     }
