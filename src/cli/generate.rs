@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use crate::scenario::{MAX_MINUTES, MAX_UNITS, Mission, Recipe, Weather, parse_time_of_day};
-use crate::terrain::MAX_MAP_SIDE;
+use crate::terrain::{MAX_MAP_SIDE, MIN_GENERATED_SIDE};
 
 /// Less room than this, and the forces would not fit behind their start lines.
 const CELLS_A_UNIT: usize = 4;
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Cells each way; a cell is 30 m
-    #[arg(long, value_name = "CELLS", default_value_t = 512, value_parser = value_parser!(u16).range(16..=i64::from(MAX_MAP_SIDE)))]
+    #[arg(long, value_name = "CELLS", default_value_t = 512, value_parser = value_parser!(u16).range(i64::from(MIN_GENERATED_SIDE)..=i64::from(MAX_MAP_SIDE)))]
     size: u16,
     /// Both sides together [default: in proportion to the size, 300 for 512 cells]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(2..=MAX_UNITS as i64))]

@@ -76,7 +76,7 @@ fn a_generated_scenario_is_playable_and_is_listed_from_the_users_folder() {
     let listed = desk.runs("list");
     let names: Vec<&str> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(names.contains(&"river-crossing") && names.ends_with(&["mine"]), "{listed}");
-    desk.refuses("generate --out crowded --size 16 --units 500", "raise --size");
+    desk.refuses("generate --out crowded --size 32 --units 500", "raise --size");
     desk.exits(2, "generate --out huge --size 4096");
 }
 

@@ -21,7 +21,7 @@ fn a_scenario_is_made_from_a_blank_map_recovered_saved_opened_and_played() {
     screen.click_at([600.0, 400.0], 1);
     screen.wait_for("Check: no problems");
     let is_kept = || {
-        let copies = fs::read_dir(desk.path("data/defilade/unsaved")).into_iter().flatten().flatten();
+        let copies = fs::read_dir(desk.path("home/unsaved")).into_iter().flatten().flatten();
         let mut copies = copies.filter(|copy| copy.path().extension().is_some_and(|end| end == "draft"));
         copies.any(|copy| String::from_utf8_lossy(&fs::read(copy.path()).unwrap()).contains("[[objective]]"))
     };
@@ -45,5 +45,5 @@ fn a_scenario_is_made_from_a_blank_map_recovered_saved_opened_and_played() {
     });
     drop(screen);
 
-    assert!(desk.runs("check data/defilade/scenarios/untitled").contains("ok, 256 x 256 cells, 21 units"));
+    assert!(desk.runs("check home/scenarios/untitled").contains("ok, 256 x 256 cells, 21 units"));
 }

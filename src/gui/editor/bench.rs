@@ -16,7 +16,7 @@ use super::{Exit, contents, forms, marks};
 use crate::gui::job::Latest;
 use crate::gui::mapview::{self, MapCamera};
 use crate::gui::{PlayTest, theme, widgets};
-use crate::scenario::{Depth, Draft, Entry, Reading, Rules, Scenario, Severity, SideId};
+use crate::scenario::{Area, Depth, Draft, Entry, Reading, Rules, Scenario, Severity, SideId};
 use crate::terrain::Point;
 
 /// Seconds after the last key at which typing becomes a step of its own, and is kept safe.
@@ -312,10 +312,21 @@ impl Bench {
         });
     }
 
+    /// Shows the forces if a large map would make them too small to pick out, and otherwise all of it.
+    fn frame(&self, camera: &mut MapCamera) {
+        camera.fit(&self.draft.map);
+        let forces = Area::round(self.draft.file.formations.iter().filter_map(|formation| formation.at));
+        if let Some(Area { from, to }) = forces.filter(|_| camera.pixels_per_cell < 2.0) {
+            let room = camera.viewport.size() / marks::rectangle(camera, from, to).expand(24.0).size();
+            camera.pixels_per_cell *= room.min_elem().clamp(1.0, 3.0);
+            camera.centre = from.centre().lerp(to.centre(), 0.5);
+        }
+    }
+
     fn map(&mut self, ui: &mut Ui, camera: &mut MapCamera, rules: &Rules, reading: Option<&Reading>) {
         camera.viewport = ui.available_rect_before_wrap();
         if self.view.is_none() {
-            camera.fit(&self.draft.map);
+            self.frame(camera);
         }
         let response = ui.interact(camera.viewport, egui::Id::new("map"), Sense::CLICK | Sense::DRAG);
         camera.steer(&response, &self.draft.map);

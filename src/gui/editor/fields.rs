@@ -58,12 +58,13 @@ fn edit_text(value: &mut Option<String>, edit: impl FnOnce(&mut String) -> bool)
 /// Returns whether it was changed.
 pub fn drag<T: Numeric>(ui: &mut Ui, value: &mut T, range: RangeInclusive<T>, unit: &str) -> bool {
     let speed = ((range.end().to_f64() - range.start().to_f64()) / 600.0).clamp(0.1, 5.0);
+    let decimals = usize::from(value.to_f64().fract() != 0.0);
     ui.add(
         DragValue::new(value)
             .range(range)
             .clamp_existing_to_range(false)
             .speed(speed)
-            .max_decimals(1)
+            .fixed_decimals(decimals)
             .suffix(unit),
     )
     .changed()

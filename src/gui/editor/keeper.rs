@@ -103,6 +103,7 @@ impl Keeper {
         let mut question = self.question.take()?;
         let (mut answered, mut cancelled, mut exit) = (false, false, None);
         cancelled |= widgets::dialog(context, 440.0, |ui| {
+            ui.spacing_mut().item_spacing.y = 9.0;
             answered = match &mut question {
                 Question::Name { name, failure, fresh } => self.name(ui, draft, name, failure, fresh),
                 Question::Unsaved => self.unsaved(ui, draft, &mut exit),
@@ -158,6 +159,7 @@ impl Keeper {
 
     fn unsaved(&mut self, ui: &mut Ui, draft: &mut Draft, exit: &mut Option<Exit>) -> bool {
         ui.heading("Save your changes?");
+        ui.label(format!("{} has changes that are in no file yet.", draft.file.name));
         let (save, discard) =
             (widgets::primary(ui, "Save them").clicked(), ui.button("Throw them away").clicked());
         if save {

@@ -82,7 +82,7 @@ impl Opening {
         ui.horizontal(|ui| {
             for (label, cells) in ["Width", "Height"].into_iter().zip(&mut self.size) {
                 ui.label(label);
-                ui.add(DragValue::new(cells).range(16..=MAX_MAP_SIDE));
+                ui.add(DragValue::new(cells).range(terrain::MIN_GENERATED_SIDE..=MAX_MAP_SIDE));
             }
             ui.label("Seed");
             ui.add(DragValue::new(&mut self.seed).speed(0.1));
@@ -127,7 +127,7 @@ impl Opening {
         ui.add_space(10.0);
         widgets::section(ui, "Open a file or folder");
         ui.label(theme::dim(
-            "A real place is brought in with `defilade import`; open the folder that it writes.",
+            "A real place is brought in with the command \"defilade import\"; open the folder that it writes.",
         ));
         ui.horizontal(|ui| {
             let field = ui.add(

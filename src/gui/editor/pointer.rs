@@ -92,14 +92,11 @@ impl Bench {
             map.figures(touch.cell).name,
             map.elevation(touch.cell).0
         );
-        symbols::label(
-            painter,
-            camera.viewport.right_top() + vec2(-10.0, 22.0),
-            Align2::RIGHT_TOP,
-            &facts,
-            theme::bold(12.0),
-            theme::INK,
-        );
+        let facts = painter.layout_no_wrap(facts, theme::font(12.0), theme::TEXT);
+        let card =
+            Align2::RIGHT_TOP.anchor_size(camera.viewport.right_top() + vec2(-14.0, 12.0), facts.size());
+        painter.rect_filled(card.expand(5.0), 5, theme::PANEL);
+        painter.galley(card.min, facts, theme::TEXT);
     }
 
     fn handle(&mut self, touch: &Touch, start: Option<Cell>, camera: &mut MapCamera, handles: &[Handle]) {
@@ -166,7 +163,7 @@ impl Bench {
     }
 
     fn brush(&mut self, touch: &Touch, start: Option<Cell>, painter: &Painter, camera: &MapCamera) {
-        let (context, radius) = (&touch.response.ctx, self.palette.radius);
+        let (context, radius) = (&touch.response.ctx, *self.palette.radius());
         let ring = (f32::from(radius) + 0.5) * camera.pixels_per_cell;
         painter.circle_stroke(camera.to_screen(touch.cell.centre()), ring, Stroke::new(1.5, theme::INK));
         let from = match (start, &self.gesture) {

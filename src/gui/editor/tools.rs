@@ -67,8 +67,8 @@ const KEYS: [(Tool, Key); 15] = [
 pub struct Palette {
     pub tool: Tool,
     pub terrain: Terrain,
-    /// Of the brushes, in cells.
-    pub radius: u16,
+    /// In cells: of the paint brush, and of the brushes that shape hills.
+    radii: [u16; 2],
     pub side: SideId,
     /// Each side's choice from the catalogue.
     pub templates: [String; 2],
@@ -84,7 +84,7 @@ impl Default for Palette {
         Palette {
             tool: Tool::Select,
             terrain: Terrain::Forest,
-            radius: 5,
+            radii: [5, 18],
             side: SideId::First,
             templates: ["us-tank-company".into(), "soviet-tank-company".into()],
             nations: ["us".into(), "soviet".into()],
@@ -95,6 +95,10 @@ impl Default for Palette {
 }
 
 impl Palette {
+    pub fn radius(&mut self) -> &mut u16 {
+        &mut self.radii[usize::from(self.tool != Tool::Paint)]
+    }
+
     pub fn keys(&mut self, context: &Context) {
         let pressed =
             |key| context.input(|input| input.key_pressed(key) && input.modifiers == Modifiers::NONE);
@@ -114,7 +118,7 @@ impl Palette {
         }
         if matches!(self.tool, Tool::Paint | Tool::Raise | Tool::Lower | Tool::Smooth) {
             widgets::section(ui, "Brush radius");
-            ui.add(Slider::new(&mut self.radius, 0..=40).suffix(" cells"));
+            ui.add(Slider::new(self.radius(), 0..=40).suffix(" cells"));
         }
         match self.tool {
             Tool::Paint => {

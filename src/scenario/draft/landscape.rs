@@ -69,7 +69,7 @@ impl Draft {
             map.set_terrain(cell, terrain);
         }
         if keeps_lines && course == Course::Road && curve.len() > 1 {
-            map.features.lines.push(Line { kind: LineKind::Road, points: curve });
+            map.features.lines.push(Line { kind: LineKind::MainRoad, points: curve });
         }
     }
 }

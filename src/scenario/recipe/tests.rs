@@ -13,7 +13,7 @@ fn points(scenario: &Scenario, side: SideId) -> f32 {
 #[test]
 fn a_battle_has_exactly_the_units_asked_for_and_no_fault_of_design() {
     for (seed, (size, count)) in
-        [(16, 2), (32, 3), (64, 11), (96, 64), (128, 301), (200, 100), (64, 1000)].into_iter().enumerate()
+        [(32, 2), (32, 3), (64, 11), (96, 64), (128, 301), (200, 100), (64, 1000)].into_iter().enumerate()
     {
         for mission in [Mission::Meeting, Mission::Attack] {
             let recipe = Recipe { seed: seed as u64, size, units: count, mission, ..Recipe::default() };
