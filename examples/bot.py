@@ -1,4 +1,4 @@
-"""A Defilade bot: each idle platoon advances on the nearest objective that its side does not hold.
+"""A Defilade bot: each platoon advances on the nearest objective that its side does not hold.
 
     defilade run river-crossing --ai "red=exec:python3 examples/bot.py"
 """

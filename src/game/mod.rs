@@ -19,6 +19,8 @@ pub struct Game {
     battle: Battle,
     command: Command,
     recorder: Option<Recorder>,
+    /// Whether the battle is still as its scenario and seed made it.
+    untouched: bool,
 }
 
 /// What a save holds beside the battle. It is outside the hash, so that the same orders with the
@@ -46,7 +48,7 @@ pub enum OpenError {
 impl Game {
     pub fn new(scenario: Arc<Scenario>, seed: u64, controllers: [Controller; 2]) -> Game {
         let command = Command { controllers, turns_taken: false };
-        Game { battle: Battle::new(scenario, seed), command, recorder: None }
+        Game { battle: Battle::new(scenario, seed), command, recorder: None, untouched: true }
     }
 
     /// Resumes a save, or starts a scenario with the seed and the AIs that it names.
@@ -62,7 +64,7 @@ impl Game {
     /// Resumes a save, and its recording if it has one.
     pub fn load(path: &Path) -> Result<Game, StoreError> {
         let (battle, command, recorder) = Snapshot::resume(path)?;
-        Ok(Game { battle, command, recorder })
+        Ok(Game { battle, command, recorder, untouched: false })
     }
 
     pub fn battle(&self) -> &Battle {
@@ -92,6 +94,7 @@ impl Game {
     }
 
     pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        self.untouched = false;
         let Some(recorder) = &mut self.recorder else { return self.battle.order(side, order) };
         self.battle.order(side, order.clone())?;
         recorder.note_order(self.battle.tick(), side, order);
@@ -125,12 +128,12 @@ impl Game {
             recorder.film(&self.battle);
         }
         self.battle.step();
-        self.command.turns_taken = false;
+        (self.command.turns_taken, self.untouched) = (false, false);
     }
 
     /// Records from now on. A recording under way goes on.
     pub fn record(&mut self) {
-        self.recorder.get_or_insert_with(|| Recorder::start(&self.battle));
+        self.recorder.get_or_insert_with(|| Recorder::start(&self.battle, self.untouched));
     }
 
     pub fn stop_recording(&mut self) {

@@ -39,6 +39,10 @@ pub struct BattleState {
 }
 
 impl BattleState {
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&rmp_serde::to_vec_named(self).expect("the state is plain data"))
+    }
+
     pub(super) fn before_muster(stage: &Stage) -> BattleState {
         BattleState {
             seed: stage.seed,
@@ -116,6 +120,6 @@ impl Battle {
     }
 
     pub fn hash(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&rmp_serde::to_vec_named(&self.state()).expect("the state is plain data"))
+        self.state().hash()
     }
 }

@@ -1,7 +1,7 @@
 //! Checks every id, cell and figure in a value that came from a file.
 //!
 //! It walks the value as a serde serialiser does, so a field that is stored cannot be left
-//! unchecked. Ids and cells make themselves known by the names of their newtypes.
+//! unchecked. Ids, cells and points make themselves known by the names of their newtypes.
 
 use std::fmt;
 
@@ -10,6 +10,9 @@ use serde::ser::{self, Serializer};
 
 use super::Fault;
 use crate::scenario::{Scenario, Tick};
+
+/// How many cells off the map a point may lie, as a stray shot or a formation's flank can.
+const STRAY: usize = 1024;
 
 /// How many there are of each thing that a value may refer to.
 pub struct Bounds {
@@ -81,10 +84,11 @@ impl Serializer for &mut Auditor<'_> {
     type Error = Absurd;
 
     fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: &'static str, value: &T) -> Checked {
-        if name == "Cell" {
-            self.limits.extend([("row", self.bounds.map[1]), ("column", self.bounds.map[0])]);
-        } else {
-            self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name));
+        let [width, height] = self.bounds.map;
+        match name {
+            "Cell" => self.limits.extend([("row", height), ("column", width)]),
+            "Point" => self.limits.extend([("y", height + STRAY), ("x", width + STRAY)]),
+            _ => self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name)),
         }
         value.serialize(self)
     }
@@ -103,7 +107,13 @@ impl Serializer for &mut Auditor<'_> {
     }
 
     fn serialize_f64(self, figure: f64) -> Checked {
-        if figure.is_nan() { Err(Absurd("a figure is not a number".into())) } else { Ok(()) }
+        match self.limits.pop() {
+            _ if figure.is_nan() => Err(Absurd("a figure is not a number".into())),
+            Some((axis, most)) if figure.abs() > most as f64 => {
+                Err(Absurd(format!("it has a place at {axis} = {figure:e}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn serialize_some<T: ?Sized + Serialize>(self, value: &T) -> Checked {

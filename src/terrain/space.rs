@@ -68,8 +68,8 @@ impl fmt::Display for Cell {
 }
 
 /// A position on the map, or the step between two, measured in cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f32; 2]", into = "[f32; 2]")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "[f32; 2]")]
 pub struct Point {
     pub x: f32,
     pub y: f32,
@@ -128,6 +128,13 @@ impl Point {
         let (sum, count) =
             points.into_iter().fold((Point::ZERO, 0u32), |(sum, n), point| (sum + point, n + 1));
         (count > 0).then(|| sum * (1.0 / count as f32))
+    }
+}
+
+/// Under its name, as a cell is.
+impl Serialize for Point {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct("Point", &[self.x, self.y])
     }
 }
 

@@ -190,7 +190,9 @@ fn nonsense_behind_a_good_checksum_never_panics() {
 #[test]
 fn absurd_ids_and_figures_are_named_as_damage() {
     let specimens = Specimens::new();
-    let finds: [(&str, Value); 4] = [
+    let finds: [(&str, Value); 6] = [
+        ("battle.units.0.body.at.0", 1e30f32.into()),
+        ("battle.units.0.body.at.0", 48f32.into()),
         ("scenario.formations.1.units.0", 9999.into()),
         ("scenario.formations.1.at.0", 48.into()),
         ("scenario.formations.0.parent", 0.into()),

@@ -113,3 +113,11 @@ fn a_recording_may_begin_in_the_middle_of_a_battle() {
     assert_eq!(replay.situation(Viewer::Observer, Tick(0)).tick, Tick(50));
     assert_eq!(replay.verify().unwrap(), Verdict::Same { hash: game.battle().hash() });
 }
+
+#[test]
+fn a_recording_begun_after_an_order_at_the_first_tick_has_that_order_in_its_start() {
+    let mut game = start();
+    game.order(SideId::First, halt_a1()).unwrap();
+    game.record();
+    assert!(matches!(reopened(&until(game, 20)).verify().unwrap(), Verdict::Same { .. }));
+}

@@ -86,8 +86,12 @@ impl Report {
         let mut report = Report::default();
         let mut seen = BTreeSet::new();
         let mut matchups = BTreeMap::new();
+        // A side's id is the same in any letter case, and is shown in one.
+        let ids: BTreeSet<&str> =
+            results.iter().flat_map(|result| &result.sides).map(|side| &*side.id).collect();
+        let spellings = ids.into_iter().map(|id| (id.to_lowercase(), id)).collect();
         for result in results.iter().filter(|result| seen.insert(result.key())) {
-            report.add(result);
+            report.add(result, &spellings);
             let (fingerprint, _, ais) = result.key();
             let matchup =
                 matchups.entry((&result.name, fingerprint, ais)).or_insert_with(|| Matchup::of(result));
@@ -103,7 +107,7 @@ impl Report {
         self.battles
     }
 
-    fn add(&mut self, result: &BattleResult) {
+    fn add(&mut self, result: &BattleResult, spellings: &BTreeMap<String, &str>) {
         let [first, second] = &result.sides;
         self.battles += 1;
         self.draws += u64::from(result.winner.is_none());
@@ -113,7 +117,7 @@ impl Report {
             if first.ai != second.ai {
                 self.ais.entry(side.ai.clone()).or_default().add(won);
             }
-            let summary = self.sides.entry(side.id.clone()).or_default();
+            let summary = self.sides.entry(spellings[&side.id.to_lowercase()].to_owned()).or_default();
             summary.record.add(won);
             summary.units += u64::from(side.tally.units);
             summary.lost += u64::from(side.tally.lost);

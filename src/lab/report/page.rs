@@ -15,7 +15,7 @@ h2 { font-size: 17px; margin: 0 }
 p { color: #5d666c; margin: 2px 0 8px }
 svg { width: 100%; height: auto; font-size: 13px; fill: #22282c }
 svg .scale { fill: #5d666c; font-size: 12px }
-table { border-collapse: collapse; width: 100%; font-size: 14px }
+table { border-collapse: collapse; width: 100%; font-size: 13px }
 th, td { padding: 4px 8px; text-align: left; border-bottom: 1px solid #ebe8dc }
 th:nth-child(n+4), td:nth-child(n+4) { text-align: right }
 ";
@@ -60,12 +60,16 @@ impl Report {
             label: kind,
             share: share(losses.lost, losses.units),
             interval: None,
-            note: format!("{:.1} of {:.1}", side.per_battle(losses.lost), side.per_battle(losses.units)),
+            note: format!(
+                "{:.1} of {:.1} a battle",
+                side.per_battle(losses.lost),
+                side.per_battle(losses.units)
+            ),
             colour: self.colour(id),
         });
         let (lost, score) = (percent(share(side.lost, side.units)), side.per_battle(side.score));
         let note = format!(
-            "It lost {lost} of its units and scored {score:.0} on average. Figures are for one battle."
+            "It lost {lost} of its units and scored {score:.0} on average. Each bar is the share lost of a type."
         );
         section(&format!("Losses of {id}"), &note, &charts::bars(bars))
     }

@@ -56,6 +56,13 @@ fn the_order_of_rows_and_repeated_rows_change_nothing() {
 }
 
 #[test]
+fn a_side_in_other_letter_case_is_the_same_side() {
+    let mut results = results();
+    results[4].sides[0].id = "Blue".into();
+    assert_eq!(json!(Report::of(&results))["wins"], json!({ "blue": 8, "red": 1 }));
+}
+
+#[test]
 fn a_name_stays_text_in_the_page_and_in_a_spreadsheet() {
     let page = Report::of(&results()).html();
     assert!(page.contains("&lt;script&gt;Côte 304") && !page.contains("<script") && !page.contains("http"));

@@ -99,7 +99,11 @@ impl Scene {
     /// Whether its lists agree with each other, as those who read a situation take for granted.
     pub fn is_coherent(&self, objectives: usize) -> bool {
         let (units, marches) = (self.units.outlines(), self.marches.outlines().len());
-        units.is_sorted_by(|a, b| a.id < b.id && a.platoon <= b.platoon)
+        let is_known = |id| self.formations.binary_search_by_key(&id, |formation| formation.id).is_ok();
+        units.chunk_by(|a, b| a.platoon == b.platoon).all(|platoon| is_known(platoon[0].platoon))
+            && self.marches.outlines().iter().all(|march| is_known(march.formation))
+            && self.formations.iter().filter_map(|formation| formation.parent).all(is_known)
+            && units.is_sorted_by(|a, b| a.id < b.id && a.platoon <= b.platoon)
             && self.formations.is_sorted_by(|a, b| a.id < b.id)
             && self.unit_marches.len() == units.len()
             && self.unit_marches.iter().flatten().all(|march| usize::from(*march) < marches)

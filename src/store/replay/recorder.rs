@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::frame::{Frame, Scene};
 use super::{Replay, ReplayFile, VIEWERS};
 use crate::scenario::{Order, SideId, Tick};
-use crate::sim::{Battle, Event, RULES_VERSION, Viewer};
+use crate::sim::{Battle, BattleState, Event, RULES_VERSION, Viewer};
 use crate::store::Fault;
 use crate::store::audit::Bounds;
 use crate::store::packed::{self, Packed};
@@ -57,7 +57,8 @@ pub struct Recorder {
 #[derive(Clone, Default)]
 struct Draft {
     seconds: u32,
-    hash: u64,
+    /// Hashed only as the chapter ends, because hashing waits for the searches that are under way.
+    opening: Option<BattleState>,
     orders: Vec<GivenOrder>,
     scenes: [Scene; 3],
     frames: [Vec<u8>; 3],
@@ -65,9 +66,8 @@ struct Draft {
 }
 
 impl Recorder {
-    pub fn start(battle: &Battle) -> Recorder {
-        let untouched = battle.tick() == Tick(0)
-            && battle.hash() == Battle::new(battle.scenario().clone(), battle.seed()).hash();
+    /// `untouched` says that the battle is as its scenario and seed make it, so its state need not be stored.
+    pub fn start(battle: &Battle, untouched: bool) -> Recorder {
         let start_state = (!untouched).then(|| Arc::new(Packed::of(&battle.state())));
         let recording = Recording {
             rules_version: RULES_VERSION,
@@ -100,7 +100,7 @@ impl Recorder {
     pub fn film(&mut self, battle: &Battle) {
         let draft = &mut self.draft;
         if draft.seconds == 0 {
-            draft.hash = battle.hash();
+            draft.opening = Some(battle.state());
         }
         for (place, viewer) in VIEWERS.into_iter().enumerate() {
             let mut now = battle.situation(viewer);
@@ -140,11 +140,11 @@ impl Recorder {
     }
 
     fn end_chapter(&mut self) {
-        let Draft { seconds, hash, orders, frames, events, .. } = std::mem::take(&mut self.draft);
+        let Draft { seconds, opening, orders, frames, events, .. } = std::mem::take(&mut self.draft);
         let chapter = Chapter {
             from: self.recording.end(),
             seconds,
-            hash,
+            hash: opening.map_or(0, |state| state.hash()),
             orders: Packed::of(&orders),
             frames: frames.map(|frames| Packed::deflate(&frames)),
             events: events.map(|events| Packed::of(&events)),

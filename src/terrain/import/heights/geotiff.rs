@@ -3,6 +3,7 @@
 use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, bail, ensure};
+use tiff::TiffError;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
@@ -161,7 +162,12 @@ fn first_band(tiff: &mut Decoder<impl Read + Seek>, columns: Window, rows: Windo
         if across.clone().next().is_none() || down.clone().next().is_none() {
             continue;
         }
-        let samples = as_floats(tiff.read_chunk(index)?)?;
+        let samples = match tiff.read_chunk(index) {
+            Err(TiffError::UnsupportedError(why)) => {
+                bail!("{why}; rewrite it with `gdal_translate -co COMPRESS=DEFLATE`")
+            }
+            samples => as_floats(samples?)?,
+        };
         let bands = samples.len() / (wide * high);
         ensure!(bands > 0, "a strip or tile is cut short");
         for (row, y) in down {
