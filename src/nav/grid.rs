@@ -77,6 +77,11 @@ impl NavGrid {
         self.costs[mode as usize][mobility.index()].get_or_init(|| Arc::new(Costs::new(self, mode, mobility)))
     }
 
+    /// How well the ground at a cell shelters a unit from unknown enemies, 0 to 1.
+    pub fn shelter(&self, cell: Cell, mobility: Mobility) -> f32 {
+        1.0 - self.exposure(self.map.index(cell), self.going(mobility))
+    }
+
     /// How exposed a cell is when no enemy is known, 0 to 1. The ground hides nothing that flies.
     #[inline]
     pub(super) fn exposure(&self, index: usize, going: &Going) -> f32 {

@@ -83,9 +83,15 @@ impl NavMap {
     /// Whether a unit may move from a cell to its neighbour. `from` itself may be closed.
     #[inline]
     pub fn can_step(&self, from: Cell, to: Cell, mobility: Mobility) -> bool {
-        let open = |cell| self.passable(cell, mobility);
+        let going = self.grid.going(mobility);
+        self.is_step(from, to, going, going.closed_by)
+    }
+
+    #[inline]
+    fn is_step(&self, from: Cell, to: Cell, going: &Going, closed_by: MarkSet) -> bool {
+        let open = |cell| self.is_open(cell, going, closed_by);
         open(to)
-            && self.grid.going(mobility).joins(self.map().terrain(from), self.map().terrain(to))
+            && going.joins(self.map().terrain(from), self.map().terrain(to))
             && (from.x == to.x
                 || from.y == to.y
                 || open(Cell::new(from.x, to.y)) && open(Cell::new(to.x, from.y)))
@@ -94,13 +100,25 @@ impl NavMap {
     /// Whether every crossing from one cell into the next is a legal step. The first cell may be closed.
     #[inline]
     pub fn line_clear(&self, from: Point, to: Point, mobility: Mobility) -> bool {
+        let going = self.grid.going(mobility);
+        self.is_line(from, to, going, going.closed_by)
+    }
+
+    /// The same, as if one kind of mark were not there.
+    pub fn line_clear_but_for(&self, mark: Mark, from: Point, to: Point, mobility: Mobility) -> bool {
+        let going = self.grid.going(mobility);
+        self.is_line(from, to, going, going.closed_by.without(mark))
+    }
+
+    #[inline]
+    fn is_line(&self, from: Point, to: Point, going: &Going, closed_by: MarkSet) -> bool {
         let (Some(mut last), Some(end)) = (self.map().cell_at(from), self.map().cell_at(to)) else {
             return false;
         };
         last == end
             || line::walk(from, to, |cell, _| {
                 let before = std::mem::replace(&mut last, cell);
-                before == cell || self.can_step(before, cell, mobility)
+                before == cell || self.is_step(before, cell, going, closed_by)
             })
     }
 

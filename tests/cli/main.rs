@@ -7,11 +7,13 @@ mod editor_window;
 mod import;
 mod lab;
 mod play;
+mod route;
 mod run;
 #[cfg(feature = "gui")]
 mod screen;
 mod sight;
 mod soak;
 mod stored;
+mod trek;
 #[cfg(feature = "gui")]
 mod window;

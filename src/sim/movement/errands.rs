@@ -4,14 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use super::Steer;
 use super::planner::{Client, Leg, Plan};
-use crate::nav::PathMode;
+use crate::nav::{Mark, Mobility, NavMap, PathMode};
 use crate::scenario::{Tick, UnitId};
 use crate::sim::Activity;
 use crate::sim::field::Field;
-use crate::terrain::Point;
+use crate::terrain::{Cell, Point};
 
 /// Seconds before a unit that found no way tries again.
-const RETRY_AFTER: u32 = 15;
+const RETRY_AFTER: u32 = 20;
+/// Cells over which a unit finds its way back to its march by eye.
+const BY_EYE: f32 = 4.0;
+/// Cells that a unit may have to drive to get out of a minefield.
+const WAY_OUT: u16 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,28 +54,45 @@ pub fn send(field: &mut Field, id: UnitId, goal: Point, errand: Errand) {
     }
     let (nav, at) = (field.knowledge[side].chart.nav(), unit.body.at);
     let mut corners = Vec::new();
-    if nav.line_clear(at, goal, mobility) {
+    if (errand != Errand::Rejoin || (goal - at).length() < BY_EYE) && nav.line_clear(at, goal, mobility) {
         corners.push(goal);
         field.planner.cancel(side, Client::Errand(id));
     } else {
         let nav = nav.clone();
         field.planner.request(side, Client::Errand(id), now, move || {
-            let from = nav.nearest(at.cell(), 1, |cell| {
-                nav.passable(cell, mobility) && nav.line_clear(at, cell.centre(), mobility)
-            });
-            let points = from.and_then(|from| {
-                let to = nav.nearest(goal.cell(), 3, |cell| {
-                    nav.passable(cell, mobility) && nav.connected(from, cell, mobility)
-                })?;
-                nav.course(from, to, PathMode::Quickest, mobility)
-            });
-            Plan {
-                order: None,
-                legs: points.into_iter().map(|points| Leg { points: points.into(), seconds: 0.0 }).collect(),
-            }
+            let leg =
+                search(&nav, at, goal, mobility).map(|points| Leg { points: points.into(), seconds: 0.0 });
+            Plan { order: None, legs: leg.into_iter().collect() }
         });
     }
     field.units.get_mut(id).drive.errand = Some(Trip { errand, goal, corners, gives_up: None });
+}
+
+fn search(nav: &NavMap, at: Point, goal: Point, mobility: Mobility) -> Option<Vec<Point>> {
+    let way_out = |cell: Cell| nav.passable(cell, mobility) && can_drive(nav, at, cell.centre(), mobility);
+    let from = nav.nearest(at.cell(), WAY_OUT, way_out)?;
+    let course = |to| nav.course(from, to, PathMode::Quickest, mobility);
+    let reached = |cell| nav.passable(cell, mobility) && nav.connected(from, cell, mobility);
+    let mut points = course(goal.cell()).or_else(|| course(nav.nearest(goal.cell(), 3, reached)?))?;
+    if points.last().is_some_and(|last| last.cell() == goal.cell() && *last != goal) {
+        points.push(goal);
+    }
+    Some(points)
+}
+
+/// Whether a straight line is clear. A unit that finds itself deep in a minefield must risk the way out.
+pub fn can_drive(nav: &NavMap, from: Point, to: Point, mobility: Mobility) -> bool {
+    nav.line_clear(from, to, mobility)
+        || nav.has_mark(from.cell(), Mark::Mines) && nav.line_clear_but_for(Mark::Mines, from, to, mobility)
+}
+
+/// Ends an errand on which the unit's march had sent it.
+pub fn recall(field: &mut Field, id: UnitId) {
+    let marching = |trip: &mut Trip| matches!(trip.errand, Errand::Rejoin | Errand::Position);
+    if field.units.get_mut(id).drive.errand.take_if(marching).is_some() {
+        let side = field.stage().tag(id).side;
+        field.planner.cancel(side, Client::Errand(id));
+    }
 }
 
 pub fn take_delivery(field: &mut Field, id: UnitId, plan: Plan) {
@@ -91,10 +112,10 @@ pub fn pursue(field: &mut Field, id: UnitId) -> Option<Steer> {
     let mut unit = field.units.get_mut(id);
     let at = unit.body.at;
     let trip = unit.drive.errand.as_mut()?;
-    let clear = |to: &Point| nav.line_clear(at, *to, mover.mobility);
+    let clear = |to: &Point| can_drive(nav, at, *to, mover.mobility);
     while let [.., after, next] = trip.corners[..]
         && (next - at).length() < 1.0
-        && clear(&after)
+        && (next == at || clear(&after))
     {
         trip.corners.pop();
     }
@@ -103,14 +124,20 @@ pub fn pursue(field: &mut Field, id: UnitId) -> Option<Steer> {
         return None;
     };
     let gap = (next - at).length();
-    if gap < 0.15 || !clear(&next) {
+    if gap < 0.01 && trip.corners.len() == 1 {
+        unit.drive.errand = None;
+        return None;
+    } else if !clear(&next) {
         // A way that has closed is given a rest, so that it is not searched for again every tick.
-        (trip.corners, trip.gives_up) = (Vec::new(), Some(now + if gap < 0.15 { 0 } else { 3 }));
+        let rest =
+            if nav.line_clear_but_for(Mark::Enemy, at, next, mover.mobility) { RETRY_AFTER } else { 4 };
+        (trip.corners, trip.gives_up) = (Vec::new(), Some(now + rest));
         return None;
     }
     let reverse = trip.errand == Errand::BackAway;
     let room = if trip.corners.len() == 1 { gap } else { gap + 0.5 };
-    Some(Steer { to: next, road_speed: mover.road_speed * if reverse { 0.45 } else { 1.0 }, room, reverse })
+    let road_speed = mover.road_speed * if reverse { 0.45 } else { 1.0 };
+    Some(Steer { to: next, speed: road_speed, road_speed, marching: road_speed, room, reverse })
 }
 
 impl Errand {

@@ -1,9 +1,9 @@
 //! A march's progress through its waypoints, and the task of each leg.
 
-use super::march::{March, Phase};
+use super::march::{March, Phase, Progress};
 use super::planner::Client;
-use super::{Drive, planning, station};
-use crate::nav::Mobility;
+use super::station::{self, Stop};
+use super::{Errand, errands, planning, shape};
 use crate::scenario::{Role, Task, UnitId, Wait, Waypoint};
 use crate::sim::field::Field;
 use crate::sim::ground::{self, OBSTACLES};
@@ -39,7 +39,9 @@ fn advance(field: &mut Field, march: &mut March) -> bool {
     let now = field.now();
     let task = march.waypoints[0].task;
     march.members.retain(|member| field.units.body(member.unit).status.is_alive());
-    if march.members.is_empty() || (!march.searching && march.legs.is_empty()) {
+    if !march.members.iter().any(|member| field.units.body(member.unit).is_active())
+        || (!march.searching && march.legs.is_empty())
+    {
         return false;
     }
     match march.phase {
@@ -68,6 +70,8 @@ fn advance(field: &mut Field, march: &mut March) -> bool {
         Phase::Planning if march.searching => stand(field, march, Activity::Planning),
         Phase::Planning => {
             march.phase = Phase::Marching;
+            shape::fall_in(field, march, 0.0);
+            look_round(field, march);
             return advance(field, march);
         }
         Phase::Marching => return travel(field, march, task),
@@ -93,9 +97,7 @@ fn stand(field: &mut Field, march: &March, activity: Activity) {
 }
 
 fn travel(field: &mut Field, march: &mut March, task: Task) -> bool {
-    if task == Task::Contact
-        && march.members.iter().any(|member| !field.units.get(member.unit).eyes.seen.is_empty())
-    {
+    if task == Task::Contact && is_in_contact(field, march) {
         return false;
     }
     if task == Task::Assault && march.legs[0].1 - march.point <= DISMOUNT_RANGE.cells() {
@@ -105,17 +107,20 @@ fn travel(field: &mut Field, march: &mut March, task: Task) -> bool {
     let stop = (0..march.legs.len()).find(|leg| halts_at(march, *leg)).unwrap_or(march.legs.len() - 1);
     let end = march.legs[stop].1;
     let obstacle = (task == Task::Breach).then(|| obstacle_ahead(field, march)).flatten();
-    let limit = obstacle.map_or(end, |(_, along)| (along - 1.2).clamp(0.0, end));
-    let all_halted = station::keep(field, march, limit);
+    let stop_at = match obstacle {
+        Some((_, along)) => Stop { along: (along - 1.2).clamp(0.0, end), deploys: false },
+        None => Stop { along: end, deploys: stop == 0 },
+    };
+    let stopped = station::keep(field, march, stop_at);
     if stop > 0 && march.point >= march.legs[0].1 && !march.searching {
         march.leg_start = march.legs.remove(0).1;
         march.waypoints.remove(0);
-        station::take_shape(field, march);
-    } else if all_halted && !march.searching {
+        shape::take_shape(field, march);
+        look_round(field, march);
+    } else if stopped && stop == 0 && !march.searching {
         if obstacle.is_none() && task != Task::Demolish {
             return arrive(field, march);
         }
-        march.members.iter_mut().for_each(|member| member.halted = false);
         let seconds = if task == Task::Demolish {
             DEMOLITION_TIME
         } else {
@@ -124,6 +129,23 @@ fn travel(field: &mut Field, march: &mut March, task: Task) -> bool {
         march.phase = Phase::Working { until: field.now() + seconds };
     }
     true
+}
+
+/// Enemies that were already in view when the leg began count only once they come to blows.
+fn is_in_contact(field: &Field, march: &March) -> bool {
+    march.members.iter().map(|member| field.units.get(member.unit)).any(|unit| {
+        unit.eyes.seen.iter().any(|enemy| !march.in_view.contains(enemy))
+            || unit.arms.aim.is_some_and(|aim| aim.worth_halting)
+            || unit.condition.under_fire(field.now(), 1).is_some()
+    })
+}
+
+fn look_round(field: &Field, march: &mut March) {
+    march.in_view.clear();
+    if march.waypoints[0].task == Task::Contact {
+        let tracks = field.knowledge[march.side].tracks.iter();
+        march.in_view.extend(tracks.filter(|(_, track)| track.contact.in_sight).map(|(enemy, _)| *enemy));
+    }
 }
 
 fn halts_at(march: &March, leg: usize) -> bool {
@@ -154,10 +176,11 @@ fn unload(field: &mut Field, march: &March) {
 /// The first known obstacle on the next few cells of the route, and how far along it is.
 fn obstacle_ahead(field: &Field, march: &March) -> Option<(Cell, f32)> {
     let nav = field.knowledge[march.side].chart.nav();
-    let mobility = Mobility::of_group(&planning::movers(field, march));
+    let mobility = planning::mobility(field, march);
     let marked = |cell: &Cell| OBSTACLES.iter().any(|mark| nav.has_mark(*cell, *mark));
+    let head = march.members.iter().map(|member| member.along).fold(march.leg_start, f32::max);
     let mut steps =
-        (0..48).map(|step| march.point + step as f32 * 0.25).take_while(|along| *along <= march.legs[0].1);
+        (0..48).map(|step| head + step as f32 * 0.25).take_while(|along| *along <= march.legs[0].1);
     steps.find_map(|along| {
         let (from, to) = (march.rail.at(along).0, march.rail.at(along + 0.25).0);
         let stopped = marked(&to.cell()) || !nav.line_clear(from, to, mobility);
@@ -179,6 +202,7 @@ fn finish_work(field: &mut Field, march: &mut March, task: Task) -> bool {
             OBSTACLES.into_iter().for_each(|mark| ground::alter(field, cell, mark, false, Some(march.side)));
         }
         field.log.report(march.side, Event::Breached { formation: march.formation, at });
+        shape::fall_in(field, march, march.rear());
     }
     true
 }
@@ -186,10 +210,12 @@ fn finish_work(field: &mut Field, march: &mut March, task: Task) -> bool {
 /// Does what the waypoint asks, and says whether there is another.
 fn arrive(field: &mut Field, march: &mut March) -> bool {
     let waypoint = march.waypoints[0].clone();
+    let afield: Vec<UnitId> =
+        units(march).into_iter().filter(|unit| field.units.body(*unit).is_active()).collect();
     if matches!(waypoint.task, Task::Dismount | Task::Assault | Task::Defend) {
         unload(field, march);
     }
-    let (at, direction) = march.rail.at(march.legs[0].1 - 0.01);
+    let at = march.rail.at(march.legs[0].1).0;
     let rest = match &march.circuit {
         Some(circuit) if march.waypoints.len() == 1 && march.rail.length() > 1.0 => circuit.clone(),
         _ => march.waypoints[1..].to_vec(),
@@ -200,12 +226,13 @@ fn arrive(field: &mut Field, march: &mut March) -> bool {
         planning::ask(field, march);
         return true;
     }
-    let travelled = if waypoint.task == Task::Reverse { -direction } else { direction };
-    let facing = waypoint.facing.or((travelled.length() > 0.5).then(|| travelled.bearing()));
+    let facing = shape::final_facing(march, march.legs[0].1);
     for member in &march.members {
         field.units.get_mut(member.unit).drive.face = facing;
+        if member.progress != Progress::Halted && afield.contains(&member.unit) {
+            errands::send(field, member.unit, member.place, Errand::Position);
+        }
     }
-    station::settle(field, march, &waypoint, at, facing);
     if waypoint.task == Task::Defend {
         combat::take_positions(field, &units(march));
     }
@@ -219,15 +246,6 @@ fn disband(field: &mut Field, march: &March) {
     field.planner.cancel(march.side, Client::March(march.id));
     let activity = if march.cut_short { Activity::NoRoute } else { Activity::Idle };
     for member in &march.members {
-        let drive = field.units.get_mut(member.unit).drive.into_inner();
-        *drive = Drive {
-            march: None,
-            task: None,
-            steer: None,
-            activity,
-            held_up: 0,
-            errand: drive.errand.take(),
-            ..*drive
-        };
+        field.units.get_mut(member.unit).drive.leave_march(activity);
     }
 }

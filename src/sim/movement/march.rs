@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::planner::{Client, Leg};
 use super::rail::Rail;
 use super::slots::Slot;
-use super::{Drive, Errand, planning};
+use super::{Errand, planning};
 use crate::scenario::{FormationId, Recipient, SideId, Tick, UnitId, Wait, Waypoint};
 use crate::sim::field::Field;
 use crate::sim::{Activity, MarchView};
 use crate::terrain::{Metres, Point};
+
+/// No rail is longer, and a cell added to this still counts.
+const MOST_CELLS: f32 = 8e6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -35,8 +38,22 @@ pub struct March {
     pub leg_start: f32,
     pub point: f32,
     pub phase: Phase,
-    /// It is in column, whatever its shape, until this tick.
-    pub folded_until: Tick,
+    /// Cells from the rail to its farthest wing when it is open, and from its point to its tail as it is now.
+    pub breadth: f32,
+    pub depth: f32,
+    /// How many members were out of their carriers when last counted.
+    pub afield: usize,
+    /// How far along the rail it has looked for narrow places, and for how many cells that has been bad going.
+    pub scouted: f32,
+    pub pinched: u8,
+    /// The stretch of rail that it last found too narrow for its shape.
+    pub defile: Option<(f32, f32)>,
+    /// It is in column, whatever its shape.
+    pub folded: bool,
+    /// Its members are making for their places at the stop.
+    pub closing: bool,
+    /// An enemy bars its way, or every member has long been held up.
+    pub stuck: bool,
     /// News has made its route doubtful.
     pub stale: bool,
     pub searching: bool,
@@ -45,20 +62,38 @@ pub struct March {
     pub cut_short: bool,
     /// It is breaking contact by itself.
     pub withdrawal: bool,
-    /// In bounding overwatch, the number of bounds made.
-    pub bounds: u32,
+    /// In a move to contact, the enemies that its side had in view when the leg began.
+    pub in_view: Vec<UnitId>,
+    /// In bounding overwatch, whose turn it is.
+    pub odd_half_moves: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Member {
     pub unit: UnitId,
-    /// How far along the rail it has come.
+    pub slot: Slot,
+    /// How far along the rail it has come, less any way that it has to go to get there.
     pub along: f32,
-    /// Its slot in the march's shape, and how far back it is in column.
-    pub open: Slot,
-    pub file: f32,
-    /// It stands at the end of the leg.
-    pub halted: bool,
+    /// The point that it drives at, which is `aim_along` the rail and `right` of it.
+    pub aim: Point,
+    pub aim_along: f32,
+    pub right: f32,
+    /// How far to the right it is making for: as much of its slot as there is room for.
+    pub lane: f32,
+    /// Where it will stand, once the march is closing.
+    pub place: Point,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Progress {
+    OnRail,
+    /// Driving straight to its place.
+    Parking,
+    /// On an errand to its place.
+    Sent,
+    Halted,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -85,7 +120,23 @@ impl March {
             && (self.legs.is_empty() || !self.rail.is_empty())
             && (self.legs.is_empty()
                 <= matches!(self.phase, Phase::Starting | Phase::Planning | Phase::Mounting { .. }))
-            && self.rail.corners().all(on_map)
+            && self.rail.corners().all(&on_map)
+            && self.members.iter().all(|member| on_map(member.aim) && on_map(member.place))
+            && self.figures().all(|figure| figure.abs() < MOST_CELLS)
+    }
+
+    fn figures(&self) -> impl Iterator<Item = f32> {
+        let members = self.members.iter().flat_map(|member| {
+            [member.slot.behind, member.slot.right, member.along, member.aim_along, member.right, member.lane]
+        });
+        let own = [self.leg_start, self.point, self.breadth, self.depth, self.scouted, self.rail.length()];
+        members.chain(own).chain(self.legs.iter().map(|(_, end)| *end))
+    }
+
+    /// How far along the current leg its last member is, leaving out any that have strayed.
+    pub fn rear(&self) -> f32 {
+        let last = self.members.iter().map(|member| member.along).fold(self.point, f32::min);
+        last.max(self.point - self.depth - 6.0).max(self.leg_start).min(self.legs[0].1)
     }
 
     pub fn view(&self) -> MarchView {
@@ -147,7 +198,9 @@ pub fn begin<'a>(
     patrol: bool,
 ) -> Option<&'a mut March> {
     let mut units = field.stage().addressees(&who);
-    units.retain(|unit| field.units.body(*unit).status.is_alive());
+    units.retain(|unit| {
+        field.units.body(*unit).status.is_alive() && !field.units.get(*unit).condition.immobilised
+    });
     if units.is_empty() {
         return None;
     }
@@ -158,7 +211,20 @@ pub fn begin<'a>(
         let mut unit = field.units.get_mut(*unit);
         (unit.drive.march, unit.drive.defending, unit.drive.face) = (Some(id), false, None);
     }
-    let member = |unit| Member { unit, along: 0.0, open: Slot::default(), file: 0.0, halted: false };
+    let member = |unit| {
+        let (at, slot) = (field.units.body(unit).at, Slot::default());
+        Member {
+            unit,
+            slot,
+            along: 0.0,
+            aim: at,
+            aim_along: 0.0,
+            right: 0.0,
+            lane: 0.0,
+            place: at,
+            progress: Progress::OnRail,
+        }
+    };
     let mut march = March {
         id,
         side,
@@ -172,13 +238,22 @@ pub fn begin<'a>(
         leg_start: 0.0,
         point: 0.0,
         phase: Phase::Starting,
-        folded_until: Tick(0),
+        breadth: 0.0,
+        depth: 0.0,
+        afield: 0,
+        scouted: 0.0,
+        pinched: 0,
+        defile: None,
+        folded: false,
+        closing: false,
+        stuck: false,
         stale: false,
         searching: false,
         planned_at: field.now(),
         cut_short: false,
         withdrawal: false,
-        bounds: 0,
+        in_view: Vec::new(),
+        odd_half_moves: true,
     };
     planning::ask(field, &mut march);
     field.marches.all.push(march);
@@ -191,9 +266,8 @@ pub fn halt(field: &mut Field, units: &[UnitId]) {
         let side = field.stage().tag(*id).side;
         let mut unit = field.units.get_mut(*id);
         let march = unit.drive.march;
-        let flight = unit.drive.errand.take().filter(|trip| trip.errand == Errand::Flight);
-        let Drive { face, defending, .. } = *unit.drive;
-        *unit.drive = Drive { errand: flight, face, defending, activity: Activity::Idle, ..Drive::default() };
+        unit.drive.errand.take_if(|trip| trip.errand != Errand::Flight);
+        unit.drive.leave_march(Activity::Idle);
         if let Some(place) = march.and_then(|march| field.marches.place_of(march)) {
             field.marches.all[place].members.retain(|member| member.unit != *id);
             if field.marches.all[place].members.is_empty() {

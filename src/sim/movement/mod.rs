@@ -5,13 +5,16 @@
 
 mod driving;
 mod errands;
+mod lanes;
 mod legs;
 mod march;
 mod planner;
 mod planning;
 mod rail;
+mod shape;
 mod slots;
 mod station;
+mod traffic;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -43,9 +46,17 @@ pub struct Drive {
     pub defending: bool,
     /// Seconds for which it has wanted to move and has not.
     pub held_up: u16,
+    /// The direction in which other traffic expects it to go; zero while it is parked.
+    way: Point,
+    swerve: traffic::Swerve,
 }
 
 impl Drive {
+    /// Forgets the march, and keeps what belongs to the unit itself.
+    fn leave_march(&mut self, activity: Activity) {
+        (self.march, self.task, self.steer, self.activity, self.held_up) = (None, None, None, activity, 0);
+    }
+
     /// Every point that it may make for.
     pub fn places(&self) -> impl Iterator<Item = Point> {
         let errand = self.errand.iter().flat_map(|trip| trip.corners.iter().chain([&trip.goal]));
@@ -57,8 +68,10 @@ impl Drive {
 pub struct Steer {
     /// The way there is clear, as far as the side knows.
     pub to: Point,
-    /// Metres a second on a road.
+    /// Metres a second: what it wants now, the most that it may do on a road, and its steady pace on one.
+    pub speed: f32,
     pub road_speed: f32,
+    pub marching: f32,
     /// Cells that it may go before it must stand.
     pub room: f32,
     pub reverse: bool,

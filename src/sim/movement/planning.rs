@@ -1,21 +1,23 @@
 //! Asking for a march's route, taking delivery, and asking again when news spoils it.
 
-use super::march::{March, Phase};
+use super::march::{March, Member, Phase};
 use super::planner::{Client, Leg, Plan};
 use super::rail::Rail;
-use super::{errands, station};
+use super::{errands, shape};
 use crate::nav::{Mobility, Mover, NavMap, PathMode};
 use crate::scenario::{Area, SideId, Task, Waypoint};
 use crate::sim::Event;
 use crate::sim::field::Field;
 use crate::sim::ground::OBSTACLES;
-use crate::terrain::{Cell, Class, Metres, Point, Terrain};
+use crate::terrain::{Cell, Class, Point, Terrain};
 
 /// How many cells a blocked waypoint may be moved.
 const GOAL_SLACK: u16 = 4;
 /// The fewest seconds between two plans for one march: for an obstacle, and for a new threat.
 const REPLAN_AFTER: u32 = 3;
 const RETHINK_AFTER: u32 = 20;
+/// The same for a march that has stuck fast.
+const RETRY_AFTER: u32 = 60;
 
 pub fn plan(mut field: Field) {
     let now = field.now();
@@ -33,7 +35,10 @@ pub fn plan(mut field: Field) {
         }
         let closed = std::mem::take(&mut field.knowledge[side].closed);
         for march in marches.iter_mut().filter(|march| march.side == side) {
-            march.stale = march.stale || is_blocked(&field, march, &closed) || is_threatened(&field, march);
+            let stuck =
+                march.stuck && march.phase == Phase::Marching && now.since(march.planned_at) >= RETRY_AFTER;
+            march.stale =
+                march.stale || stuck || is_blocked(&field, march, &closed) || is_threatened(&field, march);
             let rested = now.since(march.planned_at) >= REPLAN_AFTER;
             if march.stale && rested && !march.searching && field.planner.has_room(side) {
                 ask(&mut field, march);
@@ -44,7 +49,7 @@ pub fn plan(mut field: Field) {
 }
 
 /// The kinds of unit that set a march's pace and choose its ground.
-pub fn movers(field: &Field, march: &March) -> Vec<Mover> {
+fn movers(field: &Field, march: &March) -> Vec<Mover> {
     let mut movers = Vec::new();
     let mounting = march.waypoints[0].task == Task::Mount
         && march.phase != Phase::Planning
@@ -61,14 +66,20 @@ pub fn movers(field: &Field, march: &March) -> Vec<Mover> {
     movers
 }
 
+pub fn mobility(field: &Field, march: &March) -> Mobility {
+    Mobility::of_group(&movers(field, march))
+}
+
 fn is_blocked(field: &Field, march: &March, closed: &[Cell]) -> bool {
     if closed.is_empty() || march.waypoints[0].task == Task::Breach {
         return false;
     }
     if march.searching {
-        // The route on its way was made without this news, and may need it if it is close.
-        let here = field.units.body(march.members[0].unit).at;
-        return closed.iter().any(|cell| cell.centre().distance(here) < Metres(1000.0));
+        // The route on its way may have been made without this news, so it is checked on delivery.
+        return true;
+    }
+    if march.legs.is_empty() {
+        return false;
     }
     let near = |a: Point, b: Point| {
         let within = |at: f32, a: f32, b: f32| at >= a.min(b) - 1.5 && at <= a.max(b) + 1.5;
@@ -76,9 +87,9 @@ fn is_blocked(field: &Field, march: &March, closed: &[Cell]) -> bool {
     };
     let nav = field.knowledge[march.side].chart.nav();
     let mut stretches =
-        march.rail.stretches(march.point, march.rail.length()).filter(|(a, b, _)| near(*a, *b)).peekable();
+        march.rail.stretches(march.rear(), march.rail.length()).filter(|(a, b, _)| near(*a, *b)).peekable();
     stretches.peek().is_some() && {
-        let mobility = Mobility::of_group(&movers(field, march));
+        let mobility = mobility(field, march);
         stretches.any(|(a, b, _)| !nav.line_clear(a, b, mobility))
     }
 }
@@ -92,8 +103,11 @@ fn is_threatened(field: &Field, march: &March) -> bool {
         && (waited >= RETHINK_AFTER && waited.is_multiple_of(5))
         && march.waypoints.iter().any(|waypoint| waypoint.path == PathMode::Covered)
         && march.rail.stretches(march.point, march.rail.length()).any(|(a, b, _)| {
-            let slack = a.distance(b).0;
-            knowledge.threats.iter().any(|threat| threat.at.centre().distance(a).0 <= threat.reach.0 + slack)
+            knowledge.threats.iter().any(|threat| {
+                let (at, direction) = (threat.at.centre(), (b - a).direction());
+                let nearest = a + direction * (at - a).dot(direction).clamp(0.0, (b - a).length());
+                nearest.distance(at) <= threat.reach
+            })
         })
 }
 
@@ -111,8 +125,19 @@ pub fn ask(field: &mut Field, march: &mut March) {
     });
 }
 
-/// The cell of the member nearest to the middle, among those that the route must suit.
+/// The tail of a march that is under way, so that all of it stands along the new route. Otherwise the cell of
+/// the member nearest to the middle, among those that the route must suit.
 fn start(field: &Field, march: &March, mobility: Mobility) -> Option<Cell> {
+    if march.phase == Phase::Marching && !march.stuck && !march.legs.is_empty() {
+        let (nav, tail) = (field.knowledge[march.side].chart.nav(), march.rail.at(march.rear()).0);
+        let beside = |member: &Member| {
+            let at = field.units.body(member.unit).at;
+            (at - tail).length() < 6.0 && nav.line_clear(at, tail, mobility)
+        };
+        if nav.passable(tail.cell(), mobility) && march.members.iter().any(beside) {
+            return Some(tail.cell());
+        }
+    }
     let places = || {
         let active = march.members.iter().filter(|member| field.units.body(member.unit).is_active());
         let suited = active.filter(|member| field.stage().kind(member.unit).class == mobility.class);
@@ -140,13 +165,14 @@ fn search(nav: &NavMap, from: Cell, waypoints: &[Waypoint], movers: &[Mover], pa
     for waypoint in &waypoints {
         let opened = (waypoint.task == Task::Breach).then(|| with_lane(nav, at, waypoint.to));
         let nav = opened.as_ref().unwrap_or(nav);
-        let Some(to) = goal(nav, at, waypoint, mobility) else { break };
-        let Some(points) = nav.course(at, to, waypoint.path, mobility) else { break };
+        let course = |to| nav.course(at, to, waypoint.path, mobility);
+        let direct = (waypoint.task != Task::Demolish).then(|| course(waypoint.to)).flatten();
+        let Some(points) = direct.or_else(|| course(goal(nav, at, waypoint, mobility)?)) else { break };
+        at = points[points.len() - 1].cell();
         plan.legs.push(Leg {
             seconds: nav.seconds_along(&points, movers) / waypoint.task.pace(),
             points: points.into(),
         });
-        at = to;
     }
     plan
 }
@@ -201,7 +227,7 @@ fn take_delivery(field: &mut Field, march: &mut March, plan: Plan) {
         march.waypoints.truncate(plan.legs.len().max(1));
     }
     let before = (march.phase == Phase::Marching).then(|| march.view().seconds_left);
-    (march.rail, march.leg_start, march.point, march.bounds) = (Rail::default(), 0.0, 0.0, 0);
+    (march.rail, march.leg_start, march.point, march.stuck) = (Rail::default(), 0.0, 0.0, false);
     march.legs.clear();
     for leg in plan.legs.into_iter().take(march.waypoints.len()) {
         march.rail.extend(&leg.points);
@@ -210,11 +236,20 @@ fn take_delivery(field: &mut Field, march: &mut March, plan: Plan) {
     if march.legs.is_empty() {
         return;
     }
-    station::fall_in(field, march);
+    march.stale = march.stale && {
+        let (nav, mobility) = (field.knowledge[march.side].chart.nav(), mobility(field, march));
+        march
+            .rail
+            .stretches(0.0, march.rail.length())
+            .any(|(from, to, _)| !nav.line_clear(from, to, mobility))
+    };
+    if march.phase == Phase::Marching {
+        shape::fall_in(field, march, 0.0);
+    }
     if let Some(delay) =
         before.map(|before| (march.view().seconds_left - before) as i32).filter(|delay| delay.abs() >= 15)
     {
-        let at = march.rail.at(0.0).0;
+        let at = march.rail.at(march.point).0;
         field.log.report(march.side, Event::Rerouted { formation: march.formation, at, delay });
     }
 }

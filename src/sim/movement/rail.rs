@@ -45,11 +45,16 @@ impl Rail {
         match self.corners[self.segment(along)..] {
             [(from, start), (to, end), ..] => {
                 let direction = (to - from) * (1.0 / (end - start).max(1e-6));
-                (from + direction * (along.clamp(start, end.max(start)) - start), direction)
+                (if along >= end { to } else { from + direction * (along - start).max(0.0) }, direction)
             }
             [(only, _)] => (only, Point::ZERO),
             [] => (Point::ZERO, Point::ZERO),
         }
+    }
+
+    /// How far along the next corner is.
+    pub fn corner_after(&self, along: f32) -> f32 {
+        self.corners.get(self.segment(along) + 1).map_or(along, |(_, along)| *along)
     }
 
     /// Each stretch that overlaps `from..to`, cut to fit: its two ends, and how far along it starts.

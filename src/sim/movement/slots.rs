@@ -14,7 +14,11 @@ pub struct Slot {
 
 impl Slot {
     pub fn turned_to(self, facing: Bearing) -> Point {
-        let ahead = facing.direction();
+        self.offset(facing.direction())
+    }
+
+    /// From the point of a formation that faces `ahead`.
+    pub fn offset(self, ahead: Point) -> Point {
         ahead.right() * self.right - ahead * self.behind
     }
 }
@@ -32,18 +36,16 @@ pub fn slot(shape: Shape, rank: usize, spacing: Metres) -> Slot {
     Slot { behind: behind * spacing.cells(), right: right * spacing.cells() }
 }
 
-/// The slots of platoons of these sizes, in order: the platoons take the shape, and so does each one.
-pub fn slots(shape: Shape, platoons: &[usize], spacing: Metres) -> Vec<Slot> {
-    if shape == Shape::Column {
-        return (0..platoons.iter().sum()).map(|rank| slot(shape, rank, spacing)).collect();
-    }
-    let widest = platoons.iter().copied().max().unwrap_or(0) as f32;
-    let between = Metres(spacing.0 * (widest + 0.5));
-    let placed = platoons.iter().enumerate().flat_map(|(place, size)| {
-        let base = slot(shape, place, between);
-        (0..*size)
-            .map(move |rank| slot(shape, rank, spacing))
-            .map(move |own| Slot { behind: base.behind + own.behind, right: base.right + own.right })
-    });
-    placed.collect()
+/// The slots of the leaders of platoons of these sizes, in order.
+pub fn platoon_slots(shape: Shape, sizes: &[usize], spacing: Metres) -> Vec<Slot> {
+    let widest = sizes.iter().copied().max().unwrap_or(0) as f32;
+    let leader = |place: usize| match shape {
+        // A wider gap marks where each platoon begins.
+        Shape::Column => {
+            let ahead = sizes[..place].iter().sum::<usize>() as f32 + place as f32 * 0.5;
+            Slot { behind: ahead * spacing.cells(), right: 0.0 }
+        }
+        _ => slot(shape, place, Metres(spacing.0 * (widest + 0.5))),
+    };
+    (0..sizes.len()).map(leader).collect()
 }

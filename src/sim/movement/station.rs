@@ -1,231 +1,243 @@
-//! Keeping station: where each member of a march steers this tick.
+//! Keeping station. The march's *point* runs along the rail at the slowest member's pace, and eases off when
+//! anyone falls too far behind. Each member goes as fast as keeps it in its slot behind that point.
 
-use super::march::{March, Member};
-use super::slots::{Slot, slots};
-use super::{Errand, Steer, errands};
-use crate::nav::{Mobility, NavMap, PathMode};
-use crate::scenario::{Shape, Task, Waypoint};
+use super::lanes::{self, Verges};
+use super::march::{March, Member, Progress};
+use super::{Errand, Steer, errands, shape};
+use crate::nav::Mark;
+use crate::scenario::Task;
 use crate::sim::Activity;
 use crate::sim::field::Field;
-use crate::terrain::{Bearing, Metres, Point};
+use crate::sim::unit::UnitRef;
+use crate::terrain::{CELL_METRES, Point};
 
-/// Cells that a member may get ahead of the slowest.
-const SLACK: f32 = 4.0;
-/// Cells ahead at which a unit aims.
-const LOOK_AHEAD: f32 = 2.0;
-/// Seconds for which a formation stays in column after the last narrow place.
-const FOLD_TIME: u32 = 8;
+/// How much faster than its marching speed a unit goes to close up.
+pub const HURRY: f32 = 1.15;
+/// The share of its distance from its slot that a unit makes up each second.
+const KEENNESS: f32 = 0.25;
+/// Cells that a member may lag before the march stands for it, and more for each cell of the march's depth.
+const SLACK: (f32, f32) = (6.0, 0.3);
+/// The least that a unit aims ahead, in cells; and the same in seconds of its travel.
+const LEAD: (f32, f32) = (1.2, 2.5);
+/// Members make for their final places when the point is this many cells from the end.
+const CLOSING: f32 = 3.0;
+/// Cells short of an enemy on its only way at which a march waits.
+const STAND_OFF: f32 = 2.5;
 /// Cells that each half goes past the other in bounding overwatch.
 const BOUND: f32 = 7.0;
 /// A member held up for this many seconds is no longer waited for.
 const LEFT_BEHIND: u16 = 90;
 
-/// Finds each member's place on a new rail, and puts them in order of march: the leading platoon
-/// first, and within each platoon the leading unit.
-pub fn fall_in(field: &Field, march: &mut March) {
-    let stage = field.stage();
-    let first_leg = march.legs[0].1;
-    let mut ranked: Vec<(f32, Member)> = Vec::new();
-    for member in &march.members {
-        let at = field.units.body(member.unit).at;
-        let reach = ((at - march.rail.at(0.0).0).length() * 1.2).min(first_leg);
-        let along = march.rail.nearest(at, 0.0, reach);
-        let lead = along - (at - march.rail.at(along).0).length();
-        ranked.push((lead, Member { along, halted: false, ..*member }));
-    }
-    let platoon = |member: &Member| stage.tag(member.unit).platoon;
-    let platoon_lead = |of: &Member| {
-        let leads = ranked.iter().filter(|(_, member)| platoon(member) == platoon(of)).map(|(lead, _)| *lead);
-        leads.fold(f32::MIN, f32::max)
-    };
-    let mut keyed: Vec<_> =
-        ranked.iter().map(|(lead, member)| (platoon_lead(member), *lead, *member)).collect();
-    keyed.sort_by(|a, b| {
-        b.0.total_cmp(&a.0).then(platoon(&a.2).cmp(&platoon(&b.2))).then(b.1.total_cmp(&a.1))
-    });
-    march.members = keyed.into_iter().map(|(.., member)| member).collect();
-    take_shape(field, march);
+/// Where a march must stop, and whether it then deploys or only pauses.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub along: f32,
+    pub deploys: bool,
 }
 
-/// Gives out the slots for the current leg.
-pub fn take_shape(field: &Field, march: &mut March) {
-    let standing = field.command.platoon(march.formation).procedures;
-    let waypoint = &march.waypoints[0];
-    let (shape, spacing) =
-        (waypoint.shape.unwrap_or(standing.shape), waypoint.spacing.unwrap_or(standing.spacing));
-    let mut members: Vec<&mut Member> =
-        march.members.iter_mut().filter(|m| field.units.body(m.unit).is_active()).collect();
-    let platoons =
-        members.chunk_by(|a, b| field.stage().tag(a.unit).platoon == field.stage().tag(b.unit).platoon);
-    let sizes: Vec<usize> = platoons.map(<[_]>::len).collect();
-    let in_file = Metres(spacing.0.min(if shape == Shape::Column { spacing.0 } else { 35.0 }));
-    let places = slots(shape, &sizes, spacing).into_iter().zip(slots(Shape::Column, &sizes, in_file));
-    for (member, (open, column)) in members.iter_mut().zip(places) {
-        (member.open, member.file) = (open, column.behind);
-    }
+/// What the members that are waited for allow.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// Metres a second: on a road, and on the ground at the point.
+    road_speed: f32,
+    speed: f32,
+    /// An enemy stands on the rail just ahead of the point.
+    barred: bool,
+    /// The most cells that any is behind its slot: in each half, odd ranks and even.
+    lags: [f32; 2],
 }
 
-/// Steers every member, no further than `limit`. Says whether all stand at that limit.
-pub fn keep(field: &mut Field, march: &mut March, limit: f32) -> bool {
-    let (stage, now) = (field.stage(), field.now());
-    let task = march.waypoints[0].task;
-    let folded = now < march.folded_until;
-    let slot_of =
-        |member: &Member| if folded { Slot { behind: member.file, right: 0.0 } } else { member.open };
-    let (mut slowest, mut front, mut road_speed) = (f32::MAX, 0.0f32, f32::MAX);
-    let mut halves = [f32::MAX; 2];
+impl Pace {
+    const ANY: Pace = Pace { road_speed: 1e3, speed: 1e3, barred: false, lags: [0.0; 2] };
+}
+
+fn is_waited_for(unit: &UnitRef) -> bool {
+    unit.body.is_active() && !unit.condition.routing && unit.drive.held_up < LEFT_BEHIND
+}
+
+fn is_done(field: &Field, member: &Member) -> bool {
+    member.progress == Progress::Halted || !is_waited_for(&field.units.get(member.unit))
+}
+
+/// Steers every member for one tick. Says whether they have reached the stop.
+pub fn keep(field: &mut Field, march: &mut March, stop: Stop) -> bool {
+    let mut pace = take_stock(field, march);
+    if let Some(pace) = &mut pace
+        && !march.closing
+    {
+        move_point(march, pace, stop);
+        if stop.deploys && !pace.barred && march.point >= stop.along - CLOSING {
+            march.point = stop.along;
+            shape::choose_places(field, march, stop.along);
+        } else if lanes::look_ahead(field, march, false) {
+            shape::take_shape(field, march);
+        }
+    }
+    if march.closing {
+        let mut half = march.members.iter().skip(usize::from(march.odd_half_moves)).step_by(2);
+        march.odd_half_moves ^= half.all(|member| is_done(field, member));
+    }
+    march.stuck = pace.is_none_or(|pace| pace.barred);
+    // With nobody to wait for, those who are held up keep trying.
+    let pace = pace.unwrap_or(Pace::ANY);
+    let (mut all_there, mut any_there) = (true, false);
+    for rank in 0..march.members.len() {
+        let mut member = march.members[rank];
+        if !field.units.body(member.unit).is_active() {
+            continue;
+        }
+        let (steer, activity) = steer(field, march, &mut member, rank, pace, stop);
+        march.members[rank] = member;
+        all_there &= is_done(field, &member);
+        any_there |= member.progress == Progress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
+        let activity =
+            if march.withdrawal && activity == Activity::Moving { Activity::Withdrawing } else { activity };
+        let drive = field.units.get_mut(member.unit).drive.into_inner();
+        (drive.steer, drive.activity, drive.task) = (steer, activity, Some(march.waypoints[0].task));
+    }
+    any_there && (all_there || !stop.deploys)
+}
+
+/// Brings each member's progress up to date. None if nobody is waited for.
+fn take_stock(field: &mut Field, march: &mut March) -> Option<Pace> {
+    let nav = field.knowledge[march.side].chart.nav();
+    let (point, ahead) = march.rail.at(march.point);
+    let mut pace = Pace::ANY;
+    let (mut afield, mut last_kind) = (0, None);
     for (rank, member) in march.members.iter_mut().enumerate() {
         let unit = field.units.get(member.unit);
         if !unit.body.is_active() {
             continue;
         }
-        member.along = march
-            .rail
-            .nearest(unit.body.at, member.along, (member.along + LOOK_AHEAD + 1.0).min(limit))
-            .max(member.along);
-        front = front.max(member.along);
-        if unit.condition.routing || unit.drive.held_up >= LEFT_BEHIND || member.halted {
+        afield += 1;
+        member.along = member.aim_along - (member.aim - unit.body.at).length();
+        if !is_waited_for(&unit) {
             continue;
         }
-        let slot = slot_of(member);
-        let astray =
-            ((unit.body.at - march.rail.at(member.along).0).length() - member.open.right.abs()).max(0.0);
-        let progress = member.along + slot.behind - astray;
-        slowest = slowest.min(progress);
-        halves[rank % 2] = halves[rank % 2].min(progress);
-        road_speed = road_speed.min(stage.kind(member.unit).mover().road_speed);
-    }
-    march.point = front;
-    let bounding = task == Task::Bound && halves.iter().all(|half| *half < f32::MAX);
-    if bounding && halves[march.bounds as usize % 2] >= halves[1 - march.bounds as usize % 2] + BOUND - 0.5 {
-        march.bounds += 1;
-    }
-    let mut all_halted = true;
-    for rank in 0..march.members.len() {
-        let member = march.members[rank];
-        let unit = field.units.get(member.unit);
-        let counts = !unit.condition.routing && unit.drive.held_up < LEFT_BEHIND;
-        if !unit.body.is_active() {
-            continue;
+        pace.lags[rank % 2] = pace.lags[rank % 2].max(march.point - member.slot.behind - member.along);
+        let kind = field.stage().tag(member.unit).kind;
+        if last_kind.replace(kind) != Some(kind) {
+            let mover = field.stage().rules()[kind].mover();
+            pace.road_speed = pace.road_speed.min(mover.road_speed);
+            pace.speed = pace.speed.min(mover.road_speed * nav.pace(point, ahead, mover.mobility));
+            pace.barred |= march.rail.stretches(march.point, march.point + STAND_OFF).any(|(from, to, _)| {
+                !nav.line_clear(from, to, mover.mobility)
+                    && nav.line_clear_but_for(Mark::Enemy, from, to, mover.mobility)
+            });
         }
-        let slot = slot_of(&member);
-        let watching = bounding && rank % 2 != march.bounds as usize % 2;
-        let allowed = if bounding { halves[1 - rank % 2] + BOUND } else { slowest + SLACK };
-        let end = (limit - slot.behind).max(0.0);
-        let room = (allowed - slot.behind).min(end) - member.along;
-        let engaging = matches!(task, Task::Advance | Task::Bound | Task::Defend)
-            && unit.arms.aim.is_some_and(|aim| aim.worth_halting);
-        let (nav, at) = (field.knowledge[march.side].chart.nav(), unit.body.at);
-        let mobility = stage.kind(member.unit).mobility();
-        if !folded
-            && slot.right != 0.0
-            && !member.halted
-            && stage.tag(member.unit).key.is_due(now, 2)
-            && !lane_is_open(nav, march, &member, mobility)
-            || folded
-                && member.open.right != 0.0
-                && stage.tag(member.unit).key.is_due(now, 4)
-                && !lane_is_open(nav, march, &member, mobility)
-        {
-            march.folded_until = now + FOLD_TIME;
-        }
-        let target = (member.along + LOOK_AHEAD).min(end.max(member.along));
-        let aim = aim(nav, march, at, member.along, target, slot.right, mobility);
-        let there = member.along >= end - 1.0
-            && (aim.is_some_and(|to| (to - at).length() < 0.25) || unit.drive.held_up > 6);
-        let halted = member.halted || there;
-        march.members[rank].halted = halted;
-        all_halted &= halted || !counts;
-        let (steer, activity) = match aim {
-            _ if halted => (None, Activity::KeepingStation),
-            _ if watching => (None, Activity::Overwatch),
-            _ if engaging => (None, Activity::Engaging),
-            None => {
-                errands::send(field, member.unit, march.rail.at(target).0, Errand::Rejoin);
-                (None, Activity::Moving)
-            }
-            Some(to) => {
-                let astray = (to - at).length() - (target - member.along);
-                // Those who lag may go faster than the march, to close up.
-                let hurry = if member.along + slot.behind - astray < front - 1.0 { 1.2 } else { 1.0 };
-                let road_speed = road_speed.min(1e3) * hurry * if bounding { 1.0 } else { task.pace() };
-                let room = if target >= end {
-                    (to - at).length().min(room.max(0.0) + astray.max(0.0) + 0.3)
-                } else {
-                    room + astray
-                };
-                let steer = Steer { to, road_speed, room, reverse: task == Task::Reverse };
-                if room > 0.05 { (Some(steer), Activity::Moving) } else { (None, Activity::KeepingStation) }
-            }
-        };
-        let activity =
-            if march.withdrawal && activity == Activity::Moving { Activity::Withdrawing } else { activity };
-        let mut unit = field.units.get_mut(member.unit);
-        (unit.drive.steer, unit.drive.activity, unit.drive.task) = (steer, activity, Some(task));
     }
-    all_halted && (slowest < f32::MAX || march.members.iter().any(|member| member.halted))
-}
-
-fn lane(march: &March, along: f32, right: f32) -> Point {
-    // A chord gives a direction that swings smoothly round corners.
-    let across = if right == 0.0 {
-        Point::ZERO
-    } else {
-        (march.rail.at(along + 2.0).0 - march.rail.at(along - 2.0).0).direction().right()
-    };
-    march.rail.at(along).0 + across * right
-}
-
-/// Whether the member's place in the open shape, a little way ahead, is as good going as the route.
-fn lane_is_open(nav: &NavMap, march: &March, member: &Member, mobility: Mobility) -> bool {
-    let along = member.along + LOOK_AHEAD * 2.0;
-    let ((middle, direction), wing) = (march.rail.at(along), lane(march, along, member.open.right));
-    if nav.map().cell_at(wing).is_none() || !nav.line_clear(middle, wing, mobility) {
-        return false;
+    if afield > march.afield {
+        // Squads have got out.
+        shape::fall_in(field, march, march.rear());
     }
-    let waypoint = &march.waypoints[0];
-    let fighting = matches!(waypoint.task, Task::Advance | Task::Assault | Task::Bound | Task::Contact);
-    let hidden = |at: Point| nav.map().figures(at.cell()).concealment;
-    nav.pace(wing, direction, mobility)
-        >= nav.pace(middle, direction, mobility) * if fighting { 0.42 } else { 0.72 }
-        && (waypoint.path != PathMode::Covered || hidden(wing) >= hidden(middle) - 0.3)
+    march.afield = afield;
+    last_kind.map(|_| pace)
 }
 
-/// The best point on or beside the rail that can be reached in a straight line.
-fn aim(
-    nav: &NavMap,
-    march: &March,
-    at: Point,
-    along: f32,
-    target: f32,
-    right: f32,
-    mobility: Mobility,
-) -> Option<Point> {
-    let wing = (right != 0.0).then_some((target, right));
-    let nearer = [1.0, 0.5, 0.2].map(|share| (along + (target - along) * share, 0.0));
-    let mut points = wing.into_iter().chain(nearer).map(|(along, right)| lane(march, along, right));
-    points.find(|to| nav.map().cell_at(*to).is_some() && nav.line_clear(at, *to, mobility))
-}
-
-/// Opens a halted formation into its shape about the waypoint, turned to its final facing.
-pub fn settle(
-    field: &mut Field,
-    march: &mut March,
-    waypoint: &Waypoint,
-    point: Point,
-    facing: Option<Bearing>,
-) {
-    let Some(facing) = facing.filter(|_| waypoint.facing.is_some() || waypoint.task == Task::Defend) else {
+fn move_point(march: &mut March, pace: &mut Pace, stop: Stop) {
+    let task = march.waypoints[0].task;
+    if pace.barred {
+        pace.speed = 0.0;
         return;
-    };
-    take_shape(field, march);
-    for member in &march.members {
-        let place = field.stage().map().clamp(point + member.open.turned_to(facing));
-        let (nav, mobility) =
-            (field.knowledge[march.side].chart.nav(), field.stage().kind(member.unit).mobility());
-        let body = field.units.body(member.unit);
-        if body.is_active() && nav.line_clear(body.at, place, mobility) {
-            errands::send(field, member.unit, place, Errand::Position);
+    } else if task == Task::Bound {
+        if pace.lags[usize::from(march.odd_half_moves)] < 0.5 {
+            march.odd_half_moves = !march.odd_half_moves;
+            march.point = (march.point + BOUND).min(stop.along);
         }
+        return;
     }
+    let spare = SLACK.0 + SLACK.1 * march.depth - pace.lags[0].max(pace.lags[1]);
+    pace.speed *= task.pace() * (spare / 2.0).clamp(0.0, 1.0);
+    march.point = (march.point + pace.speed / CELL_METRES).min(stop.along);
+}
+
+fn steer(
+    field: &mut Field,
+    march: &March,
+    member: &mut Member,
+    rank: usize,
+    pace: Pace,
+    stop: Stop,
+) -> (Option<Steer>, Activity) {
+    let (unit, task) = (field.units.get(member.unit), march.waypoints[0].task);
+    let (at, on_errand) = (unit.body.at, unit.drive.errand.is_some());
+    let engaging = matches!(task, Task::Advance | Task::Bound | Task::Defend)
+        && unit.arms.aim.is_some_and(|aim| aim.worth_halting);
+    if march.closing
+        && ((member.place - at).length() < 0.02 || member.progress == Progress::Sent && !on_errand)
+    {
+        member.progress = Progress::Halted;
+    }
+    if member.progress == Progress::Halted {
+        return (None, Activity::KeepingStation);
+    } else if engaging {
+        return (None, Activity::Engaging);
+    } else if task == Task::Bound && (rank % 2 == 1) != march.odd_half_moves {
+        return (None, Activity::Overwatch);
+    }
+    let Some((to, room)) = find_way(field, march, member, stop) else {
+        return (None, Activity::Moving);
+    };
+    let lag = (march.point - member.slot.behind - member.along) * CELL_METRES;
+    let speed = if march.closing { f32::MAX } else { pace.speed + (lag - pace.speed) * KEENNESS };
+    let (speed, room, share) = match task {
+        Task::Bound if !march.closing => (f32::MAX, room.min(lag / CELL_METRES), 1.0),
+        _ => (speed, room, task.pace()),
+    };
+    if room < 0.01 || speed < 0.05 {
+        return (None, Activity::KeepingStation);
+    }
+    let own = field.stage().kind(member.unit).mover().road_speed;
+    // A unit that could go faster than the march still closes up at no more than a trot.
+    let most =
+        (own * HURRY * if task == Task::Reverse { share } else { 1.0 }).min(pace.road_speed * share * 1.7);
+    let marching = pace.road_speed.min(own) * share;
+    (
+        Some(Steer { to, speed, road_speed: most, marching, room, reverse: task == Task::Reverse }),
+        Activity::Moving,
+    )
+}
+
+/// The point that a member drives at, and the cells that it may go before it must stand. Where there is no
+/// clear line, it is sent by a search instead.
+fn find_way(field: &mut Field, march: &March, member: &mut Member, stop: Stop) -> Option<(Point, f32)> {
+    let (stage, unit) = (field.stage(), field.units.get(member.unit));
+    let (nav, at, mobility) =
+        (field.knowledge[march.side].chart.nav(), unit.body.at, stage.kind(member.unit).mobility());
+    let clear = |to| nav.line_clear(at, to, mobility);
+    if let Some(trip) = &unit.drive.errand {
+        if trip.errand != Errand::Rejoin || (member.aim - at).length() > 2.0 || !clear(member.aim) {
+            return None;
+        }
+        errands::recall(field, member.unit);
+        return Some((member.aim, 2.0));
+    }
+    let room = stop.along - member.slot.behind - member.along;
+    if march.closing {
+        let parking = member.progress == Progress::Parking;
+        if (parking || room < CLOSING + member.slot.right.abs() * 0.5) && clear(member.place) {
+            member.progress = Progress::Parking;
+            return Some((member.place, (member.place - at).length()));
+        } else if parking || room < 0.3 {
+            member.progress = Progress::Sent;
+            errands::send(field, member.unit, member.place, Errand::Position);
+            return None;
+        }
+    } else if member.slot.right != 0.0 && stage.tag(member.unit).key.is_due(field.now(), 4) {
+        member.lane = Verges { nav, mobility, waypoint: &march.waypoints[0] }.lane(&march.rail, member);
+    }
+    let lead = LEAD.0.max(unit.body.speed.abs() * LEAD.1 / CELL_METRES);
+    if lanes::lead_on(&march.rail, member, at, lead, stop.along, clear) {
+        return Some((member.aim, room));
+    }
+    // It makes for the first open ground further along, or for the stop itself.
+    let open = |along: &f32| nav.passable(march.rail.at(*along).0.cell(), mobility);
+    let further =
+        (1..).map(|step| member.aim_along + step as f32).take_while(|along| *along < stop.along).find(open);
+    if (member.aim - at).length() < 0.5 || !nav.passable(member.aim.cell(), mobility) || member.right != 0.0 {
+        member.aim_along = further.unwrap_or(stop.along);
+    }
+    (member.aim, member.right) = (march.rail.at(member.aim_along).0, 0.0);
+    errands::send(field, member.unit, member.aim, Errand::Rejoin);
+    None
 }

@@ -1,8 +1,12 @@
 //! Whole small battles: this scene, this order, this result.
 
 mod fog;
+mod fog_routes;
+mod marches;
 mod orders;
 mod repeatability;
 pub mod scene;
 mod support;
 mod tactics;
+mod traffic;
+mod watch;

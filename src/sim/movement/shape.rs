@@ -1,0 +1,179 @@
+//! Falling in: who goes where in a march, on the move and at its end.
+
+use super::march::{March, Member, Progress};
+use super::slots::{Slot, platoon_slots, slot};
+use super::{Errand, errands, lanes};
+use crate::nav::{Mobility, NavMap};
+use crate::scenario::{Shape, Task};
+use crate::sim::field::Field;
+use crate::terrain::{Bearing, Metres, Point, Terrain};
+
+/// The most between units of a formation that has folded into column.
+const IN_FILE: Metres = Metres(42.0);
+/// Cells that two halted units keep between them, unless their spacing is less.
+const ELBOW_ROOM: f32 = 0.7;
+/// A unit this many cells from the route has its way there searched for, unless that way is easy.
+const FAR_OFF: f32 = 5.0;
+
+/// Finds each member's place on the rail, no further back than `from`.
+pub fn fall_in(field: &mut Field, march: &mut March, from: f32) {
+    let (start, end) = (march.rail.at(from).0, march.legs[0].1);
+    march.point = from;
+    for member in &mut march.members {
+        let at = field.units.body(member.unit).at;
+        let nearest = march.rail.nearest(at, from, (from + (at - start).length() * 2.0).min(end));
+        let (beside, direction) = march.rail.at(nearest);
+        let (aside, behind) = ((at - beside).dot(direction.right()), (beside - at).dot(direction).max(0.0));
+        let (nav, mobility) =
+            (field.knowledge[march.side].chart.nav(), field.stage().kind(member.unit).mobility());
+        let hard_going = is_hard_going(nav, at, beside, mobility);
+        // It sets out in the lane where it stands, or else joins at a slant, as traffic joins a road.
+        let abreast = lanes::beside(&march.rail, nearest, aside);
+        let in_lane =
+            !hard_going && (abreast - at).length() < behind + 1.0 && nav.line_clear(at, abreast, mobility);
+        let (aim_along, right) = if in_lane {
+            (nearest, aside)
+        } else {
+            ((nearest + (aside.abs() - behind).max(0.0)).min(end), 0.0)
+        };
+        let aim = lanes::beside(&march.rail, aim_along, right);
+        let along = aim_along - (aim - at).length();
+        *member = Member { along, aim, aim_along, right, progress: Progress::OnRail, ..*member };
+        march.point = march.point.max(along);
+        field.units.get_mut(member.unit).drive.held_up = 0;
+        errands::recall(field, member.unit);
+        if hard_going {
+            errands::send(field, member.unit, aim, Errand::Rejoin);
+        }
+    }
+    march.closing = false;
+    lanes::look_ahead(field, march, true);
+    take_shape(field, march);
+}
+
+fn is_hard_going(nav: &NavMap, from: Point, to: Point, mobility: Mobility) -> bool {
+    let pace = |quarter: u8| nav.pace(from.lerp(to, f32::from(quarter) * 0.25), Point::ZERO, mobility);
+    (to - from).length() > FAR_OFF && (1..4).any(|quarter| pace(quarter) < 0.3)
+}
+
+/// The shape and spacing that the current leg asks for.
+pub fn ordered(field: &Field, march: &March) -> (Shape, Metres) {
+    let (standing, waypoint) = (field.command.platoon(march.formation).procedures, &march.waypoints[0]);
+    (waypoint.shape.unwrap_or(standing.shape), waypoint.spacing.unwrap_or(standing.spacing))
+}
+
+/// Puts the members in order of march and gives out the slots, open or folded.
+pub fn take_shape(field: &Field, march: &mut March) {
+    let (shape, spacing) = ordered(field, march);
+    let ahead = march.rail.at(march.point).1;
+    put_in_order(field, march);
+    arrange(field, march, shape, spacing, ahead);
+    march.breadth = march.members.iter().map(|member| member.slot.right.abs()).fold(0.0, f32::max);
+    if march.folded && shape != Shape::Column {
+        arrange(field, march, Shape::Column, Metres(spacing.0.min(IN_FILE.0)), ahead);
+    }
+    march.depth = march.members.iter().map(|member| member.slot.behind).fold(0.0, f32::max);
+    march.afield = march.members.iter().filter(|member| field.units.body(member.unit).is_active()).count();
+    march.members.iter_mut().for_each(|member| member.lane = member.slot.right);
+}
+
+/// The leading platoon first, and within each platoon the leading unit.
+fn put_in_order(field: &Field, march: &mut March) {
+    let platoon = |member: &Member| field.stage().tag(member.unit).platoon;
+    let lead = |member: &Member| member.along - member.right.abs() * 0.7;
+    march.members.sort_by(|a, b| platoon(a).cmp(&platoon(b)).then(lead(b).total_cmp(&lead(a))));
+    let mut platoons: Vec<&[Member]> = march.members.chunk_by(|a, b| platoon(a) == platoon(b)).collect();
+    let mean = |members: &[Member]| members.iter().map(lead).sum::<f32>() / members.len() as f32;
+    platoons.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
+    march.members = platoons.concat();
+}
+
+/// The platoons take the shape, and so do the units of each.
+fn arrange(field: &Field, march: &mut March, shape: Shape, spacing: Metres, ahead: Point) {
+    let platoon = |member: &Member| field.stage().tag(member.unit).platoon;
+    let at = |member: &Member| field.units.body(member.unit).at;
+    march.members.iter_mut().for_each(|member| member.slot = Slot::default());
+    let mut members: Vec<&mut Member> =
+        march.members.iter_mut().filter(|member| field.units.body(member.unit).is_active()).collect();
+    let platoons: Vec<&mut [&mut Member]> = members.chunk_by_mut(|a, b| platoon(a) == platoon(b)).collect();
+    let sizes: Vec<usize> = platoons.iter().map(|members| members.len()).collect();
+    let mut bases = platoon_slots(shape, &sizes, spacing);
+    if shape != Shape::Column {
+        let middles =
+            platoons.iter().filter_map(|members| Point::mean(members.iter().map(|member| at(member))));
+        untangle(&mut bases, &middles.collect::<Vec<_>>(), ahead);
+    }
+    for (members, base) in platoons.into_iter().zip(bases) {
+        let mut slots: Vec<Slot> = (0..members.len()).map(|rank| slot(shape, rank, spacing)).collect();
+        if shape != Shape::Column {
+            untangle(&mut slots, &members.iter().map(|member| at(member)).collect::<Vec<_>>(), ahead);
+        }
+        for (member, own) in members.iter_mut().zip(slots) {
+            member.slot = Slot { behind: base.behind + own.behind, right: base.right + own.right };
+        }
+    }
+}
+
+/// Swaps slots wherever that shortens the ways to them, so that those ways do not cross.
+fn untangle(slots: &mut [Slot], places: &[Point], ahead: Point) {
+    for _ in 0..3 {
+        for a in 0..slots.len() {
+            for b in 0..a {
+                if (places[a] - places[b]).dot(slots[a].offset(ahead) - slots[b].offset(ahead)) < -0.01 {
+                    slots.swap(a, b);
+                }
+            }
+        }
+    }
+}
+
+/// Which way a formation faces when it has halted `end` cells along its rail, if it has gone anywhere.
+pub fn final_facing(march: &March, end: f32) -> Option<Bearing> {
+    let waypoint = &march.waypoints[0];
+    let travelled = march.rail.at(end).0 - march.rail.at(end - 3.0).0;
+    let ahead = if waypoint.task == Task::Reverse { -travelled } else { travelled };
+    waypoint.facing.or((ahead.length() > 0.1).then(|| ahead.bearing()))
+}
+
+/// Chooses where each member will stand: in the open shape about the waypoint, as far as the ground allows.
+pub fn choose_places(field: &Field, march: &mut March, end: f32) {
+    let (shape, spacing) = ordered(field, march);
+    let (goal, travelled) = march.rail.at(end);
+    let heading = || field.units.body(march.members[0].unit).heading;
+    let ahead = final_facing(march, end).unwrap_or_else(heading).direction();
+    arrange(field, march, shape, spacing, ahead);
+    let nav = field.knowledge[march.side].chart.nav();
+    let room = ELBOW_ROOM.min(spacing.cells() * 0.7);
+    let mut taken: Vec<Point> = Vec::new();
+    for member in march.members.iter_mut().filter(|member| field.units.body(member.unit).is_active()) {
+        let mobility = field.stage().kind(member.unit).mobility();
+        let free = |place: &Point| taken.iter().all(|other| (*other - *place).length() >= room);
+        let fit = |place: &Point| free(place) && can_stand(nav, goal, *place, mobility);
+        let wanted = goal + member.slot.offset(ahead);
+        let in_file = (0..=taken.len()).map(|rank| end - member.slot.behind - rank as f32 * IN_FILE.cells());
+        let mut in_file =
+            in_file.filter(|along| *along >= 0.0).map(|along| march.rail.at(along).0).filter(free);
+        let nearby = |reach| nav.nearest(nav.map().clamp(wanted).cell(), reach, |cell| fit(&cell.centre()));
+        // A column stays on its road.
+        let keeps_file = shape == Shape::Column && ahead.dot(travelled) > 0.7;
+        let place = if keeps_file { in_file.next() } else { None }
+            .or(Some(wanted).filter(fit))
+            .or_else(|| nearby(1).map(|cell| cell.centre()))
+            .or_else(|| in_file.next())
+            .or_else(|| nearby(6).map(|cell| cell.centre()));
+        member.place = place.unwrap_or(field.units.body(member.unit).at);
+        (member.lane, member.slot.behind) = (member.right, (goal - member.place).dot(travelled).max(0.0));
+        taken.push(member.place);
+    }
+    march.closing = true;
+}
+
+/// Whether a place is within easy reach of the waypoint, and no worse to stand on.
+fn can_stand(nav: &NavMap, goal: Point, place: Point, mobility: Mobility) -> bool {
+    let pace = |at| nav.pace(at, Point::ZERO, mobility);
+    let on_bridge = |at: Point| nav.map().terrain(at.cell()) == Terrain::Bridge;
+    nav.line_clear(goal, place, mobility)
+        && nav.passable(place.cell(), mobility)
+        && pace(place) >= pace(goal) * 0.3
+        && (on_bridge(goal) || !on_bridge(place))
+}
