@@ -34,8 +34,8 @@ pub mod workbench {
     pub use crate::game::{Controller, Game};
     pub use crate::nav::{Algorithm, CostMap, Mobility, Mover, NavGrid, NavMap, PathMode, Query};
     pub use crate::picture::Canvas;
-    pub use crate::scenario::{Mission, Recipe, SideId, Tick, Weather};
+    pub use crate::scenario::{Mission, Recipe, SideId, Tick, Weather, load};
     pub use crate::sim::Viewer;
     pub use crate::store::{Replay, Verdict};
-    pub use crate::terrain::{Cell, Class, Metres, Sight, generate};
+    pub use crate::terrain::{Cell, Class, Metres, Point, Sight, Terrain, generate};
 }

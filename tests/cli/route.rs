@@ -121,11 +121,10 @@ fn dstar_lite_repairs_its_search_for_less_than_the_first_one_cost() {
 #[test]
 fn moving_ai_files_are_read_however_they_were_saved() {
     let desk = Desk::new();
-    for saved in
-        [str::to_owned, |text: &str| format!("\u{feff}{}\r\n", text.to_uppercase().replace('\n', "\r\n"))]
-    {
-        desk.write("rooms.MAP", saved(ROOMS));
-        desk.write("rooms.scen", saved(QUERIES));
+    let on_windows = |text: &str| format!("\u{feff}{}\r\n", text.to_uppercase().replace('\n', "\r\n"));
+    for [map, queries] in [[ROOMS, QUERIES].map(String::from), [ROOMS, QUERIES].map(on_windows)] {
+        desk.write("rooms.MAP", map);
+        desk.write("rooms.scen", queries);
         let answers = desk.json("route rooms.MAP --queries rooms.scen");
         assert!(
             (number(&answers[0]["length_m"]) / 30.0 - 7.414).abs() < 0.001
@@ -159,7 +158,7 @@ fn bad_input_is_named() {
 
 #[test]
 fn formations_cross_generated_maps_in_the_estimated_time() {
-    let treks: Vec<_> = (1..=4).filter_map(|seed| trek(seed, 192)).collect();
+    let treks: Vec<_> = (1..=4).filter_map(|seed| trek(&Desk::new(), seed, 192)).collect();
     assert!(treks.len() >= 3);
     for trek in treks {
         assert!(

@@ -23,9 +23,9 @@ pub struct Trek {
     pub platoon_ratio: f64,
 }
 
-/// None where there is no route, once both have been seen to say so.
-pub fn trek(seed: u32, size: u32) -> Option<Trek> {
-    let desk = Desk::new();
+/// None where there is no route, once both have failed to arrive. It leaves the company's `trek.toml` and
+/// `trace.jsonl` on the desk.
+pub fn trek(desk: &Desk, seed: u32, size: u32) -> Option<Trek> {
     desk.runs(&format!("generate --out . --seed {seed} --size {size} --units 20"));
     let picture = image::open(desk.path("terrain.png")).unwrap().into_rgb8();
     let open_near = |x: u32, y: u32| {
@@ -52,9 +52,9 @@ pub fn trek(seed: u32, size: u32) -> Option<Trek> {
     let ends = format!("--from {},{} --to {},{}", from[0], from[1], to[0], to[1]);
     let route = desk.json(&format!("route trek.toml {ends} --path {mode} --unit {unit}"));
     let estimate = route["seconds"].as_f64().unwrap();
-    let platoon = march(&desk, estimate, to);
+    let platoon = march(desk, estimate, to);
     write(company);
-    let company = march(&desk, estimate, to);
+    let company = march(desk, estimate, to);
     if route["found"] == false {
         assert!(platoon.is_none() && company.is_none(), "map {seed} has no route");
         return None;

@@ -27,7 +27,7 @@ pub struct Answer {
 pub struct Course {
     /// `--from`, the `--via` cells in the order of their visits, and `--to`.
     pub stops: Vec<Cell>,
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     pub points: Vec<Point>,
     #[serde(skip)]
     pub explored: Vec<Cell>,

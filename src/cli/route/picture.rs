@@ -53,6 +53,7 @@ fn draw_course(canvas: &mut Canvas, course: &Course) {
     explored.sort_unstable();
     explored.dedup();
     canvas.cells(explored, EXPLORED);
+    canvas.line(&course.cells.iter().map(|cell| cell.centre()).collect::<Vec<_>>(), INK, 1.0);
     canvas.line(&course.points, WHITE, 5.0);
     canvas.line(&course.points, ROUTE, 2.5);
     for (number, stop) in course.stops.iter().enumerate().rev() {
