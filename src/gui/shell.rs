@@ -4,11 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use bevy::input::keyboard::Key;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPlugin, PrimaryEguiContext};
+use bevy_egui::input::ModifierKeysState;
+use bevy_egui::{EguiContext, EguiGlobalSettings, EguiInputSet, EguiPlugin, PrimaryEguiContext};
 
 use super::theme;
 
@@ -36,8 +38,19 @@ pub fn app() -> anyhow::Result<App> {
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .insert_resource(WinitSettings { focused_mode: at_rest, unfocused_mode: at_rest })
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+        .add_systems(
+            PreUpdate,
+            keep_modifiers.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages),
+        )
         .add_systems(PreStartup, spawn_camera);
     Ok(app)
+}
+
+/// bevy_egui gives a frame's keys the modifiers of its end, so Ctrl+S within one slow frame would be a plain S.
+fn keep_modifiers(keys: Res<ButtonInput<Key>>, mut state: ResMut<ModifierKeysState>) {
+    let was_down = |key: Key| keys.pressed(key.clone()) || keys.just_pressed(key);
+    (state.ctrl, state.shift, state.win) =
+        (was_down(Key::Control), was_down(Key::Shift), was_down(Key::Super));
 }
 
 fn check_machine() -> anyhow::Result<()> {
