@@ -31,11 +31,13 @@ pub fn main() -> std::process::ExitCode {
 /// What the benchmarks reach into. It may change in any release.
 #[doc(hidden)]
 pub mod workbench {
+    pub use crate::ai::{Ai, Doctrine};
     pub use crate::game::{Controller, Game};
+    pub use crate::lab::{in_parallel, margin, trial};
     pub use crate::nav::{Algorithm, CostMap, Mobility, Mover, NavGrid, NavMap, PathMode, Query};
-    pub use crate::picture::Canvas;
-    pub use crate::scenario::{Mission, Recipe, SideId, Tick, Weather, load};
-    pub use crate::sim::Viewer;
+    pub use crate::picture::{Canvas, side_colour};
+    pub use crate::scenario::{Mission, Recipe, Scenario, SideId, Tick, UnitId, Weather, load};
+    pub use crate::sim::{Activity, Battle, Status, UnitView, Viewer};
     pub use crate::store::{Replay, Verdict};
     pub use crate::terrain::{Cell, Class, Metres, Point, Sight, Terrain, generate};
 }

@@ -1,14 +1,24 @@
 //! Commanders: a side's view in, orders out.
 
 mod baseline;
+mod commander;
+mod doctrine;
+mod evolution;
 mod plan;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{FormationId, Order, SideId, Tick};
 use crate::sim::SideView;
 use baseline::Baseline;
-pub use plan::{Course, Duty, Goal, Plan, Tasking};
+use commander::Commander;
+pub use doctrine::Doctrine;
+pub use evolution::Population;
+pub use plan::{Goal, Plan};
 
 /// The built-in AIs.
 pub const NAMES: [&str; 5] = ["none", "baseline", "commander", "commander-easy", "commander-hard"];
@@ -18,38 +28,50 @@ pub const NAMES: [&str; 5] = ["none", "baseline", "commander", "commander-easy",
 pub struct Ai {
     name: String,
     mind: Mind,
-    delegated: Vec<(FormationId, Goal)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Mind {
-    /// Written orders only.
-    None,
     Baseline(Baseline),
+    Commander(Box<Commander>),
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum UnknownAi {
     #[error("there is no AI named `{0}`; choose from {names}, or commander:DOCTRINE.toml", names = NAMES.join(", "))]
     Name(String),
+    #[error("{0}")]
+    Doctrine(String),
 }
 
 impl Ai {
-    /// One of [`NAMES`].
-    pub fn named(name: &str, _side: SideId, _seed: u64) -> Result<Ai, UnknownAi> {
-        let name = name.to_lowercase();
-        let mind = match name.as_str() {
-            "none" => Mind::None,
-            known if NAMES.contains(&known) => Mind::Baseline(Baseline::default()),
-            _ => return Err(UnknownAi::Name(name)),
+    /// One of [`NAMES`], or `commander:` and the path of a doctrine file.
+    pub fn named(name: &str, side: SideId, seed: u64) -> Result<Ai, UnknownAi> {
+        let (kind, file) = name.split_once(':').map_or((name, None), |(kind, file)| (kind, Some(file)));
+        let kind = kind.to_lowercase();
+        let doctrine = match (kind.as_str(), file) {
+            ("none", None) => return Ok(Ai { name: "none".into(), ..Ai::assistant(side, seed) }),
+            ("baseline", None) => {
+                return Ok(Ai { name: "baseline".into(), mind: Mind::Baseline(Baseline::default()) });
+            }
+            ("commander", None) => Doctrine::default(),
+            ("commander", Some(file)) => Doctrine::read(Path::new(file)).map_err(UnknownAi::Doctrine)?,
+            ("commander-easy", None) => Doctrine::easy(),
+            ("commander-hard", None) => Doctrine::hard(),
+            _ => return Err(UnknownAi::Name(name.to_owned())),
         };
-        Ok(Ai { name, mind, delegated: Vec::new() })
+        let name = file.map_or(kind, |file| format!("commander:{file}"));
+        Ok(Ai { name, ..Ai::commander(doctrine, side, seed) })
+    }
+
+    pub fn commander(doctrine: Doctrine, side: SideId, seed: u64) -> Ai {
+        Ai { name: "commander".into(), mind: Mind::Commander(Box::new(Commander::new(side, doctrine, seed))) }
     }
 
     /// A player's deputy: it commands only what is handed to it.
-    pub fn assistant(_side: SideId, _seed: u64) -> Ai {
-        Ai { name: "assistant".into(), mind: Mind::None, delegated: Vec::new() }
+    pub fn assistant(side: SideId, _seed: u64) -> Ai {
+        Ai { name: "assistant".into(), mind: Mind::Commander(Box::new(Commander::assistant(side))) }
     }
 
     pub fn name(&self) -> &str {
@@ -59,36 +81,43 @@ impl Ai {
     /// Whether it has anything to think about at this tick, so that a view is worth making.
     pub fn wants_turn(&self, tick: Tick) -> bool {
         match &self.mind {
-            Mind::None => false,
             Mind::Baseline(baseline) => baseline.wants_turn(tick),
+            Mind::Commander(commander) => commander.wants_turn(tick),
         }
     }
 
     pub fn think(&mut self, view: &SideView) -> Vec<Order> {
         match &mut self.mind {
-            Mind::None => Vec::new(),
             Mind::Baseline(baseline) => baseline.think(view),
+            Mind::Commander(commander) => commander.think(view),
         }
     }
 
-    /// What it means to do and why, if it is the kind that plans.
+    /// What it means to do and why. The baseline has no plan, nor has an assistant with nothing to command.
     pub fn plan(&self) -> Option<&Plan> {
-        None
+        self.as_commander()?.plan()
     }
 
-    /// Hands it a company or platoon with a goal, in place of any earlier goal.
+    /// Hands it a company or platoon with a goal, in place of any earlier goal. The baseline takes none.
     pub fn delegate(&mut self, formation: FormationId, goal: Goal) {
-        self.take_back(formation);
-        self.delegated.push((formation, goal));
+        if let Mind::Commander(commander) = &mut self.mind {
+            commander.delegate(formation, goal);
+        }
     }
 
-    /// It gives that formation no more orders. Those already given stand.
+    /// Ends a formation's goal. The orders already given stand.
     pub fn take_back(&mut self, formation: FormationId) {
-        self.delegated.retain(|(other, _)| *other != formation);
+        if let Mind::Commander(commander) = &mut self.mind {
+            commander.take_back(formation);
+        }
     }
 
     /// The goal with which a formation was handed over, if it was.
     pub fn goal_of(&self, formation: FormationId) -> Option<Goal> {
-        self.delegated.iter().find(|(other, _)| *other == formation).map(|(_, goal)| *goal)
+        self.as_commander()?.goal_of(formation)
+    }
+
+    fn as_commander(&self) -> Option<&Commander> {
+        if let Mind::Commander(commander) = &self.mind { Some(commander) } else { None }
     }
 }

@@ -60,7 +60,7 @@ pub struct Tasking {
 #[serde(rename_all = "kebab-case")]
 pub enum Duty {
     Scout,
-    Advance,
+    Overwatch,
     Assemble,
     SupportByFire,
     Assault,
@@ -68,6 +68,8 @@ pub enum Duty {
     Defend,
     Reserve,
     Withdraw,
+    /// Drives into an objective that seems to be empty.
+    Claim,
     /// Guns, air defence and headquarters, behind the fighting.
     Follow,
 }
@@ -77,7 +79,7 @@ impl Duty {
     pub fn name(self) -> &'static str {
         match self {
             Duty::Scout => "scout",
-            Duty::Advance => "advance",
+            Duty::Overwatch => "overwatch",
             Duty::Assemble => "assemble",
             Duty::SupportByFire => "support by fire",
             Duty::Assault => "assault",
@@ -85,6 +87,7 @@ impl Duty {
             Duty::Defend => "defend",
             Duty::Reserve => "reserve",
             Duty::Withdraw => "withdraw",
+            Duty::Claim => "claim",
             Duty::Follow => "follow",
         }
     }

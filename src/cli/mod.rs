@@ -13,6 +13,7 @@ mod report;
 mod route;
 mod run;
 mod sight;
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
@@ -53,6 +54,8 @@ enum Command {
     Batch(batch::Args),
     /// Sum up batches as win rates and losses
     Report(report::Args),
+    /// Evolve the commander's doctrine over generated battles
+    Tune(tune::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -84,6 +87,7 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
             Command::Import(args) => import::run(args),
             Command::Batch(args) => batch::run(args),
             Command::Report(args) => report::run(args),
+            Command::Tune(args) => tune::run(args),
         },
         None => play::menu(),
     }

@@ -6,8 +6,10 @@ mod bout;
 mod names;
 mod report;
 mod trace;
+mod trial;
 
 pub use batch::{Batch, Entry};
 pub use bout::{Bout, Staffing};
 pub use report::Report;
 pub use trace::Trace;
+pub use trial::{in_parallel, margin, trial};

@@ -15,5 +15,6 @@ mod sight;
 mod soak;
 mod stored;
 mod trek;
+mod tune;
 #[cfg(feature = "gui")]
 mod window;

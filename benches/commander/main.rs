@@ -1,0 +1,196 @@
+//! How well the commander fights, on generated maps that tuning never sees.
+//!
+//! `cargo bench --no-default-features --bench commander -- --help` lists the options.
+
+mod sketch;
+mod stuck;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Parser, ValueEnum};
+use defilade::workbench::{Ai, Doctrine, Mission, Recipe, Scenario, SideId, in_parallel, margin, trial};
+use sketch::Sketch;
+use stuck::Stuck;
+
+#[derive(Parser)]
+struct Options {
+    /// The contests to run [default: all]
+    contests: Vec<Contest>,
+    /// Maps for each contest. The side that is tried alternates from one to the next
+    #[arg(long, default_value_t = 200)]
+    maps: u64,
+    #[arg(long, default_value_t = 1001)]
+    first_seed: u64,
+    #[arg(long, default_value_t = 256)]
+    size: u16,
+    #[arg(long, default_value_t = 100)]
+    units: usize,
+    #[arg(long, default_value_t = 45)]
+    minutes: u32,
+    /// A doctrine to try in place of the shipped one, which remains the opponent
+    #[arg(long)]
+    doctrine: Option<PathBuf>,
+    /// A folder for pictures of every battle, with the tried side's plan at each moment
+    #[arg(long)]
+    pictures: Option<PathBuf>,
+    /// A line for every battle
+    #[arg(long)]
+    each: bool,
+    #[arg(long, default_value_t = 2)]
+    threads: usize,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Contest {
+    /// Meetings against the baseline
+    Baseline,
+    /// Meetings against the shipped commander
+    Itself,
+    /// Attacks at 2 to 1 on the baseline
+    Attack,
+    /// Defences at 1 to 2 against the baseline
+    Defence,
+    NoLookAhead,
+    NoLookAheadItself,
+    NoCover,
+    NoCoverItself,
+    Easy,
+    Hard,
+}
+
+struct Result {
+    side: SideId,
+    winner: Option<SideId>,
+    margin: f32,
+    units: u32,
+    lost: u32,
+    stuck: usize,
+}
+
+impl Contest {
+    fn tried(self, usual: &Doctrine) -> Doctrine {
+        match self {
+            Contest::NoLookAhead | Contest::NoLookAheadItself => Doctrine { look_ahead: 0, ..usual.clone() },
+            Contest::NoCover | Contest::NoCoverItself => Doctrine { covered_routes: false, ..usual.clone() },
+            Contest::Easy => Doctrine::easy(),
+            Contest::Hard => Doctrine::hard(),
+            _ => usual.clone(),
+        }
+    }
+
+    fn opponent(self) -> &'static str {
+        use Contest::*;
+        if matches!(self, Baseline | Attack | Defence | NoLookAhead | NoCover) {
+            "baseline"
+        } else {
+            "commander"
+        }
+    }
+
+    fn attacker(self, side: SideId) -> Option<SideId> {
+        match self {
+            Contest::Attack => Some(side),
+            Contest::Defence => Some(side.enemy()),
+            _ => None,
+        }
+    }
+}
+
+fn main() {
+    let options = Options::parse();
+    let doctrine =
+        options.doctrine.as_deref().map_or(Ok(Doctrine::default()), Doctrine::read).expect("a doctrine");
+    let contests = if options.contests.is_empty() { Contest::value_variants() } else { &options.contests };
+    let seeds: Vec<u64> = (0..options.maps).map(|map| options.first_seed + map).collect();
+    let results = in_parallel(&seeds, options.threads, |seed| {
+        let side = SideId::BOTH[(seed % 2) as usize];
+        // The contests share the meeting, and with it the map's tables.
+        let mut meeting = None;
+        let results = contests.iter().map(|contest| {
+            let scenario = match contest.attacker(side) {
+                None => meeting.get_or_insert_with(|| scenario(&options, *seed, None)).clone(),
+                attacker => scenario(&options, *seed, attacker),
+            };
+            fight(&options, *contest, scenario, side, contest.tried(&doctrine))
+        });
+        results.collect::<Vec<_>>()
+    });
+    println!("contest              won  lost drawn   won %  margin  first side %  units lost %  stuck %");
+    for (index, contest) in contests.iter().enumerate() {
+        report(*contest, &results.iter().map(|row| &row[index]).collect::<Vec<_>>());
+    }
+}
+
+fn scenario(options: &Options, seed: u64, attacker: Option<SideId>) -> Arc<Scenario> {
+    let Options { size, units, minutes, .. } = *options;
+    let meeting = Recipe { seed, size, units, minutes, ..Recipe::default() };
+    let attack =
+        attacker.map(|attacker| Recipe { mission: Mission::Attack, attacker, odds: 2.0, ..meeting.clone() });
+    Arc::new(attack.unwrap_or(meeting).scenario())
+}
+
+fn fight(
+    options: &Options,
+    contest: Contest,
+    scenario: Arc<Scenario>,
+    side: SideId,
+    doctrine: Doctrine,
+) -> Result {
+    let seed = scenario.seed;
+    let opponent = Ai::named(contest.opponent(), side.enemy(), seed).expect("a built-in AI");
+    let mut game = trial(scenario, side, Ai::commander(doctrine, side, seed), opponent);
+    let mut stuck = Stuck::default();
+    let mut sketch =
+        options.pictures.as_ref().map(|folder| Sketch::new(folder.join(format!("{contest:?}-{seed}")), side));
+    while game.battle().outcome().is_none() {
+        game.step();
+        stuck.watch(game.battle());
+        sketch.iter_mut().for_each(|sketch| sketch.watch(&game));
+    }
+    let battle = game.battle();
+    let tallies = battle.tallies();
+    if options.each {
+        let [own, enemy] = [side, side.enemy()].map(|side| tallies[side]);
+        println!(
+            "{contest:?} {seed} {side:?}: {} to {}, lost {} to {}, stuck {:?}",
+            own.score,
+            enemy.score,
+            own.lost,
+            enemy.lost,
+            stuck.units()
+        );
+    }
+    Result {
+        side,
+        winner: battle.outcome().and_then(|outcome| outcome.winner),
+        margin: margin(battle, side),
+        units: tallies.iter().map(|tally| tally.units).sum(),
+        lost: tallies.iter().map(|tally| tally.lost).sum(),
+        stuck: stuck.units().len(),
+    }
+}
+
+fn report(contest: Contest, results: &[&Result]) {
+    let count = |test: fn(&Result) -> bool| results.iter().filter(|result| test(result)).count();
+    let mean = |figure: fn(&Result) -> f32| {
+        results.iter().map(|result| figure(result)).sum::<f32>() / results.len() as f32
+    };
+    let (won, drawn) =
+        (count(|result| result.winner == Some(result.side)), count(|result| result.winner.is_none()));
+    let percent = |part: usize, whole: usize| 100.0 * part as f32 / whole.max(1) as f32;
+    let units = mean(|result| result.units as f32);
+    println!(
+        "{:19} {won:4} {:5} {drawn:5} {:7.1} {:+7.2} {:13.1} {:13.1} {:8.2}",
+        format!("{contest:?}"),
+        results.len() - won - drawn,
+        percent(won, results.len()),
+        mean(|result| result.margin),
+        percent(count(|result| result.winner == Some(SideId::First)), results.len() - drawn),
+        100.0 * mean(|result| result.lost as f32) / units,
+        100.0 * mean(|result| result.stuck as f32) / units,
+    );
+}

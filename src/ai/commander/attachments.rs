@@ -1,0 +1,85 @@
+//! Posts for the platoons that are in no operation: scouts, the rear, and those pulled out.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::dispatch::Post;
+use super::force::{Arm, Platoon, strength};
+use super::operation::Operation;
+use super::survey::Place;
+use super::turn::Turn;
+use super::{claims, rear, scouting};
+use crate::ai::plan::Duty;
+use crate::scenario::FormationId;
+use crate::terrain::{Cell, Class, Metres};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Attachments {
+    posts: BTreeMap<FormationId, Post>,
+    /// The place that each platoon of scouts watches.
+    watched: BTreeMap<FormationId, Cell>,
+}
+
+impl Attachments {
+    pub fn posts(&self) -> &BTreeMap<FormationId, Post> {
+        &self.posts
+    }
+
+    pub fn review(&mut self, turn: &Turn, operations: &[Operation]) {
+        let mut members: Vec<FormationId> =
+            operations.iter().flat_map(|operation| operation.members.iter().copied()).collect();
+        members.sort_unstable();
+        let attached = |id: &FormationId| turn.platoon(*id).is_some() && members.binary_search(id).is_err();
+        self.posts.retain(|id, _| attached(id));
+        self.watched.retain(|id, _| attached(id));
+        let weights: Vec<f32> =
+            operations.iter().map(|operation| strength(operation.platoons(turn))).collect();
+
+        for platoon in turn.platoons.iter().filter(|platoon| attached(&platoon.id)) {
+            // It serves its own company's operation if that was handed over, or else the main effort.
+            let handed = turn.handed_with(platoon);
+            let served = operations.iter().zip(&weights).filter(|(operation, _)| operation.handed == handed);
+            let Some((main, _)) = served.max_by(|a, b| a.1.total_cmp(b.1)) else { continue };
+            let standing = self.posts.get(&platoon.id);
+            if standing.is_some_and(|post| post.duty == Duty::Claim) {
+                continue;
+            }
+            let post = match platoon.arm {
+                Arm::Scouts => {
+                    self.scout(turn, platoon, main, if handed.is_some() { &[] } else { turn.places })
+                }
+                arm if arm.fights() => pull_out(turn, platoon, standing),
+                _ => rear::follow(turn, platoon, standing, main),
+            };
+            self.posts.extend(post.map(|post| (platoon.id, post)));
+        }
+        let spare = turn
+            .platoons
+            .iter()
+            .filter(|platoon| attached(&platoon.id) && turn.handed_with(platoon).is_none());
+        claims::send(turn, operations, spare.collect(), &mut self.posts);
+    }
+
+    /// The first scouts lead the main effort. Others take the nearest place that nobody watches.
+    fn scout(&mut self, turn: &Turn, scouts: &Platoon, main: &Operation, places: &[Place]) -> Option<Post> {
+        let watchers = |place: &Place| self.watched.values().filter(|at| **at == place.at).count();
+        let blind = watchers(&main.place) == 0 && turn.holder(&main.place) != Some(turn.side);
+        if self.watched.contains_key(&scouts.id) && !blind {
+            return None;
+        }
+        let need = |place: &&Place| (watchers(place), place.centre().distance(scouts.at).0 as u32);
+        let place = if blind { &main.place } else { places.iter().min_by_key(need).unwrap_or(&main.place) };
+        self.watched.insert(scouts.id, place.at);
+        scouting::observation_post(turn, scouts, place)
+    }
+}
+
+/// What is left of a spent platoon is worth more alive than its fire is. Men on foot are safest where they lie.
+fn pull_out(turn: &Turn, platoon: &Platoon, standing: Option<&Post>) -> Option<Post> {
+    let overrun = |post: &Post| {
+        post.reached_by(platoon) && turn.intel.near(platoon.at, Metres(600.0)).any(|enemy| enemy.in_sight)
+    };
+    (platoon.mover.mobility.class != Class::Foot && standing.is_none_or(overrun))
+        .then(|| rear::withdraw(turn, platoon, "is pulled out after heavy losses"))?
+}

@@ -1,0 +1,56 @@
+//! Towards the end, whoever can be spared drives into the objectives that seem to be empty.
+
+use std::collections::BTreeMap;
+
+use super::danger::Danger;
+use super::dispatch::Post;
+use super::force::{Arm, Platoon};
+use super::operation::{Operation, Phase};
+use super::rear;
+use super::turn::{Turn, kilometres};
+use crate::ai::plan::Duty;
+use crate::scenario::FormationId;
+use crate::terrain::Metres;
+
+const LAST_SECONDS: u32 = 1200;
+/// The most danger through which anyone is sent.
+const RISK: f32 = 0.8;
+
+pub fn send(
+    turn: &Turn,
+    operations: &[Operation],
+    mut spare: Vec<&Platoon>,
+    posts: &mut BTreeMap<FormationId, Post>,
+) {
+    if turn.seconds_left() > LAST_SECONDS {
+        return;
+    }
+    spare.retain(|platoon| {
+        platoon.arm != Arm::Helicopters && posts.get(&platoon.id).is_none_or(|post| post.duty != Duty::Claim)
+    });
+    for place in turn.places.iter().filter(|place| turn.holder(place) != Some(turn.side)) {
+        let claimed = posts.values().any(|post| post.duty == Duty::Claim && post.at == place.at);
+        let attacked = operations
+            .iter()
+            .any(|operation| operation.place.at == place.at && operation.phase == Phase::Assault);
+        if claimed || attacked || turn.enemy_at(place, Metres(400.0)) > 0.0 {
+            continue;
+        }
+        let drive = |platoon: &Platoon| kilometres(platoon.at, place.centre());
+        let loss = |platoon: &Platoon| {
+            platoon.strength / 200.0 + f32::from(rear::gun_range(turn, platoon).is_some())
+        };
+        let in_time = |platoon: &Platoon| platoon.seconds_to(place.centre()) < turn.seconds_left() as f32;
+        let able = spare.iter().enumerate().filter(|(_, platoon)| in_time(platoon));
+        let Some((index, platoon)) =
+            able.min_by_key(|(_, platoon)| (1000.0 * (drive(platoon) + loss(platoon))) as u32)
+        else {
+            continue;
+        };
+        let danger = Danger::around(turn, place.centre());
+        if danger.along(platoon.at, place.centre()) + danger.at(place.centre()) < RISK {
+            let reason = format!("claims {}, where no enemy is known to be", place.name);
+            posts.insert(spare.remove(index).id, Post::new(Duty::Claim, place.at, place.enemy_start, reason));
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Holding a place: a garrison inside it, guns on its approaches, missiles in depth, and a reserve
+//! that blocks or counter-attacks.
+
+use super::dispatch::{Dispatch, Post};
+use super::force::{Arm, Platoon, centre_of_mass, strength};
+use super::ground::{MAX_AIMS, Reading, Spot, across_water, in_sight};
+use super::operation::Operation;
+use super::survey::Place;
+use super::turn::{Turn, as_hide, step};
+use crate::ai::plan::Duty;
+use crate::terrain::{Metres, Point};
+
+/// How far outside the place a small defence reaches; a large one needs more room.
+const DEPTH: f32 = 500.0;
+const ROOM_EACH: f32 = 110.0;
+/// A garrison stands this share of the radius from the middle at most, so that all of it counts.
+const WELL_INSIDE: f32 = 0.65;
+/// An enemy this near the place's edge is attacking it.
+const CLOSING: Metres = Metres(1000.0);
+/// The fewest platoons that can spare a reserve.
+const FEWEST_FOR_RESERVE: usize = 4;
+
+pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], dispatch: &Dispatch) {
+    // A counter-attack that has run its course, or a post that cannot be reached, frees its platoon.
+    for platoon in platoons {
+        let spent = |post: &Post| {
+            !dispatch.is_pursuing(platoon, post) && (post.duty == Duty::Assault || platoon.no_route)
+        };
+        if operation.posts.get(&platoon.id).is_some_and(spent) {
+            operation
+                .posts
+                .insert(platoon.id, stand(&operation.place, platoon, "holds the ground that it has reached"));
+        }
+    }
+    if platoons.iter().any(|platoon| !operation.posts.contains_key(&platoon.id)) {
+        site(turn, operation, platoons);
+    }
+    meet_attack(turn, operation, platoons);
+}
+
+fn stand(place: &Place, platoon: &Platoon, reason: &str) -> Post {
+    let watching = step(platoon.at, place.front(), 1000.0);
+    Post::new(Duty::Defend, platoon.at.cell(), watching, reason)
+}
+
+/// The ground to be swept by fire: the approach, its crossing, both flanks and the place itself.
+pub fn killing_ground(turn: &Turn, place: &Place) -> Vec<Point> {
+    let centre = place.centre();
+    let seen =
+        turn.intel.near(centre, Metres(place.radius.0 + 2500.0)).map(|enemy| (enemy.at, enemy.strength));
+    let front = centre_of_mass(seen).map_or(place.front(), |mass| (mass - centre).direction()).bearing();
+    let out = |turn: f32, metres: f32| step(centre, front.turned(turn).direction(), place.radius.0 + metres);
+    let mut aims = vec![centre, out(0.0, 300.0), out(0.0, 900.0), out(-50.0, 500.0), out(50.0, 500.0)];
+    aims.extend(place.crossing.iter().chain(place.approach.iter().take(6)).map(|cell| cell.centre()));
+    aims
+}
+
+/// Finds posts for the platoons that have none: infantry first, since it makes the garrison.
+fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
+    let (place, weights) = (&operation.place, turn.weights());
+    let depth = DEPTH.max(ROOM_EACH * (platoons.len() as f32).sqrt() * 2.0);
+    let aims = killing_ground(turn, place);
+    let watching = Point::mean(aims[1..].iter().copied()).unwrap_or(place.enemy_start);
+    let mut inner = Reading::new(turn.view, place.centre(), Metres(place.radius.0 * WELL_INSIDE), &aims);
+    let mut outer = Reading::new(turn.view, place.centre(), Metres(place.radius.0 + depth), &aims);
+    for post in operation.posts.values() {
+        inner.occupy(post.at);
+        outer.occupy(post.at);
+    }
+    let total = strength(platoons.iter().copied());
+    let mut waiting: Vec<&Platoon> =
+        platoons.iter().copied().filter(|platoon| !operation.posts.contains_key(&platoon.id)).collect();
+    waiting
+        .sort_by_key(|platoon| (!platoon.dug_in, platoon.arm, platoon.at.distance(place.centre()).0 as u32));
+
+    for platoon in waiting {
+        let posted = |test: &dyn Fn(&Post) -> bool| {
+            strength(
+                platoons.iter().copied().filter(|other| operation.posts.get(&other.id).is_some_and(test)),
+            )
+        };
+        let garrison = posted(&|post| place.outside(post.at.centre()).0 <= 0.0);
+        let reserve = posted(&|post| post.duty == Duty::Reserve);
+        let firing = turn.as_firing_position(platoon);
+        let forward =
+            |spot: &Spot| Metres::from_cells((spot.point() - place.centre()).dot(place.front())).0 / 1000.0;
+        let garrisons = garrison == 0.0 || (garrison < weights.garrison * total && !platoon.arm.stands_off());
+        let in_reserve = platoons.len() >= FEWEST_FOR_RESERVE
+            && platoon.arm == Arm::Tanks
+            && reserve + platoon.strength / 2.0 < weights.reserve * total;
+
+        let (duty, spot, reason) = if platoon.dug_in
+            && place.outside(platoon.at).0 <= CLOSING.0
+            && (garrison > 0.0 || place.outside(platoon.at).0 <= 0.0)
+        {
+            (Duty::Defend, None, "stays where it has dug in")
+        } else if garrisons && platoon.arm != Arm::Helicopters {
+            let spot = inner.take(platoon, &firing);
+            spot.inspect(|spot| outer.occupy(spot.at));
+            (Duty::Defend, spot.map(|spot| spot.at).or(Some(place.at)), "garrisons the objective")
+        } else if in_reserve {
+            let behind = step(place.centre(), -place.front(), place.radius.0 + 300.0);
+            let spot = outer.take(platoon, |reading, spot| as_hide(reading, spot, behind));
+            (Duty::Reserve, spot.map(|spot| spot.at), "waits in dead ground to block or counter-attack")
+        } else {
+            let (line, reason) = match platoon.arm.stands_off() {
+                true => (-0.4, "covers the approach from depth"),
+                false => (0.0, "has a field of fire over the approach"),
+            };
+            let map = &turn.view.setting.map;
+            let spot = outer.take(platoon, |reading, spot| {
+                let cut_off = across_water(map, spot.point(), place.centre());
+                firing(reading, spot) - (forward(spot) - line).max(0.0) - f32::from(cut_off)
+            });
+            (Duty::Defend, spot.map(|spot| spot.at), reason)
+        };
+        let at = spot.unwrap_or(platoon.at.cell());
+        operation.posts.insert(platoon.id, Post::new(duty, at, watching, reason));
+    }
+}
+
+/// Commits the reserve: against an enemy who has broken in, or to face one who is closing.
+fn meet_attack(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
+    let place = &operation.place;
+    let within = |margin: f32| {
+        let enemies = turn.intel.near(place.centre(), Metres(place.radius.0 + margin));
+        enemies
+            .filter(|enemy| turn.view.tick.since(enemy.last_seen) < 60)
+            .map(|enemy| (enemy.at, enemy.strength))
+    };
+    let Some(attack) = centre_of_mass(within(CLOSING.0)) else { return };
+    let intruders: f32 = within(0.0).map(|(_, strength)| strength).sum();
+    let garrison = strength(platoons.iter().copied().filter(|platoon| place.outside(platoon.at).0 <= 0.0));
+    let aims: Vec<Point> = within(CLOSING.0).map(|(at, _)| at).take(MAX_AIMS / 2).collect();
+
+    for platoon in platoons.iter().filter(|platoon| !platoon.busy && !platoon.under_fire) {
+        let Some(post) = operation.posts.get_mut(&platoon.id) else { continue };
+        let outside = place.outside(platoon.at).0 > 0.0;
+        let idle = || outside && !aims.iter().any(|aim| in_sight(turn.view, platoon.at, *aim));
+        if intruders > 0.5 * garrison && !platoon.arm.stands_off() && post.duty != Duty::Assault && idle() {
+            let at = centre_of_mass(within(0.0)).unwrap_or(attack);
+            *post =
+                Post::new(Duty::Assault, at.cell(), attack, "counter-attacks the enemy who has broken in");
+        } else if post.duty == Duty::Reserve
+            && within(CLOSING.0).map(|(_, strength)| strength).sum::<f32>() > 0.5 * garrison
+        {
+            let mut reading =
+                Reading::new(turn.view, platoon.at.lerp(place.centre(), 0.5), Metres(DEPTH), &aims);
+            if let Some(spot) = reading.take(platoon, turn.as_firing_position(platoon)) {
+                *post =
+                    Post::new(Duty::SupportByFire, spot.at, attack, "leaves the reserve to block the attack");
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Turns posts into orders, and only when something has changed: each order costs a command delay.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::force::{Arm, Platoon};
+use super::marches;
+use super::turn::Turn;
+use crate::ai::plan::Duty;
+use crate::scenario::{FireDiscipline, FormationId, Order, Procedures, Recipient, Tick, UnderFire};
+use crate::terrain::{Cell, Metres, Point};
+
+/// A platoon this near its post is at it.
+const AT_POST: Metres = Metres(200.0);
+/// How long a platoon that has stopped short is left alone, and how often it is sent on again.
+const RETRY_SECONDS: u32 = 90;
+const MOST_TRIES: u8 = 3;
+
+/// Where a platoon is wanted, and what for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Post {
+    pub duty: Duty,
+    pub at: Cell,
+    pub watching: Point,
+    pub reason: String,
+    /// When to set out, if it has to be timed with others.
+    pub start: Option<Tick>,
+}
+
+impl Post {
+    pub fn new(duty: Duty, at: Cell, watching: Point, reason: impl Into<String>) -> Post {
+        Post { duty, at, watching, reason: reason.into(), start: None }
+    }
+
+    pub fn reached_by(&self, platoon: &Platoon) -> bool {
+        platoon.at.distance(self.at.centre()) <= AT_POST
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Sent {
+    duty: Duty,
+    to: Cell,
+    when: Tick,
+    tries: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Dispatch {
+    sent: BTreeMap<FormationId, Sent>,
+}
+
+impl Dispatch {
+    pub fn has_ordered(&self, platoon: FormationId) -> bool {
+        self.sent.contains_key(&platoon)
+    }
+
+    pub fn keep_only(&mut self, platoons: &[Platoon]) {
+        self.sent.retain(|id, _| platoons.binary_search_by_key(id, |platoon| platoon.id).is_ok());
+    }
+
+    /// Whether the platoon is on its way to this post or will be sent there again.
+    pub fn is_pursuing(&self, platoon: &Platoon, post: &Post) -> bool {
+        let sent = self.sent.get(&platoon.id).filter(|sent| (sent.duty, sent.to) == (post.duty, post.at));
+        platoon.busy
+            || sent
+                .is_none_or(|sent| !post.reached_by(platoon) && sent.tries < MOST_TRIES && !platoon.no_route)
+    }
+
+    pub fn send(&mut self, turn: &Turn, platoon: &Platoon, post: &Post, orders: &mut Vec<Order>) {
+        // It finishes the fight that it is in before it turns its flank to go elsewhere.
+        let occupied = platoon.firing || platoon.falling_back;
+        let tries = match self.sent.get(&platoon.id) {
+            Some(sent) if (sent.duty, sent.to) == (post.duty, post.at) => {
+                let stale = turn.view.tick.since(sent.when) >= RETRY_SECONDS;
+                if !stale
+                    || occupied
+                    || platoon.under_fire
+                    || platoon.busy
+                    || !self.is_pursuing(platoon, post)
+                {
+                    return;
+                }
+                sent.tries.saturating_add(1)
+            }
+            Some(_) if occupied && post.duty != Duty::Withdraw => return,
+            _ => 1,
+        };
+        self.sent.insert(platoon.id, Sent { duty: post.duty, to: post.at, when: turn.view.tick, tries });
+        if let Some(standing) = turn.view.formation(platoon.id).map(|formation| formation.procedures) {
+            let procedures = procedures_for(turn, platoon, post.duty, standing);
+            if procedures != standing {
+                orders.push(Order::Procedures { formation: platoon.id, procedures });
+            }
+        }
+        let stays = match post.duty {
+            Duty::Assemble => platoon.at.cell() == post.at,
+            Duty::Defend => platoon.dug_in && post.reached_by(platoon),
+            _ => false,
+        };
+        if platoon.busy || !stays {
+            let waypoints = marches::waypoints(turn, platoon, post);
+            orders.push(Order::Move { who: Recipient::Formation(platoon.id), waypoints });
+        }
+    }
+}
+
+fn procedures_for(turn: &Turn, platoon: &Platoon, duty: Duty, standing: Procedures) -> Procedures {
+    let lightly_armed = turn.range(platoon) < Metres(2000.0);
+    let in_ambush = platoon.arm == Arm::Tanks && matches!(duty, Duty::Overwatch | Duty::Defend);
+    Procedures {
+        fire: if duty == Duty::Scout && lightly_armed {
+            FireDiscipline::Return
+        } else {
+            FireDiscipline::Free
+        },
+        under_fire: match duty {
+            Duty::Breach => UnderFire::Continue,
+            Duty::Scout | Duty::Follow => UnderFire::Withdraw,
+            _ => UnderFire::Cover,
+        },
+        armour_range: in_ambush.then_some(Metres(turn.weights().ambush_range)),
+        ..standing
+    }
+}

@@ -1,0 +1,165 @@
+//! The commander AI.
+//!
+//! Each turn it sums up its own *platoons* and its *intel* on the enemy. When the plan is old or has
+//! been proved wrong, a *wargame* shares the fighting platoons among the objectives. Each group then
+//! runs an *operation*, an attack or a defence, which reads the *ground* and gives every platoon a
+//! *post*. *Dispatch* turns the posts that have changed into orders.
+
+mod attachments;
+mod attack;
+mod briefing;
+mod claims;
+mod danger;
+mod defence;
+mod deployment;
+mod dispatch;
+mod duel;
+mod fires;
+mod force;
+mod ground;
+mod intel;
+mod marches;
+mod operation;
+mod overwatch;
+mod planning;
+mod rear;
+mod scouting;
+mod survey;
+mod turn;
+mod wargame;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::doctrine::Doctrine;
+use super::plan::{Goal, Plan};
+use crate::scenario::{Battery, FormationId, Order, SideId, Tick};
+use crate::sim::{BatteryView, SideView};
+use attachments::Attachments;
+use dispatch::Dispatch;
+use force::Platoon;
+use intel::Intel;
+use operation::Operation;
+use planning::Planner;
+use turn::Turn;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Commander {
+    side: SideId,
+    doctrine: Doctrine,
+    next_turn: Tick,
+    /// An assistant has none, and commands only what is handed to it.
+    planner: Option<Planner>,
+    goals: BTreeMap<FormationId, Goal>,
+    intel: Intel,
+    operations: Vec<Operation>,
+    attachments: Attachments,
+    dispatch: Dispatch,
+    plan: Plan,
+}
+
+impl Commander {
+    pub fn new(side: SideId, doctrine: Doctrine, seed: u64) -> Commander {
+        Commander { doctrine, planner: Some(Planner::new(seed)), ..Commander::assistant(side) }
+    }
+
+    pub fn assistant(side: SideId) -> Commander {
+        Commander {
+            side,
+            doctrine: Doctrine::default(),
+            next_turn: Tick(0),
+            planner: None,
+            goals: BTreeMap::new(),
+            intel: Intel::default(),
+            operations: Vec::new(),
+            attachments: Attachments::default(),
+            dispatch: Dispatch::default(),
+            plan: Plan::default(),
+        }
+    }
+
+    fn has_command(&self) -> bool {
+        self.planner.is_some() || !self.goals.is_empty()
+    }
+
+    pub fn wants_turn(&self, tick: Tick) -> bool {
+        self.has_command() && tick >= self.next_turn
+    }
+
+    pub fn plan(&self) -> Option<&Plan> {
+        self.has_command().then_some(&self.plan)
+    }
+
+    pub fn goal_of(&self, formation: FormationId) -> Option<Goal> {
+        self.goals.get(&formation).copied()
+    }
+
+    pub fn delegate(&mut self, formation: FormationId, goal: Goal) {
+        self.take_back(formation);
+        self.goals.insert(formation, goal);
+    }
+
+    pub fn take_back(&mut self, formation: FormationId) {
+        self.goals.remove(&formation);
+        self.operations.retain(|operation| operation.handed != Some(formation));
+        self.next_turn = Tick(0);
+        if !self.has_command() {
+            *self = Commander::assistant(self.side);
+        }
+    }
+
+    pub fn think(&mut self, view: &SideView) -> Vec<Order> {
+        self.next_turn = view.tick + self.doctrine.turn_seconds;
+        let mut platoons = Platoon::all(view);
+        self.intel.update(view, self.side, &platoons, self.doctrine.weights.enemy_estimate);
+        platoons.retain(|platoon| self.commands(platoon));
+        self.dispatch.keep_only(&platoons);
+        let batteries: Vec<&BatteryView> =
+            view.batteries.iter().filter(|battery| self.may_fire(battery, &platoons)).collect();
+        let survey = self.planner.as_mut().and_then(|planner| planner.survey(view, self.side));
+        let places = survey.as_ref().map_or(&[][..], |survey| &survey.places);
+        let deploying = view.tick == Tick(0) && self.planner.is_some();
+        let turn = Turn {
+            view,
+            deploying,
+            side: self.side,
+            doctrine: &self.doctrine,
+            platoons: &platoons,
+            intel: &self.intel,
+            places,
+            goals: &self.goals,
+        };
+
+        planning::follow_goals(&turn, &mut self.operations);
+        if let Some(planner) = &mut self.planner {
+            planner.review(&turn, &mut self.operations, &mut self.plan);
+        }
+        self.operations.iter_mut().for_each(|operation| operation.conduct(&turn, &self.dispatch));
+        self.attachments.review(&turn, &self.operations);
+
+        let (mut orders, deployed) =
+            if deploying { deployment::deploy(&turn, &self.operations) } else { Default::default() };
+        let turn = Turn { platoons: if deploying { &deployed } else { &platoons }, ..turn };
+        let posts =
+            self.operations.iter().flat_map(|operation| &operation.posts).chain(self.attachments.posts());
+        self.plan.taskings.clear();
+        for (platoon, post) in posts.filter_map(|(id, post)| Some((turn.platoon(*id)?, post))) {
+            self.dispatch.send(&turn, platoon, post, &mut orders);
+            self.plan.taskings.push(briefing::tasking(platoon, post));
+        }
+        self.plan.intent = briefing::intent(&turn, &self.operations);
+        fires::plan(&turn, &batteries, &self.operations, &mut orders);
+        orders
+    }
+
+    /// A scenario's written orders are left to run their course.
+    fn commands(&self, platoon: &Platoon) -> bool {
+        let free = !platoon.busy || self.dispatch.has_ordered(platoon.id);
+        (self.planner.is_some() && free) || self.goals.keys().any(|formation| platoon.is_part_of(*formation))
+    }
+
+    fn may_fire(&self, battery: &BatteryView, platoons: &[Platoon]) -> bool {
+        self.planner.is_some() || platoons.iter().any(|platoon| battery.battery == Battery::OnMap(platoon.id))
+    }
+}

@@ -1,0 +1,65 @@
+//! The meeting battle: whoever is halted and hull down when the other drives into view wins it. So a
+//! group that cannot be well ahead of the enemy at a place stops short, and covers his way in.
+
+use super::danger::Danger;
+use super::dispatch::Post;
+use super::force::Platoon;
+use super::ground::{MAX_AIMS, Reading, across_water};
+use super::operation::Operation;
+use super::survey::Place;
+use super::turn::{Turn, step};
+use crate::ai::plan::Duty;
+use crate::terrain::{Metres, Point};
+
+/// The ground that is searched for positions, which grows with the number of platoons.
+const ROOM: f32 = 1000.0;
+const ROOM_EACH: f32 = 100.0;
+
+pub fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], from: Point) {
+    let Operation { place, posts, .. } = operation;
+    if platoons.iter().all(|platoon| posts.contains_key(&platoon.id)) {
+        return;
+    }
+    let (map, weights) = (&*turn.view.setting.map, turn.weights());
+    let from = turn.start_towards(from, place.centre());
+    let short = weights.overwatch_distance.min(place.centre().distance(from).0);
+    let area = map.clamp(step(place.centre(), (from - place.centre()).direction(), short));
+    let neighbours = neighbours(turn, place);
+    let aims = ways_in(place, &neighbours);
+    let mut reading =
+        Reading::new(turn.view, area, Metres(ROOM + ROOM_EACH * (platoons.len() as f32).sqrt()), &aims);
+    posts.values().for_each(|post| reading.occupy(post.at));
+    let danger = neighbours.into_iter().fold(Danger::around(turn, area).expecting(place), Danger::expecting);
+
+    for platoon in platoons {
+        posts.entry(platoon.id).or_insert_with(|| {
+            let spot = reading.take_minding(platoon, turn.as_firing_position(platoon), |at| {
+                let start = turn.start_towards(platoon.at, at);
+                f32::from(across_water(map, start, at)) + weights.wariness * danger.short_of(start, at)
+            });
+            let watching = spot.and_then(|spot| reading.middle_of_view(&spot)).unwrap_or(place.centre());
+            let reason = format!("waits for the enemy to drive into {}", place.name);
+            Post::new(Duty::Overwatch, spot.map_or(platoon.at.cell(), |spot| spot.at), watching, reason)
+        });
+    }
+}
+
+/// The two nearest places, if an enemy bound for them could join in.
+fn neighbours<'a>(turn: &Turn<'a>, place: &Place) -> Vec<&'a Place> {
+    let near = |other: &&Place| other.at != place.at && other.at.distance(place.at) < Metres(3500.0);
+    let mut others: Vec<&Place> = turn.places.iter().filter(near).collect();
+    others.sort_by_key(|other| other.at.distance(place.at).0 as u32);
+    others.truncate(2);
+    others
+}
+
+fn ways_in(place: &Place, neighbours: &[&Place]) -> Vec<Point> {
+    let mut aims = vec![place.centre()];
+    aims.extend(place.approach.iter().take(7).map(|cell| cell.centre()));
+    for other in neighbours {
+        aims.push(other.centre());
+        aims.extend(other.approach.iter().skip(2).step_by(2).take(3).map(|cell| cell.centre()));
+    }
+    aims.truncate(MAX_AIMS);
+    aims
+}

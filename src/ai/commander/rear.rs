@@ -1,0 +1,66 @@
+//! Those who stay out of the fight: guns, headquarters, air defence, transport and spent platoons.
+
+use super::attack::defenders;
+use super::dispatch::Post;
+use super::force::{Arm, Platoon, centre_of_mass};
+use super::operation::Operation;
+use super::turn::{Turn, step};
+use crate::ai::plan::Duty;
+use crate::scenario::Battery;
+use crate::terrain::{Metres, Point};
+
+/// An enemy this near makes them move.
+const TOO_NEAR: Metres = Metres(900.0);
+/// They follow in bounds of this length, not at every step of those ahead.
+const BOUND: Metres = Metres(1300.0);
+
+/// A new post for a platoon that follows an operation, if its present one will no longer do.
+pub fn follow(
+    turn: &Turn,
+    platoon: &Platoon,
+    standing: Option<&Post>,
+    operation: &Operation,
+) -> Option<Post> {
+    let at = standing.map_or(platoon.at, |post| post.at.centre());
+    if turn.intel.near(at, TOO_NEAR).any(|enemy| enemy.in_sight) {
+        return withdraw(turn, platoon, "gets away from an enemy who has come too near");
+    }
+    let place = &operation.place;
+    let ahead = operation.platoons(turn).into_iter().map(|other| {
+        (operation.posts.get(&other.id).map_or(other.at, |post| post.at.centre()), other.strength)
+    });
+    let (ahead, back) = (centre_of_mass(ahead)?, -place.front());
+    let (wanted, reason) = match platoon.arm {
+        Arm::Guns => {
+            let range = gun_range(turn, platoon)?;
+            if at.distance(place.centre()).0 + place.radius.0 + 700.0 < range.0 {
+                return None;
+            }
+            (step(place.centre(), back, 0.5 * range.0), "moves up to keep the fighting in range")
+        }
+        Arm::Transport => return None,
+        Arm::Headquarters if at.distance(ahead).0 < 3500.0 => return None,
+        Arm::AirDefence => (step(ahead, back, 1000.0), "keeps the main body under its cover"),
+        _ => (step(ahead, back, 2000.0), "stays in touch with the main body"),
+    };
+    let wanted = turn.view.setting.map.clamp(wanted);
+    if at.distance(wanted) < BOUND || turn.intel.near(wanted, Metres(1.3 * TOO_NEAR.0)).next().is_some() {
+        return None;
+    }
+    let spot = turn.hide(platoon, wanted, &defenders(turn, place))?;
+    Some(Post::new(Duty::Follow, spot.at, place.centre(), reason))
+}
+
+/// Dead ground away from the nearest enemies, if there are any near.
+pub fn withdraw(turn: &Turn, platoon: &Platoon, reason: &str) -> Option<Post> {
+    let threats: Vec<Point> = turn.intel.near(platoon.at, Metres(2000.0)).map(|enemy| enemy.at).collect();
+    let threat = Point::mean(threats.iter().copied())?;
+    let away = step(platoon.at, (platoon.at - threat).direction(), 1300.0);
+    let spot = turn.hide(platoon, away, &threats[..threats.len().min(6)])?;
+    Some(Post::new(Duty::Withdraw, spot.at, threat, reason))
+}
+
+pub fn gun_range(turn: &Turn, platoon: &Platoon) -> Option<Metres> {
+    let battery = turn.view.batteries.iter().find(|battery| battery.battery == Battery::OnMap(platoon.id))?;
+    (battery.volleys_left > 0).then(|| turn.view.setting.rules[battery.weapon].range)
+}

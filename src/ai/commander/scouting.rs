@@ -1,0 +1,42 @@
+//! Scouts watch what the plan most needs to know, and call the artillery onto it.
+
+use super::attack::defenders;
+use super::defence::killing_ground;
+use super::dispatch::Post;
+use super::force::Platoon;
+use super::ground::Reading;
+use super::survey::Place;
+use super::turn::{Turn, step};
+use crate::ai::plan::Duty;
+use crate::terrain::Metres;
+
+/// How far short of a place its post is looked for, and within what radius.
+const DISTANCE: Metres = Metres(1500.0);
+const SEARCH: Metres = Metres(800.0);
+/// A scout keeps this far from known enemies, and from a place that they may hold.
+const STAND_OFF: Metres = Metres(700.0);
+
+/// A hidden post that overlooks a place, or its approaches if the place is the side's own.
+pub fn observation_post(turn: &Turn, scouts: &Platoon, place: &Place) -> Option<Post> {
+    let holder = turn.holder(place);
+    let ours = holder == Some(turn.side);
+    let (area, aims, reason) = if ours {
+        let ahead = step(place.centre(), place.front(), place.radius.0 + 300.0);
+        (ahead, killing_ground(turn, place), format!("watches the approaches to {}", place.name))
+    } else {
+        let short =
+            step(place.centre(), (scouts.at - place.centre()).direction(), place.radius.0 + DISTANCE.0);
+        (short, defenders(turn, place), format!("finds out who is in {}", place.name))
+    };
+    let area = turn.view.setting.map.clamp(area);
+    let range = Metres(turn.view.setting.conditions.visibility(turn.view.tick).0.min(2500.0));
+    let enemies: Vec<_> =
+        turn.intel.near(area, Metres(SEARCH.0 + STAND_OFF.0)).map(|enemy| enemy.at).collect();
+    let spot = Reading::new(turn.view, area, SEARCH, &aims).take(scouts, |reading, spot| {
+        let exposed = enemies.iter().any(|enemy| enemy.distance(spot.point()) < STAND_OFF)
+            || (!ours && place.outside(spot.point()).0 < STAND_OFF.0.min(range.0) / 2.0);
+        2.0 * reading.field_of_fire(spot, range).sqrt() + 1.5 * spot.shelter - 2.0 * f32::from(exposed)
+    })?;
+    let watching = if ours { place.enemy_start } else { place.centre() };
+    Some(Post::new(Duty::Scout, spot.at, watching, reason))
+}

@@ -1,0 +1,164 @@
+//! What every part of the staff has in front of it during one turn.
+
+use std::collections::BTreeMap;
+
+use super::duel::Duel;
+use super::force::{Arm, Platoon, reach};
+use super::ground::{Reading, Spot};
+use super::intel::Intel;
+use super::survey::{Place, nearest_in};
+use crate::ai::doctrine::{Doctrine, Weights};
+use crate::ai::plan::Goal;
+use crate::scenario::{FormationId, SideId, TypeId};
+use crate::sim::SideView;
+use crate::terrain::{Metres, Point};
+
+const SETTLING_SECONDS: f32 = 240.0;
+
+pub struct Turn<'a> {
+    pub view: &'a SideView,
+    pub side: SideId,
+    pub doctrine: &'a Doctrine,
+    /// Those that it commands, in the order of their ids.
+    pub platoons: &'a [Platoon],
+    pub intel: &'a Intel,
+    /// Whether it may still set its platoons down where it likes.
+    pub deploying: bool,
+    /// The objectives that it plans over.
+    pub places: &'a [Place],
+    /// The formations that a player has handed over.
+    pub goals: &'a BTreeMap<FormationId, Goal>,
+}
+
+impl<'a> Turn<'a> {
+    pub fn weights(&self) -> &'a Weights {
+        &self.doctrine.weights
+    }
+
+    pub fn platoon(&self, id: FormationId) -> Option<&'a Platoon> {
+        self.platoons.binary_search_by_key(&id, |platoon| platoon.id).ok().map(|index| &self.platoons[index])
+    }
+
+    /// The formation as part of which a platoon was handed over: itself before its company.
+    pub fn handed_with(&self, platoon: &Platoon) -> Option<FormationId> {
+        [Some(platoon.id), platoon.company].into_iter().flatten().find(|id| self.goals.contains_key(id))
+    }
+
+    /// The platoons fit to attack and defend, among those handed over with a formation or with none.
+    /// When there are none, whoever is left has to do it.
+    pub fn fighters(&self, handed: Option<FormationId>) -> Vec<&'a Platoon> {
+        let rank = |platoon: &Platoon| match platoon.arm.fights() {
+            true if platoon.condition > self.weights().spent => 0,
+            true => 1,
+            false if platoon.arm == Arm::Scouts => 1,
+            false => 2,
+        };
+        let group = || self.platoons.iter().filter(|platoon| self.handed_with(platoon) == handed);
+        let best = group().map(rank).min();
+        group().filter(|platoon| Some(rank(platoon)) == best).collect()
+    }
+
+    pub fn seconds_left(&self) -> u32 {
+        self.view.setting.end().since(self.view.tick)
+    }
+
+    /// Who is believed to hold a place. An objective that nobody is known to hold is put down to the
+    /// enemy once he has had time to settle there; other ground belongs to whoever stands on it.
+    pub fn holder(&self, place: &Place) -> Option<SideId> {
+        match place.objective {
+            Some(id) => {
+                let settled = self.view.tick.0 as f32 > place.enemy_seconds + SETTLING_SECONDS;
+                self.view.holders[id.index()].or(settled.then_some(self.side.enemy()))
+            }
+            None if self.intel.near(place.centre(), place.radius).next().is_some() => Some(self.side.enemy()),
+            None => {
+                self.platoons.iter().any(|platoon| place.outside(platoon.at).0 <= 0.0).then_some(self.side)
+            }
+        }
+    }
+
+    pub fn started_with(&self, place: &Place) -> Option<SideId> {
+        self.view.setting.objectives[place.objective?.index()].held_by
+    }
+
+    pub fn is_shelling(&self, place: &Place) -> bool {
+        let mut missions = self.view.batteries.iter().filter_map(|battery| battery.mission);
+        missions.any(|mission| place.outside(mission.at.centre()).0 < 700.0)
+    }
+
+    /// The known enemy strength in a place or within a margin of it.
+    pub fn enemy_at(&self, place: &Place, margin: Metres) -> f32 {
+        self.intel.strength_near(place.centre(), Metres(place.radius.0 + margin.0))
+    }
+
+    /// Its lead in points if the battle ended now, as far as it can tell.
+    pub fn lead(&self) -> f32 {
+        let scores = self.view.scores.map(|score| score as f32);
+        let objectives = self.view.setting.objectives.iter().zip(&self.view.holders);
+        let unclaimed: f32 = objectives
+            .filter(|(_, holder)| holder.is_none())
+            .map(|(objective, _)| objective.points as f32)
+            .sum();
+        scores[self.side] - scores[self.side.enemy()] - unclaimed
+    }
+
+    /// How far a type can see in this light.
+    pub fn sight_range(&self, kind: TypeId) -> Metres {
+        let setting = &self.view.setting;
+        let by_heat =
+            setting.rules[kind].thermal.map_or(0.0, |_| setting.conditions.weather.thermal_visibility().0);
+        Metres(setting.conditions.visibility(self.view.tick).0.max(by_heat))
+    }
+
+    /// How far a platoon can both see and shoot.
+    pub fn range(&self, platoon: &Platoon) -> Metres {
+        let rules = &self.view.setting.rules;
+        Metres(reach(rules, &rules[platoon.lead]).0.min(self.sight_range(platoon.lead).0).max(300.0))
+    }
+
+    /// Where a platoon would set out for a point from: during deployment, the nearest of its zones.
+    pub fn start_towards(&self, from: Point, to: Point) -> Point {
+        let zones = self.view.setting.zones.iter().filter(|zone| self.deploying && zone.side == self.side);
+        zones
+            .map(|zone| nearest_in(zone.area, to.cell()))
+            .min_by_key(|at| at.distance(to).0 as u32)
+            .unwrap_or(from)
+    }
+
+    /// Scores a spot as a platoon's firing position. It has only so many guns however much it sees,
+    /// but everyone who sees it can fire back.
+    pub fn as_firing_position(&self, platoon: &Platoon) -> impl Fn(&Reading, &Spot) -> f32 {
+        let (weights, duel) = (self.weights(), Duel::of(self, platoon));
+        move |reading, spot| {
+            let shelter =
+                if platoon.has_infantry { (spot.shelter + spot.foot_shelter) / 2.0 } else { spot.shelter };
+            let (dealt, taken) = reading.exchange(spot, &duel);
+            weights.field_of_fire * dealt.sqrt() - weights.return_fire * taken
+                + weights.cover * shelter
+                + weights.hull_down * spot.hull_down()
+                + weights.crest * spot.backed()
+                - weights.haste * kilometres(self.start_towards(platoon.at, spot.point()), spot.point())
+        }
+    }
+
+    /// The nearest dead ground to `near`, as seen from `watchers`.
+    pub fn hide(&self, platoon: &Platoon, near: Point, watchers: &[Point]) -> Option<Spot> {
+        let near = self.view.setting.map.clamp(near);
+        Reading::new(self.view, near, Metres(360.0), watchers)
+            .take(platoon, |reading, spot| as_hide(reading, spot, near))
+    }
+}
+
+/// Scores a spot as somewhere to wait unseen. Woods would hide it too, but are slow to leave.
+pub fn as_hide(reading: &Reading, spot: &Spot, near: Point) -> f32 {
+    -3.0 * reading.exposure(spot).sqrt() * (1.0 - 0.5 * spot.shelter) - kilometres(near, spot.point())
+}
+
+pub fn kilometres(from: Point, to: Point) -> f32 {
+    from.distance(to).0 / 1000.0
+}
+
+/// The point so far from another in a direction.
+pub fn step(from: Point, direction: Point, metres: f32) -> Point {
+    from + direction * Metres(metres).cells()
+}

@@ -1,0 +1,205 @@
+//! Choosing a course of action by playing the battle forward on a coarse model.
+
+mod courses;
+mod minimax;
+mod model;
+#[cfg(test)]
+mod tests;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+pub use courses::Scheme;
+pub use model::MAX_PLACES;
+use model::{Board, State, THEM, Team, US};
+
+use super::force::{Platoon, centre_of_mass, strength};
+use super::operation::{Operation, Phase};
+use super::survey::{ENEMY_SPEED, Place, Survey};
+use super::turn::Turn;
+use crate::ai::doctrine::{MAX_LOOK_AHEAD, Weights};
+use crate::scenario::FormationId;
+use crate::terrain::Metres;
+
+/// About how many teams the side's platoons are merged into, which bounds the cost of a look-ahead.
+const TEAMS: f32 = 8.0;
+/// The furthest that it looks ahead.
+const HORIZON_SECONDS: f32 = 2400.0;
+/// A force this near a place's edge is taken to be in action there.
+const IN_ACTION: Metres = Metres(700.0);
+
+pub struct Decision {
+    /// The platoons for each of the survey's places.
+    pub groups: Vec<Vec<FormationId>>,
+    /// Each course with its value, the chosen one first.
+    pub weighed: Vec<(Scheme, f32)>,
+    /// The enemy strength that it expects at each place.
+    pub expected: Vec<f32>,
+}
+
+/// `seed` varies its misjudgements from battle to battle.
+pub fn decide(
+    turn: &Turn,
+    survey: &Survey,
+    operations: &[Operation],
+    fighters: &[&Platoon],
+    seed: u64,
+) -> Decision {
+    let depth = turn.doctrine.look_ahead.min(MAX_LOOK_AHEAD);
+    let period = (turn.seconds_left() as f32).min(HORIZON_SECONDS) / depth.div_ceil(2).max(1) as f32;
+    let weights = temper(turn, !operations.is_empty());
+    let board = Board { survey, weights: &weights, period };
+    let (members, own): (Vec<_>, Vec<_>) = own_teams(turn, survey, operations, fighters).into_iter().unzip();
+    let mut holders = [None; MAX_PLACES];
+    for (holder, place) in holders.iter_mut().zip(&survey.places) {
+        *holder = turn.holder(place).map(|side| if side == turn.side { US } else { THEM });
+    }
+    let state =
+        State { board: &board, teams: [own, enemy_teams(turn, survey)], holders, lost: [0.0; 2], mover: US };
+
+    let weighed = match depth {
+        0 => vec![(if operations.is_empty() { Scheme::BroadFront } else { Scheme::CarryOn }, 0.0)],
+        _ => weigh(turn, &state, depth, !operations.is_empty(), seed),
+    };
+    let mut groups = vec![Vec::new(); survey.places.len()];
+    for (members, goal) in members.into_iter().zip(weighed[0].0.goals(&state)) {
+        groups[goal].extend(members);
+    }
+    let expected = courses::strengths(&state.teams[THEM])[..survey.places.len()].to_vec();
+    Decision { groups, weighed, expected }
+}
+
+/// A narrow defeat is still a defeat, so a side that is behind cares more for ground and less for losses.
+fn temper(turn: &Turn, under_way: bool) -> Weights {
+    let usual = turn.weights().clone();
+    let urgency = if under_way && turn.lead() <= 0.0 { usual.urgency } else { 1.0 };
+    Weights { objectives: usual.objectives * urgency, caution: usual.caution / urgency, ..usual }
+}
+
+fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> Vec<(Scheme, f32)> {
+    let total = |side: usize| state.teams[side].iter().map(|team| team.strength).sum::<f32>();
+    let at_stake = total(US) + state.board.survey.places.iter().map(|place| place.points).sum::<f32>();
+    let mut tried: Vec<Vec<usize>> = Vec::new();
+    let mut weighed = Vec::new();
+    for scheme in
+        Scheme::first_moves(state).into_iter().filter(|scheme| committed || *scheme != Scheme::CarryOn)
+    {
+        let goals = scheme.goals(state);
+        if tried.contains(&goals) {
+            continue;
+        }
+        let roll =
+            xxh3_64_with_seed(&[turn.view.tick.0, tried.len() as u32].map(u32::to_le_bytes).concat(), seed);
+        let error = turn.doctrine.misjudgement * (f32::from(roll as u16) / 32768.0 - 1.0);
+        // Changing course costs more than the model shows, so the present one gets a start.
+        let steadiness = if scheme == Scheme::CarryOn { state.board.weights.commitment } else { 0.0 };
+        weighed.push((
+            scheme,
+            minimax::value(&state.after(&goals), depth - 1) + (error + steadiness) * at_stake,
+        ));
+        tried.push(goals);
+    }
+    weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
+    weighed
+}
+
+/// Neighbouring platoons with the same goal make a team.
+fn own_teams(
+    turn: &Turn,
+    survey: &Survey,
+    operations: &[Operation],
+    fighters: &[&Platoon],
+) -> Vec<(Vec<FormationId>, Team)> {
+    let operation_of =
+        |platoon: &Platoon| operations.iter().find(|operation| operation.members.contains(&platoon.id));
+    let goal_of = |platoon: &Platoon| {
+        let place = operation_of(platoon).and_then(|operation| {
+            survey.places.iter().position(|place| place.objective == operation.place.objective)
+        });
+        place.or(survey.nearest_place(platoon.at)).unwrap_or(0)
+    };
+    let mut sorted: Vec<(usize, &Platoon)> =
+        fighters.iter().map(|platoon| (goal_of(platoon), *platoon)).collect();
+    sorted.sort_by_key(|(goal, platoon)| (*goal, platoon.company, platoon.id));
+    let size =
+        (fighters.len() as f32 / TEAMS.max(2.0 * survey.places.len() as f32)).round().max(1.0) as usize;
+
+    let team = |chunk: &[(usize, &Platoon)]| {
+        let (goal, platoons) = (chunk[0].0, || chunk.iter().map(|(_, platoon)| *platoon));
+        let at = centre_of_mass(platoons().map(|platoon| (platoon.at, platoon.strength)))?;
+        let speed = platoons().map(Platoon::speed).fold(f32::MAX, f32::min);
+        let place = &survey.places[goal];
+        let mut eta = if place.outside(at) <= IN_ACTION { 0.0 } else { survey.road_cells(at, goal) / speed };
+        if operation_of(chunk[0].1).is_some_and(|operation| operation.phase == Phase::Assemble) {
+            eta += model::FORMING_UP_SECONDS;
+        }
+        let posture = |platoon: &Platoon| {
+            if platoon.dug_in {
+                1.0
+            } else if platoon.busy {
+                0.0
+            } else {
+                0.4
+            }
+        };
+        let holding = eta == 0.0 && turn.holder(place) == Some(turn.side);
+        let settled = if holding { platoons().map(posture).sum::<f32>() / chunk.len() as f32 } else { 0.0 };
+        let team = Team { at, strength: strength(platoons()), speed, goal, eta, settled };
+        Some((platoons().map(|platoon| platoon.id).collect(), team))
+    };
+    sorted.chunk_by(|a, b| a.0 == b.0).flat_map(|group| group.chunks(size)).filter_map(team).collect()
+}
+
+/// At each place: those sighted nearest to it, and its share of those not sighted.
+fn enemy_teams(turn: &Turn, survey: &Survey) -> Vec<Team> {
+    let mut sighted = vec![Vec::new(); survey.places.len()];
+    for enemy in turn.intel.enemies() {
+        if let Some(place) = survey.nearest_place(enemy.at) {
+            sighted[place].push(enemy);
+        }
+    }
+    let likelihood =
+        |place: &Place| place.points.max(1.0) * if turn.holder(place) == Some(turn.side) { 0.4 } else { 1.0 };
+    let all: f32 = survey.places.iter().map(likelihood).sum();
+    let mut teams = Vec::new();
+    for (goal, (place, enemies)) in survey.places.iter().zip(sighted).enumerate() {
+        let hidden = unsighted_team(turn, place, goal, turn.intel.unsighted() * likelihood(place) / all);
+        if let Some(at) = centre_of_mass(enemies.iter().map(|enemy| (enemy.at, enemy.strength))) {
+            let eta =
+                if place.outside(at) <= IN_ACTION { 0.0 } else { survey.road_cells(at, goal) / ENEMY_SPEED };
+            let halted = enemies.iter().filter(|enemy| !enemy.moving).count() as f32 / enemies.len() as f32;
+            let strength = enemies.iter().map(|enemy| enemy.strength).sum();
+            teams.push(Team {
+                at,
+                strength,
+                eta,
+                settled: if eta == 0.0 { halted * hidden.settled } else { 0.0 },
+                ..hidden
+            });
+        }
+        teams.extend((hidden.strength > 1.0).then_some(hidden));
+    }
+    teams
+}
+
+/// They are taken to have driven straight there, and to be just out of sight if the place is ours.
+fn unsighted_team(turn: &Turn, place: &Place, goal: usize, strength: f32) -> Team {
+    const OUT_OF_SIGHT_SECONDS: f32 = 300.0;
+    let started_with = turn.started_with(place);
+    let drive = place.enemy_seconds.max(1.0);
+    let due = match turn.holder(place) {
+        Some(side) if side == turn.side => (drive - turn.view.tick.0 as f32).max(OUT_OF_SIGHT_SECONDS),
+        Some(_) if started_with == Some(turn.side.enemy()) => -model::DIGGING_SECONDS,
+        Some(_) => (drive - turn.view.tick.0 as f32).min(0.0),
+        None => drive - turn.view.tick.0 as f32,
+    };
+    let eta = due.max(0.0);
+    let at = place.centre().lerp(place.enemy_start, (eta / drive).min(1.0));
+    Team {
+        at,
+        strength,
+        speed: ENEMY_SPEED,
+        goal,
+        eta,
+        settled: (-due / model::DIGGING_SECONDS).clamp(0.0, 1.0),
+    }
+}

@@ -1,0 +1,158 @@
+//! The coarse model: a few teams a side that drive between objectives, dig in and wear each other down.
+//!
+//! The sides choose in turn. After each pair of choices a period of the battle is played out.
+
+use super::courses::Scheme;
+use super::minimax::Position;
+use crate::ai::commander::survey::Survey;
+use crate::ai::doctrine::Weights;
+use crate::terrain::Point;
+
+/// Indexes of the two sides in the model, whichever they are in the battle.
+pub const US: usize = 0;
+pub const THEM: usize = 1;
+/// The most objectives that the model plays over.
+pub const MAX_PLACES: usize = 32;
+
+const STEP_SECONDS: f32 = 150.0;
+pub const DIGGING_SECONDS: f32 = 420.0;
+/// From a change of plan until the team is mounted and moving.
+const START_SECONDS: f32 = 90.0;
+/// What an attack takes to form up and close, on top of the drive.
+pub const FORMING_UP_SECONDS: f32 = 180.0;
+
+/// What does not change during a look-ahead.
+pub struct Board<'a> {
+    pub survey: &'a Survey,
+    pub weights: &'a Weights,
+    /// The seconds played after each pair of choices.
+    pub period: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Team {
+    pub at: Point,
+    /// In points.
+    pub strength: f32,
+    /// Cells a second on a road.
+    pub speed: f32,
+    /// The place that it is at or bound for.
+    pub goal: usize,
+    /// Seconds until it is there.
+    pub eta: f32,
+    /// 0 on arrival to 1 when dug in.
+    pub settled: f32,
+}
+
+#[derive(Clone)]
+pub struct State<'a> {
+    pub board: &'a Board<'a>,
+    pub teams: [Vec<Team>; 2],
+    pub holders: [Option<usize>; MAX_PLACES],
+    pub lost: [f32; 2],
+    pub mover: usize,
+}
+
+impl State<'_> {
+    /// Seconds for one of the mover's teams to get into action at a place.
+    pub fn seconds_to(&self, team: &Team, place: usize) -> f32 {
+        if team.goal == place {
+            return team.eta;
+        }
+        let defended = self.holders[place] == Some(1 - self.mover);
+        let forming_up = if defended { FORMING_UP_SECONDS } else { 0.0 };
+        START_SECONDS + forming_up + self.board.survey.road_cells(team.at, place) / team.speed
+    }
+
+    /// The mover sends each team to its goal.
+    pub fn after(&self, goals: &[usize]) -> Self {
+        let mut next = self.clone();
+        // The enemy can answer a move only once he has seen it.
+        let lag = if self.mover == THEM { self.board.weights.enemy_reaction } else { 0.0 };
+        for (team, &goal) in next.teams[self.mover].iter_mut().zip(goals) {
+            if team.goal != goal {
+                *team = Team { goal, eta: lag + self.seconds_to(team, goal), settled: 0.0, ..*team };
+            }
+        }
+        if self.mover == THEM {
+            next.play_period();
+        }
+        next.mover = 1 - self.mover;
+        next
+    }
+
+    fn play_period(&mut self) {
+        let steps = (self.board.period / STEP_SECONDS).ceil().max(1.0);
+        for _ in 0..steps as u32 {
+            self.step(self.board.period / steps);
+        }
+    }
+
+    fn step(&mut self, seconds: f32) {
+        // Strength in action at each place; a team that arrives during the step counts in part.
+        let mut present = [[0.0; MAX_PLACES]; 2];
+        let share_present = |team: &Team| (1.0 - team.eta / seconds).max(0.0);
+        for side in [US, THEM] {
+            for team in &self.teams[side] {
+                present[side][team.goal] += team.strength * share_present(team);
+            }
+        }
+        let Board { weights, survey, .. } = self.board;
+        let mut inside = [[0.0; MAX_PLACES]; 2];
+        for side in [US, THEM] {
+            for team in &mut self.teams[side] {
+                let (friends, enemies) = (present[side][team.goal], present[1 - side][team.goal]);
+                let share = share_present(team);
+                if share == 0.0 {
+                    team.at = team.at.lerp(survey.places[team.goal].centre(), seconds / team.eta);
+                    team.eta -= seconds;
+                    continue;
+                }
+                let protection = 1.0 + team.settled * (weights.defender_edge - 1.0);
+                let fire = enemies * weights.lethality * seconds / 60.0;
+                let loss = team.strength * (share * fire / (protection * friends.max(1.0))).min(1.0);
+                team.strength -= loss;
+                self.lost[side] += loss;
+                (team.at, team.eta) = (survey.places[team.goal].centre(), 0.0);
+                if enemies < 0.25 * friends {
+                    team.settled = (team.settled + share * seconds / DIGGING_SECONDS).min(1.0);
+                }
+                // An attacker has to fight his way in, so the holder counts for more.
+                let footing = if self.holders[team.goal] == Some(1 - side) { 0.5 } else { 1.0 };
+                inside[side][team.goal] += team.strength * share * footing;
+            }
+        }
+        for (place, holder) in self.holders.iter_mut().enumerate().take(survey.places.len()) {
+            let (ours, theirs) = (inside[US][place], inside[THEM][place]);
+            if (ours - theirs).abs() > 1.0 {
+                *holder = Some(if ours > theirs { US } else { THEM });
+            }
+        }
+    }
+
+    /// Our lead in objectives and in losses, as the doctrine weighs them.
+    fn lead(&self) -> f32 {
+        let Board { weights, survey, .. } = self.board;
+        let held = survey.places.iter().zip(self.holders).map(|(place, holder)| match holder {
+            Some(US) => place.points,
+            Some(_) => -place.points,
+            None => 0.0,
+        });
+        weights.objectives * held.sum::<f32>() + self.lost[THEM] - weights.caution * self.lost[US]
+    }
+}
+
+impl Position for State<'_> {
+    fn replies(&self) -> impl Iterator<Item = Self> {
+        Scheme::replies(self).into_iter().map(|scheme| self.after(&scheme.goals(self)))
+    }
+
+    fn our_move(&self) -> bool {
+        self.mover == US
+    }
+
+    /// A last move that the enemy has not answered is played out with him carrying on.
+    fn value(&self) -> f32 {
+        if self.mover == US { self.lead() } else { self.after(&[]).lead() }
+    }
+}

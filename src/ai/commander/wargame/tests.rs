@@ -1,0 +1,48 @@
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::sim::Viewer;
+use crate::sim::tests::scene::{BLUE, Scene};
+
+/// Three objectives down the middle of open ground.
+fn survey() -> Survey {
+    let objective =
+        |scene: Scene, y| scene.with(&format!("[[objective]]; id = 'o{y}'; at = [100, {y}]; points = 400"));
+    let scene = [30, 100, 170].into_iter().fold(Scene::open(200, 200), objective);
+    let battle = scene.platoon("b", "m1", [10, 100], "").platoon("r", "t72", [190, 100], "").battle();
+    Survey::new(&battle.view(Viewer::Side(BLUE)), BLUE)
+}
+
+fn posted(survey: &Survey, goal: usize, strength: f32) -> Team {
+    Team { at: survey.places[goal].centre(), strength, speed: 0.4, goal, eta: 0.0, settled: 1.0 }
+}
+
+#[test]
+fn pruning_finds_the_value_that_plain_minimax_does() {
+    let (survey, weights) = (survey(), Weights::default());
+    let board = Board { survey: &survey, weights: &weights, period: 600.0 };
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    for depth in (1..=5).cycle().take(100) {
+        let mut team = |_| Team {
+            eta: dice.random_range(-300.0..600.0f32).max(0.0),
+            ..posted(&survey, dice.random_range(0..3), dice.random_range(50.0..900.0))
+        };
+        let teams = [US, THEM].map(|_| (0..5).map(&mut team).collect());
+        let state = State { board: &board, teams, holders: [None; MAX_PLACES], lost: [0.0; 2], mover: US };
+        assert_eq!(minimax::value(&state, depth), minimax::plain_value(&state, depth));
+    }
+}
+
+#[test]
+fn looking_ahead_shows_that_an_objective_left_empty_will_be_taken() {
+    let (survey, weights) = (survey(), Weights::default());
+    let board = Board { survey: &survey, weights: &weights, period: 2400.0 };
+    let teams = [vec![posted(&survey, 0, 500.0)], vec![posted(&survey, 1, 100.0), posted(&survey, 1, 300.0)]];
+    let mut holders = [None; MAX_PLACES];
+    (holders[0], holders[1]) = (Some(US), Some(THEM));
+    let state = State { board: &board, teams, holders, lost: [0.0; 2], mover: US };
+    let grab = state.after(&Scheme::Mass(2).goals(&state));
+    assert!(minimax::value(&grab, 0) > 0.0, "with no reply it holds two objectives to one");
+    assert!(minimax::value(&grab, 1) < 0.0, "the enemy's best reply takes the one that it left");
+}

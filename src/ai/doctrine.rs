@@ -1,0 +1,216 @@
+//! A commander's skill and temperament, as figures in a file.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use toml_edit::{Document, DocumentMut, value};
+
+/// It explains every figure.
+const SHIPPED: &str = include_str!("../../assets/doctrine.toml");
+const MAX_FILE_BYTES: u64 = 1 << 20;
+pub const MAX_LOOK_AHEAD: u32 = 6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Doctrine {
+    pub look_ahead: u32,
+    pub covered_routes: bool,
+    pub turn_seconds: u32,
+    pub plan_seconds: u32,
+    pub misjudgement: f32,
+    pub weights: Weights,
+}
+
+/// Each weight is written once here, with the range in which it makes sense.
+macro_rules! weights {
+    ($($name:ident: $range:expr,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Weights {
+            $(pub $name: f32,)*
+        }
+
+        impl Weights {
+            /// Every weight with its name and range.
+            pub fn each(&mut self) -> impl Iterator<Item = (&'static str, RangeInclusive<f32>, &mut f32)> {
+                [$((stringify!($name), $range, &mut self.$name),)*].into_iter()
+            }
+        }
+
+        impl Default for Weights {
+            fn default() -> Self {
+                Weights { $($name: shipped(&["weights", stringify!($name)]),)* }
+            }
+        }
+    };
+}
+
+weights! {
+    objectives: 0.3..=4.0,
+    caution: 0.2..=2.0,
+    urgency: 1.0..=4.0,
+    commitment: 0.0..=0.2,
+    defender_edge: 1.0..=4.0,
+    lethality: 0.02..=0.25,
+    enemy_reaction: 0.0..=900.0,
+    enemy_estimate: 0.4..=1.5,
+    field_of_fire: 0.0..=10.0,
+    return_fire: 0.0..=12.0,
+    cover: 0.0..=4.0,
+    hull_down: 0.0..=3.0,
+    crest: 0.0..=3.0,
+    haste: 0.0..=3.0,
+    wariness: 0.0..=6.0,
+    ambush_range: 800.0..=3500.0,
+    garrison: 0.1..=1.0,
+    reserve: 0.0..=0.5,
+    overwatch_distance: 0.0..=3000.0,
+    patience: 0.0..=900.0,
+    attack_odds: 0.5..=4.0,
+    assembly_distance: 300.0..=2500.0,
+    readiness: 0.3..=1.0,
+    fire_support: 0.0..=1.0,
+    spent: 0.0..=0.6,
+    worth_shelling: 5.0..=200.0,
+}
+
+fn shipped<T: DeserializeOwned>(keys: &[&str]) -> T {
+    static FILE: LazyLock<toml::Value> =
+        LazyLock::new(|| toml::from_str(SHIPPED).expect("the embedded doctrine is valid"));
+    let figure = keys.iter().fold(&*FILE, |table, key| &table[key]);
+    figure.clone().try_into().expect("the embedded doctrine is valid")
+}
+
+impl Default for Doctrine {
+    fn default() -> Self {
+        Doctrine {
+            look_ahead: shipped(&["look_ahead"]),
+            covered_routes: shipped(&["covered_routes"]),
+            turn_seconds: shipped(&["turn_seconds"]),
+            plan_seconds: shipped(&["plan_seconds"]),
+            misjudgement: shipped(&["misjudgement"]),
+            weights: Weights::default(),
+        }
+    }
+}
+
+impl Doctrine {
+    /// Slow to react, careless of the ground, and piecemeal in attack.
+    pub fn easy() -> Doctrine {
+        let usual = Doctrine::default();
+        Doctrine {
+            look_ahead: 1,
+            covered_routes: false,
+            turn_seconds: 60,
+            plan_seconds: 600,
+            misjudgement: 0.3,
+            weights: Weights { cover: 0.2, readiness: 0.3, worth_shelling: 200.0, ..usual.weights },
+        }
+    }
+
+    /// Quicker to react, and it looks further ahead.
+    pub fn hard() -> Doctrine {
+        Doctrine {
+            look_ahead: 6,
+            turn_seconds: 5,
+            plan_seconds: 120,
+            misjudgement: 0.0,
+            ..Doctrine::default()
+        }
+    }
+
+    /// An error names the file and the line.
+    pub fn read(path: &Path) -> Result<Doctrine, String> {
+        let file = path.display();
+        let about = std::fs::metadata(path).map_err(|error| format!("{file}: {error}"))?;
+        if !about.is_file() || about.len() > MAX_FILE_BYTES {
+            return Err(format!("{file}: a doctrine is a text file of 1 MiB at most"));
+        }
+        let text = std::fs::read_to_string(path).map_err(|error| format!("{file}: {error}"))?;
+        Doctrine::parse(&text).map_err(|(offset, cause)| {
+            let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+            format!("{file}:{line}: {cause}")
+        })
+    }
+
+    /// An error is an offset in the text and a cause.
+    fn parse(text: &str) -> Result<Doctrine, (usize, String)> {
+        let mut doctrine: Doctrine = toml::from_str(text)
+            .map_err(|error| (error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
+        let Some((name, range)) = doctrine.out_of_range() else { return Ok(doctrine) };
+        let offset = Document::parse(text)
+            .ok()
+            .and_then(|file| Some(file.get(name).or_else(|| file.get("weights")?.get(name))?.span()?.start));
+        Err((offset.unwrap_or(0), format!("`{name}` must be from {} to {}", range.start(), range.end())))
+    }
+
+    fn out_of_range(&mut self) -> Option<(&'static str, RangeInclusive<f32>)> {
+        let skills = [
+            ("look_ahead", 0.0..=MAX_LOOK_AHEAD as f32, self.look_ahead as f32),
+            ("turn_seconds", 1.0..=600.0, self.turn_seconds as f32),
+            ("plan_seconds", 30.0..=7200.0, self.plan_seconds as f32),
+            ("misjudgement", 0.0..=1.0, self.misjudgement),
+        ];
+        let weights = self.weights.each().map(|(name, range, weight)| (name, range, *weight));
+        let mut figures = skills.into_iter().chain(weights);
+        figures.find(|(_, range, figure)| !range.contains(figure)).map(|(name, range, _)| (name, range))
+    }
+
+    /// The shipped file, comments and all, with these figures in it.
+    pub fn to_toml(&self) -> String {
+        let mut file: DocumentMut = SHIPPED.parse().expect("the embedded doctrine is valid");
+        // By way of text, so that 0.3 is not widened to 0.30000001192092896.
+        let decimal = |figure: f32| value(figure.to_string().parse().unwrap_or(f64::from(figure)));
+        file["look_ahead"] = value(i64::from(self.look_ahead));
+        file["covered_routes"] = value(self.covered_routes);
+        file["turn_seconds"] = value(i64::from(self.turn_seconds));
+        file["plan_seconds"] = value(i64::from(self.plan_seconds));
+        file["misjudgement"] = decimal(self.misjudgement);
+        for (name, _, weight) in self.weights.clone().each() {
+            file["weights"][name] = decimal(*weight);
+        }
+        file.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Doctrine, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.toml");
+        std::fs::write(&path, text).unwrap();
+        Doctrine::read(&path)
+    }
+
+    #[test]
+    fn the_built_in_doctrines_are_in_range_and_survive_a_file() {
+        for doctrine in [Doctrine::easy(), Doctrine::default(), Doctrine::hard()] {
+            assert_eq!(read(&doctrine.to_toml()), Ok(doctrine));
+        }
+    }
+
+    #[test]
+    fn a_file_saved_on_windows_changes_only_what_it_names() {
+        let mut expected = Doctrine { look_ahead: 2, ..Doctrine::default() };
+        expected.weights.caution = 2.0;
+        assert_eq!(read("\u{feff}look_ahead = 2\r\n\r\n[weights]\r\ncaution = 2\r\n"), Ok(expected));
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_line() {
+        for (text, expected) in [
+            ("\nlook_ahed = 2", "mine.toml:2: unknown field `look_ahed`"),
+            ("\n\nlook_ahead = 99", "mine.toml:3: `look_ahead` must be from 0 to 6"),
+            ("[weights]\n\n\ncover = nan", "mine.toml:4: `cover` must be from 0 to 4"),
+            ("[weights]\ncover = 'much'", "mine.toml:2: invalid type"),
+        ] {
+            let error = read(text).unwrap_err();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}
