@@ -11,12 +11,10 @@ mod sight;
 mod space;
 
 pub use course::{cells_along, nearest_between, relax, rounded, spline_weights};
-pub use files::{
-    MapFileError, decode_height_png, decode_terrain_png, encode_height_png, encode_png, encode_terrain_png,
-};
+pub use files::{decode_height_png, decode_terrain_png, encode_height_png, encode_png, encode_terrain_png};
 pub use generator::{MIN_GENERATED_SIDE, generate};
 pub use kinds::{Class, Terrain, TerrainFigures, TerrainTable};
-pub use map::{Features, Line, LineKind, MAX_MAP_SIDE, Map, Place};
+pub use map::{Line, LineKind, MAX_MAP_SIDE, Map, Place};
 pub use parcels::{Parcel, scatter, share, split};
 pub use sight::{ProfilePoint, Sight, Viewshed};
 pub use space::{Bearing, CELL_METRES, Cell, Metres, Point};

@@ -54,7 +54,7 @@ impl Air {
         let radius = cloud.radius.cells() * camera.pixels_per_cell * (1.0 - 0.7 * (-age * 0.35).exp());
         let billows = if radius < 14.0 { 3 } else { 7 };
         let shade = |grey: f32| Color32::from_gray((grey * (1.0 - 0.42 * self.darkness)) as u8);
-        haze.puff(at + Vec2::splat(radius * 0.2), radius * 1.25, shade(120.0), 0.4 * thickness);
+        haze.puff(at + Vec2::splat(radius * 0.2), radius * 1.25, shade(120.0), 0.22 * thickness);
         for number in 0..billows {
             let luck = |n: u32| luck(cloud.since.0 ^ cloud.until.0, number * 4 + n);
             let turn = (number as f32 + luck(0)) * TAU / billows as f32 + age * 0.05 * (luck(1) - 0.5);
@@ -63,7 +63,7 @@ impl Air {
                 at + out,
                 radius * (0.65 + 0.3 * luck(3)),
                 shade(226.0 + 26.0 * luck(1)),
-                0.7 * thickness,
+                0.36 * thickness,
             );
         }
     }
