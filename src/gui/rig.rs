@@ -84,7 +84,8 @@ impl<S> Rig<S> {
 
     pub fn click(&mut self, label: &str) {
         self.until(label, |rig| rig.0.query_all_by_label(label).next().is_some());
-        self.0.run_steps(2);
+        // A dialog takes some frames to find its size and place.
+        self.0.run_steps(6);
         self.0.query_all_by_label(label).last().unwrap().click();
         self.0.run_steps(2);
     }

@@ -90,7 +90,8 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
         }
         *binding = None;
     }
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 340.0).show(ui, |ui| {
+    let height = (ui.ctx().content_rect().height() - 300.0).min(405.0);
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         let clicked = widgets::choices(ui, 3, &DEFAULTS, |(action, _)| {
             let waiting = *binding == Some(action);
             widgets::Choice::new(action.name(), waiting).key(if waiting {

@@ -48,7 +48,7 @@ impl Symbol {
             let edge = Stroke::new(1.0, theme::INK.gamma_multiply(0.5));
             painter.add(Shape::convex_polygon(self.frame(bounds.expand(margin)), theme::SELECTED, edge));
         }
-        let fill = theme::side_colour(self.side).gamma_multiply(self.opacity);
+        let fill = theme::veil(theme::side_colour(self.side), self.opacity);
         painter.add(Shape::convex_polygon(self.frame(bounds), fill, pen));
         let half = bounds.size() * [vec2(0.5, 0.5), vec2(0.28, 0.22)][self.side];
         let icon = Icon { painter, at, half, pen, loop_size: width * [0.27, 0.24][self.side] };
@@ -188,7 +188,7 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: Font
 /// An objective's ring in its holder's colour, which it returns.
 pub fn ring(painter: &Painter, at: Pos2, radius: f32, holder: Option<SideId>) -> Color32 {
     let ink = holder.map_or(Color32::from_rgb(70, 66, 58), theme::side_ink);
-    painter.circle(at, radius, ink.gamma_multiply(0.13), Stroke::new(1.8, ink));
+    painter.circle(at, radius, theme::veil(ink, 0.16), Stroke::new(1.8, ink));
     ink
 }
 
@@ -200,7 +200,7 @@ pub fn objective(painter: &Painter, at: Pos2, radius: f32, holder: Option<SideId
 
 /// A route as a solid line with a pale edge.
 pub fn route(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Color32) {
-    let edge = Color32::from_white_alpha(200).gamma_multiply(f32::from(colour.a()) / 255.0);
+    let edge = theme::veil(Color32::WHITE, 0.85);
     painter.line(points.clone(), Stroke::new(width + 2.2, edge));
     painter.line(points, Stroke::new(width, colour));
 }

@@ -50,6 +50,16 @@ pub fn path_colour(path: PathMode) -> Color32 {
     }
 }
 
+/// A colour thinned for Bevy, which blends in linear light. egui's own thinning would turn white to grey.
+pub fn veil(colour: Color32, opacity: f32) -> Color32 {
+    let opacity = opacity.clamp(0.0, 1.0);
+    let thin = |channel| {
+        egui::ecolor::gamma_u8_from_linear_f32(egui::ecolor::linear_f32_from_gamma_u8(channel) * opacity)
+    };
+    let [red, green, blue, _] = colour.to_array().map(thin);
+    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity).round() as u8)
+}
+
 pub fn font(size: f32) -> FontId {
     FontId::proportional(size)
 }
@@ -113,7 +123,8 @@ pub fn install(context: &Context) {
         style.spacing.interact_size.y = 24.0;
         // Always in sight, or nobody would know that a panel goes on.
         style.spacing.scroll = egui::style::ScrollStyle::thin();
-        style.spacing.scroll.dormant_handle_opacity = 0.45;
+        style.spacing.scroll.dormant_handle_opacity = 0.7;
+        style.spacing.scroll.floating_width = 4.0;
         style.spacing.tooltip_width = 300.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.35;

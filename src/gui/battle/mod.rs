@@ -127,6 +127,7 @@ impl BattleScreen {
             }
         });
         self.side_panel(ui, camera, &settings.keys);
+        self.notices.show_message(ui);
         self.map(ui, camera);
         self.show_notices(&context, camera.viewport, &settings.keys);
         let next = self.show_dialog(&context, settings);
@@ -204,7 +205,8 @@ impl BattleScreen {
     fn map(&mut self, ui: &mut Ui, camera: &mut MapCamera) {
         let leg = self.previews.previewed.as_ref().map(|previewed| &previewed.leg);
         let (response, painter, mut lettering) = self.board.ground(ui, camera, leg);
-        if !std::mem::replace(&mut self.framed, true) {
+        // The first news may bring a message, which takes room from the map.
+        if !std::mem::replace(&mut self.framed, self.heard.is_some()) {
             board::frame_forces(camera, &self.board.view);
             ui.ctx().request_repaint();
         }

@@ -1,8 +1,8 @@
-//! What floats over the map: the scenario's messages, go signals, refusals, and a line on what the mouse does.
+//! What the player is told beside the log: the scenario's messages, go signals, refusals, and a line on what the mouse does.
 
 use std::collections::BTreeSet;
 
-use bevy_egui::egui::{self, Align2, Color32, Context, Painter, Rect, RichText, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Context, Painter, Rect, RichText, Ui, vec2};
 
 use super::BattleScreen;
 use super::desk::Tool;
@@ -33,22 +33,20 @@ impl Notices {
         self.remark = Some((text, colour, context.input(|input| input.time)));
     }
 
-    fn show_message(&mut self, context: &Context, map: Rect) {
+    /// A strip above the map, so that it hides nothing that it speaks of.
+    pub fn show_message(&mut self, ui: &mut Ui) {
         let Some(index) = self.shown else { return };
-        let area = egui::Area::new("message".into())
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(map.center_top() + vec2(0.0, 38.0));
-        area.fade_in(false).show(context, |ui| {
-            theme::card().stroke((1.0, theme::WARNING)).show(ui, |ui| {
-                ui.set_width((map.width() - 60.0).clamp(120.0, 520.0));
-                ui.label(RichText::new(&self.messages[index]).size(14.0));
-                ui.horizontal(|ui| {
-                    if ui.button("Got it").clicked() {
-                        self.shown = Some(index + 1).filter(|next| *next < self.messages.len());
-                    }
-                    if index > 0 && ui.button("Earlier").clicked() {
-                        self.shown = Some(index - 1);
-                    }
+        let frame = theme::panel().fill(theme::CHOSEN).inner_margin(egui::Margin::symmetric(14, 9));
+        egui::Panel::top(egui::Id::new(("message", index))).resizable(false).frame(frame).show(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                if ui.button("Got it").clicked() {
+                    self.shown = Some(index + 1).filter(|next| *next < self.messages.len());
+                }
+                if index > 0 && ui.button("Earlier").clicked() {
+                    self.shown = Some(index - 1);
+                }
+                ui.vertical(|ui| {
+                    ui.label(RichText::new(&self.messages[index]).size(14.0).color(Color32::WHITE))
                 });
             });
         });
@@ -57,7 +55,6 @@ impl Notices {
 
 impl BattleScreen {
     pub(super) fn show_notices(&mut self, context: &Context, map: Rect, keys: &Keys) {
-        self.notices.show_message(context, map);
         self.go_signals(context, map);
         let now = context.input(|input| input.time);
         self.notices.remark.take_if(|(.., since)| now - *since > REMARK_SECONDS);
@@ -133,6 +130,6 @@ impl BattleScreen {
 fn pill(painter: &Painter, map: Rect, text: String, colour: Color32) {
     let galley = painter.layout(text, theme::font(12.5), colour, map.width() - 40.0);
     let area = Align2::CENTER_TOP.anchor_size(map.center_top() + vec2(0.0, 11.0), galley.size());
-    painter.rect_filled(area.expand2(vec2(11.0, 4.5)), 12, theme::BACKDROP.gamma_multiply(0.92));
+    painter.rect_filled(area.expand2(vec2(11.0, 4.5)), 12, theme::BACKDROP);
     painter.galley(area.min, galley, colour);
 }

@@ -105,7 +105,7 @@ impl Previews {
             }
         }
         if let (None, Some(route)) = (previewed.number, &routes[chosen as usize]) {
-            let colour = theme::path_colour(chosen).gamma_multiply(0.8);
+            let colour = theme::path_colour(chosen);
             symbols::route(painter, marches::on_screen(camera, &route.points), 2.2, colour);
         }
     }

@@ -205,6 +205,7 @@ fn first_contact_pauses_the_battle_and_its_log_line_jumps_there() {
     rig.wait_for("Contact!");
     assert!(rig.screen().tempo.paused);
     let line = rig.texts().into_iter().find(|text| text.contains(" sighted ")).unwrap();
+    rig.0.state_mut().camera.pixels_per_cell = 30.0;
     rig.click(&line);
     assert_eq!(rig.0.state().camera.centre.cell(), Cell::new(60, 40));
 }
@@ -215,6 +216,8 @@ fn an_unseen_enemy_changes_nothing_on_the_screen() {
         let mut rig = rig(game(enemy));
         rig.click("First");
         rig.order([60, 40], Modifiers::NONE);
+        rig.answered();
+        rig.wait_for("ROUTE TO WAYPOINT");
         rig.wait_for("% exposed");
         rig.0.remove_cursor();
         rig.0.run_steps(2);

@@ -139,7 +139,7 @@ fn contacts(board: &Board, camera: &MapCamera) -> Vec<Counter> {
         if age >= 60 {
             label += &format!(" · {} min ago", age / 60);
         }
-        let opacity = if group[0].in_sight { 1.0 } else { (0.66 - age as f32 / 1200.0).max(0.4) };
+        let opacity = if group[0].in_sight { 1.0 } else { (0.55 - age as f32 / 1200.0).max(0.35) };
         let anchor = (sum / group.len() as f32).to_pos2();
         let symbol = Symbol { opacity, ..Symbol::new(side.enemy(), role(rules, best), Echelon::Unit) };
         Counter {

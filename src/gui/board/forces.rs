@@ -34,12 +34,7 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, board: &Board) {
         }
         if board.selection.covers(view, unit) {
             let radius = 7.0 + camera.pixels_per_cell * 0.3;
-            painter.circle(
-                at,
-                radius,
-                theme::SELECTED.gamma_multiply(0.2),
-                Stroke::new(1.6, theme::SELECTED),
-            );
+            painter.circle(at, radius, theme::veil(theme::SELECTED, 0.2), Stroke::new(1.6, theme::SELECTED));
         }
         scene::paint_unit(
             painter,

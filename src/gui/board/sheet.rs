@@ -13,6 +13,8 @@ use crate::terrain::{Map, Point};
 pub fn open_map(ui: &mut Ui, camera: &mut MapCamera, setting: &Setting) -> (Response, Painter) {
     let area = ui.available_rect_before_wrap();
     let response = ui.interact(area, egui::Id::new("map"), Sense::CLICK | Sense::DRAG);
+    // The ground stays where it is on the screen when a panel comes or goes.
+    camera.centre = camera.to_map(area.center());
     camera.steer(&response, &setting.map);
     confine(camera, &setting.map);
     (response, ui.painter_at(area))

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui::{Color32, ColorImage};
 
+use crate::gui::theme::veil;
 use crate::nav::{Mark, Mobility, Mover, PathMode};
 use crate::sim::{SideView, Status};
 use crate::terrain::{Cell, Map, Metres, Viewshed};
@@ -11,9 +12,9 @@ use crate::terrain::{Cell, Map, Metres, Viewshed};
 /// The top of a vehicle: what the sight overlay and the fog look for.
 pub const TARGET: Metres = Metres(2.3);
 
-pub const SEEN: Color32 = Color32::from_rgba_premultiplied(50, 46, 14, 50);
-pub const SHADE: Color32 = Color32::from_rgba_premultiplied(8, 10, 30, 135);
-const FOG: Color32 = Color32::from_rgba_premultiplied(6, 9, 22, 54);
+pub const SEEN: Color32 = Color32::from_rgba_premultiplied(118, 112, 60, 46);
+pub const SHADE: Color32 = Color32::from_rgba_premultiplied(8, 10, 30, 170);
+const FOG: Color32 = Color32::from_rgba_premultiplied(6, 9, 22, 70);
 pub const CLOSED: Color32 = Color32::from_rgba_premultiplied(40, 8, 48, 200);
 pub const KNOWN_OBSTACLE: Color32 = Color32::from_rgba_premultiplied(230, 20, 20, 235);
 pub const SEARCHED: [Color32; 2] = [Color32::from_rgb(255, 220, 60), Color32::from_rgb(150, 40, 200)];
@@ -70,23 +71,21 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
         Subject::Going(mobility) => whole(map, |cell| match nav.passable(cell, *mobility) {
             true => {
                 let pace = map.figures(cell).trafficability(mobility.class, mobility.swims);
-                ramp(&GOING, pace * 1.25).gamma_multiply(0.55)
+                veil(ramp(&GOING, pace * 1.25), 0.55)
             }
             false => CLOSED,
         }),
         Subject::Cover => whole(map, |cell| {
             let figures = map.figures(cell);
-            COVER.gamma_multiply((figures.cover * 0.7 + figures.concealment * 0.35).min(0.8))
+            veil(COVER, (figures.cover * 0.7 + figures.concealment * 0.35).min(0.8))
         }),
-        Subject::Threat => {
-            whole(map, |cell| THREAT.gamma_multiply((nav.threat_at(cell).sqrt() * 1.1).min(0.68)))
-        }
+        Subject::Threat => whole(map, |cell| veil(THREAT, (nav.threat_at(cell).sqrt() * 1.1).min(0.68))),
         Subject::Height => {
             let heights = map.decimetres();
             let [low, high] =
                 [heights.iter().min(), heights.iter().max()].map(|end| f32::from(*end.unwrap_or(&0)));
             let share = |cell| (f32::from(heights[map.index(cell)]) - low) / (high - low).max(1.0);
-            whole(map, |cell| ramp(&HEIGHT, share(cell)).gamma_multiply(0.62))
+            whole(map, |cell| veil(ramp(&HEIGHT, share(cell)), 0.62))
         }
         Subject::Obstacles(mobility) => {
             let mut tint =
@@ -101,7 +100,7 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
             let mut tint = whole(map, |_| Color32::TRANSPARENT);
             for (turn, cell) in explored.iter().enumerate() {
                 let colour = ramp(&SEARCHED, turn as f32 / explored.len() as f32);
-                tint.pixels[map.index(*cell)] = colour.gamma_multiply(0.6);
+                tint.pixels[map.index(*cell)] = veil(colour, 0.6);
             }
             tint
         }

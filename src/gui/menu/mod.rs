@@ -219,9 +219,15 @@ impl Menu {
             self.briefing.paint(&painter, camera, scenario);
         } else {
             mapview::paint_furniture(&painter, camera, &setting.map);
-            let corner = response.rect.right_top() + vec2(-8.0, 6.0);
+            let corner = response.rect.left_bottom() + vec2(-18.0, -14.0);
             let version = concat!("version ", env!("CARGO_PKG_VERSION"));
-            painter.text(corner, Align2::RIGHT_TOP, version, theme::font(11.0), theme::INK);
+            ui.ctx().layer_painter(theme::over_map()).text(
+                corner,
+                Align2::RIGHT_BOTTOM,
+                version,
+                theme::font(11.0),
+                theme::DIM,
+            );
         }
     }
 

@@ -31,6 +31,8 @@ pub struct Playback {
     /// None until the first view is ready.
     pub board: Option<Board>,
     framed: bool,
+    /// Where to look, once the map has its place in the window.
+    look: Option<Point>,
 }
 
 impl Playback {
@@ -43,6 +45,7 @@ impl Playback {
             log: Latest::default(),
             board: None,
             framed: false,
+            look: None,
             replay,
         }
     }
@@ -50,7 +53,8 @@ impl Playback {
     pub fn look_at(&mut self, camera: &mut MapCamera, tick: Tick, place: Point) {
         (self.clock, self.tempo, self.framed) =
             (tick.0 as f32 - LEAD_IN, Tempo { speed: 4, paused: false }, true);
-        (camera.centre, camera.pixels_per_cell) = (place, 8.0);
+        camera.pixels_per_cell = 8.0;
+        self.look = Some(place);
     }
 
     /// One frame. Returns whether the report is asked for.
@@ -76,6 +80,7 @@ impl Playback {
             board::frame_forces(camera, &board.view);
             ui.ctx().request_repaint();
         }
+        camera.centre = self.look.take().unwrap_or(camera.centre);
         marches::paint(&painter, camera, &board, |_| &[], None, &mut lettering);
         board.forces(&response, &painter, camera, lettering);
         board.select(&response, camera);

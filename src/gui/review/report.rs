@@ -93,23 +93,26 @@ impl Report {
             setting.name,
             words::duration(replay.length().0 as f32)
         )));
-        egui::Grid::new("score").min_col_width(76.0).min_row_height(20.0).show(ui, |ui| {
-            for title in ["", "Score", "Objectives", "Enemy losses", "Units lost"] {
-                ui.label(theme::dim(title));
-            }
-            ui.end_row();
-            for side in SideId::BOTH {
-                let tally = replay.tallies()[side];
-                let destroyed = replay.losses().iter().filter(|loss| loss.side != side);
-                let destroyed: u32 = destroyed.map(|loss| setting.rules[loss.kind].cost).sum();
-                ui.label(theme::strong(words::side(setting, side), 14.0).color(theme::side_colour(side)));
-                ui.label(theme::strong(tally.score.to_string(), 14.0));
-                ui.label(tally.score.saturating_sub(destroyed).to_string());
-                ui.label(destroyed.to_string());
-                ui.label(format!("{} of {}", tally.lost, tally.units));
+        egui::Grid::new("score").min_col_width(64.0).min_row_height(20.0).spacing([16.0, 3.0]).show(
+            ui,
+            |ui| {
+                for title in ["", "Score", "Objectives", "Enemy losses", "Units lost"] {
+                    ui.label(theme::dim(title));
+                }
                 ui.end_row();
-            }
-        });
+                for side in SideId::BOTH {
+                    let tally = replay.tallies()[side];
+                    let destroyed = replay.losses().iter().filter(|loss| loss.side != side);
+                    let destroyed: u32 = destroyed.map(|loss| setting.rules[loss.kind].cost).sum();
+                    ui.label(theme::strong(words::side(setting, side), 14.0).color(theme::side_colour(side)));
+                    ui.label(theme::strong(tally.score.to_string(), 14.0));
+                    ui.label(tally.score.saturating_sub(destroyed).to_string());
+                    ui.label(destroyed.to_string());
+                    ui.label(format!("{} of {}", tally.lost, tally.units));
+                    ui.end_row();
+                }
+            },
+        );
     }
 
     fn chart(&self, ui: &mut Ui) {

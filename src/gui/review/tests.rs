@@ -32,7 +32,10 @@ fn the_report_gives_the_result_and_each_loss_leads_to_its_place() {
     assert!(rig.shows("Victory") && rig.shows("1 of 1") && rig.shows("M1 Abrams, "), "{:?}", rig.texts());
     rig.click("BTR-70 of Reds");
     rig.wait_for("The truth");
-    assert_eq!(rig.0.state().camera.centre, rig.screen().replay.losses()[0].at);
+    rig.0.run_steps(2);
+    let camera = rig.0.state().camera;
+    assert_eq!(camera.pixels_per_cell, 8.0);
+    assert!(camera.viewport.shrink(200.0).contains(camera.to_screen(rig.screen().replay.losses()[0].at)));
 }
 
 #[test]
