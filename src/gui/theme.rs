@@ -123,7 +123,8 @@ pub fn install(context: &Context) {
         style.spacing.interact_size.y = 24.0;
         // Always in sight, or nobody would know that a panel goes on.
         style.spacing.scroll = egui::style::ScrollStyle::thin();
-        style.spacing.scroll.dormant_handle_opacity = 0.7;
+        style.spacing.scroll.dormant_handle_opacity = 0.25;
+        style.spacing.scroll.foreground_color = true;
         style.spacing.scroll.floating_width = 4.0;
         style.spacing.tooltip_width = 300.0;
         style.interaction.selectable_labels = false;

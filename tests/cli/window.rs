@@ -42,7 +42,7 @@ fn a_platoon_of_river_crossing_is_selected_and_ordered_and_moves() {
     screen.wait_for("ROUTE TO WAYPOINT 1");
     screen.key("space");
     screen.click("60×");
-    screen.wait_for("Scouts North has arrived");
+    screen.wait_for("Scouts North arrived");
     screen.key("F5");
     screen.wait_for("Saved as");
 

@@ -1,6 +1,6 @@
 //! The symbols on the map: which there are at this zoom, and where they stand so that none hides another.
 
-use bevy_egui::egui::{Pos2, Rect, Vec2, vec2};
+use bevy_egui::egui::{Pos2, Rect, Vec2, remap_clamp, vec2};
 
 use super::Board;
 use crate::gui::mapview::MapCamera;
@@ -58,9 +58,13 @@ pub fn lay_out(board: &Board, camera: &MapCamera) -> Vec<Counter> {
             counter.width *= 0.85;
         }
     }
-    let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at).collect();
+    // Far out, full-sized symbols would be pushed kilometres from their units.
+    let scale = remap_clamp(camera.pixels_per_cell, 1.0..=2.4, 0.66..=1.0);
+    let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at / scale).collect();
     spread(&mut places);
-    counters.iter_mut().zip(places).for_each(|(counter, place)| counter.at = place);
+    for (counter, place) in counters.iter_mut().zip(places) {
+        (counter.at, counter.width) = (place * scale, counter.width * scale);
+    }
     counters
 }
 

@@ -147,9 +147,7 @@ fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Option<P
     let near = |at: Point| words::whereabouts(setting, at);
     let (text, colour, at) = match event {
         Event::Message { text, .. } => return Some((text.replace('\n', " "), WARNING, None)),
-        Event::Arrived { formation, at } => {
-            (format!("{} has arrived {}", name(formation), near(*at)), DIM, *at)
-        }
+        Event::Arrived { formation, at } => (format!("{} arrived {}", name(formation), near(*at)), DIM, *at),
         Event::NoRoute { formation, to } => (
             format!("{} has stopped: no route to its waypoint {}", name(formation), near(to.centre())),
             WARNING,
@@ -168,6 +166,9 @@ fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Option<P
         }
         Event::Damaged { unit, at, damage: Damage::Disarmed } => {
             (format!("{} can no longer fire", unit_name(view, *unit)?), WARNING, *at)
+        }
+        Event::Destroyed(loss) if view.viewer == Viewer::Observer => {
+            (describe_loss(view, loss), theme::side_colour(loss.side), loss.at)
         }
         Event::Destroyed(loss) => (describe_loss(view, loss), gain(view, loss.side.enemy()), loss.at),
         Event::Routed { unit, at } => {

@@ -51,7 +51,7 @@ impl Report {
         let replay = self.replay.clone();
         self.ending.ask(ui.ctx(), &(), move |()| Ending::of(&replay));
         let (mut exit, mut pointed) = (None, None);
-        let panel = egui::Panel::left("report").exact_size(460.0).resizable(false);
+        let panel = egui::Panel::left("report").exact_size(490.0).resizable(false);
         panel.frame(theme::panel().inner_margin(18)).show(ui, |ui| {
             theme::foot("ways", 40.0).show(ui, |ui| {
                 ui.add_space(8.0);
@@ -164,15 +164,16 @@ impl Report {
                 let title = format!("{}{platoon}", setting.rules[loss.kind].name);
                 let response = widgets::row(ui, LOSS_ROW, &title, false);
                 let inside = response.rect.shrink2(vec2(4.0, 2.0));
-                let (top, bottom) = inside.with_min_x(inside.left() + 62.0).split_top_bottom_at_fraction(0.5);
+                let (top, bottom) = inside.split_top_bottom_at_fraction(0.5);
                 widgets::line(
                     ui,
-                    inside,
+                    top,
                     &words::clock(&setting.conditions, loss.tick),
                     theme::font(12.0),
                     theme::DIM,
                 );
-                widgets::line(ui, top, &title, theme::font(13.0), theme::side_colour(loss.side));
+                let name = top.with_min_x(top.left() + 62.0);
+                widgets::line(ui, name, &title, theme::font(13.0), theme::side_colour(loss.side));
                 let cause = words::cause(&setting.rules, loss);
                 pointed = pointed.or(response.hovered().then_some((loss, response.clicked())));
                 if widgets::line(ui, bottom, &cause, theme::font(11.5), theme::DIM) {
