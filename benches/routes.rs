@@ -12,6 +12,7 @@ use pathfinding::prelude::astar;
 const MAPS: u64 = 4;
 const SIDE: u16 = 512;
 const QUERIES_A_MAP: usize = 250;
+const PASSES: usize = 3;
 const REPLANS_A_MAP: usize = 50;
 const TANK: Mover = Mover { mobility: Mobility { class: Class::Tracked, swims: false }, road_speed: 12.0 };
 
@@ -55,6 +56,19 @@ fn millis(total: Duration, count: usize) -> f64 {
     total.as_secs_f64() * 1000.0 / count as f64
 }
 
+/// The sum of each query's least time, which leaves out time lost to other programs, and the answers. A pass
+/// goes through all the queries, so none finds its own cells in the processor's cache.
+fn best_of_passes<T>(
+    pairs: &[(Cell, Cell)],
+    search: impl Fn(&(Cell, Cell)) -> (Duration, T),
+) -> (Duration, Vec<T>) {
+    let (mut times, answers): (Vec<Duration>, Vec<T>) = pairs.iter().map(&search).unzip();
+    for _ in 1..PASSES {
+        times.iter_mut().zip(pairs).for_each(|(time, pair)| *time = search(pair).0.min(*time));
+    }
+    (times.into_iter().sum(), answers)
+}
+
 fn race(grounds: &[Ground], mode: PathMode) {
     let [mut preparing, mut ours, mut theirs] = [Duration::ZERO; 3];
     let (mut bytes, mut expanded) = (0, 0);
@@ -63,16 +77,20 @@ fn race(grounds: &[Ground], mode: PathMode) {
         bytes = nav.grid().prepare(mode, TANK.mobility);
         preparing += began.elapsed();
 
-        let mut costs = Vec::new();
-        for pair in pairs {
+        let (time, trials) = best_of_passes(pairs, |pair| {
             let trial = nav.trial(Algorithm::Default, query(pair, mode));
-            ours += trial.time;
-            expanded += trial.explored.len();
-            costs.push(trial.route.map(|route| route.cost));
-        }
-        let (ground, began) = (CostMap::new(nav, mode, TANK.mobility), Instant::now());
-        let peer_costs: Vec<_> = pairs.iter().map(|pair| peer(&ground, *pair)).collect();
-        theirs += began.elapsed();
+            (trial.time, (trial.route.map(|route| route.cost), trial.explored.len()))
+        });
+        ours += time;
+        expanded += trials.iter().map(|(_, expanded)| expanded).sum::<usize>();
+        let costs: Vec<_> = trials.into_iter().map(|(cost, _)| cost).collect();
+        let ground = CostMap::new(nav, mode, TANK.mobility);
+        let (time, peer_costs) = best_of_passes(pairs, |pair| {
+            let began = Instant::now();
+            let cost = peer(&ground, *pair);
+            (began.elapsed(), cost)
+        });
+        theirs += time;
         assert_eq!(costs, peer_costs, "both searches are exact");
     }
     let count = grounds.len() * QUERIES_A_MAP;
@@ -115,7 +133,7 @@ fn main() {
         "| Mode | Default search | `pathfinding` A* | Times faster | Cells expanded | Preparation | Tables |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for mode in PathMode::ALL {
+    for mode in [PathMode::Quickest, PathMode::Shortest, PathMode::Covered] {
         race(&grounds, mode);
     }
     replan(&grounds);

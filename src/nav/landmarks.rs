@@ -40,8 +40,8 @@ impl Landmarks {
     /// Counts a search's work, and starts any bank that it has earned.
     pub fn note_search(&self, costs: &Arc<Costs>, expanded: usize) {
         let before = self.expanded.fetch_add(expanded, Ordering::Relaxed);
-        for number in 0..banks_for(costs) {
-            if (before..before + expanded).contains(&(EARNED_AT[number] * costs.edges.len())) {
+        for (number, earned_at) in EARNED_AT.into_iter().enumerate().take(banks_for(costs)) {
+            if (before..before + expanded).contains(&(earned_at * costs.edges.len())) {
                 let costs = costs.clone();
                 // Where no thread can be had, searches go on without the bank.
                 let _ = std::thread::Builder::new().spawn(move || costs.landmarks.build(&costs, number));

@@ -17,7 +17,7 @@ impl Regions {
         let (mut above, mut row) = (vec![0u32; width], vec![0u32; width]);
         for first in (0..cell_count).step_by(width) {
             let mut joined = u32::MAX;
-            for x in 0..width {
+            for (x, run_here) in row.iter_mut().enumerate() {
                 let steps = steps_from(first + x);
                 if steps == 0 {
                     continue;
@@ -29,7 +29,7 @@ impl Regions {
                     joined = u32::MAX;
                 }
                 let run = starts.len() - 1;
-                row[x] = run as u32;
+                *run_here = run as u32;
                 lengths[run] += 1;
                 for (step, x) in [(NORTH_WEST, x.wrapping_sub(1)), (NORTH, x), (NORTH_EAST, x + 1)] {
                     if steps & 1 << step != 0 && above[x] != joined {

@@ -137,7 +137,7 @@ pub fn pursue(field: &mut Field, id: UnitId) -> Option<Steer> {
     let reverse = trip.errand == Errand::BackAway;
     let room = if trip.corners.len() == 1 { gap } else { gap + 0.5 };
     let road_speed = mover.road_speed * if reverse { 0.45 } else { 1.0 };
-    Some(Steer { to: next, speed: road_speed, road_speed, marching: road_speed, room, reverse })
+    Some(Steer { to: next, speed: road_speed, road_speed, marching: road_speed, room, reverse, behind: 0.0 })
 }
 
 impl Errand {

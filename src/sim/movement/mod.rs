@@ -75,4 +75,6 @@ pub struct Steer {
     /// Cells that it may go before it must stand.
     pub room: f32,
     pub reverse: bool,
+    /// Cells behind its march's point that it belongs.
+    pub behind: f32,
 }

@@ -193,7 +193,15 @@ fn steer(
         (own * HURRY * if task == Task::Reverse { share } else { 1.0 }).min(pace.road_speed * share * 1.7);
     let marching = pace.road_speed.min(own) * share;
     (
-        Some(Steer { to, speed, road_speed: most, marching, room, reverse: task == Task::Reverse }),
+        Some(Steer {
+            to,
+            speed,
+            road_speed: most,
+            marching,
+            room,
+            reverse: task == Task::Reverse,
+            behind: member.slot.behind,
+        }),
         Activity::Moving,
     )
 }

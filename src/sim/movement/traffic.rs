@@ -52,9 +52,12 @@ pub fn look(field: &Field, id: UnitId, at: Point, way: Point, steer: &Steer) -> 
         let unit = field.units.get(other);
         let (theirs, in_lane) = (unit.drive.way, right.abs() < LANE + ahead.max(0.0) * 0.1);
         let alike = theirs.dot(way);
-        let dawdles =
-            || alike > 0.7 && unit.drive.steer.is_some_and(|theirs| theirs.marching < steer.marching * 0.8);
-        if theirs == Point::ZERO || dawdles() {
+        // One that belongs further back in the same march is waiting for this one, so must not be waited for.
+        let dawdles = |theirs: Steer| match unit.drive.march == own.drive.march {
+            true => theirs.behind > steer.behind + 0.1,
+            false => theirs.marching < steer.marching * 0.8,
+        };
+        if theirs == Point::ZERO || alike > 0.7 && unit.drive.steer.is_some_and(dawdles) {
             if in_lane && ahead < steer.room + 0.2 {
                 let left = if swerve.seconds > 0 { swerve.left } else { right > 0.03 };
                 swerve = Swerve { left, seconds: PULLED_OVER };

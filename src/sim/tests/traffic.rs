@@ -1,8 +1,9 @@
 //! Bridges, junctions and dead ends: marches that get in each other's way, or lose theirs.
 
 use super::scene::{BLUE, Scene};
-use super::watch::to;
-use crate::scenario::{Order, Recipient, Task, UnitId, Waypoint};
+use super::watch::{brief, to};
+use crate::nav::PathMode;
+use crate::scenario::{Order, Recipient, Shape, Task, UnitId, Waypoint};
 use crate::sim::{Activity, Battle, Event, Viewer, ground};
 use crate::terrain::{Cell, Terrain};
 
@@ -82,6 +83,18 @@ fn a_platoon_gets_past_one_parked_in_a_gap() {
         let watch = battle.march_out(230);
         assert!(watch.arrivals() == 1 && battle.stands_near("b", [52, 15], 4.0));
         assert!(watch.closest() > 6.0, "{} m", watch.closest());
+    }
+}
+
+#[test]
+fn a_column_that_sets_out_in_a_muddle_sorts_itself_out_and_keeps_its_pace() {
+    for facing in (0..360).step_by(30) {
+        let keys = format!("shape = 'column'; facing = {facing}");
+        let mut battle = Scene::open(130, 60).quiet("a", "truck*8", [15, 20], &keys).exercise();
+        battle.send("a", vec![to(120, 45)]);
+        battle.watch(2);
+        let estimate = battle.situation(Viewer::Observer).marches[0].seconds_left;
+        assert_eq!(battle.march_out((estimate * 1.15) as u32).arrivals(), 1);
     }
 }
 
@@ -226,4 +239,50 @@ fn a_halt_and_a_new_order_take_a_unit_out_of_its_platoon_s_march() {
     battle.order(BLUE, Order::Move { who: who(), waypoints: vec![to(10, 35)] }).unwrap();
     assert_eq!(battle.march_out(300).arrivals(), 2);
     assert!(battle.platoon("a").iter().all(|unit| (unit.at.x > 65.0) == (unit.id != UnitId(2))));
+}
+
+#[test]
+fn crowds_in_broken_country_all_arrive_or_say_that_they_cannot() {
+    const PLATOONS: [&str; 6] = ["m1*4", "truck*5", "bmp2*3", "btr70*2 t72*2", "m113*7", "t72"];
+    const PATCHES: [Terrain; 6] =
+        [Terrain::Building, Terrain::Water, Terrain::Forest, Terrain::Road, Terrain::Marsh, Terrain::Bridge];
+    let mut arrivals = 0;
+    for seed in 0..12u64 {
+        let mut rolls = (0u64..).map(|roll| xxhash_rust::xxh3::xxh3_64_with_seed(&roll.to_le_bytes(), seed));
+        let mut below = |limit: u16| (rolls.next().unwrap() % u64::from(limit)) as u16;
+        let mut scene = Scene::open(60, 60);
+        for _ in 0..220 {
+            let [x, y] = [14 + below(42), below(56)];
+            scene = scene.paint(PATCHES[usize::from(below(6))], [x, y], [x + below(4), y + below(4)]);
+        }
+        let [x, y] = [20 + below(30), below(40)];
+        scene = scene.with(&format!(
+            "[[obstacle]]; kind = 'ditch'; side = 'red'; from = [{x}, {y}]; to = [{x}, {}]",
+            y + 15
+        ));
+        for (n, units) in (0..).zip(PLATOONS) {
+            scene = scene.quiet(&format!("a{n}"), units, [8, 8 + n * 9], "facing = 90");
+        }
+        let mut battle = scene.exercise();
+        let goals = PLATOONS.map(|_| [40 + below(18), below(60)]);
+        for (n, [x, y]) in goals.into_iter().enumerate() {
+            let (path, shape) =
+                (PathMode::ALL[usize::from(below(3))], Some(Shape::ALL[usize::from(below(5))]));
+            battle.send(&format!("a{n}"), vec![Waypoint { path, shape, ..to(x, y) }]);
+        }
+        let watch = battle.march_out(1800);
+        assert_eq!(watch.arrivals() + watch.dead_ends(), PLATOONS.len(), "seed {seed}");
+        for event in &watch.events {
+            if let Event::Arrived { formation, .. } = event {
+                let platoon = format!("a{}", formation.0);
+                assert!(
+                    battle.stands_near(&platoon, goals[formation.index()], 16.0),
+                    "seed {seed}: {}",
+                    brief(&battle.platoon(&platoon))
+                );
+            }
+        }
+        arrivals += watch.arrivals();
+    }
+    assert!(arrivals > 40, "{arrivals}");
 }
