@@ -115,8 +115,10 @@ impl Battle {
         self.world.resource::<Planner>().ready_for(self.tick() + 1)
     }
 
-    pub fn searches_pending(&self) -> usize {
-        self.world.resource::<Planner>().pending()
+    /// A side is told only of its own.
+    pub fn searches_pending(&self, viewer: Viewer) -> usize {
+        let known = SideId::BOTH.into_iter().filter(|side| viewer != Viewer::Side(side.enemy()));
+        known.map(|side| self.world.resource::<Planner>().pending(side)).sum()
     }
 
     pub fn search_gate(&self) -> SearchGate {

@@ -236,7 +236,7 @@ impl Run {
         let routed = || view.marches.iter().all(|march| march.starts.is_none() && !march.legs.is_empty());
         self.routing = self.ordered.take_if(|_| routed()).map(|ordered| ordered.elapsed()).or(self.routing);
         let mut staff = Staff { tick_time: self.tick_time, routing: self.routing, ..Staff::default() };
-        staff.searches_pending = self.game.battle().searches_pending();
+        staff.searches_pending = self.game.battle().searches_pending(self.viewer);
         for side in SideId::BOTH.into_iter().filter(|side| self.viewer != Viewer::Side(side.enemy())) {
             let Some(ai) = self.game.ai(side) else { continue };
             staff.plans.extend(ai.plan().map(|plan| (side, plan.clone())));

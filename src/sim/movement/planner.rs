@@ -103,8 +103,8 @@ impl Planner {
         legs.all(|leg| !leg.points.is_empty() && leg.points.iter().all(|point| on_map(*point)))
     }
 
-    pub fn pending(&self) -> usize {
-        self.queues.iter().map(Vec::len).sum()
+    pub fn pending(&self, side: SideId) -> usize {
+        self.queues[side].len()
     }
 
     pub fn gate(&self) -> SearchGate {

@@ -105,6 +105,7 @@ fn nothing_in_a_view_depends_on_what_lies_unseen() {
     let [mut quiet, mut busy] = [quiet.battle(), busy.battle()];
     for _ in 0..600 {
         assert_eq!(quiet.situation(VIEW), busy.situation(VIEW));
+        assert_eq!(quiet.searches_pending(VIEW), busy.searches_pending(VIEW));
         quiet.step();
         busy.step();
     }

@@ -141,8 +141,8 @@ fn saving_and_loading_changes_nothing_even_with_searches_pending() {
     let (script, hashes) = commanded(&scenario, LENGTH);
     let mut with_searches = 0;
     let reload = |battle: &mut Battle| {
-        with_searches += u32::from(battle.searches_pending() > 0);
-        if battle.searches_pending() > 0 || battle.tick().0.is_multiple_of(7) {
+        with_searches += u32::from(battle.searches_pending(Viewer::Observer) > 0);
+        if battle.searches_pending(Viewer::Observer) > 0 || battle.tick().0.is_multiple_of(7) {
             *battle = battle.reloaded();
         }
     };

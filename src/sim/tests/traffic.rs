@@ -180,7 +180,7 @@ fn a_hundred_units_ordered_to_an_island_report_no_route_once_each() {
     assert_eq!(battle.march_out(3).dead_ends(), 25);
     for _ in 0..200 {
         assert!(!battle.play(1, Viewer::Observer).iter().any(|event| matches!(event, Event::NoRoute { .. })));
-        assert_eq!(battle.searches_pending(), 0);
+        assert_eq!(battle.searches_pending(Viewer::Observer), 0);
     }
 }
 
