@@ -64,6 +64,8 @@ weights! {
     crest: 0.0..=3.0,
     haste: 0.0..=3.0,
     wariness: 0.0..=6.0,
+    detour_danger: 0.3..=1.0,
+    detour_time: 1.2..=5.0,
     ambush_range: 800.0..=3500.0,
     garrison: 0.1..=1.0,
     reserve: 0.0..=0.5,

@@ -52,9 +52,7 @@ impl Ai {
         let kind = kind.to_lowercase();
         let doctrine = match (kind.as_str(), file) {
             ("none", None) => return Ok(Ai { name: "none".into(), ..Ai::assistant(side, seed) }),
-            ("baseline", None) => {
-                return Ok(Ai { name: "baseline".into(), mind: Mind::Baseline(Baseline::default()) });
-            }
+            ("baseline", None) => return Ok(Ai::baseline()),
             ("commander", None) => Doctrine::default(),
             ("commander", Some(file)) => Doctrine::read(Path::new(file)).map_err(UnknownAi::Doctrine)?,
             ("commander-easy", None) => Doctrine::easy(),
@@ -63,6 +61,10 @@ impl Ai {
         };
         let name = file.map_or(kind, |file| format!("commander:{file}"));
         Ok(Ai { name, ..Ai::commander(doctrine, side, seed) })
+    }
+
+    pub fn baseline() -> Ai {
+        Ai { name: "baseline".into(), mind: Mind::Baseline(Baseline::default()) }
     }
 
     pub fn commander(doctrine: Doctrine, side: SideId, seed: u64) -> Ai {

@@ -68,7 +68,7 @@ fn the_baseline_takes_the_nearest_objectives_and_digs_in() {
         .platoon("b2", "m113 rifle-squad", [5, 90], "")
         .platoon("r", "rifle-squad", [195, 60], "")
         .battle();
-    play(&mut battle, &mut [(BLUE, &mut named("baseline", BLUE))], 600);
+    play(&mut battle, &mut [(BLUE, &mut named("baseline", BLUE))], 900);
     assert_eq!(holders(&battle), [Some(BLUE); 2]);
     assert!(battle.platoon("b2").iter().all(|unit| unit.dug_in > 0.0));
 }
@@ -162,7 +162,7 @@ fn written_orders_are_left_to_run_their_course() {
         .battle();
     let mut ai = named("commander", BLUE);
     assert_eq!(play(&mut battle, &mut [(BLUE, &mut ai)], 90), []);
-    play(&mut battle, &mut [(BLUE, &mut ai)], 1500);
+    play(&mut battle, &mut [(BLUE, &mut ai)], 2400);
     assert_eq!(holders(&battle), [Some(BLUE)]);
 }
 

@@ -151,14 +151,18 @@ fn maps(terms: Terms, generation: u32, threads: usize) -> Vec<Arc<Scenario>> {
     })
 }
 
-/// The mean result against the founder, -1 to 1. A narrow win counts for nearly as much as a wide one.
+/// The mean result, -1 to 1. A narrow win counts for nearly as much as a wide one. On each map it meets the
+/// founder from one side and the baseline from the other, so that it does not learn a single enemy's habits.
 fn fitness(candidate: &Doctrine, founder: &Doctrine, scenarios: &[Arc<Scenario>], threads: usize) -> f32 {
     let battles: Vec<_> =
         scenarios.iter().flat_map(|scenario| SideId::BOTH.map(|side| (scenario, side))).collect();
     let results = in_parallel(&battles, threads, |&(scenario, side)| {
         let commander = |doctrine: &Doctrine, side| Ai::commander(doctrine.clone(), side, scenario.seed);
-        let mut game =
-            trial(scenario.clone(), side, commander(candidate, side), commander(founder, side.enemy()));
+        let opponent = match side == SideId::BOTH[(scenario.seed % 2) as usize] {
+            true => commander(founder, side.enemy()),
+            false => Ai::baseline(),
+        };
+        let mut game = trial(scenario.clone(), side, commander(candidate, side), opponent);
         while game.battle().outcome().is_none() {
             game.step();
         }

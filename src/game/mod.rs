@@ -7,6 +7,7 @@ mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::{panic, thread};
 
 pub use controller::Controller;
 
@@ -107,14 +108,30 @@ impl Game {
         if self.battle.outcome().is_some() || std::mem::replace(&mut self.command.turns_taken, true) {
             return;
         }
-        for side in SideId::BOTH {
-            let Some(ai) = self.command.controllers[side].ai_mut() else { continue };
-            if ai.wants_turn(self.battle.tick()) {
-                for order in ai.think(&self.battle.view(Viewer::Side(side))) {
-                    // A refused order changes nothing, and the AI sees as much in its next view.
-                    let _ = self.order(side, order);
-                }
-            }
+        let battle = &self.battle;
+        let [first, second] = self
+            .command
+            .controllers
+            .each_mut()
+            .map(|controller| controller.ai_mut().filter(|ai| ai.wants_turn(battle.tick())));
+        let think = |ai: Option<&mut Ai>, side| {
+            ai.map_or_else(Vec::new, |ai| ai.think(&battle.view(Viewer::Side(side))))
+        };
+        // Neither sees what the other orders, so they can think at the same time.
+        let orders = if first.is_some() && second.is_some() {
+            thread::scope(|scope| {
+                let other = scope.spawn(|| think(second, SideId::Second));
+                [
+                    think(first, SideId::First),
+                    other.join().unwrap_or_else(|fault| panic::resume_unwind(fault)),
+                ]
+            })
+        } else {
+            [think(first, SideId::First), think(second, SideId::Second)]
+        };
+        for (side, orders) in SideId::BOTH.into_iter().zip(orders) {
+            // A refused order changes nothing, and the AI sees as much in its next view.
+            orders.into_iter().for_each(|order| _ = self.order(side, order));
         }
     }
 

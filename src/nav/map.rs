@@ -7,7 +7,7 @@ use super::marks::{MarkSet, Marks};
 use super::regions::Regions;
 use super::threat::Threats;
 use super::{Mark, Mobility, NavGrid, Threat, line};
-use crate::terrain::{Cell, Map, Point};
+use crate::terrain::{Cell, Map, Point, Terrain};
 
 /// A clone is a cheap snapshot, which later changes to the original leave alone.
 #[derive(Clone)]
@@ -36,7 +36,9 @@ impl NavMap {
     pub fn set_mark(&mut self, cell: Cell, mark: Mark, present: bool) {
         if self.map().contains(cell) && self.has_mark(cell, mark) != present {
             self.marks.toggle(self.grid.map(), cell, mark);
-            if !matches!(mark, Mark::Enemy | Mark::Wreck) {
+            // A ruined house stops just those whom the whole one did.
+            let ruin = mark == Mark::Rubble && self.map().terrain(cell) == Terrain::Building;
+            if !ruin && !matches!(mark, Mark::Enemy | Mark::Wreck) {
                 self.regions = Some(Arc::default());
             }
         }

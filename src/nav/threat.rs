@@ -1,7 +1,7 @@
 //! The ground that known enemies can see and reach with fire.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{NavGrid, Threat};
 use crate::terrain::{Cell, Map, Metres};
@@ -57,6 +57,7 @@ impl Threats {
             return &[];
         }
         self.fields[usize::from(aloft)].get_or_init(|| {
+            grid.fields_of_fire.prepare(grid, &self.posts, aloft);
             let mut field = vec![0; grid.map().cell_count()];
             for (post, weight) in &self.posts {
                 grid.fields_of_fire.of(grid, *post, aloft).add_to(&mut field, *weight);
@@ -113,18 +114,39 @@ impl FieldOfFire {
     }
 }
 
-/// Fields of fire that have been worked out, with their size. Most enemies stand still for minutes.
+/// Fields of fire that have been worked out. Most enemies stand still for minutes.
 #[derive(Default)]
-pub(super) struct FieldsOfFire(Mutex<(BTreeMap<(Post, bool), Arc<FieldOfFire>>, usize)>);
+pub(super) struct FieldsOfFire(Mutex<Kept>);
+
+/// By post and by whether the target is aloft, with their size in bytes.
+type Kept = (BTreeMap<(Post, bool), Arc<FieldOfFire>>, usize);
 
 impl FieldsOfFire {
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The battle is usually waiting for these, so a second thread shares the work.
+    fn prepare(&self, grid: &NavGrid, posts: &[(Post, u8)], aloft: bool) {
+        let posts = posts.iter().map(|(post, _)| *post);
+        let missing: Vec<Post> = posts.filter(|post| !self.lock().0.contains_key(&(*post, aloft))).collect();
+        if missing.len() > 1 {
+            let queue = Mutex::new(missing.into_iter());
+            let next = || queue.lock().ok()?.next();
+            let work = || std::iter::from_fn(next).for_each(|post| _ = self.of(grid, post, aloft));
+            std::thread::scope(|scope| {
+                scope.spawn(work);
+                work();
+            });
+        }
+    }
+
     fn of(&self, grid: &NavGrid, post: Post, aloft: bool) -> Arc<FieldOfFire> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = lock().0.get(&(post, aloft)) {
+        if let Some(known) = self.lock().0.get(&(post, aloft)) {
             return known.clone();
         }
         let field = Arc::new(FieldOfFire::new(grid, post, aloft));
-        let (kept, bytes) = &mut *lock();
+        let (kept, bytes) = &mut *self.lock();
         if *bytes > MOST_KEPT_BYTES {
             kept.clear();
             *bytes = 0;

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryState;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_ecs::system::SystemState;
 
-use super::field::{Clock, Field};
+use super::field::{Access, Clock, Field, system};
 use super::log::Log;
 use super::movement::{Planner, SearchGate};
 use super::score::Standing;
 use super::stage::Stage;
-use super::unit::{PartsReadOnly, Roster, UnitRef};
+use super::unit::{Roster, UnitRef};
 use super::{BattleState, Event, Loss, Outcome, Refusal, Tally, Viewer};
 use super::{combat, command, knowledge, movement, muster, nearby, score, support, transport, triggers};
 use crate::scenario::{Order, Scenario, SideId, Tick, UnitId};
@@ -21,8 +20,8 @@ use crate::terrain::Point;
 pub struct Battle {
     pub(super) world: World,
     tick: Schedule,
-    field: SystemState<Field<'static, 'static>>,
-    units: QueryState<PartsReadOnly>,
+    field: SystemState<Access<'static, 'static>>,
+    roster: Roster,
 }
 
 /// Shots are aimed before any lands, and land a tick later at the soonest, so that neither side
@@ -30,13 +29,37 @@ pub struct Battle {
 pub(super) fn tick_schedule() -> Schedule {
     let mut schedule = Schedule::default();
     schedule.set_executor(SingleThreadedExecutor::new());
-    let see = (support::drift_clouds, nearby::index_units, knowledge::look, knowledge::discover).chain();
-    let fight = (combat::fire, support::fire_missions, combat::land_shots, support::land_shells).chain();
-    let react = (combat::recover, combat::react).chain();
-    let march =
-        (command::deliver, movement::plan, movement::march, movement::drive, transport::carry).chain();
-    let reckon =
-        (knowledge::follow_contacts, muster::arrive, score::reckon, triggers::fire, score::decide).chain();
+    let see = (
+        system(support::drift_clouds),
+        system(nearby::index_units),
+        system(knowledge::look),
+        system(knowledge::discover),
+    )
+        .chain();
+    let fight = (
+        system(combat::fire),
+        system(support::fire_missions),
+        system(combat::land_shots),
+        system(support::land_shells),
+    )
+        .chain();
+    let react = (system(combat::recover), system(combat::react)).chain();
+    let march = (
+        system(command::deliver),
+        system(movement::plan),
+        system(movement::march),
+        system(movement::drive),
+        system(transport::carry),
+    )
+        .chain();
+    let reckon = (
+        system(knowledge::follow_contacts),
+        system(muster::arrive),
+        system(score::reckon),
+        system(triggers::fire),
+        system(score::decide),
+    )
+        .chain();
     schedule.add_systems((see, fight, react, march, reckon).chain());
     schedule
 }
@@ -59,20 +82,20 @@ impl Battle {
 
     pub(super) fn assemble(stage: Stage, state: BattleState) -> Battle {
         let mut world = World::new();
-        state.unpack(stage, &mut world);
-        Battle { tick: tick_schedule(), field: SystemState::new(&mut world), units: world.query(), world }
+        let roster = state.unpack(stage, &mut world);
+        Battle { tick: tick_schedule(), field: SystemState::new(&mut world), roster, world }
     }
 
     pub(super) fn with_field<T>(&mut self, act: impl FnOnce(&mut Field) -> T) -> T {
         act(&mut self.field())
     }
 
-    fn run(&mut self, system: fn(Field)) {
-        system(self.field());
+    fn run(&mut self, rule: fn(Field)) {
+        rule(self.field());
     }
 
-    fn field(&mut self) -> Field<'_, '_> {
-        self.field.get_mut(&mut self.world).expect("a battle has all its resources")
+    fn field(&mut self) -> Field<'_> {
+        Field::of(self.field.get_mut(&mut self.world).expect("a battle has all its resources"))
     }
 
     pub(super) fn stage(&self) -> &Stage {
@@ -80,7 +103,7 @@ impl Battle {
     }
 
     pub(super) fn units(&self) -> impl Iterator<Item = UnitRef<'_>> {
-        self.units.iter_many_manual(&self.world, &self.world.resource::<Roster>().0).map(UnitRef::from)
+        self.roster.units(&self.world)
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {

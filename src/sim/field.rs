@@ -15,7 +15,7 @@ use super::nearby::Nearby;
 use super::score::Standing;
 use super::stage::Stage;
 use super::support::{Batteries, Clouds};
-use super::unit::Units;
+use super::unit::{Parts, Units};
 use crate::scenario::{FormationId, Procedures, Tick, UnitId};
 use crate::terrain::Point;
 
@@ -26,33 +26,74 @@ pub struct Clock(pub Tick);
 /// Nearly every rule touches units, knowledge and the log, so the systems share one parameter and run
 /// in one chain.
 #[derive(SystemParam)]
-pub struct Field<'w, 's> {
+pub struct Access<'w, 's> {
     stage: Res<'w, Stage>,
     clock: Res<'w, Clock>,
-    pub units: Units<'w, 's>,
-    pub nearby: ResMut<'w, Nearby>,
-    pub ground: ResMut<'w, Ground>,
-    pub knowledge: ResMut<'w, Intelligence>,
-    pub command: ResMut<'w, Command>,
-    pub marches: ResMut<'w, Marches>,
-    pub planner: ResMut<'w, Planner>,
-    pub shots: ResMut<'w, Shots>,
-    pub batteries: ResMut<'w, Batteries>,
-    pub clouds: ResMut<'w, Clouds>,
-    pub standing: ResMut<'w, Standing>,
-    pub log: ResMut<'w, Log>,
+    units: Query<'w, 's, Parts>,
+    nearby: ResMut<'w, Nearby>,
+    ground: ResMut<'w, Ground>,
+    knowledge: ResMut<'w, Intelligence>,
+    command: ResMut<'w, Command>,
+    marches: ResMut<'w, Marches>,
+    planner: ResMut<'w, Planner>,
+    shots: ResMut<'w, Shots>,
+    batteries: ResMut<'w, Batteries>,
+    clouds: ResMut<'w, Clouds>,
+    standing: ResMut<'w, Standing>,
+    log: ResMut<'w, Log>,
 }
 
-impl<'w> Field<'w, '_> {
+/// [`Access`] as plain references, fetched once for a whole system.
+pub struct Field<'w> {
+    stage: &'w Stage,
+    now: Tick,
+    pub units: Units<'w>,
+    pub nearby: &'w mut Nearby,
+    pub ground: &'w mut Ground,
+    pub knowledge: &'w mut Intelligence,
+    pub command: &'w mut Command,
+    pub marches: &'w mut Marches,
+    pub planner: &'w mut Planner,
+    pub shots: &'w mut Shots,
+    pub batteries: &'w mut Batteries,
+    pub clouds: &'w mut Clouds,
+    pub standing: &'w mut Standing,
+    pub log: &'w mut Log,
+}
+
+pub fn system(rule: fn(Field)) -> impl Fn(Access) {
+    move |access| rule(Field::of(access))
+}
+
+impl<'w> Field<'w> {
+    pub fn of(access: Access<'w, '_>) -> Field<'w> {
+        Field {
+            stage: access.stage.into_inner(),
+            now: access.clock.0,
+            units: Units::of(access.units),
+            nearby: access.nearby.into_inner(),
+            ground: access.ground.into_inner(),
+            knowledge: access.knowledge.into_inner(),
+            command: access.command.into_inner(),
+            marches: access.marches.into_inner(),
+            planner: access.planner.into_inner(),
+            shots: access.shots.into_inner(),
+            batteries: access.batteries.into_inner(),
+            clouds: access.clouds.into_inner(),
+            standing: access.standing.into_inner(),
+            log: access.log.into_inner(),
+        }
+    }
+
     /// It outlives the borrow, so that rules can be read while the field is changed.
     #[inline]
     pub fn stage(&self) -> &'w Stage {
-        Res::clone(&self.stage).into_inner()
+        self.stage
     }
 
     #[inline]
     pub fn now(&self) -> Tick {
-        self.clock.0
+        self.now
     }
 
     pub fn dice(&self, key: DiceKey, purpose: Purpose) -> Dice {

@@ -122,7 +122,7 @@ pub fn place(field: &mut Field, platoon: FormationId, at: Cell, facing: Bearing)
     let formation = stage.formation(platoon);
     let procedures = field.command.platoon(platoon).procedures;
     for unit in stage.units_of(platoon) {
-        let mut unit = field.units.get_mut(unit);
+        let unit = field.units.get_mut(unit);
         *unit.body =
             Body { status: Status::Active, at: at.centre(), heading: facing, turret: facing, ..*unit.body };
     }

@@ -67,20 +67,45 @@ impl Nearby {
     ) -> impl Iterator<Item = (UnitId, &Presence)> {
         let (Strips { units, starts }, reach) = (&self.sides[side], range.cells());
         let strip = |y: f32| (y as usize / STRIP).min(starts.len() - 2);
-        let strips = (strip(centre.y - reach)..strip(centre.y + reach) + 1)
-            .map(|strip| &units[starts[strip]..starts[strip + 1]]);
-        let boxed = strips.flat_map(move |strip| {
-            let strip = &strip[strip.partition_point(|(_, unit)| unit.at.x < centre.x - reach)..];
-            &strip[..strip.partition_point(|(_, unit)| unit.at.x <= centre.x + reach)]
-        });
-        boxed.map(|(id, presence)| (*id, presence)).filter(move |(_, presence)| {
-            let step = presence.at - centre;
-            step.dot(step) <= reach * reach
-        })
+        let starts = &starts[strip(centre.y - reach)..strip(centre.y + reach) + 2];
+        Within { units, starts, strip: &[], centre, reach }
     }
 }
 
-pub fn index_units(mut field: Field) {
+/// Written out by hand, because a chain of adaptors was a twentieth of a whole battle's time.
+struct Within<'a> {
+    units: &'a [(UnitId, Presence)],
+    /// The bounds of the strips still to come, and what is left of this one.
+    starts: &'a [usize],
+    strip: &'a [(UnitId, Presence)],
+    centre: Point,
+    reach: f32,
+}
+
+impl<'a> Iterator for Within<'a> {
+    type Item = (UnitId, &'a Presence);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            while let [(id, presence), rest @ ..] = self.strip
+                && presence.at.x <= self.centre.x + self.reach
+            {
+                self.strip = rest;
+                let step = presence.at - self.centre;
+                if step.dot(step) <= self.reach * self.reach {
+                    return Some((*id, presence));
+                }
+            }
+            let [start, end, ..] = *self.starts else { return None };
+            let strip = &self.units[start..end];
+            self.strip = &strip[strip.partition_point(|(_, unit)| unit.at.x < self.centre.x - self.reach)..];
+            self.starts = &self.starts[1..];
+        }
+    }
+}
+
+pub fn index_units(field: Field) {
     let mut presences = std::mem::take(&mut field.nearby.presences);
     let mut order = [Vec::new(), Vec::new()];
     for tag in &field.stage().tags {

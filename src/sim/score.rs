@@ -64,7 +64,7 @@ pub fn estimate(setting: &Setting, holders: &[Option<SideId>], wrecks: &[Wreck])
 }
 
 /// Hands each objective to the side with more on it: in truth, and as each side sees it.
-pub fn reckon(mut field: Field) {
+pub fn reckon(field: Field) {
     if !field.now().0.is_multiple_of(COUNT_EVERY) {
         return;
     }
@@ -113,7 +113,7 @@ fn sighted_on(field: &Field, objective: &Objective, viewer: SideId) -> u64 {
         .sum()
 }
 
-pub fn decide(mut field: Field) {
+pub fn decide(field: Field) {
     let stage = field.stage();
     let fights_on = |side: SideId| {
         stage.tags.iter().filter(|tag| tag.side == side).any(|tag| match field.units.body(tag.id).status {

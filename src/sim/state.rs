@@ -61,11 +61,9 @@ impl BattleState {
         }
     }
 
-    pub(super) fn unpack(mut self, stage: Stage, world: &mut World) {
+    pub(super) fn unpack(mut self, stage: Stage, world: &mut World) -> Roster {
         self.ground.chart.redraw(stage.setting());
         self.knowledge.redraw(stage.setting());
-        let roster = Roster(world.spawn_batch(self.units).collect());
-        world.insert_resource(roster);
         world.insert_resource(self.clock);
         world.insert_resource(self.ground);
         world.insert_resource(self.knowledge);
@@ -79,6 +77,7 @@ impl BattleState {
         world.insert_resource(self.log);
         world.insert_resource(Nearby::new(&stage));
         world.insert_resource(stage);
+        Roster::enlist(world, self.units)
     }
 }
 

@@ -54,7 +54,7 @@ fn seating(field: &Field, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
 }
 
 fn board(field: &mut Field, squad: UnitId, carrier: UnitId) {
-    let mut unit = field.units.get_mut(squad);
+    let unit = field.units.get_mut(squad);
     unit.body.status = Status::Aboard(carrier);
     (unit.body.speed, unit.body.dug_in) = (0.0, 0.0);
     unit.eyes.seen.clear();
@@ -103,7 +103,7 @@ pub fn dismount(field: &mut Field, carrier: UnitId) {
         else {
             continue;
         };
-        let mut unit = field.units.get_mut(squad);
+        let unit = field.units.get_mut(squad);
         (unit.body.status, unit.body.at) = (Status::Active, at);
         (unit.body.heading, unit.body.turret) = (body.heading, body.heading);
     }

@@ -1,8 +1,8 @@
 //! The components of a unit, and access to them by stable id.
 
+use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use bevy_ecs::system::SystemParam;
 use serde::{Deserialize, Serialize};
 
 use super::Status;
@@ -128,16 +128,6 @@ pub struct Unit {
     pub drive: Drive,
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub struct Parts {
-    pub body: &'static mut Body,
-    pub condition: &'static mut Condition,
-    pub arms: &'static mut Arms,
-    pub eyes: &'static mut Eyes,
-    pub drive: &'static mut Drive,
-}
-
 /// A unit to read.
 #[derive(Clone, Copy)]
 pub struct UnitRef<'a> {
@@ -148,38 +138,88 @@ pub struct UnitRef<'a> {
     pub drive: &'a Drive,
 }
 
-impl<'a> From<PartsReadOnlyItem<'a, '_>> for UnitRef<'a> {
-    #[inline]
-    fn from(PartsReadOnlyItem { body, condition, arms, eyes, drive }: PartsReadOnlyItem<'a, '_>) -> Self {
-        UnitRef { body, condition, arms, eyes, drive }
+/// A unit to change.
+pub struct UnitMut<'a> {
+    pub body: &'a mut Body,
+    pub condition: &'a mut Condition,
+    pub arms: &'a mut Arms,
+    pub eyes: &'a mut Eyes,
+    pub drive: &'a mut Drive,
+}
+
+pub type Parts =
+    (&'static mut Body, &'static mut Condition, &'static mut Arms, &'static mut Eyes, &'static mut Drive);
+
+/// The columns of the units' table. Units are spawned in the order of their ids, and never despawned or
+/// given another component, so an id is a row. That is far quicker than a query for each entity.
+#[derive(Default)]
+pub struct Units<'w> {
+    bodies: &'w mut [Body],
+    conditions: &'w mut [Condition],
+    arms: &'w mut [Arms],
+    eyes: &'w mut [Eyes],
+    drives: &'w mut [Drive],
+}
+
+impl<'w> Units<'w> {
+    pub fn of(query: Query<'w, '_, Parts>) -> Units<'w> {
+        fn column<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
+            ContiguousMut::bypass_change_detection_split(column).0
+        }
+        let table = query.contiguous_iter_inner().expect("units are stored in a table").next();
+        table.map_or_else(Units::default, |(bodies, conditions, arms, eyes, drives)| Units {
+            bodies: column(bodies),
+            conditions: column(conditions),
+            arms: column(arms),
+            eyes: column(eyes),
+            drives: column(drives),
+        })
     }
-}
 
-pub type UnitMut<'a, 's> = PartsItem<'a, 's>;
-
-/// Each unit's entity, by id. Units are never despawned, and entities are never saved or compared.
-#[derive(Resource)]
-pub struct Roster(pub Vec<Entity>);
-
-#[derive(SystemParam)]
-pub struct Units<'w, 's> {
-    roster: Res<'w, Roster>,
-    query: Query<'w, 's, Parts>,
-}
-
-impl<'s> Units<'_, 's> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: UnitId) -> UnitRef<'_> {
-        self.query.get(self.roster.0[id.index()]).expect("units are never despawned").into()
+        let row = id.index();
+        UnitRef {
+            body: &self.bodies[row],
+            condition: &self.conditions[row],
+            arms: &self.arms[row],
+            eyes: &self.eyes[row],
+            drive: &self.drives[row],
+        }
     }
 
-    #[inline]
-    pub fn get_mut(&mut self, id: UnitId) -> UnitMut<'_, 's> {
-        self.query.get_mut(self.roster.0[id.index()]).expect("units are never despawned")
+    #[inline(always)]
+    pub fn get_mut(&mut self, id: UnitId) -> UnitMut<'_> {
+        let row = id.index();
+        UnitMut {
+            body: &mut self.bodies[row],
+            condition: &mut self.conditions[row],
+            arms: &mut self.arms[row],
+            eyes: &mut self.eyes[row],
+            drive: &mut self.drives[row],
+        }
     }
 
     #[inline]
     pub fn body(&self, id: UnitId) -> Body {
-        *self.get(id).body
+        self.bodies[id.index()]
+    }
+}
+
+/// Reads every unit from outside the systems.
+pub struct Roster(QueryState<<Parts as QueryData>::ReadOnly>);
+
+impl Roster {
+    pub fn enlist(world: &mut World, units: Vec<Unit>) -> Roster {
+        let spawned: Vec<Entity> = world.spawn_batch(units).collect();
+        let mut rows = world.query_filtered::<Entity, With<Body>>();
+        assert!(rows.iter(world).eq(spawned), "a table keeps its rows in the order of spawning");
+        Roster(world.query())
+    }
+
+    /// In the order of their ids.
+    pub fn units<'w>(&'w self, world: &'w World) -> impl Iterator<Item = UnitRef<'w>> {
+        let rows = self.0.iter_manual(world);
+        rows.map(|(body, condition, arms, eyes, drive)| UnitRef { body, condition, arms, eyes, drive })
     }
 }

@@ -110,9 +110,9 @@ fn one_call_compares_and_draws_every_algorithm() {
 #[test]
 fn dstar_lite_repairs_its_search_for_less_than_the_first_one_cost() {
     let desk = valley();
-    let call = "route valley.toml --from 1,3 --to 22,0 --path quickest";
+    let call = "route valley.toml --from 1,0 --to 22,0 --path quickest";
     let [first, repaired, fresh] =
-        ["--algorithm dstar-lite", "--algorithm dstar-lite --sighted 3,3", "--sighted 3,3"]
+        ["--algorithm dstar-lite", "--algorithm dstar-lite --sighted 2,1", "--sighted 2,1"]
             .map(|options| desk.json(&format!("{call} {options}")));
     assert!(repaired["cost"] == fresh["cost"] && number(&repaired["cost"]) > number(&first["cost"]));
     assert!(number(&repaired["expanded"]) < number(&first["expanded"]));

@@ -150,10 +150,6 @@ impl Screen {
         self.act(&["keyup", name]);
     }
 
-    pub fn type_text(&mut self, text: &str) {
-        self.act(&["type", text]);
-    }
-
     fn act(&mut self, args: &[&str]) {
         self.xdotool(args);
         self.settle();

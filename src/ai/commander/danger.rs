@@ -71,6 +71,10 @@ impl<'a> Danger<'a> {
         self
     }
 
+    pub fn is_none(&self) -> bool {
+        self.groups.is_empty()
+    }
+
     /// Leaves out those who are at a place.
     pub fn besides(mut self, place: &Place) -> Self {
         self.groups.retain(|group| place.outside(group.at).0 > 300.0);

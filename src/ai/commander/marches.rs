@@ -3,7 +3,7 @@
 use super::danger::Danger;
 use super::dispatch::Post;
 use super::force::{Arm, Platoon};
-use super::ground::closeness;
+use super::ground::{across_water, closeness};
 use super::turn::{Turn, step};
 use crate::ai::plan::Duty;
 use crate::nav::{PathMode, Route};
@@ -16,20 +16,17 @@ const WALK: Metres = Metres(350.0);
 const FINAL_RUSH: Metres = Metres(350.0);
 /// Danger along the straight way that is worth looking for a way round.
 const WORTH_AVOIDING: f32 = 0.15;
-/// The way round is taken if it has no more than this share of the danger, in this many times the time.
-const SAFER: f32 = 0.6;
-const SLOWER: f32 = 2.5;
+const LONGEST_CHARGE: Metres = Metres(1500.0);
 
 pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Vec<Waypoint> {
     let map = &turn.view.setting.map;
     let (here, goal) = (map.clamp(platoon.at).cell(), post.at.centre());
     let task = task(turn, platoon, post);
     let on_the_way = if matches!(task, Task::Move | Task::Scout) { task } else { Task::Advance };
-    let path = if matches!(post.duty, Duty::Assault | Duty::Breach) {
-        PathMode::Shortest
-    } else {
-        PathMode::Quickest
-    };
+    // An assault keeps to its own lane, unless that would have it swim under fire or cross the map.
+    let wet = across_water(map, platoon.at, goal);
+    let charges = post.duty == Duty::Assault && !wet && platoon.at.distance(goal) < LONGEST_CHARGE;
+    let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
     let abreast = matches!(post.duty, Duty::Assault | Duty::Overwatch | Duty::SupportByFire | Duty::Defend);
     let leg = |to: Cell, task: Task| Waypoint {
         shape: abreast.then_some(Shape::Line),
@@ -84,7 +81,10 @@ fn covered_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> 
         return Vec::new();
     }
     let danger = Danger::around(turn, platoon.at.lerp(post.at.centre(), 0.5));
-    if danger.short_of(platoon.at, post.at.centre()) < WORTH_AVOIDING {
+    // The way to a crossing may be nowhere near the straight one.
+    let (from, to) = (platoon.at, post.at.centre());
+    let unsure = !danger.is_none() && across_water(&turn.view.setting.map, from, to);
+    if !unsure && danger.short_of(from, to) < WORTH_AVOIDING {
         return Vec::new();
     }
     let chart = danger.chart();
@@ -98,8 +98,9 @@ fn covered_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> 
         samples.sum::<f32>() * route.seconds / route.cells.len() as f32
     };
     let Some((plain, covered)) = route(plain).zip(route(PathMode::Covered)) else { return Vec::new() };
-    let in_time = covered.seconds < (SLOWER * plain.seconds).min(0.7 * turn.seconds_left() as f32);
-    if !in_time || under_fire(&covered) >= SAFER * under_fire(&plain) {
+    let in_time =
+        covered.seconds < (turn.weights().detour_time * plain.seconds).min(0.7 * turn.seconds_left() as f32);
+    if !in_time || under_fire(&covered) >= turn.weights().detour_danger * under_fire(&plain) {
         return Vec::new();
     }
     let stride = (covered.cells.len() / MOST_POINTS).max(LEAST_STRIDE);

@@ -27,6 +27,8 @@ const CLEARING_SECONDS: f32 = 240.0;
 const TIME_TO_SHELL: f32 = 600.0;
 /// A side that is losing starts to take longer odds when it has this long to spare.
 const TIME_TO_WORRY: f32 = 900.0;
+/// After this long with nothing to fire at, the fear of an unsighted enemy begins to fade.
+const QUIET_SECONDS: f32 = 600.0;
 /// A place is entered at once if the enemy cannot be there until this much later.
 const HEAD_START_SECONDS: f32 = 120.0;
 
@@ -107,7 +109,13 @@ impl Operation {
         }
     }
 
-    pub fn enter(&mut self, phase: Phase, now: Tick) {
+    /// Goes straight in, ready to fight.
+    pub fn advance_from(&mut self, from: Point, now: Tick) {
+        self.axis = (from - self.place.centre()).direction();
+        self.enter(Phase::Assault, now);
+    }
+
+    fn enter(&mut self, phase: Phase, now: Tick) {
         (self.phase, self.since) = (phase, now);
         match phase {
             Phase::Overwatch | Phase::Defend | Phase::Assemble => self.posts.clear(),
@@ -183,8 +191,10 @@ impl Operation {
         let place = &self.place;
         let flanking = Danger::around(turn, place.centre()).besides(place).worst(from, place.centre());
         let places = turn.view.holders.iter().filter(|holder| **holder != Some(turn.side)).count();
-        let opposition =
-            turn.enemy_at(place, OUTSKIRTS) + flanking + turn.intel.unsighted() / places.max(1) as f32;
+        // The longer that nothing stirs, the less likely it is that the rest of the enemy is there.
+        let quiet = turn.view.tick.since(self.last_fighting) as f32 / QUIET_SECONDS;
+        let unsighted = turn.intel.unsighted() / places.max(1) as f32 / quiet.max(1.0);
+        let opposition = turn.enemy_at(place, OUTSKIRTS) + flanking + unsighted;
         let need = if turn.lead() > 0.0 { 1.5 } else { (to_spare / TIME_TO_WORRY).clamp(0.0, 1.0) };
         self.handed.is_some() || own >= need * turn.weights().attack_odds * opposition
     }

@@ -147,7 +147,12 @@ impl Planner {
         if !goes_on {
             let at = nearest
                 .map_or_else(|| self.next_to_search(turn), |at| turn.view.setting.map.clamp(at).cell());
-            *operations = vec![Operation::new(Place::around(turn.view, turn.side, at), turn.view.tick)];
+            let mut operation = Operation::new(Place::around(turn.view, turn.side, at), turn.view.tick);
+            // Nobody is known to be there, so there is nothing to lie in wait for.
+            if nearest.is_none() {
+                operation.advance_from(own, turn.view.tick);
+            }
+            *operations = vec![operation];
         }
         operations[0].set_members(fighters.iter().map(|platoon| platoon.id).collect());
     }
@@ -188,8 +193,7 @@ pub fn follow_goals(turn: &Turn, operations: &mut Vec<Operation>) {
                 // Ground that is to be taken is entered ready to fight, even if nobody has been seen there.
                 let from = centre_of_mass(fighters.iter().map(|platoon| (platoon.at, platoon.strength)));
                 if let (Goal::Take(_), None, Some(from)) = (goal, turn.holder(&operation.place), from) {
-                    operation.axis = (from - operation.place.centre()).direction();
-                    operation.enter(Phase::Assault, turn.view.tick);
+                    operation.advance_from(from, turn.view.tick);
                 }
                 operations.push(operation);
                 operations.len() - 1

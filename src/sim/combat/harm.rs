@@ -24,7 +24,7 @@ pub struct Blow {
 
 /// Takes men from a squad.
 pub fn wound(field: &mut Field, id: UnitId, men: u8, blow: Blow) {
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     if men == 0 {
         return;
     }
@@ -76,7 +76,7 @@ pub fn penetrate(
 /// A mobility or firepower kill. With both, or with the same one twice, the vehicle is lost.
 fn cripple(field: &mut Field, id: UnitId, damage: Damage, cause: Cause, blow: Blow) {
     let unarmed = field.stage().weapons(id).is_empty();
-    let condition = field.units.get_mut(id).condition.into_inner();
+    let condition = field.units.get_mut(id).condition;
     let broken =
         if damage == Damage::Immobilised { &mut condition.immobilised } else { &mut condition.disarmed };
     let again = std::mem::replace(broken, true);
@@ -105,7 +105,7 @@ pub fn destroy(field: &mut Field, id: UnitId, cause: Cause, blow: Blow) {
         transport::dismount(field, id);
     }
     movement::halt(field, &[id]);
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     (unit.body.status, unit.body.speed, unit.arms.aim, unit.drive.errand) =
         (Status::Destroyed, 0.0, None, None);
     unit.eyes.seen.clear();

@@ -25,7 +25,7 @@ pub fn shake(field: &mut Field, id: UnitId, suppression: f32) {
     if !stage.setting().morale {
         return;
     }
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let sheltered =
         (1.0 - 0.4 * stage.map().figures(unit.body.at.cell()).cover) * (1.0 - 0.4 * unit.body.dug_in);
     let felt = suppression * sheltered / odds::skill(stage.platoon_of(id).training);
@@ -35,7 +35,7 @@ pub fn shake(field: &mut Field, id: UnitId, suppression: f32) {
 /// Bad news: casualties, damage, or a loss in the platoon.
 pub fn dismay(field: &mut Field, id: UnitId, morale: f32) {
     let stage = field.stage();
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     if stage.setting().morale && unit.body.status.is_alive() {
         unit.condition.morale =
             (unit.condition.morale - morale / odds::skill(stage.platoon_of(id).training)).max(0.0);
@@ -53,7 +53,7 @@ pub fn recover(mut field: Field) {
 
 fn dig(field: &mut Field, id: UnitId) {
     let kind = field.stage().kind(id);
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let at_work = unit.drive.defending
         && unit.body.is_active()
         && !unit.body.is_moving()
@@ -67,7 +67,7 @@ fn dig(field: &mut Field, id: UnitId) {
 fn steady(field: &mut Field, id: UnitId) {
     let (stage, now) = (field.stage(), field.now());
     let unit = field.units.get_mut(id);
-    let (body, condition) = (*unit.body, unit.condition.into_inner());
+    let (body, condition) = (*unit.body, unit.condition);
     if condition.morale >= 1.0 && condition.suppression == 0.0 {
         return;
     }

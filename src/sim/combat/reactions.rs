@@ -34,7 +34,7 @@ fn look_after_itself(field: &mut Field, id: UnitId, incoming: Incoming) {
     let (stage, now, procedures) = (field.stage(), field.now(), field.procedures(id));
     let kind = stage.kind(id);
     let mut dice = field.dice(stage.tag(id).key, Purpose::Reaction);
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let helpless = unit.arms.aim.is_none();
     if helpless {
         (unit.drive.face, unit.body.turret) = (Some(incoming.from), incoming.from);
@@ -97,7 +97,7 @@ fn withdraw(field: &mut Field, platoon: FormationId, danger: Bearing) {
     waypoint.facing = Some(danger);
     field.command.platoon_mut(platoon).withdrawn = true;
     for id in stage.units_of(platoon) {
-        let mut unit = field.units.get_mut(id);
+        let unit = field.units.get_mut(id);
         if unit.body.is_active() && unit.arms.smoke > 0 {
             unit.arms.smoke -= 1;
             support::pop_smoke(field, id, danger);

@@ -81,7 +81,7 @@ pub fn shoot(field: &mut Field, id: UnitId, mounting: usize, aim: Aim) {
         hull_down,
     });
 
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let guiding = if weapon.kind == WeaponKind::Missile { lands } else { now };
     unit.arms.rounds[mounting] -= 1;
     unit.arms.ready_at = guiding.max(now + u32::from(weapon.reload.max(1)));

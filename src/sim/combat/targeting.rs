@@ -40,7 +40,7 @@ pub fn fire(mut field: Field) {
             engage(&mut field, id);
         } else if let Some(aim) = aim.filter(|aim| unit.eyes.seen.contains(&aim.target)) {
             let target = field.nearby.presence(aim.target).at;
-            let mut unit = field.units.get_mut(id);
+            let unit = field.units.get_mut(id);
             unit.body.turret = unit.body.turret.towards(unit.body.at.bearing_to(target), TRAVERSE);
         }
     }
@@ -50,7 +50,7 @@ fn engage(field: &mut Field, id: UnitId) {
     let (stage, now) = (field.stage(), field.now());
     let choice = choose(field, id).filter(|choice| knowledge::sees(field, id, choice.target));
     let target_at = choice.map(|choice| field.units.body(choice.target).at);
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let (Some(choice), Some(target_at)) = (choice, target_at) else {
         (unit.arms.aim, unit.arms.ready_at) = (None, now + RETHINK);
         return;

@@ -50,7 +50,7 @@ fn turn_rate(kind: &UnitType) -> f32 {
 }
 
 fn stand(field: &mut Field, id: UnitId, kind: &UnitType, held_up: bool) {
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     (unit.body.speed, unit.drive.way) = (0.0, Point::ZERO);
     unit.drive.held_up = unit.drive.held_up.saturating_add(held_up.into());
     if let Some(face) = unit.drive.face.filter(|_| !unit.condition.immobilised) {
@@ -82,11 +82,11 @@ fn go(field: &mut Field, id: UnitId, kind: &UnitType, steer: &Steer) {
         (stride.to, stride.speed) = (body.at, 0.0);
     }
     let Stride { to: at, heading, speed } = stride;
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let turret = if unit.arms.aim.is_some() { body.turret } else { body.turret.towards(heading, 90.0) };
     *unit.body =
         Body { at, heading, turret, speed, dug_in: if speed == 0.0 { body.dug_in } else { 0.0 }, ..body };
-    let drive = unit.drive.into_inner();
+    let drive = unit.drive;
     drive.held_up = if speed.abs() > 0.02 { 0 } else { drive.held_up.saturating_add(1) };
     (drive.swerve, drive.way) = (swerve, if drive.held_up < PARKED_AFTER { way } else { Point::ZERO });
     if allowed < 0.5 {
@@ -128,6 +128,11 @@ fn stride(nav: &NavMap, kind: &UnitType, body: &Body, steer: &Steer, allowed: f3
         let ahead =
             nav.line_clear(body.at, body.at + direction * (SHUNTING * 2.0 / CELL_METRES), kind.mobility());
         speed = if ahead && still_to_turn < 90.0 { SHUNTING } else { -SHUNTING };
+    }
+    // Some ways are only as wide as a corner, and a turn that crept off the line would lose it every time.
+    let creeps = still_to_turn > 0.0 && speed != 0.0 && was.abs() <= SHUNTING;
+    if creeps && !nav.line_clear(body.at + direction * (speed / CELL_METRES), steer.to, kind.mobility()) {
+        speed = 0.0;
     }
     let arrives = still_to_turn == 0.0 && speed == metres;
     Stride {

@@ -109,7 +109,7 @@ pub fn take_delivery(field: &mut Field, id: UnitId, plan: Plan) {
 pub fn pursue(field: &mut Field, id: UnitId) -> Option<Steer> {
     let (stage, now) = (field.stage(), field.now());
     let (nav, mover) = (field.knowledge[stage.tag(id).side].chart.nav(), stage.kind(id).mover());
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     let at = unit.body.at;
     let trip = unit.drive.errand.as_mut()?;
     let clear = |to: &Point| can_drive(nav, at, *to, mover.mobility);

@@ -91,7 +91,7 @@ fn advance(field: &mut Field, march: &mut March) -> bool {
 
 fn stand(field: &mut Field, march: &March, activity: Activity) {
     for member in &march.members {
-        let mut unit = field.units.get_mut(member.unit);
+        let unit = field.units.get_mut(member.unit);
         (unit.drive.steer, unit.drive.activity, unit.drive.task) = (None, activity, None);
     }
 }

@@ -208,7 +208,7 @@ pub fn begin<'a>(
     field.marches.numbered = field.marches.numbered.wrapping_add(1);
     let id = MarchId(field.marches.numbered);
     for unit in &units {
-        let mut unit = field.units.get_mut(*unit);
+        let unit = field.units.get_mut(*unit);
         (unit.drive.march, unit.drive.defending, unit.drive.face) = (Some(id), false, None);
     }
     let member = |unit| {
@@ -264,7 +264,7 @@ pub fn begin<'a>(
 pub fn halt(field: &mut Field, units: &[UnitId]) {
     for id in units {
         let side = field.stage().tag(*id).side;
-        let mut unit = field.units.get_mut(*id);
+        let unit = field.units.get_mut(*id);
         let march = unit.drive.march;
         unit.drive.errand.take_if(|trip| trip.errand != Errand::Flight);
         unit.drive.leave_march(Activity::Idle);

@@ -92,7 +92,7 @@ pub fn keep(field: &mut Field, march: &mut March, stop: Stop) -> bool {
         any_there |= member.progress == Progress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
         let activity =
             if march.withdrawal && activity == Activity::Moving { Activity::Withdrawing } else { activity };
-        let drive = field.units.get_mut(member.unit).drive.into_inner();
+        let drive = field.units.get_mut(member.unit).drive;
         (drive.steer, drive.activity, drive.task) = (steer, activity, Some(march.waypoints[0].task));
     }
     any_there && (all_there || !stop.deploys)

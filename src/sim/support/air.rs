@@ -79,7 +79,7 @@ fn defend(field: &mut Field, id: UnitId, point: Point) -> Option<bool> {
     })?;
     let chance =
         weapon.accuracy_at(range) * weapon.damage * JET * combat::skill(stage.platoon_of(id).training);
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     unit.arms.rounds[mounting] -= 1;
     unit.arms.last_shot = Some(Flash { tick: now, signature: combat::flash(weapon) });
     Some(field.dice(stage.tag(id).key, Purpose::AirDefence).chance(chance))

@@ -73,7 +73,7 @@ pub fn pop_smoke(field: &mut Field, unit: UnitId, danger: Bearing) {
     raise(field, field.stage().tag(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
 }
 
-pub fn drift_clouds(mut field: Field) {
+pub fn drift_clouds(field: Field) {
     let (stage, now) = (field.stage(), field.now());
     let conditions = &stage.setting().conditions;
     let drift = -conditions.wind_from.direction() * Metres(conditions.wind_speed * DRIFT).cells();

@@ -255,7 +255,7 @@ fn can_lay(field: &Field, id: UnitId) -> bool {
 /// Takes a round from a gun that can lay, and says where it stands.
 fn expend(field: &mut Field, id: UnitId) -> Point {
     let (stage, now) = (field.stage(), field.now());
-    let mut unit = field.units.get_mut(id);
+    let unit = field.units.get_mut(id);
     if let Some(mounting) = stage.indirect_mounting(id) {
         unit.arms.rounds[mounting] -= 1;
         unit.arms.last_shot =

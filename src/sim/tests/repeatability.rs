@@ -24,6 +24,7 @@ fn all_arms() -> Arc<Scenario> {
     for (side, letter) in [("blue", 'b'), ("red", 'r')] {
         let x = |x: u16| if side == "blue" { x } else { 159 - x };
         let id = |n: u8| format!("{letter}{n}");
+        let bound = |y: &u16| format!("{{ to = [{}, {y}], wait_seconds = 90 }},", x(4));
         scene = scene
             .paint(Terrain::Forest, [x(40), 50], [x(60), 66])
             .paint(Terrain::Building, [x(66), 34], [x(72), 39])
@@ -33,7 +34,7 @@ fn all_arms() -> Arc<Scenario> {
             .platoon(&id(3), "m113 engineer-squad", [x(10), 55], "mounted = true")
             .platoon(&id(4), "m106*2", [x(4), 60], "")
             .platoon(&id(5), "ah1", [x(3), 10], "arrive_minute = 2")
-            .platoon(&id(6), "zsu23 m577", [x(4), 45], "")
+            .platoon(&id(6), "zsu23 m577", [x(4), 45], &format!("orders = [{}]", [48, 45].repeat(3).iter().map(bound).collect::<String>()))
             .with(&format!("[[obstacle]]; kind = 'mines'; side = '{side}'; from = [{0}, 10]; to = [{0}, 20]", x(74)))
             .with(&format!("[[support]]; id = '{letter}-guns'; side = '{side}'; weapon = 'howitzer-155'; guns = 4; volleys = 20"))
             .with(&format!("[[support]]; id = '{letter}-air'; side = '{side}'; weapon = 'bombs'; guns = 2; volleys = 1"));

@@ -46,9 +46,9 @@ struct Sweep<'a> {
     sight: &'a Sight,
     in_map: usize,
     in_view: usize,
-    /// Fixed-point decimetres: the eye's level, and the target's height above the ground.
-    eye: i64,
-    target: i64,
+    /// Decimetres: the eye's level, and the target's height above the ground.
+    eye: f32,
+    target: f32,
     /// In cells.
     reach: f32,
 }
@@ -68,8 +68,8 @@ impl Sight {
             sight: self,
             in_map: self.index(from),
             in_view: usize::from(north) * width + usize::from(west),
-            eye: self.level(from, eye),
-            target: self.level(from, target) - self.level(from, Metres(0.0)),
+            eye: f32::from(self.columns[self.index(from)].ground) + eye.0 * 10.0,
+            target: target.0 * 10.0,
             reach: reach.cells(),
         };
         seen[sweep.in_view] = true;
@@ -99,32 +99,43 @@ impl Sweep<'_> {
     fn quarter(&self, quarter: &Quarter, seen: &mut [bool]) {
         let fan = quarter.depth;
         let mut horizon = vec![f32::NEG_INFINITY; 2 * fan as usize + 1];
+        // The ground above the eye and the screen above that, for one rank, with its last cell twice.
+        let mut row: Vec<(f32, f32)> = Vec::with_capacity(horizon.len() + 1);
         for rank in 1..=quarter.depth {
             let within = (self.reach * self.reach - (rank * rank) as f32).sqrt() as i32;
-            let (left, right) = (quarter.sides.0.min(rank), quarter.sides.1.min(rank));
+            let [left, right] =
+                [quarter.sides.0, quarter.sides.1].map(|side| side.min(rank).min(within.saturating_add(1)));
             let in_map = self.in_map.wrapping_add_signed(quarter.in_map.0 * rank as isize);
             let in_view = self.in_view.wrapping_add_signed(quarter.in_view.0 * rank as isize);
-            let per_rank = 1.0 / rank as f32;
-
-            let lines_a_cell = fan as f32 * per_rank;
-            for side in -left.min(within)..=right.min(within) {
+            row.clear();
+            row.extend((-left..right + 1).map(|side| {
                 let column = self.sight.columns[in_map.wrapping_add_signed(quarter.in_map.1 * side as isize)];
-                let slope = (i64::from(column.ground) * ONE + self.target - self.eye) as f32 * per_rank;
-                let line = (side as f32 * lines_a_cell + fan as f32 + 0.5) as usize;
+                (f32::from(column.ground) - self.eye, f32::from(column.screen))
+            }));
+            row.push(row[row.len() - 1]);
+
+            let per_rank = 1.0 / rank as f32;
+            let lines_a_cell = fan as f32 * per_rank;
+            for side in -left.min(within)..right.min(within) + 1 {
+                let slope = (row[(side + left) as usize].0 + self.target) * per_rank;
+                let line = (side as f32 * lines_a_cell + fan as f32 + 0.5) as u32;
                 seen[in_view.wrapping_add_signed(quarter.in_view.1 * side as isize)] |=
-                    slope >= horizon[line];
+                    slope >= horizon[line as usize];
             }
 
-            // One line more on each side, held to the map's edge, serves the cells along that edge.
-            let spread = i64::from((rank << POINT) / fan);
-            let lines = |cells: i32| (cells.min(within.saturating_add(1)) * fan / rank + 1).min(fan);
-            let bounds = (-i64::from(left) * ONE, i64::from(right) * ONE);
-            for line in -lines(left)..=lines(right) {
-                let offset = (spread * i64::from(line)).clamp(bounds.0, bounds.1);
-                let (ground, screen) = self.sight.beside(in_map, quarter.in_map.1, offset);
-                let slope = (ground + screen - self.eye) as f32 * per_rank;
-                let steepest = &mut horizon[(line + fan) as usize];
+            // One line more on each side, held to the row's end, serves the cells along the map's edge.
+            let lines = |cells: i32| (cells * fan / rank + 1).min(fan);
+            let spread = (rank << POINT) / fan;
+            let mut offset = (left << POINT) - lines(left) * spread;
+            for steepest in &mut horizon[(fan - lines(left)) as usize..=(fan + lines(right)) as usize] {
+                let held = offset.max(0).min((left + right) << POINT);
+                let (cell, share) = ((held >> POINT) as usize, held & (ONE as i32 - 1));
+                let (before, after) = (row[cell], row[cell + 1]);
+                let ground = before.0 + (after.0 - before.0) * (share as f32 / ONE as f32);
+                let screen = row[cell + (share >> (POINT - 1)) as usize].1;
+                let slope = (ground + screen) * per_rank;
                 *steepest = if slope > *steepest { slope } else { *steepest };
+                offset += spread;
             }
         }
     }
