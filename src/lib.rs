@@ -5,8 +5,6 @@
 
 // Much of what the lower layers offer exists for the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
-// Bevy systems name everything they touch in their signatures.
-#![allow(clippy::too_many_arguments, clippy::type_complexity)]
 
 mod ai;
 mod cli;

@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
     ui.add(volume);
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut settings.full_screen, "Full screen");
-        ui.checkbox(&mut settings.pause_on_contact, "Pause on contact");
+        ui.checkbox(&mut settings.pause_on_contact, "Pause on contact and messages");
         ui.checkbox(&mut settings.autosave, "Autosave");
     });
     widgets::section(ui, "Keys: click one, then press its new key");

@@ -9,6 +9,9 @@ use super::threat::Threats;
 use super::{Mark, Mobility, NavGrid, Threat, line};
 use crate::terrain::{Cell, Map, Point, Terrain};
 
+/// How many cells a blocked end of a march may be moved.
+const SLACK: u16 = 4;
+
 /// A clone is a cheap snapshot, which later changes to the original leave alone.
 #[derive(Clone)]
 pub struct NavMap {
@@ -142,6 +145,20 @@ impl NavMap {
     /// The open cell nearest to `cell`, no more than `reach` rows or columns away.
     pub fn nearest_passable(&self, cell: Cell, mobility: Mobility, reach: u16) -> Option<Cell> {
         self.nearest(cell, reach, |cell| self.passable(cell, mobility))
+    }
+
+    /// The cell from which a march from `cell` is routed.
+    pub fn start_for(&self, cell: Cell, mobility: Mobility) -> Cell {
+        self.nearest_passable(cell, mobility, SLACK).unwrap_or(cell)
+    }
+
+    /// The cell that a march to `to` really makes for, if there is one.
+    pub fn goal_for(&self, from: Cell, to: Cell, mobility: Mobility) -> Option<Cell> {
+        let reached = |cell| self.connected(from, cell, mobility) && self.passable(cell, mobility);
+        // Open ground that cannot be reached is an island, unless it is a yard among buildings.
+        let yard = self.map().around(to, 1).any(|cell| self.map().terrain(cell) == Terrain::Building);
+        let slack = if yard || !self.passable(to, mobility) { SLACK } else { 0 };
+        self.nearest(to, slack, reached)
     }
 
     /// The `wanted` cell nearest to `cell`, no more than `reach` rows or columns away.

@@ -8,7 +8,7 @@ use super::survey::Place;
 use super::turn::{Turn, step};
 use crate::nav::{NavMap, Threat};
 use crate::sim::Silhouette;
-use crate::terrain::{Metres, Point};
+use crate::terrain::{Metres, Point, Terrain};
 
 /// Enemies in a square of this many cells count as one group.
 const SQUARE: u16 = 10;
@@ -19,6 +19,8 @@ const TANK_REACH: Metres = Metres(3000.0);
 const INFANTRY_REACH: Metres = Metres(1000.0);
 /// The fighting points that make a danger of 1: about a platoon of tanks.
 const PLATOON: f32 = 350.0;
+/// The ground about a wreck is taken to be as deadly as its own spot.
+const KILLING_GROUND: Metres = Metres(150.0);
 
 #[derive(Clone, Copy)]
 struct Group {
@@ -30,6 +32,8 @@ struct Group {
 pub struct Danger<'a> {
     turn: &'a Turn<'a>,
     groups: Vec<Group>,
+    /// Where its own vehicles have been lost, whether or not the firer was seen.
+    wrecks: Vec<Point>,
 }
 
 impl<'a> Danger<'a> {
@@ -56,7 +60,9 @@ impl<'a> Danger<'a> {
         let weight = |group: &Group| group.strength * group.reach.0 / (1500.0 + group.at.distance(centre).0);
         groups.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         groups.truncate(MOST_GROUPS);
-        Danger { turn, groups }
+        let own = turn.view.wrecks.iter().filter(|wreck| wreck.side == turn.side).map(|wreck| wreck.at);
+        let wrecks = own.filter(|at| at.distance(centre) < TANK_REACH).collect();
+        Danger { turn, groups, wrecks }
     }
 
     /// Adds the enemy who has not been sighted yet, on his way in to a place.
@@ -83,12 +89,43 @@ impl<'a> Danger<'a> {
 
     /// The platoons' worth of fire that can reach a point. Fire from far off counts for less.
     pub fn at(&self, point: Point) -> f32 {
+        self.passing(point, Point::ZERO)
+    }
+
+    /// The same for a platoon that is driving `way`, and shows its thin sides to all who are not ahead.
+    fn passing(&self, point: Point, way: Point) -> f32 {
+        let weights = self.turn.weights();
+        let flank = |from: Point| way != Point::ZERO && (from - point).direction().dot(way) < 0.75;
         let fire = |group: &Group| {
             let nearness = 1.0 - group.at.distance(point).0 / group.reach.0;
             let bears = nearness > 0.0 && in_sight(self.turn.view, group.at, point);
-            if bears { group.strength * (0.3 + nearness) } else { 0.0 }
+            let aspect = || if flank(group.at) { weights.flank_fear } else { 1.0 };
+            if bears { group.strength * (0.3 + nearness) * aspect() } else { 0.0 }
         };
-        self.groups.iter().map(fire).sum::<f32>() / PLATOON
+        let fire = self.groups.iter().map(fire).sum::<f32>() / PLATOON;
+        if fire == 0.0 {
+            return 0.0;
+        }
+        let lost = self.wrecks.iter().filter(|wreck| wreck.distance(point) < KILLING_GROUND).count();
+        fire + weights.wreck_fear * lost.min(4) as f32 / 4.0
+    }
+
+    /// The danger along a route, summed by the kilometre of open ground: slow going counts for more.
+    pub fn on_route(&self, points: &[Point]) -> f32 {
+        const STRIDE: f32 = 4.0;
+        let map = &self.turn.view.setting.map;
+        let open = map.table[Terrain::Open].tracked;
+        let (mut sum, mut next) = (0.0, STRIDE / 2.0);
+        for pair in points.windows(2) {
+            let (length, way) = ((pair[1] - pair[0]).length(), (pair[1] - pair[0]).direction());
+            while next < length {
+                let point = map.clamp(pair[0] + way * next);
+                sum += self.passing(point, way) * open / map.figures(point.cell()).tracked.max(0.15);
+                next += STRIDE;
+            }
+            next -= length;
+        }
+        sum * Metres::from_cells(STRIDE).0 / 1000.0
     }
 
     /// The danger along a straight drive, summed by the kilometre.
@@ -96,7 +133,9 @@ impl<'a> Danger<'a> {
         const SAMPLES: f32 = 10.0;
         let stride = ((to - from).length() / SAMPLES).max(4.0) as usize;
         let lane = cells_between(&self.turn.view.setting.map, from, to).step_by(stride);
-        lane.map(|cell| self.at(cell.centre())).sum::<f32>() * Metres::from_cells(stride as f32).0 / 1000.0
+        let way = (to - from).direction();
+        lane.map(|cell| self.passing(cell.centre(), way)).sum::<f32>() * Metres::from_cells(stride as f32).0
+            / 1000.0
     }
 
     /// The same without the last few lengths, where a platoon comes up to its crest.

@@ -100,8 +100,11 @@ impl Dispatch {
             _ => false,
         };
         if platoon.busy || !stays {
-            let waypoints = marches::waypoints(turn, platoon, post);
-            orders.push(Order::Move { who: Recipient::Formation(platoon.id), waypoints });
+            let who = Recipient::Formation(platoon.id);
+            match marches::waypoints(turn, platoon, post) {
+                Some(waypoints) => orders.push(Order::Move { who, waypoints }),
+                None => orders.extend(platoon.busy.then_some(Order::Halt { who })),
+            }
         }
     }
 }

@@ -4,9 +4,10 @@ use super::danger::Danger;
 use super::dispatch::Post;
 use super::force::{Arm, Platoon};
 use super::ground::{across_water, closeness};
+use super::survey::Place;
 use super::turn::{Turn, step};
 use crate::ai::plan::Duty;
-use crate::nav::{PathMode, Route};
+use crate::nav::PathMode;
 use crate::scenario::{Shape, Task, Tick, Wait, Waypoint};
 use crate::terrain::{Cell, Metres};
 
@@ -14,19 +15,31 @@ use crate::terrain::{Cell, Metres};
 const WALK: Metres = Metres(350.0);
 /// Nobody halts to fire during an assault, so only this last stretch is one.
 const FINAL_RUSH: Metres = Metres(350.0);
-/// Danger along the straight way that is worth looking for a way round.
-const WORTH_AVOIDING: f32 = 0.15;
+/// Danger along the plain way that is worth looking for a way round.
+const WORTH_AVOIDING: f32 = 0.25;
 const LONGEST_CHARGE: Metres = Metres(1500.0);
 
-pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Vec<Waypoint> {
+/// None if the post is not worth the danger on the way to it.
+pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Waypoint>> {
     let map = &turn.view.setting.map;
     let (here, goal) = (map.clamp(platoon.at).cell(), post.at.centre());
-    let task = task(turn, platoon, post);
-    let on_the_way = if matches!(task, Task::Move | Task::Scout) { task } else { Task::Advance };
     // An assault keeps to its own lane, unless that would have it swim under fire or cross the map.
     let wet = across_water(map, platoon.at, goal);
     let charges = post.duty == Duty::Assault && !wet && platoon.at.distance(goal) < LONGEST_CHARGE;
     let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
+    let way = choose_way(turn, platoon, post, path).unwrap_or_default();
+    if way.danger > turn.weights().boldness && !is_essential(turn, post) {
+        return None;
+    }
+    let task = task(turn, platoon, post);
+    let on_the_way = match task {
+        Task::Move | Task::Scout => task,
+        _ if way.danger > turn.weights().bounding && has_time_to_bound(turn, platoon, post) => Task::Bound,
+        _ => Task::Advance,
+    };
+    let task = if task == Task::Advance { on_the_way } else { task };
+    // Between the points of a covered route, a quicker way would leave the cover.
+    let path = if way.vias.is_empty() { path } else { PathMode::Shortest };
     let abreast = matches!(post.duty, Duty::Assault | Duty::Overwatch | Duty::SupportByFire | Duty::Defend);
     let leg = |to: Cell, task: Task| Waypoint {
         shape: abreast.then_some(Shape::Line),
@@ -43,9 +56,8 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Vec<Waypoint> {
     if platoon.dismounted && here.distance(post.at) > WALK && turn.view.tick > Tick(0) {
         legs.push(leg(here, Task::Mount));
     }
-    let covered = covered_way(turn, platoon, post, path);
-    let last = covered.last().map_or(platoon.at, |cell| cell.centre());
-    legs.extend(covered.into_iter().map(|via| leg(via, on_the_way)));
+    let last = way.vias.last().map_or(platoon.at, |cell| cell.centre());
+    legs.extend(way.vias.into_iter().map(|via| leg(via, on_the_way)));
     if task == Task::Assault && last.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
         legs.push(leg(step(goal, (last - goal).direction(), FINAL_RUSH.0).cell(), on_the_way));
     }
@@ -53,7 +65,11 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Vec<Waypoint> {
     if let Some(first) = legs.iter_mut().find(|leg| leg.task != Task::Mount) {
         first.wait = post.start.filter(|start| *start > turn.view.tick).map(Wait::Until);
     }
-    legs
+    Some(legs)
+}
+
+fn has_time_to_bound(turn: &Turn, platoon: &Platoon, post: &Post) -> bool {
+    platoon.seconds_to(post.at.centre()) / Task::Bound.pace() < turn.seconds_left() as f32
 }
 
 fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
@@ -69,41 +85,52 @@ fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
     }
 }
 
-/// Points along a covered route, if one is clearly safer than the plain one. It is planned here and
-/// not left to the platoon, since the commander remembers enemies that have faded from the map.
-fn covered_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> Vec<Cell> {
-    const MOST_POINTS: usize = 10;
-    const LEAST_STRIDE: usize = 8;
-    if !turn.doctrine.covered_routes
-        || post.duty == Duty::Breach
-        || platoon.at.distance(post.at.centre()) < WALK
-    {
-        return Vec::new();
-    }
+/// The way that a platoon is to take.
+#[derive(Default)]
+struct Way {
+    /// Points along a covered route; none where the plain one will do.
+    vias: Vec<Cell>,
+    /// In kilometres under the guns of one platoon.
+    danger: f32,
+}
+
+/// A covered route is taken if it is clearly safer than the plain one. It is planned here and not left
+/// to the platoon, since the commander remembers enemies that have faded from the map.
+fn choose_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> Option<Way> {
+    const MOST_POINTS: usize = 16;
+    const LEAST_STRIDE: usize = 5;
     let danger = Danger::around(turn, platoon.at.lerp(post.at.centre(), 0.5));
-    // The way to a crossing may be nowhere near the straight one.
-    let (from, to) = (platoon.at, post.at.centre());
-    let unsure = !danger.is_none() && across_water(&turn.view.setting.map, from, to);
-    if !unsure && danger.short_of(from, to) < WORTH_AVOIDING {
-        return Vec::new();
+    if danger.is_none() || post.duty == Duty::Breach || platoon.at.distance(post.at.centre()) < WALK {
+        return None;
     }
-    let chart = danger.chart();
-    let route = |mode: PathMode| {
-        let open = |cell| chart.nearest_passable(cell, platoon.mover.mobility, 4);
-        chart.route(open(platoon.at.cell())?, open(post.at)?, mode, &[platoon.mover])
-    };
-    // Seconds under fire, where slow going counts against the cover that causes it.
-    let under_fire = |route: &Route| {
-        let samples = route.cells.iter().step_by(4).map(|cell| danger.at(cell.centre()));
-        samples.sum::<f32>() * route.seconds / route.cells.len() as f32
-    };
-    let Some((plain, covered)) = route(plain).zip(route(PathMode::Covered)) else { return Vec::new() };
-    let in_time =
-        covered.seconds < (turn.weights().detour_time * plain.seconds).min(0.7 * turn.seconds_left() as f32);
-    if !in_time || under_fire(&covered) >= turn.weights().detour_danger * under_fire(&plain) {
-        return Vec::new();
+    let (nav, mobility) = (&turn.view.nav, platoon.mover.mobility);
+    let from = nav.start_for(platoon.at.cell(), mobility);
+    let to = nav.nearest_passable(post.at, mobility, 4)?;
+    let plain = nav.course(from, to, plain, mobility)?;
+    let direct = Way { vias: Vec::new(), danger: danger.on_route(&plain) };
+    if !turn.doctrine.covered_routes || direct.danger < WORTH_AVOIDING {
+        return Some(direct);
     }
-    let stride = (covered.cells.len() / MOST_POINTS).max(LEAST_STRIDE);
-    let way = covered.cells.into_iter().step_by(stride).skip(1);
-    way.take_while(|cell| cell.distance(post.at) > FINAL_RUSH).collect()
+    let slowest = turn.weights().detour_time * nav.seconds_along(&plain, &[platoon.mover]);
+    let covered = danger.chart().route(from, to, PathMode::Covered, &[platoon.mover]);
+    let in_time = covered.filter(|route| route.seconds < slowest.min(0.7 * turn.seconds_left() as f32));
+    let detour = in_time.map(|route| {
+        let stride = (route.cells.len() / MOST_POINTS).max(LEAST_STRIDE);
+        let vias = route.cells.iter().copied().step_by(stride).skip(1);
+        let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { Metres(100.0) };
+        Way {
+            vias: vias.take_while(|cell| cell.distance(post.at) > last_stretch).collect(),
+            danger: danger.on_route(&route.points),
+        }
+    });
+    detour.filter(|detour| detour.danger < turn.weights().detour_danger * direct.danger).or(Some(direct))
+}
+
+/// Whether the plan fails unless the platoon gets there. Any other move only betters its position.
+fn is_essential(turn: &Turn, post: &Post) -> bool {
+    let wanted =
+        |place: &Place| place.outside(post.at.centre()).0 <= 0.0 && turn.holder(place) != Some(turn.side);
+    matches!(post.duty, Duty::Assault | Duty::Breach | Duty::Claim | Duty::Withdraw)
+        || turn.places.is_empty()
+        || turn.places.iter().any(wanted)
 }

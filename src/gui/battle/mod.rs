@@ -115,7 +115,7 @@ impl BattleScreen {
     /// One frame.
     pub fn show(&mut self, ui: &mut Ui, camera: &mut MapCamera, settings: &mut Settings) -> Option<Next> {
         let context = ui.ctx().clone();
-        self.read_news(&context, camera);
+        self.read_news(&context, camera, settings);
         let selected = self.board.selection.clone();
         let loading =
             if self.dialog.is_none() { self.hotkeys(&context, camera, &settings.keys) } else { None };
@@ -144,12 +144,12 @@ impl BattleScreen {
             && matches!(view.viewer, Viewer::Side(side) if deployment_panel::has_zones(view, side))
     }
 
-    fn read_news(&mut self, context: &Context, camera: &mut MapCamera) {
+    fn read_news(&mut self, context: &Context, camera: &mut MapCamera, settings: &Settings) {
         let step = context.input(|input| input.unstable_dt) * self.tempo.speed as f32;
         let clock = self.board.clock + step;
         let news: Vec<News> = self.runner.news.try_iter().collect();
         if !news.is_empty() {
-            news.into_iter().for_each(|news| self.hear(context, camera, news));
+            news.into_iter().for_each(|news| self.hear(context, camera, settings, news));
             self.board.take_stock();
         }
         if self.board.set_clock(clock) {
@@ -160,7 +160,7 @@ impl BattleScreen {
         }
     }
 
-    fn hear(&mut self, context: &Context, camera: &mut MapCamera, news: News) {
+    fn hear(&mut self, context: &Context, camera: &mut MapCamera, settings: &Settings, news: News) {
         match news {
             News::View(view, staff) => {
                 let is_new = self.heard.replace(view.tick) != Some(view.tick);
@@ -168,6 +168,7 @@ impl BattleScreen {
                     self.board.log.note(&view, view.tick, event);
                     if let (Event::Message { text, .. }, Viewer::Side(_)) = (event, view.viewer) {
                         self.notices.message(text);
+                        self.tempo.paused |= settings.pause_on_contact;
                     }
                 }
                 if view.tick == Tick(1) && is_new {

@@ -8,8 +8,8 @@ use super::BattleScreen;
 use super::desk::Tool;
 use crate::gui::keys::{Action, Keys};
 use crate::gui::{theme, widgets};
-use crate::scenario::{Order, Tick, Wait};
-use crate::sim::Viewer;
+use crate::scenario::{Order, Task, Tick, Wait};
+use crate::sim::{Status, Viewer};
 
 /// Seconds of real time for which a remark stays.
 const REMARK_SECONDS: f64 = 5.0;
@@ -78,9 +78,21 @@ impl BattleScreen {
             Tool::Command if commanding && desk.editing() => {
                 "Drag this waypoint, or change it at the right · Esc when done".into()
             }
+            Tool::Command if commanding && self.holds_back_carriers() => format!(
+                "Its squads are out, so it moves at a walk · Mount ({}) picks them up first",
+                keys.label(Action::Task(Task::Mount))
+            ),
+            Tool::Command if commanding && desk.focus.is_some() && self.tempo.paused => {
+                format!(
+                    "Choose its route at the right · Shift+right-click adds a waypoint · {pause} runs the clock"
+                )
+            }
             Tool::Command if commanding && desk.focus.is_some() => {
                 "Choose its route at the right · Shift+right-click adds a waypoint · drag one to move it"
                     .into()
+            }
+            Tool::Command if commanding && self.tempo.paused => {
+                format!("Right-click to order · right-drag sets the facing · {pause} runs the clock")
             }
             Tool::Command if commanding => {
                 "Right-click to order · Shift adds a waypoint · right-drag sets the facing".into()
@@ -95,6 +107,22 @@ impl BattleScreen {
             Tool::Command if self.tempo.paused => format!("Paused · {pause} goes on"),
             Tool::Command => return None,
         })
+    }
+
+    /// Whether the selection is about to walk beside vehicles that could carry it.
+    fn holds_back_carriers(&self) -> bool {
+        let (view, selection) = (&self.board.view, &self.board.selection);
+        let units = selection.units(view);
+        let afield = || {
+            units
+                .iter()
+                .filter(|unit| unit.status == Status::Active)
+                .map(|unit| &view.setting.rules[unit.kind])
+        };
+        self.desk.current(view, selection).task != Task::Mount
+            && selection.0.len() == 1
+            && afield().any(|kind| kind.on_foot())
+            && afield().any(|kind| kind.seats > 0)
     }
 
     /// A button for each signal that some march waits for.

@@ -16,8 +16,6 @@ use crate::scenario::{Recipient, Task, Waypoint};
 use crate::sim::{MarchView, SideView, Status};
 use crate::terrain::{Cell, Point};
 
-/// How far a blocked end of a route is moved to open ground, in cells.
-const NUDGE: u16 = 8;
 /// Battle seconds after which a preview is worked out again, with what has been learnt since.
 const STALE: u32 = 10;
 /// With more unplanned marches than this, only the selected are sketched.
@@ -156,6 +154,29 @@ fn leg(board: &Board, who: &Recipient, waypoints: &[Waypoint]) -> Option<Leg> {
 }
 
 fn route(nav: &NavMap, leg: &Leg) -> Option<Route> {
-    let open = |cell| nav.nearest_passable(cell, Mobility::of_group(&leg.movers), NUDGE);
-    nav.route(open(leg.from)?, open(leg.to)?, leg.path, &leg.movers)
+    let mobility = Mobility::of_group(&leg.movers);
+    let from = nav.start_for(leg.from, mobility);
+    nav.route(from, nav.goal_for(from, leg.to, mobility)?, leg.path, &leg.movers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Viewer;
+    use crate::sim::tests::scene::Scene;
+    use crate::terrain::Terrain;
+
+    #[test]
+    fn a_waypoint_in_a_closed_yard_has_a_preview_as_it_has_a_march() {
+        let scene = Scene::open(30, 12).paint(Terrain::Building, [19, 4], [21, 6]).paint(
+            Terrain::Open,
+            [20, 5],
+            [20, 5],
+        );
+        let view = scene.platoon("b", "m1", [2, 5], "").exercise().view(Viewer::Observer);
+        let movers = vec![view.setting.rules[view.units[0].kind].mover()];
+        let leg = Leg { from: Cell::new(2, 5), to: Cell::new(20, 5), path: PathMode::Shortest, movers };
+        let end = *route(&view.nav, &leg).unwrap().cells.last().unwrap();
+        assert_eq!(end.distance(leg.to).0, 60.0);
+    }
 }

@@ -66,7 +66,7 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
         Subject::Sight { from, eye } => {
             let reach = Metres(reach(view, true).0.max(reach(view, false).0));
             let seen = view.setting.sight().viewshed(*from, *eye, TARGET, reach);
-            whole(map, |cell| if seen.sees(cell) { SEEN } else { SHADE })
+            softened(whole(map, |cell| if seen.sees(cell) { SEEN } else { SHADE }))
         }
         Subject::Going(mobility) => whole(map, |cell| match nav.passable(cell, *mobility) {
             true => {
@@ -79,7 +79,9 @@ pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {
             let figures = map.figures(cell);
             veil(COVER, (figures.cover * 0.7 + figures.concealment * 0.35).min(0.8))
         }),
-        Subject::Threat => whole(map, |cell| veil(THREAT, (nav.threat_at(cell).sqrt() * 1.1).min(0.68))),
+        Subject::Threat => {
+            softened(whole(map, |cell| veil(THREAT, (nav.threat_at(cell).sqrt() * 1.1).min(0.68))))
+        }
         Subject::Height => {
             let heights = map.decimetres();
             let [low, high] =
@@ -146,12 +148,11 @@ pub fn fog(view: &SideView, posts: &[Post], watches: &mut Watches) -> ColorImage
             watches.entry(*post).or_insert_with(|| view.setting.sight().viewshed(*cell, eye, TARGET, reach));
         seen.cells().for_each(|cell| tint.pixels[map.index(cell)] = Color32::TRANSPARENT);
     }
-    soften(&mut tint);
-    tint
+    softened(tint)
 }
 
-/// Blurs by a cell each way, so that the fog's edge shows no squares.
-fn soften(image: &mut ColorImage) {
+/// Blurs by a cell each way, so that the edge of dead ground shows no squares.
+fn softened(mut image: ColorImage) -> ColorImage {
     let width = image.width();
     let mean = |a: Color32, b: Color32, c: Color32| {
         let part = |n: usize| ((u16::from(a[n]) + 2 * u16::from(b[n]) + u16::from(c[n])) / 4) as u8;
@@ -165,4 +166,5 @@ fn soften(image: &mut ColorImage) {
             }
         }
     }
+    image
 }

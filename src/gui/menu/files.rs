@@ -2,18 +2,22 @@
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::{self, Rect, Response, Ui, vec2};
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{self, Response, Ui, vec2};
 
 use crate::gui::shelf::Shelved;
 use crate::gui::{theme, widgets};
 
-/// A row with a name and a line about it.
+/// A row with a name and a few words about it.
 pub fn entry(ui: &mut Ui, name: &str, about: &str, chosen: bool) -> Response {
-    let response = widgets::row(ui, 50.0, name, chosen);
+    let mut job = LayoutJob::simple(about.into(), theme::font(12.0), theme::DIM, ui.available_width() - 20.0);
+    job.wrap.max_rows = 4;
+    let about = ui.painter().layout_job(job);
+    let response = widgets::row(ui, 35.0 + about.size().y, name, chosen);
     let inside = response.rect.shrink2(vec2(10.0, 6.0));
-    let (top, bottom): (Rect, Rect) = inside.split_top_bottom_at_fraction(0.55);
+    let (top, bottom) = inside.split_top_bottom_at_y(inside.top() + 22.0);
     widgets::line(ui, top, name, theme::bold(15.5), theme::TEXT);
-    widgets::line(ui, bottom, about, theme::font(12.0), theme::DIM);
+    ui.painter().galley(bottom.min, about, theme::DIM);
     response
 }
 

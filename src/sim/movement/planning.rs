@@ -11,8 +11,6 @@ use crate::sim::field::Field;
 use crate::sim::ground::OBSTACLES;
 use crate::terrain::{Cell, Class, Point, Terrain};
 
-/// How many cells a blocked waypoint may be moved.
-const GOAL_SLACK: u16 = 4;
 /// The fewest seconds between two plans for one march: for an obstacle, and for a new threat.
 const REPLAN_AFTER: u32 = 3;
 const RETHINK_AFTER: u32 = 20;
@@ -149,7 +147,7 @@ fn start(field: &Field, march: &March, mobility: Mobility) -> Option<Cell> {
 
 fn search(nav: &NavMap, from: Cell, waypoints: &[Waypoint], movers: &[Mover], patrol: bool) -> Plan {
     let mobility = Mobility::of_group(movers);
-    let mut at = nav.nearest_passable(from, mobility, GOAL_SLACK).unwrap_or(from);
+    let mut at = nav.start_for(from, mobility);
     let mut plan = Plan::default();
     let mut waypoints = waypoints.to_vec();
     if patrol {
@@ -186,12 +184,7 @@ fn goal(nav: &NavMap, from: Cell, waypoint: &Waypoint, mobility: Mobility) -> Op
         let detour = |cell: &Cell| cell.distance(waypoint.to).0 + 0.9 * cell.distance(from).0;
         return nav.map().around(waypoint.to, 10).filter(bank).min_by(|a, b| detour(a).total_cmp(&detour(b)));
     }
-    if nav.passable(waypoint.to, mobility) && nav.connected(from, waypoint.to, mobility) {
-        return Some(waypoint.to);
-    }
-    // Open ground that cannot be reached is an island, unless it is a yard among buildings.
-    let yard = nav.map().around(waypoint.to, 1).any(|cell| nav.map().terrain(cell) == Terrain::Building);
-    (yard || !nav.passable(waypoint.to, mobility)).then(|| nav.nearest(waypoint.to, GOAL_SLACK, reached))?
+    nav.goal_for(from, waypoint.to, mobility)
 }
 
 /// The map as it would be with the obstacles between two cells cleared.

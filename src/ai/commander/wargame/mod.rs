@@ -12,6 +12,7 @@ pub use courses::Scheme;
 pub use model::MAX_PLACES;
 use model::{Board, State, THEM, Team, US};
 
+use super::danger::Danger;
 use super::force::{Platoon, centre_of_mass, strength};
 use super::operation::{Operation, Phase};
 use super::survey::{ENEMY_SPEED, Place, Survey};
@@ -26,6 +27,7 @@ const TEAMS: f32 = 8.0;
 const HORIZON_SECONDS: f32 = 2400.0;
 /// A force this near a place's edge is taken to be in action there.
 const IN_ACTION: Metres = Metres(700.0);
+const MOST_TOLL: f32 = 0.8;
 
 pub struct Decision {
     /// The platoons for each of the survey's places.
@@ -47,7 +49,7 @@ pub fn decide(
     let depth = turn.doctrine.look_ahead.min(MAX_LOOK_AHEAD);
     let period = (turn.seconds_left() as f32).min(HORIZON_SECONDS) / depth.div_ceil(2).max(1) as f32;
     let weights = temper(turn, !operations.is_empty());
-    let board = Board { survey, weights: &weights, period };
+    let board = Board { survey, weights: &weights, period, tolls: tolls(turn, survey, fighters) };
     let (members, own): (Vec<_>, Vec<_>) = own_teams(turn, survey, operations, fighters).into_iter().unzip();
     let mut holders = [None; MAX_PLACES];
     for (holder, place) in holders.iter_mut().zip(&survey.places) {
@@ -66,6 +68,21 @@ pub fn decide(
     }
     let expected = courses::strengths(&state.teams[THEM])[..survey.places.len()].to_vec();
     Decision { groups, weighed, expected }
+}
+
+/// Objectives lie within range of each other, so a weakly held one may still be dear to get to.
+fn tolls(turn: &Turn, survey: &Survey, fighters: &[&Platoon]) -> [f32; MAX_PLACES] {
+    let mut tolls = [0.0; MAX_PLACES];
+    let own = strength(fighters.iter().copied()) / survey.places.len().div_ceil(3) as f32;
+    for (toll, place) in tolls.iter_mut().zip(&survey.places) {
+        let nearness = |platoon: &Platoon| 1.0 / (500.0 + platoon.at.distance(place.centre()).0);
+        let pulls = fighters.iter().map(|platoon| (platoon.at, platoon.strength * nearness(platoon)));
+        let Some(from) = centre_of_mass(pulls) else { continue };
+        let danger = Danger::around(turn, place.centre()).besides(place);
+        let crossfire = danger.along(from, place.centre()) + 0.5 * danger.at(place.centre());
+        *toll = (turn.weights().crossfire * crossfire / own).min(MOST_TOLL);
+    }
+    tolls
 }
 
 /// A narrow defeat is still a defeat, so a side that is behind cares more for ground and less for losses.
@@ -143,7 +160,15 @@ fn own_teams(
         };
         let holding = eta == 0.0 && turn.holder(place) == Some(turn.side);
         let settled = if holding { platoons().map(posture).sum::<f32>() / chunk.len() as f32 } else { 0.0 };
-        let team = Team { at, strength: strength(platoons()), speed, goal, eta, settled };
+        let team = Team {
+            at,
+            strength: strength(platoons()),
+            speed,
+            goal,
+            eta,
+            inside: place.outside(at).0 <= 0.0,
+            settled,
+        };
         Some((platoons().map(|platoon| platoon.id).collect(), team))
     };
     sorted.chunk_by(|a, b| a.0 == b.0).flat_map(|group| group.chunks(size)).filter_map(team).collect()
@@ -200,6 +225,7 @@ fn unsighted_team(turn: &Turn, place: &Place, goal: usize, strength: f32) -> Tea
         speed: ENEMY_SPEED,
         goal,
         eta,
+        inside: true,
         settled: (-due / model::DIGGING_SECONDS).clamp(0.0, 1.0),
     }
 }

@@ -27,6 +27,8 @@ pub struct Board<'a> {
     pub weights: &'a Weights,
     /// The seconds played after each pair of choices.
     pub period: f32,
+    /// The share of its strength that a team of ours loses on the way into each place, to fire from elsewhere.
+    pub tolls: [f32; MAX_PLACES],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +42,8 @@ pub struct Team {
     pub goal: usize,
     /// Seconds until it is there.
     pub eta: f32,
+    /// Whether it has got through the fire on the way in.
+    pub inside: bool,
     /// 0 on arrival to 1 when dug in.
     pub settled: f32,
 }
@@ -71,7 +75,13 @@ impl State<'_> {
         let lag = if self.mover == THEM { self.board.weights.enemy_reaction } else { 0.0 };
         for (team, &goal) in next.teams[self.mover].iter_mut().zip(goals) {
             if team.goal != goal {
-                *team = Team { goal, eta: lag + self.seconds_to(team, goal), settled: 0.0, ..*team };
+                *team = Team {
+                    goal,
+                    eta: lag + self.seconds_to(team, goal),
+                    inside: false,
+                    settled: 0.0,
+                    ..*team
+                };
             }
         }
         if self.mover == THEM {
@@ -97,7 +107,7 @@ impl State<'_> {
                 present[side][team.goal] += team.strength * share_present(team);
             }
         }
-        let Board { weights, survey, .. } = self.board;
+        let Board { weights, survey, tolls, .. } = self.board;
         let mut inside = [[0.0; MAX_PLACES]; 2];
         for side in [US, THEM] {
             for team in &mut self.teams[side] {
@@ -110,10 +120,12 @@ impl State<'_> {
                 }
                 let protection = 1.0 + team.settled * (weights.defender_edge - 1.0);
                 let fire = enemies * weights.lethality * seconds / 60.0;
-                let loss = team.strength * (share * fire / (protection * friends.max(1.0))).min(1.0);
+                let enters = side == US && self.holders[team.goal] != Some(US) && !team.inside;
+                let toll = if enters { tolls[team.goal] } else { 0.0 };
+                let loss = team.strength * (toll + share * fire / (protection * friends.max(1.0))).min(1.0);
                 team.strength -= loss;
                 self.lost[side] += loss;
-                (team.at, team.eta) = (survey.places[team.goal].centre(), 0.0);
+                (team.at, team.eta, team.inside) = (survey.places[team.goal].centre(), 0.0, true);
                 if enemies < 0.25 * friends {
                     team.settled = (team.settled + share * seconds / DIGGING_SECONDS).min(1.0);
                 }

@@ -15,13 +15,21 @@ fn survey() -> Survey {
 }
 
 fn posted(survey: &Survey, goal: usize, strength: f32) -> Team {
-    Team { at: survey.places[goal].centre(), strength, speed: 0.4, goal, eta: 0.0, settled: 1.0 }
+    Team {
+        at: survey.places[goal].centre(),
+        strength,
+        speed: 0.4,
+        goal,
+        eta: 0.0,
+        inside: true,
+        settled: 1.0,
+    }
 }
 
 #[test]
 fn pruning_finds_the_value_that_plain_minimax_does() {
     let (survey, weights) = (survey(), Weights::default());
-    let board = Board { survey: &survey, weights: &weights, period: 600.0 };
+    let board = Board { survey: &survey, weights: &weights, period: 600.0, tolls: [0.0; MAX_PLACES] };
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
     for depth in (1..=5).cycle().take(100) {
         let mut team = |_| Team {
@@ -37,7 +45,7 @@ fn pruning_finds_the_value_that_plain_minimax_does() {
 #[test]
 fn looking_ahead_shows_that_an_objective_left_empty_will_be_taken() {
     let (survey, weights) = (survey(), Weights::default());
-    let board = Board { survey: &survey, weights: &weights, period: 2400.0 };
+    let board = Board { survey: &survey, weights: &weights, period: 2400.0, tolls: [0.0; MAX_PLACES] };
     let teams = [vec![posted(&survey, 0, 500.0)], vec![posted(&survey, 1, 100.0), posted(&survey, 1, 300.0)]];
     let mut holders = [None; MAX_PLACES];
     (holders[0], holders[1]) = (Some(US), Some(THEM));
