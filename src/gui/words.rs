@@ -217,7 +217,10 @@ pub fn whereabouts(setting: &Setting, at: Point) -> String {
         ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
     let objectives = setting.objectives.iter().map(|objective| (&objective.name, objective.at.centre()));
     let places = setting.map.features.places.iter().map(|place| (&place.name, place.at.centre()));
-    match objectives.chain(places).min_by(|a, b| a.1.distance(at).0.total_cmp(&b.1.distance(at).0)) {
+    let nearest = objectives.chain(places).min_by(|a, b| a.1.distance(at).0.total_cmp(&b.1.distance(at).0));
+    let in_a_sentence =
+        |name: &String| name.strip_prefix("The ").map_or(name.clone(), |rest| format!("the {rest}"));
+    match nearest.map(|(name, centre)| (in_a_sentence(name), centre)) {
         None => format!("at {}", at.cell()),
         Some((name, centre)) if centre.distance(at).0 < 400.0 => format!("at {name}"),
         Some((name, centre)) => {

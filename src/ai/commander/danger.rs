@@ -148,7 +148,7 @@ impl<'a> Danger<'a> {
         self.at(from.lerp(to, 0.5)).max(self.at(to)) * PLATOON
     }
 
-    /// The side's obstacle map with these groups as its threats.
+    /// The side's obstacle map with these groups and killing grounds as its threats.
     pub fn chart(&self) -> NavMap {
         let threat = |group: &Group| Threat {
             at: group.at.cell(),
@@ -156,7 +156,12 @@ impl<'a> Danger<'a> {
             weight: (8.0 * group.strength / PLATOON).clamp(1.0, 8.0) as u8,
         };
         let mut chart = self.turn.view.nav.clone();
-        chart.set_threats(self.groups.iter().map(threat).collect());
+        let graves = self.wrecks.iter().map(|at| Threat {
+            at: at.cell(),
+            reach: Metres(2.0 * KILLING_GROUND.0),
+            weight: 8,
+        });
+        chart.set_threats(graves.chain(self.groups.iter().map(threat)).collect());
         chart
     }
 }

@@ -15,8 +15,6 @@ use crate::terrain::{Cell, Metres};
 const WALK: Metres = Metres(350.0);
 /// Nobody halts to fire during an assault, so only this last stretch is one.
 const FINAL_RUSH: Metres = Metres(350.0);
-/// Danger along the plain way that is worth looking for a way round.
-const WORTH_AVOIDING: f32 = 0.25;
 const LONGEST_CHARGE: Metres = Metres(1500.0);
 
 /// None if the post is not worth the danger on the way to it.
@@ -108,7 +106,7 @@ fn choose_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> O
     let to = nav.nearest_passable(post.at, mobility, 4)?;
     let plain = nav.course(from, to, plain, mobility)?;
     let direct = Way { vias: Vec::new(), danger: danger.on_route(&plain) };
-    if !turn.doctrine.covered_routes || direct.danger < WORTH_AVOIDING {
+    if !turn.doctrine.covered_routes || direct.danger < turn.weights().worth_avoiding {
         return Some(direct);
     }
     let slowest = turn.weights().detour_time * nav.seconds_along(&plain, &[platoon.mover]);

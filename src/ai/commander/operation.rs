@@ -195,7 +195,11 @@ impl Operation {
         let quiet = turn.view.tick.since(self.last_fighting) as f32 / QUIET_SECONDS;
         let unsighted = turn.intel.unsighted() / places.max(1) as f32 / quiet.max(1.0);
         let opposition = turn.enemy_at(place, OUTSKIRTS) + flanking + unsighted;
-        let need = if turn.lead() > 0.0 { 1.5 } else { (to_spare / TIME_TO_WORRY).clamp(0.0, 1.0) };
+        let need = if turn.lead() > 0.0 {
+            turn.weights().prudence
+        } else {
+            (to_spare / TIME_TO_WORRY).clamp(0.0, 1.0)
+        };
         self.handed.is_some() || own >= need * turn.weights().attack_odds * opposition
     }
 }

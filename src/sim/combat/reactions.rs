@@ -5,7 +5,7 @@ use crate::nav::PathMode;
 use crate::scenario::{FormationId, Recipient, Role, Task, UnderFire, UnitId, Waypoint};
 use crate::sim::dice::Purpose;
 use crate::sim::field::Field;
-use crate::sim::movement::{self, Errand};
+use crate::sim::movement::{self, Errand, Motive};
 use crate::sim::unit::Incoming;
 use crate::sim::{Event, Status, support, transport};
 use crate::terrain::{Bearing, Metres};
@@ -104,8 +104,6 @@ fn withdraw(field: &mut Field, platoon: FormationId, danger: Bearing) {
         }
     }
     let side = stage.formation(platoon).side;
-    if let Some(march) = movement::begin(field, side, Recipient::Formation(platoon), vec![waypoint], false) {
-        march.withdrawal = true;
-    }
+    movement::begin(field, side, Recipient::Formation(platoon), vec![waypoint], Motive::Withdrawal);
     field.log.report(side, Event::Withdrawing { formation: platoon, at });
 }

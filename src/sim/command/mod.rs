@@ -143,6 +143,7 @@ pub fn deliver(mut field: Field) {
     let due: Vec<Dispatch> =
         field.command.dispatches.extract_if(.., |dispatch| dispatch.due <= now).collect();
     for Dispatch { side, who, waypoints, patrol, .. } in due {
-        movement::begin(&mut field, side, who, waypoints, patrol);
+        let motive = if patrol { movement::Motive::Patrol } else { movement::Motive::Order };
+        movement::begin(&mut field, side, who, waypoints, motive);
     }
 }

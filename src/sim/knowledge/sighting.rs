@@ -10,7 +10,7 @@ use crate::sim::dice::{Dice, Purpose};
 use crate::sim::field::Field;
 use crate::sim::nearby::Presence;
 use crate::sim::unit::Body;
-use crate::terrain::{Metres, Point, TerrainFigures};
+use crate::terrain::{CELL_METRES, Metres, Point, TerrainFigures};
 
 /// Seconds between one unit's looks.
 const LOOK_EVERY: u32 = 4;
@@ -110,7 +110,8 @@ impl Lookout {
     #[inline]
     fn chance_of_finding(&self, target: &Presence) -> Option<(f32, f32)> {
         let (by_eye, thermal) = self.reaches(target, target.reported);
-        let (step, reach) = (target.at - self.at, Metres(by_eye.max(thermal).max(POINT_BLANK)).cells());
+        // A division here was a fiftieth of a battle's time.
+        let (step, reach) = (target.at - self.at, by_eye.max(thermal).max(POINT_BLANK) * (1.0 / CELL_METRES));
         if step.dot(step) > reach * reach {
             return None;
         }

@@ -189,20 +189,21 @@ pub fn release(waypoints: &mut [Waypoint], signal: u8) {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motive {
+    Order,
+    Patrol,
+    Withdrawal,
+}
+
 /// Takes the recipient's units out of their marches and sets them on a new one, which it returns.
-pub fn begin<'a>(
-    field: &'a mut Field,
-    side: SideId,
-    who: Recipient,
-    waypoints: Vec<Waypoint>,
-    patrol: bool,
-) -> Option<&'a mut March> {
+pub fn begin(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, motive: Motive) {
     let mut units = field.stage().addressees(&who);
     units.retain(|unit| {
         field.units.body(*unit).status.is_alive() && !field.units.get(*unit).condition.immobilised
     });
     if units.is_empty() {
-        return None;
+        return;
     }
     halt(field, &units);
     field.marches.numbered = field.marches.numbered.wrapping_add(1);
@@ -232,7 +233,7 @@ pub fn begin<'a>(
         who,
         members: units.into_iter().map(member).collect(),
         waypoints,
-        circuit: patrol.then(Vec::new),
+        circuit: (motive == Motive::Patrol).then(Vec::new),
         legs: Vec::new(),
         rail: Rail::default(),
         leg_start: 0.0,
@@ -251,13 +252,12 @@ pub fn begin<'a>(
         searching: false,
         planned_at: field.now(),
         cut_short: false,
-        withdrawal: false,
+        withdrawal: motive == Motive::Withdrawal,
         in_view: Vec::new(),
         odd_half_moves: true,
     };
     planning::ask(field, &mut march);
     field.marches.all.push(march);
-    field.marches.all.last_mut()
 }
 
 /// Takes units out of their marches. A march with nobody left is dropped.

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use driving::drive;
 pub use errands::{Errand, send};
 pub use legs::march;
-pub use march::{MarchId, Marches, begin, halt, release};
+pub use march::{MarchId, Marches, Motive, begin, halt, release};
 pub use planner::{Planner, SearchGate, set_threads};
 pub use planning::plan;
 pub use slots::slot;

@@ -16,6 +16,8 @@ const REPLAN_AFTER: u32 = 3;
 const RETHINK_AFTER: u32 = 20;
 /// The same for a march that has stuck fast.
 const RETRY_AFTER: u32 = 60;
+/// A withdrawal hides from this many of the nearest threats, and leaves the rest of the front out of it.
+const FLED_FROM: usize = 6;
 
 pub fn plan(mut field: Field) {
     let now = field.now();
@@ -113,7 +115,14 @@ fn is_threatened(field: &Field, march: &March) -> bool {
 pub fn ask(field: &mut Field, march: &mut March) {
     let movers = movers(field, march);
     let Some(from) = start(field, march, Mobility::of_group(&movers)) else { return };
-    let nav = field.knowledge[march.side].chart.nav().clone();
+    let knowledge = &field.knowledge[march.side];
+    let mut nav = knowledge.chart.nav().clone();
+    if march.withdrawal {
+        let mut nearest = knowledge.threats.clone();
+        nearest.sort_by_key(|threat| threat.at.distance(from).0 as u32);
+        nearest.truncate(FLED_FROM);
+        nav.set_threats(nearest);
+    }
     let waypoints = march.waypoints.clone();
     let unordered = march.circuit.as_ref().is_some_and(Vec::is_empty);
     (march.searching, march.stale, march.planned_at) = (true, false, field.now());

@@ -108,7 +108,12 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
             xxh3_64_with_seed(&[turn.view.tick.0, tried.len() as u32].map(u32::to_le_bytes).concat(), seed);
         let error = turn.doctrine.misjudgement * (f32::from(roll as u16) / 32768.0 - 1.0);
         // Changing course costs more than the model shows, so the present one gets a start.
-        let steadiness = if scheme == Scheme::CarryOn { state.board.weights.commitment } else { 0.0 };
+        // And the model cannot know where an unsighted enemy will go, so at first breadth gets one.
+        let steadiness = match scheme {
+            Scheme::CarryOn => state.board.weights.commitment,
+            Scheme::Consolidate | Scheme::BroadFront if !committed => state.board.weights.breadth,
+            _ => 0.0,
+        };
         weighed.push((
             scheme,
             minimax::value(&state.after(&goals), depth - 1) + (error + steadiness) * at_stake,
