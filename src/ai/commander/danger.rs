@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::force::centre_of_mass;
-use super::ground::{cells_between, in_sight};
+use super::ground::{FRONTAL_ARC, cells_between, in_sight};
 use super::survey::Place;
 use super::turn::{Turn, step};
 use crate::nav::{NavMap, Threat};
@@ -95,7 +95,7 @@ impl<'a> Danger<'a> {
     /// The same for a platoon that is driving `way`, and shows its thin sides to all who are not ahead.
     fn passing(&self, point: Point, way: Point) -> f32 {
         let weights = self.turn.weights();
-        let flank = |from: Point| way != Point::ZERO && (from - point).direction().dot(way) < 0.75;
+        let flank = |from: Point| way != Point::ZERO && (from - point).direction().dot(way) < FRONTAL_ARC;
         let fire = |group: &Group| {
             let nearness = 1.0 - group.at.distance(point).0 / group.reach.0;
             let bears = nearness > 0.0 && in_sight(self.turn.view, group.at, point);

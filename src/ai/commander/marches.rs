@@ -32,10 +32,11 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let task = task(turn, platoon, post);
     let on_the_way = match task {
         Task::Move | Task::Scout => task,
+        _ if !way.vias.is_empty() && way.danger < turn.weights().worth_avoiding => Task::Move,
         _ if way.danger > turn.weights().bounding && has_time_to_bound(turn, platoon, post) => Task::Bound,
         _ => Task::Advance,
     };
-    let task = if task == Task::Advance { on_the_way } else { task };
+    let task = if (task, on_the_way) == (Task::Advance, Task::Bound) { Task::Bound } else { task };
     // Between the points of a covered route, a quicker way would leave the cover.
     let path = if way.vias.is_empty() { path } else { PathMode::Shortest };
     let abreast = matches!(post.duty, Duty::Assault | Duty::Overwatch | Duty::SupportByFire | Duty::Defend);
@@ -55,9 +56,12 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
         legs.push(leg(here, Task::Mount));
     }
     let last = way.vias.last().map_or(platoon.at, |cell| cell.centre());
-    legs.extend(way.vias.into_iter().map(|via| leg(via, on_the_way)));
+    // Dead ground is narrow, and the wings of a line would stick out of it.
+    legs.extend(
+        way.vias.into_iter().map(|via| Waypoint { shape: Some(Shape::Column), ..leg(via, on_the_way) }),
+    );
     if task == Task::Assault && last.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
-        legs.push(leg(step(goal, (last - goal).direction(), FINAL_RUSH.0).cell(), on_the_way));
+        legs.push(leg(step(goal, (last - goal).direction(), FINAL_RUSH.0).cell(), Task::Advance));
     }
     legs.push(Waypoint { facing: Some(goal.bearing_to(post.watching)), ..leg(post.at, task) });
     if let Some(first) = legs.iter_mut().find(|leg| leg.task != Task::Mount) {
