@@ -5,6 +5,7 @@
 mod sketch;
 mod stuck;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ struct Options {
     /// Maps for each contest. The side that is tried alternates from one to the next
     #[arg(long, default_value_t = 200)]
     maps: u64,
-    #[arg(long, default_value_t = 1001)]
+    #[arg(long, default_value_t = 9001)]
     first_seed: u64,
     #[arg(long, default_value_t = 256)]
     size: u16,
@@ -55,8 +56,10 @@ enum Contest {
     /// Defences at 1 to 2 against the baseline
     Defence,
     NoLookAhead,
+    NoLookAheadAttack,
     NoLookAheadItself,
     NoCover,
+    NoCoverAttack,
     NoCoverItself,
     Easy,
     Hard,
@@ -74,8 +77,12 @@ struct Result {
 impl Contest {
     fn tried(self, usual: &Doctrine) -> Doctrine {
         match self {
-            Contest::NoLookAhead | Contest::NoLookAheadItself => Doctrine { look_ahead: 0, ..usual.clone() },
-            Contest::NoCover | Contest::NoCoverItself => Doctrine { covered_routes: false, ..usual.clone() },
+            Contest::NoLookAhead | Contest::NoLookAheadAttack | Contest::NoLookAheadItself => {
+                Doctrine { look_ahead: 0, ..usual.clone() }
+            }
+            Contest::NoCover | Contest::NoCoverAttack | Contest::NoCoverItself => {
+                Doctrine { covered_routes: false, ..usual.clone() }
+            }
             Contest::Easy => Doctrine::easy(),
             Contest::Hard => Doctrine::hard(),
             _ => usual.clone(),
@@ -84,16 +91,16 @@ impl Contest {
 
     fn opponent(self) -> &'static str {
         use Contest::*;
-        if matches!(self, Baseline | Attack | Defence | NoLookAhead | NoCover) {
-            "baseline"
-        } else {
+        if matches!(self, Itself | NoLookAheadItself | NoCoverItself | Easy | Hard) {
             "commander"
+        } else {
+            "baseline"
         }
     }
 
     fn attacker(self, side: SideId) -> Option<SideId> {
         match self {
-            Contest::Attack => Some(side),
+            Contest::Attack | Contest::NoLookAheadAttack | Contest::NoCoverAttack => Some(side),
             Contest::Defence => Some(side.enemy()),
             _ => None,
         }
@@ -108,13 +115,12 @@ fn main() {
     let seeds: Vec<u64> = (0..options.maps).map(|map| options.first_seed + map).collect();
     let results = in_parallel(&seeds, options.threads, |seed| {
         let side = SideId::BOTH[(seed % 2) as usize];
-        // The contests share the meeting, and with it the map's tables.
-        let mut meeting = None;
+        // Contests share their scenario, and with it the map's tables.
+        let mut scenarios = BTreeMap::new();
         let results = contests.iter().map(|contest| {
-            let scenario = match contest.attacker(side) {
-                None => meeting.get_or_insert_with(|| scenario(&options, *seed, None)).clone(),
-                attacker => scenario(&options, *seed, attacker),
-            };
+            let attacker = contest.attacker(side);
+            let scenario =
+                scenarios.entry(attacker).or_insert_with(|| scenario(&options, *seed, attacker)).clone();
             fight(&options, *contest, scenario, side, contest.tried(&doctrine))
         });
         results.collect::<Vec<_>>()

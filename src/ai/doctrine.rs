@@ -63,8 +63,7 @@ weights! {
     return_fire: 0.0..=12.0,
     cover: 0.0..=4.0,
     hull_down: 0.0..=3.0,
-    crest: 0.0..=3.0,
-    enfilade: 0.0..=10.0,
+    crest: 0.0..=6.0,
     haste: 0.0..=3.0,
     wariness: 0.0..=6.0,
     worth_avoiding: 0.1..=4.0,
@@ -84,7 +83,6 @@ weights! {
     assembly_distance: 300.0..=2500.0,
     readiness: 0.3..=1.0,
     fire_support: 0.0..=1.0,
-    infantry_lag: 0.0..=240.0,
     spent: 0.0..=0.6,
     worth_shelling: 5.0..=200.0,
 }

@@ -225,14 +225,11 @@ fn synchronise(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
             .min(LONGEST_WAIT)
     };
     let times: Vec<f32> = platoons.iter().map(seconds_hidden).collect();
-    let tanks_lead = platoons.iter().any(|platoon| platoon.arm == Arm::Tanks);
     let longest = times.iter().copied().fold(0.0, f32::max);
     for (platoon, seconds) in platoons.iter().zip(times) {
         let delay = turn.view.formation(platoon.id).map_or(0, |formation| formation.delay);
         if let Some(post) = operation.posts.get_mut(&platoon.id) {
-            let follows = post.duty == Duty::Assault && platoon.arm != Arm::Tanks && tanks_lead;
-            let lag = if follows { turn.weights().infantry_lag } else { 0.0 };
-            post.start = Some(turn.view.tick + delay + (longest - seconds + lag) as u32);
+            post.start = Some(turn.view.tick + delay + (longest - seconds) as u32);
         }
     }
 }

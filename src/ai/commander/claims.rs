@@ -28,12 +28,16 @@ pub fn send(
     spare.retain(|platoon| {
         platoon.arm != Arm::Helicopters && posts.get(&platoon.id).is_none_or(|post| post.duty != Duty::Claim)
     });
+    // A side that is behind has nothing to lose, so it sends more than one, through any danger.
+    let losing = turn.lead() <= 0.0;
     for place in turn.places.iter().filter(|place| turn.holder(place) != Some(turn.side)) {
         let claimed = posts.values().any(|post| post.duty == Duty::Claim && post.at == place.at);
         let attacked = operations
             .iter()
             .any(|operation| operation.place.at == place.at && operation.phase == Phase::Assault);
-        if claimed || attacked || turn.enemy_at(place, Metres(400.0)) > 0.0 {
+        if (claimed || attacked) && !losing
+            || turn.enemy_at(place, Metres(if losing { 0.0 } else { 400.0 })) > 0.0
+        {
             continue;
         }
         let drive = |platoon: &Platoon| kilometres(platoon.at, place.centre());
@@ -48,7 +52,8 @@ pub fn send(
             continue;
         };
         let danger = Danger::around(turn, place.centre());
-        if danger.along(platoon.at, place.centre()) + danger.at(place.centre()) < RISK {
+        let safe = danger.along(platoon.at, place.centre()) + danger.at(place.centre()) < RISK;
+        if safe && !claimed && !attacked || losing && turn.is_last_chance(platoon, place.centre()) {
             let reason = format!("claims {}, where no enemy is known to be", place.name);
             posts.insert(spare.remove(index).id, Post::new(Duty::Claim, place.at, place.enemy_start, reason));
         }

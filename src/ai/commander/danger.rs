@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::force::centre_of_mass;
-use super::ground::{FRONTAL_ARC, cells_between, in_sight};
+use super::ground::{cells_between, in_sight};
 use super::survey::Place;
 use super::turn::{Turn, step};
 use crate::nav::{NavMap, Threat};
@@ -19,6 +19,8 @@ const TANK_REACH: Metres = Metres(3000.0);
 const INFANTRY_REACH: Metres = Metres(1000.0);
 /// The fighting points that make a danger of 1: about a platoon of tanks.
 const PLATOON: f32 = 350.0;
+/// The cosine of the angle from ahead within which a vehicle shows its front armour.
+const FRONTAL_ARC: f32 = 0.75;
 /// The ground about a wreck is taken to be as deadly as its own spot.
 const KILLING_GROUND: Metres = Metres(150.0);
 

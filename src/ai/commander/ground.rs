@@ -7,8 +7,6 @@ use crate::terrain::{Cell, Class, Map, Metres, Point, Terrain};
 
 const TURRET: Metres = Metres(2.4);
 const HULL: Metres = Metres(1.0);
-/// The cosine of the angle from ahead within which a vehicle shows its front armour.
-pub const FRONTAL_ARC: f32 = 0.75;
 /// How far behind a crest its dead ground should begin.
 const BACKING: Metres = Metres(150.0);
 /// How many of the best spots get a second, dearer look.
@@ -85,14 +83,6 @@ impl<'a> Reading<'a> {
         }
         let aims = self.aims.len().max(1) as f32;
         (dealt / aims, taken / aims)
-    }
-
-    /// The share of the aims within a range at which an enemy who drives `way` shows a spot his side.
-    pub fn enfilade(&self, spot: &Spot, way: Point, range: Metres) -> f32 {
-        let seen = self.aims.iter().enumerate().filter(|(bit, _)| spot.sees >> bit & 1 == 1);
-        let abeam = |aim: &Cell| (spot.point() - aim.centre()).direction().dot(way) < FRONTAL_ARC;
-        let flanked = seen.filter(|(_, aim)| aim.distance(spot.at) <= range && abeam(aim));
-        flanked.count() as f32 / self.aims.len().max(1) as f32
     }
 
     pub fn middle_of_view(&self, spot: &Spot) -> Option<Point> {

@@ -77,10 +77,14 @@ fn has_time_to_bound(turn: &Turn, platoon: &Platoon, post: &Post) -> bool {
 fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
     // Woods and streets have to be cleared on foot; in the open, vehicles fight their way in.
     let on_foot = || platoon.has_infantry && closeness(&turn.view.setting.map, post.at, Metres(150.0)) > 0.2;
+    let undefended = || turn.intel.near(post.at.centre(), Metres(400.0)).next().is_none();
     match post.duty {
         Duty::Scout if turn.intel.near(post.at.centre(), Metres(3000.0)).next().is_some() => Task::Scout,
         Duty::Scout | Duty::Withdraw | Duty::Follow => Task::Move,
         Duty::Overwatch | Duty::SupportByFire | Duty::Defend => Task::Defend,
+        Duty::Assault | Duty::Claim if turn.is_last_chance(platoon, post.at.centre()) && undefended() => {
+            Task::Move
+        }
         Duty::Assault if on_foot() => Task::Assault,
         Duty::Assault | Duty::Assemble | Duty::Reserve | Duty::Claim => Task::Advance,
         Duty::Breach => Task::Breach,

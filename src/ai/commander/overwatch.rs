@@ -4,7 +4,7 @@
 use super::danger::Danger;
 use super::dispatch::Post;
 use super::force::Platoon;
-use super::ground::{MAX_AIMS, Reading, Spot, across_water};
+use super::ground::{MAX_AIMS, Reading, across_water};
 use super::operation::Operation;
 use super::survey::Place;
 use super::turn::{Turn, step};
@@ -31,14 +31,9 @@ pub fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], from:
     posts.values().for_each(|post| reading.occupy(post.at));
     let danger = neighbours.into_iter().fold(Danger::around(turn, area).expecting(place), Danger::expecting);
 
-    let advance = -place.front();
     for platoon in platoons {
         posts.entry(platoon.id).or_insert_with(|| {
-            let (firing, range) = (turn.as_firing_position(platoon), turn.range(platoon));
-            let score = |reading: &Reading, spot: &Spot| {
-                firing(reading, spot) + weights.enfilade * reading.enfilade(spot, advance, range)
-            };
-            let spot = reading.take_minding(platoon, score, |at| {
+            let spot = reading.take_minding(platoon, turn.as_firing_position(platoon), |at| {
                 let start = turn.start_towards(platoon.at, at);
                 f32::from(across_water(map, start, at)) + weights.wariness * danger.short_of(start, at)
             });

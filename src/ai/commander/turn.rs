@@ -68,13 +68,28 @@ impl<'a> Turn<'a> {
         match place.objective {
             Some(id) => {
                 let settled = self.view.tick.0 as f32 > place.enemy_seconds + SETTLING_SECONDS;
-                self.view.holders[id.index()].or(settled.then_some(self.side.enemy()))
+                match self.view.holders[id.index()] {
+                    Some(side) if side == self.side && self.was_overrun(place) => Some(side.enemy()),
+                    holder => holder.or(settled.then_some(self.side.enemy())),
+                }
             }
             None if self.intel.near(place.centre(), place.radius).next().is_some() => Some(self.side.enemy()),
             None => {
                 self.platoons.iter().any(|platoon| place.outside(platoon.at).0 <= 0.0).then_some(self.side)
             }
         }
+    }
+
+    /// Whether all who were in a place have been killed there. Nobody is left to report its loss.
+    fn was_overrun(&self, place: &Place) -> bool {
+        let inside = |at: Point| place.outside(at).0 <= 0.0;
+        self.view.wrecks.iter().any(|wreck| wreck.side == self.side && inside(wreck.at))
+            && !self.view.units.iter().any(|unit| unit.status.is_alive() && inside(unit.at))
+    }
+
+    /// Whether a platoon that is to be somewhere by the end must set out about now, and not stop on the way.
+    pub fn is_last_chance(&self, platoon: &Platoon, to: Point) -> bool {
+        (self.seconds_left() as f32) < 1.5 * platoon.seconds_to(to) + 60.0
     }
 
     pub fn started_with(&self, place: &Place) -> Option<SideId> {
@@ -99,7 +114,12 @@ impl<'a> Turn<'a> {
             .filter(|(_, holder)| holder.is_none())
             .map(|(objective, _)| objective.points as f32)
             .sum();
-        scores[self.side] - scores[self.side.enemy()] - unclaimed
+        let shown_as_ours = |place: &&Place| {
+            place.objective.is_some_and(|id| self.view.holders[id.index()] == Some(self.side))
+        };
+        let overrun = self.places.iter().filter(shown_as_ours).filter(|place| self.was_overrun(place));
+        let swing: f32 = overrun.map(|place| 2.0 * place.points).sum();
+        scores[self.side] - scores[self.side.enemy()] - unclaimed - swing
     }
 
     /// How far a type can see in this light.

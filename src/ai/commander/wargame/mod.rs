@@ -95,6 +95,7 @@ fn temper(turn: &Turn, under_way: bool) -> Weights {
 fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> Vec<(Scheme, f32)> {
     let total = |side: usize| state.teams[side].iter().map(|team| team.strength).sum::<f32>();
     let at_stake = total(US) + state.board.survey.places.iter().map(|place| place.points).sum::<f32>();
+    let attacking = state.holders.contains(&Some(THEM));
     let mut tried: Vec<Vec<usize>> = Vec::new();
     let mut weighed = Vec::new();
     for scheme in
@@ -111,7 +112,9 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
         // And the model cannot know where an unsighted enemy will go, so at first breadth gets one.
         let steadiness = match scheme {
             Scheme::CarryOn => state.board.weights.commitment,
-            Scheme::Consolidate | Scheme::BroadFront if !committed => state.board.weights.breadth,
+            Scheme::Consolidate | Scheme::BroadFront if !committed && !attacking => {
+                state.board.weights.breadth
+            }
             _ => 0.0,
         };
         weighed.push((
