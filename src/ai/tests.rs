@@ -183,7 +183,7 @@ fn an_attack_shells_a_village_breaches_its_ditch_and_goes_in_on_foot() {
         .paint(Terrain::Building, [122, 16], [130, 21])
         .with("[[objective]]; id = 'village'; at = [126, 15]; radius = 200; held_by = 'red'; points = 500")
         .with("[[obstacle]]; kind = 'ditch'; side = 'red'; from = [100, 0]; to = [100, 29]")
-        .platoon("b1", "m1*4", [20, 10], "")
+        .platoon("b1", "m1*8", [20, 10], "")
         .platoon("b2", "m2*3 us-mech-squad*3", [20, 20], "")
         .platoon("b3", "m113 engineer-squad", [15, 15], "")
         .platoon("b4", "m109*2", [5, 15], "")
