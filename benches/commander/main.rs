@@ -21,7 +21,7 @@ struct Options {
     /// Maps for each contest. The side that is tried alternates from one to the next
     #[arg(long, default_value_t = 200)]
     maps: u64,
-    #[arg(long, default_value_t = 9001)]
+    #[arg(long, default_value_t = 20_001)]
     first_seed: u64,
     #[arg(long, default_value_t = 256)]
     size: u16,
@@ -65,7 +65,7 @@ enum Contest {
     Hard,
 }
 
-struct Result {
+struct Fought {
     side: SideId,
     winner: Option<SideId>,
     margin: f32,
@@ -98,6 +98,16 @@ impl Contest {
         }
     }
 
+    /// The same contest with nothing switched off.
+    fn control(self) -> Option<Contest> {
+        match self {
+            Contest::NoLookAhead | Contest::NoCover => Some(Contest::Baseline),
+            Contest::NoLookAheadAttack | Contest::NoCoverAttack => Some(Contest::Attack),
+            Contest::NoLookAheadItself | Contest::NoCoverItself => Some(Contest::Itself),
+            _ => None,
+        }
+    }
+
     fn attacker(self, side: SideId) -> Option<SideId> {
         match self {
             Contest::Attack | Contest::NoLookAheadAttack | Contest::NoCoverAttack => Some(side),
@@ -126,8 +136,12 @@ fn main() {
         results.collect::<Vec<_>>()
     });
     println!("contest              won  lost drawn   won %  margin  first side %  units lost %  stuck %");
+    let column = |index: usize| results.iter().map(|row| &row[index]).collect::<Vec<_>>();
     for (index, contest) in contests.iter().enumerate() {
-        report(*contest, &results.iter().map(|row| &row[index]).collect::<Vec<_>>());
+        report(*contest, &column(index));
+        if let Some(control) = contests.iter().position(|other| Some(*other) == contest.control()) {
+            compare(&column(index), &column(control));
+        }
     }
 }
 
@@ -145,7 +159,7 @@ fn fight(
     scenario: Arc<Scenario>,
     side: SideId,
     doctrine: Doctrine,
-) -> Result {
+) -> Fought {
     let seed = scenario.seed;
     let opponent = Ai::named(contest.opponent(), side.enemy(), seed).expect("a built-in AI");
     let mut game = trial(scenario, side, Ai::commander(doctrine, side, seed), opponent);
@@ -170,7 +184,7 @@ fn fight(
             stuck.units()
         );
     }
-    Result {
+    Fought {
         side,
         winner: battle.outcome().and_then(|outcome| outcome.winner),
         margin: margin(battle, side),
@@ -180,9 +194,9 @@ fn fight(
     }
 }
 
-fn report(contest: Contest, results: &[&Result]) {
-    let count = |test: fn(&Result) -> bool| results.iter().filter(|result| test(result)).count();
-    let mean = |figure: fn(&Result) -> f32| {
+fn report(contest: Contest, results: &[&Fought]) {
+    let count = |test: fn(&Fought) -> bool| results.iter().filter(|result| test(result)).count();
+    let mean = |figure: fn(&Fought) -> f32| {
         results.iter().map(|result| figure(result)).sum::<f32>() / results.len() as f32
     };
     let (won, drawn) =
@@ -190,13 +204,29 @@ fn report(contest: Contest, results: &[&Result]) {
     let percent = |part: usize, whole: usize| 100.0 * part as f32 / whole.max(1) as f32;
     let units = mean(|result| result.units as f32);
     println!(
-        "{:19} {won:4} {:5} {drawn:5} {:7.1} {:+7.2} {:13.1} {:13.1} {:8.2}",
+        "{:19} {won:4} {:5} {drawn:5} {:7.1} {:+7.1} {:13.1} {:13.1} {:8.2}",
         format!("{contest:?}"),
         results.len() - won - drawn,
         percent(won, results.len()),
-        mean(|result| result.margin),
+        100.0 * mean(|result| result.margin),
         percent(count(|result| result.winner == Some(SideId::First)), results.len() - drawn),
         100.0 * mean(|result| result.lost as f32) / units,
         100.0 * mean(|result| result.stuck as f32) / units,
+    );
+}
+
+/// The mean differences map by map, with their 95% intervals.
+fn compare(tried: &[&Fought], control: &[&Fought]) {
+    let difference = |figure: fn(&Fought) -> f32| {
+        let gaps: Vec<f32> =
+            tried.iter().zip(control).map(|(a, b)| 100.0 * (figure(a) - figure(b))).collect();
+        let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
+        let squares: f32 = gaps.iter().map(|gap| (gap - mean) * (gap - mean)).sum();
+        format!("{mean:+.1} ± {:.1}", 1.96 * squares.sqrt() / gaps.len() as f32)
+    };
+    let wins = difference(|fought| f32::from(fought.winner == Some(fought.side)));
+    println!(
+        "  against the whole commander: wins {wins}, margin {} points",
+        difference(|fought| fought.margin)
     );
 }

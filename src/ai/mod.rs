@@ -51,7 +51,7 @@ impl Ai {
         let (kind, file) = name.split_once(':').map_or((name, None), |(kind, file)| (kind, Some(file)));
         let kind = kind.to_lowercase();
         let doctrine = match (kind.as_str(), file) {
-            ("none", None) => return Ok(Ai { name: "none".into(), ..Ai::assistant(side, seed) }),
+            ("none", None) => return Ok(Ai { name: "none".into(), ..Ai::assistant(side) }),
             ("baseline", None) => return Ok(Ai::baseline()),
             ("commander", None) => Doctrine::default(),
             ("commander", Some(file)) => Doctrine::read(Path::new(file)).map_err(UnknownAi::Doctrine)?,
@@ -72,7 +72,7 @@ impl Ai {
     }
 
     /// A player's deputy: it commands only what is handed to it.
-    pub fn assistant(side: SideId, _seed: u64) -> Ai {
+    pub fn assistant(side: SideId) -> Ai {
         Ai { name: "assistant".into(), mind: Mind::Commander(Box::new(Commander::assistant(side))) }
     }
 

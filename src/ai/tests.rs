@@ -137,7 +137,7 @@ fn an_assistant_commands_what_is_handed_over_until_it_is_taken_back() {
         .paint(Terrain::Forest, [150, 0], [159, 9])
         .platoon("r2", "rifle-squad", [158, 1], "fire = 'hold'")
         .battle();
-    let (mut assistant, company) = (Ai::assistant(BLUE, 1), battle.id("a"));
+    let (mut assistant, company) = (Ai::assistant(BLUE), battle.id("a"));
     assert!(play(&mut battle, &mut [(BLUE, &mut assistant)], 30).is_empty());
 
     assistant.delegate(company, Goal::Take(Cell::new(120, 40)));
@@ -229,4 +229,22 @@ fn odd_forces_on_odd_maps_do_no_harm() {
         assert!(orders.len() < 100, "{} orders", orders.len());
         assert_eq!(battle.broken_invariant(), None);
     }
+}
+
+#[test]
+fn a_platoon_passes_a_known_enemy_behind_a_wood_unless_covered_routes_are_off() {
+    let scene = Scene::open(260, 90)
+        .paint(Terrain::Forest, [20, 50], [170, 53])
+        .with("[[objective]]; id = 'far'; at = [250, 45]")
+        .platoon("b", "m1*4", [10, 45], "")
+        .platoon("r", "t72*2", [30, 25], "fire = 'hold'");
+    let first_march = |covered_routes| {
+        let mut ai = Ai::commander(Doctrine { covered_routes, ..Doctrine::default() }, BLUE, 1);
+        let orders = ai.think(&scene.clone().battle().view(Viewer::Side(BLUE)));
+        let march = |order| if let Order::Move { waypoints, .. } = order { Some(waypoints) } else { None };
+        orders.into_iter().find_map(march).unwrap_or_default()
+    };
+    let covered = first_march(true);
+    assert!(covered.iter().any(|waypoint| waypoint.to.x < 60 && waypoint.to.y > 50), "{covered:?}");
+    assert!(first_march(false).len() <= 1);
 }

@@ -23,8 +23,8 @@ impl Controller {
         Ok(Controller::Ai(Box::new(Ai::named(name, side, seed)?)))
     }
 
-    pub fn player(side: SideId, seed: u64) -> Controller {
-        Controller::Player { assistant: Box::new(Ai::assistant(side, seed)) }
+    pub fn player(side: SideId) -> Controller {
+        Controller::Player { assistant: Box::new(Ai::assistant(side)) }
     }
 
     /// Those that the scenario names.

@@ -110,7 +110,7 @@ fn seat(mut game: Game, side: Option<&str>, watch: bool) -> anyhow::Result<Game>
             game.set_controller(side, Controller::named(&setting.sides[side].ai, side, seed)?);
         }
         if let Some(side) = player {
-            game.set_controller(side, Controller::player(side, seed));
+            game.set_controller(side, Controller::player(side));
         }
     }
     Ok(game)

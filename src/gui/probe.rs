@@ -11,7 +11,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Galley, Pos2, Shape};
 use bevy_egui::{EguiFullOutput, EguiPostUpdateSet};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::performance::{self, FrameEnds, Performance};
 
@@ -21,6 +21,18 @@ struct Probe {
     frame: u64,
     texts: Vec<(Arc<Galley>, Pos2)>,
     frames: File,
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    frame: u64,
+    texts: Vec<Text<'a>>,
+}
+
+#[derive(Serialize)]
+struct Text<'a> {
+    text: &'a str,
+    at: [f32; 2],
 }
 
 pub fn plugin(app: &mut App) -> std::io::Result<()> {
@@ -42,13 +54,14 @@ fn read(mut probe: ResMut<Probe>, output: Single<&EguiFullOutput>) {
 
 fn write(mut probe: ResMut<Probe>, performance: Res<Performance>) -> Result {
     probe.frame += 1;
-    let text = |(galley, at): (Arc<Galley>, Pos2)| json!({ "text": galley.text(), "at": [at.x, at.y] });
-    let texts: Vec<Value> = probe.texts.drain(..).map(text).collect();
+    let texts = probe.texts.iter().map(|(galley, at)| Text { text: galley.text(), at: [at.x, at.y] });
+    let page = serde_json::to_vec(&Page { frame: probe.frame, texts: texts.collect() })?;
+    probe.texts.clear();
     let times = performance.frames[0];
     let line = format!("{} {}\n", times.work.as_micros(), times.elapsed.as_micros());
     probe.frames.write_all(line.as_bytes())?;
     let draft = probe.path.with_extension("draft");
-    std::fs::write(&draft, json!({ "frame": probe.frame, "texts": texts }).to_string())?;
+    std::fs::write(&draft, page)?;
     Ok(std::fs::rename(draft, &probe.path)?)
 }
 

@@ -177,10 +177,10 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: Font
     let galley = painter.layout_no_wrap(text.into(), font, colour);
     let area = anchor.anchor_size(at, galley.size());
     let halo = Color32::from_rgb(252, 251, 244).gamma_multiply(f32::from(colour.a()) / 255.0);
-    for step in 0..8 {
-        let offset = Vec2::angled(step as f32 * PI / 4.0) * 1.45;
-        painter.galley_with_override_text_color(area.min + offset, galley.clone(), halo);
-    }
+    let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)];
+    painter.extend(
+        corners.map(|corner| Shape::galley_with_override_text_color(area.min + corner, galley.clone(), halo)),
+    );
     painter.galley(area.min, galley, colour);
     area
 }

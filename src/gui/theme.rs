@@ -1,6 +1,6 @@
 //! Colours, type and spacing, for every screen.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::{
@@ -52,12 +52,15 @@ pub fn path_colour(path: PathMode) -> Color32 {
 
 /// A colour thinned for Bevy, which blends in linear light. egui's own thinning would turn white to grey.
 pub fn veil(colour: Color32, opacity: f32) -> Color32 {
+    const STEPS: usize = 1024;
+    // Gamma is close to a power, so one factor serves every channel. Smoke asks thousands of times a frame.
+    static FACTORS: LazyLock<[f32; STEPS + 1]> = LazyLock::new(|| {
+        std::array::from_fn(|step| egui::ecolor::gamma_from_linear(step as f32 / STEPS as f32))
+    });
     let opacity = opacity.clamp(0.0, 1.0);
-    let thin = |channel| {
-        egui::ecolor::gamma_u8_from_linear_f32(egui::ecolor::linear_f32_from_gamma_u8(channel) * opacity)
-    };
-    let [red, green, blue, _] = colour.to_array().map(thin);
-    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity).round() as u8)
+    let factor = FACTORS[(opacity * STEPS as f32 + 0.5) as usize];
+    let [red, green, blue, _] = colour.to_array().map(|channel| (f32::from(channel) * factor + 0.5) as u8);
+    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity + 0.5) as u8)
 }
 
 pub fn font(size: f32) -> FontId {

@@ -6,8 +6,10 @@ use super::costs::{self, Concerns, Costs, DIAGONAL, STRAIGHT};
 use super::going::Going;
 use super::marks::MarkSet;
 use super::steps;
-use super::{Mark, Mobility, NavMap, PathMode};
+use super::{Mark, Mobility, NavMap, PathMode, Wary};
 use crate::terrain::{Cell, Point};
+
+const ANYWHERE: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
 
 #[derive(Clone, Copy)]
 pub struct CostMap<'a> {
@@ -21,11 +23,34 @@ pub struct CostMap<'a> {
     threat: &'a [u8],
     /// What each level of threat, at either end, adds to a straight and to a diagonal step.
     per_threat: [u32; 2],
+    /// The top left and bottom right of the ground that searches keep to.
+    room: [Cell; 2],
 }
 
 impl<'a> CostMap<'a> {
     pub fn new(nav: &'a NavMap, mode: PathMode, mobility: Mobility) -> CostMap<'a> {
-        let (going, concerns) = (nav.grid.going(mobility), Concerns::of(mode));
+        let (flies, concerns) = (nav.grid.going(mobility).flies, Concerns::of(mode));
+        let threat = if concerns.threat > 0.0 { nav.threat_field(flies) } else { &[] };
+        CostMap::minding(nav, mode, mobility, concerns, threat)
+    }
+
+    /// Time and danger. Enemies close no cells, since the danger accounts for them.
+    pub(super) fn wary(Wary { nav, mobility, room, danger, wariness }: Wary<'a>) -> CostMap<'a> {
+        let concerns = Concerns { threat: wariness, ..Concerns::of(PathMode::Quickest) };
+        CostMap {
+            room,
+            ..CostMap::minding(nav, PathMode::Quickest, mobility, concerns, danger).through_enemies()
+        }
+    }
+
+    fn minding(
+        nav: &'a NavMap,
+        mode: PathMode,
+        mobility: Mobility,
+        concerns: Concerns,
+        threat: &'a [u8],
+    ) -> CostMap<'a> {
+        let going = nav.grid.going(mobility);
         CostMap {
             nav,
             mobility,
@@ -33,7 +58,8 @@ impl<'a> CostMap<'a> {
             going,
             concerns,
             closed_by: going.closed_by,
-            threat: if concerns.threat > 0.0 { nav.threat_field(going.flies) } else { &[] },
+            threat,
+            room: ANYWHERE,
             per_threat: [STRAIGHT, DIAGONAL]
                 .map(|length| (concerns.threat * length as f32 / 510.0 + 0.5) as u32),
         }
@@ -42,6 +68,16 @@ impl<'a> CostMap<'a> {
     /// The same, but enemies close no cells.
     pub fn through_enemies(self) -> CostMap<'a> {
         CostMap { closed_by: self.closed_by.without(Mark::Enemy), ..self }
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.room != ANYWHERE
+    }
+
+    #[inline]
+    pub fn has_room_for(&self, cell: Cell) -> bool {
+        let [first, last] = self.room;
+        (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
     }
 
     /// Whether a search between two cells is worth starting.
@@ -70,12 +106,21 @@ impl<'a> CostMap<'a> {
         }
         if !self.threat.is_empty() {
             let here = u32::from(self.threat[index]);
+            let around = self.threats_around(index, steps.width);
             for (step, cost) in costs.iter_mut().enumerate() {
-                *cost +=
-                    (here + u32::from(self.threat(steps.neighbour(index, step)))) * self.per_threat[step / 4];
+                *cost += (here + u32::from(around[step])) * self.per_threat[step / 4];
             }
         }
         (legal, costs)
+    }
+
+    #[inline(always)]
+    fn threats_around(&self, index: usize, width: usize) -> [u8; 8] {
+        let row = |middle: usize| self.threat.get(middle.wrapping_sub(1)..)?.first_chunk::<3>();
+        match (row(index.wrapping_sub(width)), row(index), row(index + width)) {
+            (Some(north), Some(level), Some(south)) => steps::around(north, level, south),
+            _ => std::array::from_fn(|step| self.threat(self.costs.steps.neighbour(index, step))),
+        }
     }
 
     #[cold]

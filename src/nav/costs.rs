@@ -52,22 +52,39 @@ impl Costs {
         let open = weights.iter().zip(map.terrains()).filter(|(_, terrain)| going.is_open(**terrain));
         let lightest = open.fold(f32::from(u8::MAX), |lightest, (weight, _)| lightest.min(*weight));
 
-        let heights = map.decimetres();
-        let mut edges = vec![[0u16; 8]; map.cell_count()];
-        // East, south, south-east and south-west; each also fills in the step back.
-        for (step, length) in [(0, STRAIGHT), (1, STRAIGHT), (4, DIAGONAL), (5, DIAGONAL)] {
-            let grade_per_decimetre = 0.1 / CELL_METRES * STRAIGHT as f32 / length as f32;
-            let offset = steps.neighbour(0, step);
-            for near in 0..edges.len().saturating_sub(offset) {
-                let far = near + offset;
-                let grade = f32::from(heights[near].abs_diff(heights[far])) * grade_per_decimetre;
-                let weight =
-                    (weights[near] + weights[far]) * 0.5 + concerns.time * going.on_slope_either_way(grade);
-                let cost = (weight * length as f32 + 0.5) as u16;
-                edges[near][step] = cost;
-                edges[far][step ^ 2] = cost;
-            }
-        }
+        // A step costs the same as the step back, so four directions serve for all eight.
+        let margin = steps.width + 1;
+        let [east, south, south_east, south_west] =
+            [(0, STRAIGHT), (1, STRAIGHT), (4, DIAGONAL), (5, DIAGONAL)].map(|(step, length)| {
+                let (offset, heights) = (steps.neighbour(0, step).min(weights.len()), map.decimetres());
+                let grade_per_decimetre = 0.1 / CELL_METRES * STRAIGHT as f32 / length as f32;
+                let cost = |((near, far), (low, high)): ((&f32, &f32), (&u16, &u16))| {
+                    let grade = f32::from(low.abs_diff(*high)) * grade_per_decimetre;
+                    let weight = (near + far) * 0.5 + concerns.time * going.on_slope_either_way(grade);
+                    (weight * length as f32 + 0.5) as u16
+                };
+                let ends = weights.iter().zip(&weights[offset..]).zip(heights.iter().zip(&heights[offset..]));
+                let mut costs = Vec::with_capacity(margin + weights.len());
+                costs.resize(margin, 0);
+                costs.extend(ends.map(cost));
+                costs.resize(margin + weights.len(), 0);
+                costs
+            });
+        let from = |at: usize| {
+            let above = at - steps.width;
+            let (north_west, north_east) = (south_east[above - 1], south_west[above + 1]);
+            [
+                east[at],
+                south[at],
+                east[at - 1],
+                south[above],
+                south_east[at],
+                south_west[at],
+                north_west,
+                north_east,
+            ]
+        };
+        let edges = (margin..margin + weights.len()).map(from).collect();
         Costs {
             steps,
             regions: grid.regions(mobility).clone(),

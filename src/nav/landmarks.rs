@@ -51,7 +51,7 @@ impl Landmarks {
 
     pub fn complete(&self, costs: &Costs) {
         std::thread::scope(|scope| {
-            for number in 0..banks_for(costs) {
+            for number in (0..banks_for(costs)).filter(|number| self.banks[*number].get().is_none()) {
                 scope.spawn(move || self.build(costs, number));
             }
         });

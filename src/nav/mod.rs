@@ -8,6 +8,7 @@
 
 mod cost_map;
 mod costs;
+mod footprint;
 mod going;
 mod grid;
 mod lab;
@@ -27,9 +28,12 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod threat;
+mod wary;
 
 pub use cost_map::CostMap;
+pub use footprint::Footprint;
 pub use grid::NavGrid;
 pub use lab::{Algorithm, Query, Trial};
 pub use map::NavMap;
 pub use terms::{Mark, Mobility, Mover, PathMode, Route, Threat};
+pub use wary::{Drives, Wary};

@@ -93,8 +93,7 @@ impl Frontier {
     ) {
         // All eight are compared without a branch, because no predictor could guess these.
         let row = |first: usize| <[u32; 3]>::try_from(&self.costs[first..first + 3]).expect("three cells");
-        let (north, level, south) = (row(cell), row(cell + self.width), row(cell + 2 * self.width));
-        let known = [level[2], south[1], level[0], north[1], south[2], south[0], north[0], north[2]];
+        let known = steps::around(&row(cell), &row(cell + self.width), &row(cell + 2 * self.width));
         let offered = edges.map(|edge| cost + edge);
         let cheaper = (0..8).fold(0, |set, step| set | u8::from(offered[step] < known[step]) << step);
         for step in steps::each(cheaper & legal) {
@@ -104,7 +103,7 @@ impl Frontier {
     }
 
     #[inline(always)]
-    fn push(&mut self, cell: usize, cost: u32, priority: u32) {
+    pub fn push(&mut self, cell: usize, cost: u32, priority: u32) {
         let bucket = (priority >> self.shift).clamp(self.bucket, self.bucket + BUCKETS as u32 - 1);
         self.last_bucket = self.last_bucket.max(bucket);
         let next = std::mem::replace(&mut self.heads[bucket as usize % BUCKETS], self.entries.len() as u32);

@@ -14,7 +14,7 @@ use crate::terrain::Cell;
 const BUCKET_SHIFT: u32 = 5;
 
 thread_local! {
-    static FRONTIER: RefCell<Frontier> = RefCell::default();
+    pub(super) static FRONTIER: RefCell<Frontier> = RefCell::default();
 }
 
 /// A grid path, both ends included.
@@ -62,7 +62,10 @@ fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize
         (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target)),
         _ => flood_by(frontier, ground, ends, visit, |_| 0),
     };
-    landmarks.note_search(ground.costs, expanded);
+    // A wary search's work is mostly in going round danger, which landmarks would not spare it.
+    if !ground.is_confined() {
+        landmarks.note_search(ground.costs, expanded);
+    }
 }
 
 fn flood_by(
@@ -83,9 +86,12 @@ fn flood_by(
     frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source)));
     let mut expanded = 0;
     while let Some((cell, cost)) = frontier.pop(frontier.cost(target)) {
+        let (x, y) = place(cell);
+        if !ground.has_room_for(Cell::new(x as u16, y as u16)) {
+            continue;
+        }
         expanded += 1;
         visit(cell);
-        let (x, y) = place(cell);
         let beyond = |neighbour, step: usize| bound(neighbour, (x + STEPS[step].0, y + STEPS[step].1));
         frontier.expand(steps, (cell, cost), ground.edges(cell), beyond);
     }
@@ -106,8 +112,8 @@ fn trace(frontier: &Frontier, ground: &CostMap, source: usize, target: usize) ->
     while at != source {
         let leads_back =
             |(next, step): &(usize, u32)| frontier.cost(*next).checked_add(*step) == Some(frontier.cost(at));
-        let next =
-            ground.successors(at).filter(leads_back).map(|(next, _)| map.cell(next)).min_by_key(astray)?;
+        let back = ground.successors(at).filter(leads_back).map(|(next, _)| map.cell(next));
+        let next = back.filter(|cell| ground.has_room_for(*cell)).min_by_key(astray)?;
         cells.push(next);
         at = map.index(next);
     }

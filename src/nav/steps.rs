@@ -12,6 +12,12 @@ pub(super) const NORTH: usize = 3;
 pub(super) const NORTH_WEST: usize = 6;
 pub(super) const NORTH_EAST: usize = 7;
 
+/// The middle cell's neighbours in three rows, in the order of [`STEPS`].
+#[inline(always)]
+pub(super) fn around<T: Copy>(north: &[T; 3], level: &[T; 3], south: &[T; 3]) -> [T; 8] {
+    [level[2], south[1], level[0], north[1], south[2], south[0], north[0], north[2]]
+}
+
 /// The steps in a set, in order.
 pub(super) fn each(mut steps: u8) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

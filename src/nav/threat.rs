@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::{NavGrid, Threat};
+use super::{Footprint, NavGrid, Threat};
 use crate::terrain::{Cell, Map, Metres};
 
 /// Enemies in one square of this many cells a side see much the same ground, and count as one post.
@@ -60,58 +60,29 @@ impl Threats {
             grid.fields_of_fire.prepare(grid, &self.posts, aloft);
             let mut field = vec![0; grid.map().cell_count()];
             for (post, weight) in &self.posts {
-                grid.fields_of_fire.of(grid, *post, aloft).add_to(&mut field, *weight);
+                // Threats add as chances do: each takes its share of the safety that is left.
+                grid.fields_of_fire.of(grid, *post, aloft).add_to(&mut field, |sum, level| {
+                    let level = u16::from(level) * u16::from(*weight) / u16::from(FRESH);
+                    sum + ((u16::from(255 - sum) * level) >> 8) as u8
+                });
             }
             field
         })
     }
 }
 
-/// The threat from one fresh post, as runs of the cells that it sees.
-#[derive(Default)]
-struct FieldOfFire {
-    /// Each run's first cell and its length.
-    runs: Vec<(u32, u32)>,
-    levels: Vec<u8>,
-}
-
-impl FieldOfFire {
-    fn new(grid: &NavGrid, post: Post, aloft: bool) -> FieldOfFire {
-        let map = grid.map();
-        let reach = Metres::from_cells(f32::from(post.reach));
-        let mut field = FieldOfFire::default();
-        for cell in grid.sight().viewshed(post.at, EYE, TARGETS[usize::from(aloft)], reach).cells() {
-            // Steep near the post, so that a route gives it a wide berth even where nothing hides.
-            let near = (1.0 - cell.distance(post.at).0 / reach.0).max(0.0);
-            let cubed = near * near * near;
-            let hidden = if aloft { 0.0 } else { map.figures(cell).concealment * (1.0 - cubed * cubed) };
-            let level = (AT_FULL_RANGE + (1.0 - AT_FULL_RANGE) * cubed * cubed) * (1.0 - hidden);
-            field.levels.push((level * 255.0) as u8);
-            let index = map.index(cell) as u32;
-            match field.runs.last_mut() {
-                Some((first, length)) if *first + *length == index => *length += 1,
-                _ => field.runs.push((index, 1)),
-            }
-        }
-        field
-    }
-
-    /// Threats add as chances do: each takes its share of the safety that is left.
-    fn add_to(&self, field: &mut [u8], weight: u8) {
-        let mut levels = &self.levels[..];
-        for (first, length) in &self.runs {
-            let (run, rest) = levels.split_at(*length as usize);
-            for (sum, level) in field[*first as usize..].iter_mut().zip(run) {
-                let level = u16::from(*level) * u16::from(weight) / u16::from(FRESH);
-                *sum += ((u16::from(255 - *sum) * level) >> 8) as u8;
-            }
-            levels = rest;
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.runs[..]) + self.levels.len()
-    }
+/// The threat from one fresh post.
+fn field_of_fire(grid: &NavGrid, post: Post, aloft: bool) -> Footprint {
+    let (map, reach) = (grid.map(), Metres::from_cells(f32::from(post.reach)));
+    let seen = grid.sight().viewshed(post.at, EYE, TARGETS[usize::from(aloft)], reach);
+    Footprint::new(map, &seen, |cell| {
+        // Steep near the post, so that a route gives it a wide berth even where nothing hides.
+        let near = (1.0 - cell.distance(post.at).0 / reach.0).max(0.0);
+        let cubed = near * near * near;
+        let hidden = if aloft { 0.0 } else { map.figures(cell).concealment * (1.0 - cubed * cubed) };
+        let level = (AT_FULL_RANGE + (1.0 - AT_FULL_RANGE) * cubed * cubed) * (1.0 - hidden);
+        (level * 255.0) as u8
+    })
 }
 
 /// Fields of fire that have been worked out. Most enemies stand still for minutes.
@@ -119,7 +90,7 @@ impl FieldOfFire {
 pub(super) struct FieldsOfFire(Mutex<Kept>);
 
 /// By post and by whether the target is aloft, with their size in bytes.
-type Kept = (BTreeMap<(Post, bool), Arc<FieldOfFire>>, usize);
+type Kept = (BTreeMap<(Post, bool), Arc<Footprint>>, usize);
 
 impl FieldsOfFire {
     fn lock(&self) -> MutexGuard<'_, Kept> {
@@ -141,11 +112,11 @@ impl FieldsOfFire {
         }
     }
 
-    fn of(&self, grid: &NavGrid, post: Post, aloft: bool) -> Arc<FieldOfFire> {
+    fn of(&self, grid: &NavGrid, post: Post, aloft: bool) -> Arc<Footprint> {
         if let Some(known) = self.lock().0.get(&(post, aloft)) {
             return known.clone();
         }
-        let field = Arc::new(FieldOfFire::new(grid, post, aloft));
+        let field = Arc::new(field_of_fire(grid, post, aloft));
         let (kept, bytes) = &mut *self.lock();
         if *bytes > MOST_KEPT_BYTES {
             kept.clear();

@@ -1,22 +1,23 @@
-//! Taking a place: mass in dead ground on the best axis, bring up the fire support, then go in.
+//! Taking a place: mass in dead ground, bring up the fire support, then go in.
 
-use super::danger::Danger;
 use super::dispatch::{Dispatch, Post};
 use super::force::{Arm, Platoon, strength};
-use super::ground::{Reading, across_water, cells_between, in_sight};
+use super::ground::{Reading, cells_between};
 use super::operation::{OUTSKIRTS, Operation};
+use super::start_line;
 use super::survey::Place;
-use super::turn::{Turn, as_hide, kilometres, step};
+use super::turn::{Turn, step};
 use crate::ai::plan::Duty;
 use crate::nav::{Mark, PathMode};
-use crate::terrain::{Cell, Class, Metres, Point};
+use crate::terrain::{Cell, Metres, Point};
 
-/// The axes that are compared, in degrees from the direct one.
-const AXES: [f32; 5] = [0.0, -35.0, 35.0, -70.0, 70.0];
 /// The most enemy positions that a plan reckons with.
 const WATCHERS: usize = 8;
-/// With this much danger on the way to the assembly area, a platoon starts from where it is.
-const WORTH_STAYING: f32 = 0.8;
+/// An assault makes for this share of the radius from the middle. Further in, it would be among the
+/// defenders before it had seen them.
+const FOOTHOLD: f32 = 0.7;
+/// The hazard of a cell from which a platoon counts as having broken cover.
+const IN_VIEW: f32 = 0.005;
 /// A way round an obstacle is taken unless it is this many times the way through.
 const LONGEST_BYPASS: f32 = 2.0;
 
@@ -36,87 +37,21 @@ pub fn defenders(turn: &Turn, place: &Place) -> Vec<Point> {
     points
 }
 
-fn assembly_area(turn: &Turn, place: &Place, axis: Point) -> Point {
-    turn.view.setting.map.clamp(step(place.centre(), axis, place.radius.0 + turn.weights().assembly_distance))
-}
-
-/// The direction from which the last stretch is most hidden, firmest, and least out of the way.
-pub fn choose_axis(turn: &Turn, place: &Place, from: Point) -> Point {
-    const STRIDE: usize = 4;
-    let (map, watchers) = (&*turn.view.setting.map, defenders(turn, place));
-    let danger = Danger::around(turn, place.centre());
-    let direct = place.centre().bearing_to(from);
-    let cost = |axis: Point| {
-        let start = assembly_area(turn, place, axis);
-        let lane: Vec<Cell> = cells_between(map, start, step(place.centre(), axis, place.radius.0)).collect();
-        let share = |test: &dyn Fn(Cell) -> f32| {
-            lane.iter().step_by(STRIDE).map(|cell| test(*cell)).sum::<f32>()
-                / lane.len().div_ceil(STRIDE).max(1) as f32
-        };
-        let seen = |cell: Cell| watchers.iter().filter(|at| in_sight(turn.view, **at, cell.centre())).count();
-        let exposure = share(&|cell| seen(cell) as f32 / watchers.len() as f32);
-        let slow = share(&|cell| f32::from(map.figures(cell).trafficability(Class::Tracked, false) < 0.3));
-        let barred =
-            across_water(map, start, place.centre()) || lane.iter().any(|cell| is_obstacle(turn, *cell));
-        let flanked = turn.intel.strength_near(start, Metres(700.0)) > 0.0;
-        exposure
-            + 0.6 * slow
-            + f32::from(barred)
-            + f32::from(flanked)
-            + 0.3 * kilometres(from, start)
-            + 0.5
-                * turn.weights().wariness
-                * (danger.along(from, start) + danger.along(start, place.centre()))
-    };
-    let axes = AXES.map(|degrees| direct.turned(degrees).direction()).map(|axis| (cost(axis), axis));
-    axes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(direct.direction(), |(_, axis)| axis)
-}
-
 fn is_obstacle(turn: &Turn, cell: Cell) -> bool {
     [Mark::Mines, Mark::Ditch, Mark::Wire].into_iter().any(|mark| turn.view.nav.has_mark(cell, mark))
 }
 
 pub fn assemble(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
     let Operation { place, posts, axis, .. } = operation;
-    if platoons.iter().all(|platoon| posts.contains_key(&platoon.id)) {
-        return;
+    let mut waiting = platoons.to_vec();
+    waiting.retain(|platoon| !posts.contains_key(&platoon.id));
+    let line = start_line::choose(turn, &waiting, place, posts.values().map(|post| post.at).collect());
+    for (platoon, at) in waiting.iter().zip(line) {
+        let reason = "forms up in dead ground, so that the attack arrives together";
+        posts.insert(platoon.id, Post::new(Duty::Assemble, at, place.centre(), reason));
     }
-    let area = assembly_area(turn, place, *axis);
-    let room = Metres(400.0 + 90.0 * (platoons.len() as f32).sqrt());
-    let mut watchers = defenders(turn, place);
-    let others: Vec<Point> = turn
-        .intel
-        .near(area, Metres(3000.0))
-        .map(|enemy| enemy.at)
-        .filter(|at| place.outside(*at).0 > 700.0)
-        .collect();
-    watchers.extend(others.iter().step_by(others.len().div_ceil(6).max(1)));
-    let mut reading = Reading::new(turn.view, area, room, &watchers);
-    let danger = Danger::around(turn, area);
-    posts.values().for_each(|post| reading.occupy(post.at));
-    for platoon in platoons {
-        posts.entry(platoon.id).or_insert_with(|| {
-            let too_near =
-                |at: Point| (1.0 - place.outside(at).0 / turn.weights().assembly_distance).max(0.0);
-            let spot = reading.take_minding(
-                platoon,
-                |reading, spot| {
-                    as_hide(reading, spot, area)
-                        - 2.0 * too_near(spot.point())
-                        - 0.5 * kilometres(platoon.at, spot.point())
-                },
-                |at| turn.weights().wariness * danger.along(platoon.at, at),
-            );
-            // Better to start from further off than to be shot up on the way.
-            let spot = spot.filter(|spot| danger.along(platoon.at, spot.point()) < WORTH_STAYING);
-            Post::new(
-                Duty::Assemble,
-                spot.map_or(platoon.at.cell(), |spot| spot.at),
-                place.centre(),
-                "forms up in dead ground, so that the attack arrives together",
-            )
-        });
-    }
+    let middle = Point::mean(posts.values().map(|post| post.at.centre()));
+    *axis = middle.map_or(*axis, |middle| (middle - place.centre()).direction());
 }
 
 /// Sends the missiles, and some of the others with long guns, to where they can fire on the defenders.
@@ -146,20 +81,16 @@ fn support_by_fire(turn: &Turn, operation: &mut Operation, supporters: &[&Platoo
     if supporters.is_empty() {
         return;
     }
-    let area = assembly_area(turn, place, *axis);
+    let area = step(place.centre(), *axis, place.radius.0 + turn.weights().support_distance);
+    let area = turn.view.setting.map.clamp(area);
     let mut reading = Reading::new(turn.view, area, Metres(1000.0), &defenders(turn, place));
-    let (danger, flanks) = (Danger::around(turn, area), Danger::around(turn, area).besides(place));
     for platoon in supporters {
-        let (firing, range) = (turn.as_firing_position(platoon), turn.range(platoon));
+        let (firing, range) = (turn.as_firing_position(platoon, &reading), turn.range(platoon));
         let too_near = |at: Point| (1.0 - place.outside(at).0 / 500.0).max(0.0);
-        let spot = reading.take_minding(
-            platoon,
-            |reading, spot| {
-                let blind = reading.field_of_fire(spot, range) == 0.0;
-                firing(reading, spot) - 3.0 * too_near(spot.point()) - 5.0 * f32::from(blind)
-            },
-            |at| turn.weights().wariness * danger.short_of(platoon.at, at) + flanks.at(at),
-        );
+        let spot = reading.take(platoon, |reading, spot| {
+            let blind = reading.field_of_fire(spot, range) == 0.0;
+            firing(reading, spot) - 3.0 * too_near(spot.point()) - 5.0 * f32::from(blind)
+        });
         if let Some(spot) = spot.filter(|spot| reading.field_of_fire(spot, range) > 0.0) {
             let reason = "fires on the defenders while the others close";
             posts.insert(platoon.id, Post::new(Duty::SupportByFire, spot.at, place.centre(), reason));
@@ -180,7 +111,9 @@ pub fn assault(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
 
     for (rank, platoon) in abreast.iter().enumerate() {
         let offset = (2.0 * (rank as f32 + 0.5) / abreast.len() as f32 - 1.0) * 0.6 * place.radius.0;
-        let sector = turn.view.setting.map.clamp(step(place.centre(), across, offset));
+        let lane =
+            (step(step(place.centre(), across, offset), *axis, place.radius.0) - place.centre()).direction();
+        let sector = turn.view.setting.map.clamp(step(place.centre(), lane, FOOTHOLD * place.radius.0));
         let to = match posts.get(&platoon.id) {
             None => sector,
             Some(post) if post.duty == Duty::Assault && is_barred(turn, platoon, post) => post.at.centre(),
@@ -213,14 +146,13 @@ pub fn assault(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
 /// Holds back those with less far to go, so that all come into the defenders' view together.
 fn synchronise(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
     const LONGEST_WAIT: f32 = 180.0;
-    let (map, watchers) = (&*turn.view.setting.map, defenders(turn, &operation.place));
+    let map = &*turn.view.setting.map;
     let seconds_hidden = |platoon: &&Platoon| {
         let Some(post) = operation.posts.get(&platoon.id) else { return 0.0 };
         let lane = cells_between(map, platoon.at, post.at.centre()).step_by(2);
-        let hidden =
-            lane.take_while(|cell| !watchers.iter().any(|at| in_sight(turn.view, *at, cell.centre())));
+        let hidden = lane.take_while(|cell| turn.hazard_at(cell.centre()) < IN_VIEW);
         hidden
-            .map(|cell| 2.0 / (0.85 * platoon.speed() * map.figures(cell).tracked.max(0.3)))
+            .map(|cell| 2.0 / (0.87 * platoon.speed() * map.figures(cell).tracked.max(0.3)))
             .sum::<f32>()
             .min(LONGEST_WAIT)
     };

@@ -36,10 +36,20 @@ pub fn reasons(turn: &Turn, survey: &Survey, decision: &Decision, occasion: &str
         format!("Planned at {}: {occasion}.", turn.view.tick),
         format!("{sighted:.0} points of the enemy are sighted, and about {unsighted:.0} more are expected."),
     ];
-    for ((place, group), enemy) in survey.places.iter().zip(&decision.groups).zip(&decision.expected) {
+    if let [(chosen, value), others @ ..] = &decision.weighed[..]
+        && others.iter().any(|(_, other)| other > value)
+    {
+        reasons.push(match chosen {
+            Scheme::CarryOn => "No other course gains enough to pay for the change.".into(),
+            _ => "It keeps a broad front until the enemy is found.".into(),
+        });
+    }
+    for (index, (place, group)) in survey.places.iter().zip(&decision.groups).enumerate() {
+        let enemy = decision.expected[index];
+        let verdict = if decision.contained.contains(&index) { "; not worth attacking" } else { "" };
         let own: f32 = group.iter().filter_map(|id| turn.platoon(*id)).map(|platoon| platoon.strength).sum();
         let sent = if group.is_empty() { "left alone,".into() } else { format!("{own:.0} points") };
-        reasons.push(format!("{}: {sent} against about {enemy:.0}.", place.name));
+        reasons.push(format!("{}: {sent} against about {enemy:.0}{verdict}.", place.name));
     }
     reasons
 }
@@ -49,6 +59,8 @@ pub fn intent(turn: &Turn, operations: &[Operation]) -> String {
     let doing = |operation: &Operation| {
         let verb = match operation.phase {
             Phase::Defend if turn.holder(&operation.place) == Some(turn.side) => "Hold",
+            Phase::Overwatch if operation.probes(turn) => "Probe",
+            Phase::Overwatch | Phase::Assemble if operation.contains => "Contain",
             Phase::Overwatch => "Cover",
             Phase::Defend => "Seize",
             Phase::Assemble => "Mass against",

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::danger::Danger;
 use super::dispatch::Post;
 use super::force::{Arm, Platoon};
 use super::operation::{Operation, Phase};
@@ -13,7 +12,7 @@ use crate::scenario::FormationId;
 use crate::terrain::Metres;
 
 const LAST_SECONDS: u32 = 1200;
-/// The most danger through which anyone is sent.
+/// The most hazard through which anyone is sent.
 const RISK: f32 = 0.8;
 
 pub fn send(
@@ -51,9 +50,8 @@ pub fn send(
         else {
             continue;
         };
-        let danger = Danger::around(turn, place.centre());
-        let safe = danger.along(platoon.at, place.centre()) + danger.at(place.centre()) < RISK;
-        if safe && !claimed && !attacked || losing && turn.is_last_chance(platoon, place.centre()) {
+        let safe = || turn.is_on_the_minute() && turn.hazard_along(&[platoon.at, place.centre()]) < RISK;
+        if !claimed && !attacked && safe() || losing && turn.is_last_chance(platoon, place.centre()) {
             let reason = format!("claims {}, where no enemy is known to be", place.name);
             posts.insert(spare.remove(index).id, Post::new(Duty::Claim, place.at, place.enemy_start, reason));
         }

@@ -1,169 +1,144 @@
-//! What the enemy overlooks, from where he is known to be or is expected.
+//! How deadly each cell is to drive through, given where the enemy is known or expected to be.
+//!
+//! Danger is measured as *hazard*: the platoons that would be lost, on average. The figures here are
+//! fitted to the losses of vehicles on the march in generated battles.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::force::centre_of_mass;
-use super::ground::{cells_between, in_sight};
+use super::ground::{TURRET, best_cell};
 use super::survey::Place;
 use super::turn::{Turn, step};
-use crate::nav::{NavMap, Threat};
+use crate::nav::Footprint;
 use crate::sim::Silhouette;
-use crate::terrain::{Metres, Point, Terrain};
+use crate::terrain::{Cell, Map, Metres, Point, Terrain};
 
-/// Enemies in a square of this many cells count as one group.
-const SQUARE: u16 = 10;
-const MOST_GROUPS: usize = 12;
-/// Any vehicle but a tank may carry missiles.
-const VEHICLE_REACH: Metres = Metres(4000.0);
-const TANK_REACH: Metres = Metres(3000.0);
-const INFANTRY_REACH: Metres = Metres(1000.0);
-/// The fighting points that make a danger of 1: about a platoon of tanks.
-const PLATOON: f32 = 350.0;
-/// The cosine of the angle from ahead within which a vehicle shows its front armour.
-const FRONTAL_ARC: f32 = 0.75;
-/// The ground about a wreck is taken to be as deadly as its own spot.
-const KILLING_GROUND: Metres = Metres(150.0);
+/// The fighting points of a typical platoon.
+pub const PLATOON: f32 = 350.0;
+/// The hazard of a cell at the highest level, which is that of open ground at one platoon's muzzles.
+pub const MOST_HAZARD: f32 = 0.25;
+/// The range over which a gun's danger halves, and beyond which it hardly counts.
+const HALVING: Metres = Metres(620.0);
+const LONGEST_REACH: Metres = Metres(3300.0);
+/// What infantry is worth against vehicles, point for point.
+const INFANTRY: f32 = 0.35;
+/// Enemies in a square of this many cells count as one nest.
+const SQUARE: u16 = 8;
+/// A moving enemy is put in the middle of a square of this many.
+const ROAMING: u16 = 12;
+/// A nest's weight is counted in these parts of a platoon.
+const PARTS: u16 = 16;
+const MOST_KEPT_SWEEPS: usize = 400;
 
-#[derive(Clone, Copy)]
-struct Group {
-    at: Point,
+/// Where some of the enemy stand, and how many cells they reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Nest {
+    at: Cell,
+    reach: u16,
+}
+
+/// Keeps the dear parts of the work from turn to turn. Nothing in it changes an answer.
+#[derive(Clone, Debug, Default)]
+pub struct Plotter {
+    sweeps: BTreeMap<Nest, Arc<Footprint>>,
+    nests: Vec<(Nest, u16)>,
+    levels: Arc<Vec<u8>>,
+}
+
+impl Plotter {
+    /// A level for each cell of the map.
+    pub fn plot(&mut self, turn: &Turn) -> Arc<Vec<u8>> {
+        let nests = nests(turn);
+        if nests != self.nests || self.levels.is_empty() {
+            if self.sweeps.len() > MOST_KEPT_SWEEPS + nests.len() {
+                self.sweeps.retain(|kept, _| nests.iter().any(|(nest, _)| nest == kept));
+            }
+            let mut levels = vec![0; turn.view.setting.map.cell_count()];
+            for (nest, weight) in &nests {
+                let sweep = self.sweeps.entry(*nest).or_insert_with(|| Arc::new(sweep(turn, *nest)));
+                sweep.add_to(&mut levels, |sum, level| {
+                    sum.saturating_add((u16::from(level) * weight).div_ceil(PARTS).min(255) as u8)
+                });
+            }
+            (self.nests, self.levels) = (nests, Arc::new(levels));
+        }
+        self.levels.clone()
+    }
+}
+
+/// The danger from one platoon in a nest.
+fn sweep(turn: &Turn, nest: Nest) -> Footprint {
+    let map = &*turn.view.setting.map;
+    let by_range: Vec<f32> =
+        (0..=nest.reach).map(|cells| 255.0 * libm::exp2f(-f32::from(cells) / HALVING.cells())).collect();
+    let by_terrain = Terrain::ALL.map(|terrain| exposure(map, terrain));
+    let seen =
+        turn.view.setting.sight().viewshed(nest.at, TURRET, TURRET, Metres::from_cells(nest.reach.into()));
+    Footprint::new(map, &seen, |cell| {
+        let range = ((cell.centre() - nest.at.centre()).length() as u16).min(nest.reach);
+        (by_range[usize::from(range)] * by_terrain[map.terrain(cell) as usize]) as u8
+    })
+}
+
+/// Against open ground: concealment helps, but slow going keeps a vehicle under fire for longer.
+fn exposure(map: &Map, terrain: Terrain) -> f32 {
+    let (ground, open) = (&map.table[terrain], &map.table[Terrain::Open]);
+    (1.0 - ground.concealment) * open.tracked / ground.tracked.max(0.15)
+}
+
+struct Gun {
+    at: Cell,
     reach: Metres,
     strength: f32,
 }
 
-pub struct Danger<'a> {
-    turn: &'a Turn<'a>,
-    groups: Vec<Group>,
-    /// Where its own vehicles have been lost, whether or not the firer was seen.
-    wrecks: Vec<Point>,
+/// Each with its weight.
+fn nests(turn: &Turn) -> Vec<(Nest, u16)> {
+    let map = &turn.view.setting.map;
+    let sighted = turn.intel.enemies().map(|enemy| {
+        // One that is moving will not stay in its cell, and a square's view need be worked out only once.
+        let (cell, middle) = (enemy.at.cell(), |along: u16| along / ROAMING * ROAMING + ROAMING / 2);
+        let square = map.clamp(Cell::new(middle(cell.x), middle(cell.y)).centre()).cell();
+        let worth = if enemy.silhouette == Some(Silhouette::Infantry) { INFANTRY } else { 1.0 };
+        Gun {
+            at: if enemy.moving { square } else { cell },
+            reach: enemy.reach,
+            strength: worth * enemy.strength,
+        }
+    });
+    let mut squares: BTreeMap<(u16, u16), Vec<Gun>> = BTreeMap::new();
+    for gun in sighted.chain(suspected(turn)).filter(|gun| gun.reach.0 > 0.0) {
+        squares.entry((gun.at.x / SQUARE, gun.at.y / SQUARE)).or_default().push(gun);
+    }
+    let nest = |guns: Vec<Gun>| {
+        let main = guns.iter().max_by_key(|gun| (gun.strength * gun.reach.0) as u32)?;
+        let strength: f32 = guns.iter().map(|gun| gun.strength * (gun.reach.0 / main.reach.0).min(1.0)).sum();
+        let nest = Nest { at: main.at, reach: main.reach.cells().min(LONGEST_REACH.cells()) as u16 };
+        Some((nest, (f32::from(PARTS) * strength / PLATOON).ceil().min(255.0) as u16))
+    };
+    squares.into_values().filter_map(nest).collect()
 }
 
-impl<'a> Danger<'a> {
-    /// The groups that matter most to the ground around a point.
-    pub fn around(turn: &'a Turn<'a>, centre: Point) -> Danger<'a> {
-        let mut squares: BTreeMap<(u16, u16, u16), Vec<(Point, f32)>> = BTreeMap::new();
-        for enemy in turn.intel.near(centre, Metres(1.25 * VEHICLE_REACH.0)) {
-            let reach = match enemy.silhouette {
-                Some(Silhouette::Infantry) => INFANTRY_REACH,
-                Some(Silhouette::Tank) => TANK_REACH,
-                _ => VEHICLE_REACH,
-            };
-            let square = (enemy.at.cell().x / SQUARE, enemy.at.cell().y / SQUARE, reach.0 as u16);
-            squares.entry(square).or_default().push((enemy.at, enemy.strength));
-        }
-        let group = |((_, _, reach), members): ((_, _, u16), Vec<(Point, f32)>)| {
-            let reach = Metres(f32::from(reach));
-            // The member nearest the middle, since the middle itself may be in a house or a wood.
-            let middle = centre_of_mass(members.iter().copied())?;
-            let at = members.iter().map(|(at, _)| *at).min_by_key(|at| at.distance(middle).0 as u32)?;
-            Some(Group { at, reach, strength: members.iter().map(|(_, strength)| strength).sum() })
+/// Those not sighted, shared among the places that are not the side's own: in them, or on the way in.
+fn suspected(turn: &Turn) -> Vec<Gun> {
+    let map = &*turn.view.setting.map;
+    let mut places: Vec<&Place> = turn.places.iter().collect();
+    places.retain(|place| turn.holder(place) != Some(turn.side));
+    let each = turn.weights().suspicion * turn.intel.unsighted() / places.len().max(1) as f32;
+    let guns = |place: &&Place| {
+        let (centre, front) = (place.centre(), place.front());
+        let arrived = turn.view.tick.0 as f32 >= place.enemy_seconds || turn.holder(place).is_some();
+        let points: Vec<Point> = if arrived {
+            let ways = [Point::ZERO, front, -front, front.right(), -front.right()];
+            ways.map(|way| step(centre, way, 0.8 * place.radius.0)).into()
+        } else {
+            let way_in = place.approach.iter().skip(2).step_by(2).take(2).map(|cell| cell.centre());
+            way_in.chain([centre]).collect()
         };
-        let mut groups: Vec<Group> = squares.into_iter().filter_map(group).collect();
-        let weight = |group: &Group| group.strength * group.reach.0 / (1500.0 + group.at.distance(centre).0);
-        groups.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        groups.truncate(MOST_GROUPS);
-        let own = turn.view.wrecks.iter().filter(|wreck| wreck.side == turn.side).map(|wreck| wreck.at);
-        let wrecks = own.filter(|at| at.distance(centre) < TANK_REACH).collect();
-        Danger { turn, groups, wrecks }
-    }
-
-    /// Adds the enemy who has not been sighted yet, on his way in to a place.
-    pub fn expecting(mut self, place: &Place) -> Self {
-        let strength = self.turn.intel.unsighted() / (3 * self.turn.view.holders.len().max(1)) as f32;
-        let way_in = place.approach.iter().skip(1).step_by(2).take(2).map(|cell| cell.centre());
-        self.groups.extend(way_in.chain([place.centre()]).map(|at| Group {
-            at,
-            reach: VEHICLE_REACH,
-            strength,
-        }));
-        self
-    }
-
-    pub fn is_none(&self) -> bool {
-        self.groups.is_empty()
-    }
-
-    /// Leaves out those who are at a place.
-    pub fn besides(mut self, place: &Place) -> Self {
-        self.groups.retain(|group| place.outside(group.at).0 > 300.0);
-        self
-    }
-
-    /// The platoons' worth of fire that can reach a point. Fire from far off counts for less.
-    pub fn at(&self, point: Point) -> f32 {
-        self.passing(point, Point::ZERO)
-    }
-
-    /// The same for a platoon that is driving `way`, and shows its thin sides to all who are not ahead.
-    fn passing(&self, point: Point, way: Point) -> f32 {
-        let weights = self.turn.weights();
-        let flank = |from: Point| way != Point::ZERO && (from - point).direction().dot(way) < FRONTAL_ARC;
-        let fire = |group: &Group| {
-            let nearness = 1.0 - group.at.distance(point).0 / group.reach.0;
-            let bears = nearness > 0.0 && in_sight(self.turn.view, group.at, point);
-            let aspect = || if flank(group.at) { weights.flank_fear } else { 1.0 };
-            if bears { group.strength * (0.3 + nearness) * aspect() } else { 0.0 }
-        };
-        let fire = self.groups.iter().map(fire).sum::<f32>() / PLATOON;
-        if fire == 0.0 {
-            return 0.0;
-        }
-        let lost = self.wrecks.iter().filter(|wreck| wreck.distance(point) < KILLING_GROUND).count();
-        fire + weights.wreck_fear * lost.min(4) as f32 / 4.0
-    }
-
-    /// The danger along a route, summed by the kilometre of open ground: slow going counts for more.
-    pub fn on_route(&self, points: &[Point]) -> f32 {
-        const STRIDE: f32 = 4.0;
-        let map = &self.turn.view.setting.map;
-        let open = map.table[Terrain::Open].tracked;
-        let (mut sum, mut next) = (0.0, STRIDE / 2.0);
-        for pair in points.windows(2) {
-            let (length, way) = ((pair[1] - pair[0]).length(), (pair[1] - pair[0]).direction());
-            while next < length {
-                let point = map.clamp(pair[0] + way * next);
-                sum += self.passing(point, way) * open / map.figures(point.cell()).tracked.max(0.15);
-                next += STRIDE;
-            }
-            next -= length;
-        }
-        sum * Metres::from_cells(STRIDE).0 / 1000.0
-    }
-
-    /// The danger along a straight drive, summed by the kilometre.
-    pub fn along(&self, from: Point, to: Point) -> f32 {
-        const SAMPLES: f32 = 10.0;
-        let stride = ((to - from).length() / SAMPLES).max(4.0) as usize;
-        let lane = cells_between(&self.turn.view.setting.map, from, to).step_by(stride);
-        let way = (to - from).direction();
-        lane.map(|cell| self.passing(cell.centre(), way)).sum::<f32>() * Metres::from_cells(stride as f32).0
-            / 1000.0
-    }
-
-    /// The same without the last few lengths, where a platoon comes up to its crest.
-    pub fn short_of(&self, from: Point, to: Point) -> f32 {
-        self.along(from, step(to, (from - to).direction(), from.distance(to).0.min(100.0)))
-    }
-
-    /// The fighting points that bear on the worse of a drive's middle and its end.
-    pub fn worst(&self, from: Point, to: Point) -> f32 {
-        self.at(from.lerp(to, 0.5)).max(self.at(to)) * PLATOON
-    }
-
-    /// The side's obstacle map with these groups and killing grounds as its threats.
-    pub fn chart(&self) -> NavMap {
-        let threat = |group: &Group| Threat {
-            at: group.at.cell(),
-            reach: group.reach,
-            weight: (8.0 * group.strength / PLATOON).clamp(1.0, 8.0) as u8,
-        };
-        let mut chart = self.turn.view.nav.clone();
-        let graves = self.wrecks.iter().map(|at| Threat {
-            at: at.cell(),
-            reach: Metres(2.0 * KILLING_GROUND.0),
-            weight: 8,
-        });
-        chart.set_threats(graves.chain(self.groups.iter().map(threat)).collect());
-        chart
-    }
+        let (towards_us, strength) = (step(centre, -front, 2000.0), each / points.len() as f32);
+        let cells =
+            points.into_iter().filter_map(move |at| best_cell(map, map.clamp(at).cell(), 2, towards_us));
+        cells.map(move |at| Gun { at, reach: LONGEST_REACH, strength })
+    };
+    places.iter().flat_map(guns).filter(|gun| gun.strength > 1.0).collect()
 }

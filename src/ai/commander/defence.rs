@@ -17,6 +17,8 @@ const ROOM_EACH: f32 = 110.0;
 const WELL_INSIDE: f32 = 0.65;
 /// An enemy this near the place's edge is attacking it.
 const CLOSING: Metres = Metres(1000.0);
+/// A platoon this near its edge can help to hold it.
+const IN_SUPPORT: Metres = Metres(2000.0);
 /// The fewest platoons that can spare a reserve.
 const FEWEST_FOR_RESERVE: usize = 4;
 
@@ -67,6 +69,10 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
         inner.occupy(post.at);
         outer.occupy(post.at);
     }
+    // Ground that has just been taken is still under the enemy's guns, so nobody moves about on it.
+    let captured = turn.holder(place) == Some(turn.side)
+        && turn.started_with(place) != Some(turn.side)
+        && operation.handed.is_none();
     let total = strength(platoons.iter().copied());
     let mut waiting: Vec<&Platoon> =
         platoons.iter().copied().filter(|platoon| !operation.posts.contains_key(&platoon.id)).collect();
@@ -81,7 +87,7 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
         };
         let garrison = posted(&|post| place.outside(post.at.centre()).0 <= 0.0);
         let reserve = posted(&|post| post.duty == Duty::Reserve);
-        let firing = turn.as_firing_position(platoon);
+        let firing = turn.as_firing_position(platoon, &outer);
         let forward =
             |spot: &Spot| Metres::from_cells((spot.point() - place.centre()).dot(place.front())).0 / 1000.0;
         let garrisons = garrison == 0.0 || (garrison < weights.garrison * total && !platoon.arm.stands_off());
@@ -89,18 +95,22 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
             && platoon.arm == Arm::Tanks
             && reserve + platoon.strength / 2.0 < weights.reserve * total;
 
-        let (duty, spot, reason) = if platoon.dug_in
-            && place.outside(platoon.at).0 <= CLOSING.0
-            && (garrison > 0.0 || place.outside(platoon.at).0 <= 0.0)
-        {
+        let within = |margin: Metres| place.outside(platoon.at) <= margin;
+        let settled = |margin: Metres| within(if garrison > 0.0 { margin } else { Metres(0.0) });
+        let (duty, spot, reason) = if platoon.dug_in && settled(CLOSING) {
             (Duty::Defend, None, "stays where it has dug in")
+        } else if captured && settled(IN_SUPPORT) {
+            (Duty::Defend, None, "holds the ground that it has reached")
         } else if garrisons && platoon.arm != Arm::Helicopters {
             let spot = inner.take(platoon, &firing);
             spot.inspect(|spot| outer.occupy(spot.at));
             (Duty::Defend, spot.map(|spot| spot.at).or(Some(place.at)), "garrisons the objective")
         } else if in_reserve {
             let behind = step(place.centre(), -place.front(), place.radius.0 + 300.0);
-            let spot = outer.take(platoon, |reading, spot| as_hide(reading, spot, behind));
+            let approach = turn.approach(platoon, outer.centre, outer.radius, weights.wariness);
+            let spot = outer.take(platoon, |reading, spot| {
+                as_hide(reading, spot, behind) - weights.haste * approach.cost(spot.at)
+            });
             (Duty::Reserve, spot.map(|spot| spot.at), "waits in dead ground to block or counter-attack")
         } else {
             let (line, reason) = match platoon.arm.stands_off() {
@@ -146,7 +156,8 @@ fn meet_attack(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
         {
             let mut reading =
                 Reading::new(turn.view, platoon.at.lerp(place.centre(), 0.5), Metres(DEPTH), &aims);
-            if let Some(spot) = reading.take(platoon, turn.as_firing_position(platoon)) {
+            let firing = turn.as_firing_position(platoon, &reading);
+            if let Some(spot) = reading.take(platoon, firing) {
                 *post =
                     Post::new(Duty::SupportByFire, spot.at, attack, "leaves the reserve to block the attack");
             }

@@ -123,8 +123,7 @@ fn line_up(turn: &Turn, operations: &[Operation]) -> Vec<(FormationId, Cell)> {
             let apart = placed.iter().all(|(_, other)| other.distance(cell).cells() > 3.0);
             in_zone(turn, cell) && apart && nav.connected(cell, post.at, mobility)
         };
-        let start = turn.start_towards(platoon.at, post.at.centre()).cell();
-        placed.extend(nav.nearest(start, 10, free).map(|at| (*id, at)));
+        placed.extend(turn.best_start(platoon, post.at, free).map(|at| (*id, at)));
     }
     let ways_in = turn.places.iter().flat_map(|place| [Some(place.at), place.approach.get(2).copied()]);
     let mut watchers: Vec<Point> = ways_in.flatten().map(Cell::centre).collect();

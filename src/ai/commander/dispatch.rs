@@ -16,6 +16,10 @@ const AT_POST: Metres = Metres(200.0);
 /// How long a platoon that has stopped short is left alone, and how often it is sent on again.
 const RETRY_SECONDS: u32 = 90;
 const MOST_TRIES: u8 = 3;
+/// A march is planned again after so long, if so many more points are sighted and its hazard is this high.
+const RETHINK_SECONDS: u32 = 45;
+const NEWS: f32 = 100.0;
+const WORTH_REROUTING: f32 = 0.3;
 
 /// Where a platoon is wanted, and what for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +48,17 @@ struct Sent {
     to: Cell,
     when: Tick,
     tries: u8,
+    /// The enemy points that had been sighted by then.
+    sighted: f32,
+}
+
+impl Sent {
+    /// Whether enemies who were found since it was sent overlook the rest of its way.
+    fn is_spoilt(&self, turn: &Turn, platoon: &Platoon) -> bool {
+        turn.is_on_the_minute()
+            && turn.intel.sighted() > self.sighted + NEWS
+            && marches::hazard_ahead(turn, platoon) > WORTH_REROUTING
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -73,21 +88,23 @@ impl Dispatch {
         let occupied = platoon.firing || platoon.falling_back;
         let tries = match self.sent.get(&platoon.id) {
             Some(sent) if (sent.duty, sent.to) == (post.duty, post.at) => {
-                let stale = turn.view.tick.since(sent.when) >= RETRY_SECONDS;
-                if !stale
-                    || occupied
-                    || platoon.under_fire
-                    || platoon.busy
-                    || !self.is_pursuing(platoon, post)
-                {
-                    return;
+                let waited = turn.view.tick.since(sent.when);
+                let idle = !platoon.busy && !platoon.under_fire && self.is_pursuing(platoon, post);
+                match occupied {
+                    false if idle && waited >= RETRY_SECONDS => sent.tries.saturating_add(1),
+                    false if platoon.busy && waited >= RETHINK_SECONDS && sent.is_spoilt(turn, platoon) => {
+                        sent.tries
+                    }
+                    _ => return,
                 }
-                sent.tries.saturating_add(1)
             }
             Some(_) if occupied && post.duty != Duty::Withdraw => return,
             _ => 1,
         };
-        self.sent.insert(platoon.id, Sent { duty: post.duty, to: post.at, when: turn.view.tick, tries });
+        self.sent.insert(
+            platoon.id,
+            Sent { duty: post.duty, to: post.at, when: turn.view.tick, tries, sighted: turn.intel.sighted() },
+        );
         if let Some(standing) = turn.view.formation(platoon.id).map(|formation| formation.procedures) {
             let procedures = procedures_for(turn, platoon, post.duty, standing);
             if procedures != standing {

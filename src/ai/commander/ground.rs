@@ -5,12 +5,10 @@ use super::force::Platoon;
 use crate::sim::SideView;
 use crate::terrain::{Cell, Class, Map, Metres, Point, Terrain};
 
-const TURRET: Metres = Metres(2.4);
+pub const TURRET: Metres = Metres(2.4);
 const HULL: Metres = Metres(1.0);
 /// How far behind a crest its dead ground should begin.
 const BACKING: Metres = Metres(150.0);
-/// How many of the best spots get a second, dearer look.
-const SHORT_LIST: usize = 30;
 /// The most aims that a reading takes: one bit each in `Spot::sees`.
 pub const MAX_AIMS: usize = 16;
 /// A reading has about this many spots across, whatever its size, which bounds its cost.
@@ -38,6 +36,8 @@ pub struct Spot {
 /// The spots in a circle, and what each sees of some aims.
 pub struct Reading<'a> {
     view: &'a SideView,
+    pub centre: Point,
+    pub radius: Metres,
     aims: Vec<Cell>,
     spots: Vec<Spot>,
 }
@@ -56,7 +56,7 @@ impl<'a> Reading<'a> {
             .filter_map(|offset| map.cell_at(centre + offset));
         let cells = squares.filter_map(|square| best_cell(map, square, (step as u16 / 2).min(2), towards));
         let spots = cells.map(|cell| look_from(view, cell, &aims)).collect();
-        Reading { view, aims, spots }
+        Reading { view, centre, radius, aims, spots }
     }
 
     /// Marks a cell as taken by a platoon.
@@ -97,32 +97,12 @@ impl<'a> Reading<'a> {
 
     /// Takes the free spot with the best score that the platoon can get to.
     pub fn take(&mut self, platoon: &Platoon, score: impl Fn(&Reading, &Spot) -> f32) -> Option<Spot> {
-        self.take_minding(platoon, score, |_| 0.0)
-    }
-
-    /// The same, less a `drawback` that is too dear to work out for more than the best few.
-    pub fn take_minding(
-        &mut self,
-        platoon: &Platoon,
-        score: impl Fn(&Reading, &Spot) -> f32,
-        drawback: impl Fn(Point) -> f32,
-    ) -> Option<Spot> {
         let (nav, mobility) = (&self.view.nav, platoon.mover.mobility);
         let from = nav.nearest_passable(platoon.at.cell(), mobility, 4)?;
         let mut ranked: Vec<(f32, &Spot)> =
             self.spots.iter().map(|spot| (score(self, spot) - 2.0 * spot.crowding, spot)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut best: Option<(f32, Spot)> = None;
-        for (score, spot) in
-            ranked.into_iter().filter(|(_, spot)| nav.connected(from, spot.at, mobility)).take(SHORT_LIST)
-        {
-            if best.is_some_and(|(most, _)| most >= score) {
-                break;
-            }
-            let score = score - drawback(spot.point());
-            best = best.filter(|(most, _)| *most >= score).or(Some((score, *spot)));
-        }
-        let (_, spot) = best?;
+        let spot = *ranked.into_iter().find(|(_, spot)| nav.connected(from, spot.at, mobility))?.1;
         self.occupy(spot.at);
         Some(spot)
     }
@@ -150,7 +130,7 @@ fn shelter(map: &Map, cell: Cell) -> f32 {
 }
 
 /// Of a few cells, the one that a vehicle would choose: sheltered, at an edge that looks out, and high.
-fn best_cell(map: &Map, middle: Cell, reach: u16, towards: Point) -> Option<Cell> {
+pub fn best_cell(map: &Map, middle: Cell, reach: u16, towards: Point) -> Option<Cell> {
     let ahead = (towards - middle.centre()).direction();
     let merit = |cell: Cell| {
         let blind = map.cell_at(cell.centre() + ahead).is_some_and(|next| map.figures(next).height > TURRET);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::force::{Platoon, fighting_worth};
+use super::force::{Platoon, fighting_worth, reach};
 use crate::scenario::{SideId, Tick};
 use crate::sim::{Contact, ContactId, Identity, SideView, Silhouette};
 use crate::terrain::{Metres, Point};
@@ -23,6 +23,8 @@ pub struct Enemy {
     pub at: Point,
     /// Fighting points.
     pub strength: f32,
+    /// How far it can shoot, or is feared to.
+    pub reach: Metres,
     pub silhouette: Option<Silhouette>,
     /// Whether it is known to see through darkness and smoke.
     pub thermal: bool,
@@ -117,6 +119,13 @@ fn sized_up(view: &SideView, contact: &Contact) -> Enemy {
             (fighting_worth(kind), Some(Silhouette::of(kind.class, kind.role)), kind.thermal.is_some())
         }
     };
+    let reach = match contact.identity {
+        Identity::Identified(id) => reach(rules, &rules[id]),
+        Identity::Classified(Silhouette::Infantry) => Metres(1000.0),
+        Identity::Classified(Silhouette::Tank) => Metres(3000.0),
+        // Any other vehicle may carry missiles.
+        _ => Metres(3750.0),
+    };
     let Contact { at, moving, last_seen, in_sight, .. } = *contact;
-    Enemy { at, strength, silhouette, thermal, moving, last_seen, in_sight }
+    Enemy { at, strength, reach, silhouette, thermal, moving, last_seen, in_sight }
 }

@@ -1,6 +1,5 @@
 //! How a platoon gets to its post: the task, the route and the legs.
 
-use super::danger::Danger;
 use super::dispatch::Post;
 use super::force::{Arm, Platoon};
 use super::ground::{across_water, closeness};
@@ -9,13 +8,15 @@ use super::turn::{Turn, step};
 use crate::ai::plan::Duty;
 use crate::nav::PathMode;
 use crate::scenario::{Shape, Task, Tick, Wait, Waypoint};
-use crate::terrain::{Cell, Metres};
+use crate::terrain::{Cell, Metres, Point, nearest_between};
 
 /// Infantry walks a shorter way than this, and mounts for a longer.
 const WALK: Metres = Metres(350.0);
 /// Nobody halts to fire during an assault, so only this last stretch is one.
 const FINAL_RUSH: Metres = Metres(350.0);
-const LONGEST_CHARGE: Metres = Metres(1500.0);
+const LONGEST_CHARGE: Metres = Metres(1800.0);
+/// A covered route leaves this last stretch to the platoon.
+const ARRIVAL: Metres = Metres(60.0);
 
 /// None if the post is not worth the danger on the way to it.
 pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Waypoint>> {
@@ -25,18 +26,16 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let wet = across_water(map, platoon.at, goal);
     let charges = post.duty == Duty::Assault && !wet && platoon.at.distance(goal) < LONGEST_CHARGE;
     let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
-    let way = choose_way(turn, platoon, post, path).unwrap_or_default();
-    if way.danger > turn.weights().boldness && !is_essential(turn, post) {
+    // A way round would bring it in after those with whom it is timed.
+    let direct = post.duty == Duty::Breach || (charges && post.start.is_some());
+    let way = if direct { None } else { choose_way(turn, platoon, post, path) }.unwrap_or_default();
+    if way.hazard > turn.weights().boldness && !is_essential(turn, post) {
         return None;
     }
+
     let task = task(turn, platoon, post);
-    let on_the_way = match task {
-        Task::Move | Task::Scout => task,
-        _ if !way.vias.is_empty() && way.danger < turn.weights().worth_avoiding => Task::Move,
-        _ if way.danger > turn.weights().bounding && has_time_to_bound(turn, platoon, post) => Task::Bound,
-        _ => Task::Advance,
-    };
-    let task = if (task, on_the_way) == (Task::Advance, Task::Bound) { Task::Bound } else { task };
+    // Even on a covered route it is ready to halt and fire: a column that drives on is shot to pieces.
+    let on_the_way = if matches!(task, Task::Move | Task::Scout) { task } else { Task::Advance };
     // Between the points of a covered route, a quicker way would leave the cover.
     let path = if way.vias.is_empty() { path } else { PathMode::Shortest };
     let abreast = matches!(post.duty, Duty::Assault | Duty::Overwatch | Duty::SupportByFire | Duty::Defend);
@@ -47,18 +46,16 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
 
     let mut legs = Vec::new();
     if post.duty == Duty::Withdraw && platoon.under_fire && platoon.arm == Arm::Tanks {
-        legs.push(leg(
-            map.clamp(step(platoon.at, (goal - platoon.at).direction(), 120.0)).cell(),
-            Task::Reverse,
-        ));
+        let back = map.clamp(step(platoon.at, (goal - platoon.at).direction(), 120.0));
+        legs.push(leg(back.cell(), Task::Reverse));
     }
     if platoon.dismounted && here.distance(post.at) > WALK && turn.view.tick > Tick(0) {
         legs.push(leg(here, Task::Mount));
     }
     let last = way.vias.last().map_or(platoon.at, |cell| cell.centre());
-    // Dead ground is narrow, and the wings of a line would stick out of it.
+    // The wings of a line would stick out of the dead ground, and a column would come out of it singly.
     legs.extend(
-        way.vias.into_iter().map(|via| Waypoint { shape: Some(Shape::Column), ..leg(via, on_the_way) }),
+        way.vias.into_iter().map(|via| Waypoint { shape: Some(Shape::Wedge), ..leg(via, on_the_way) }),
     );
     if task == Task::Assault && last.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
         legs.push(leg(step(goal, (last - goal).direction(), FINAL_RUSH.0).cell(), Task::Advance));
@@ -68,10 +65,6 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
         first.wait = post.start.filter(|start| *start > turn.view.tick).map(Wait::Until);
     }
     Some(legs)
-}
-
-fn has_time_to_bound(turn: &Turn, platoon: &Platoon, post: &Post) -> bool {
-    platoon.seconds_to(post.at.centre()) / Task::Bound.pace() < turn.seconds_left() as f32
 }
 
 fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
@@ -96,40 +89,50 @@ fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
 struct Way {
     /// Points along a covered route; none where the plain one will do.
     vias: Vec<Cell>,
-    /// In kilometres under the guns of one platoon.
-    danger: f32,
+    hazard: f32,
 }
 
 /// A covered route is taken if it is clearly safer than the plain one. It is planned here and not left
-/// to the platoon, since the commander remembers enemies that have faded from the map.
+/// to the platoon, which knows nothing of enemies who have faded from the map or are only expected.
 fn choose_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> Option<Way> {
-    const MOST_POINTS: usize = 16;
-    const LEAST_STRIDE: usize = 5;
-    let danger = Danger::around(turn, platoon.at.lerp(post.at.centre(), 0.5));
-    if danger.is_none() || post.duty == Duty::Breach || platoon.at.distance(post.at.centre()) < WALK {
+    /// The most of the time left that one drive may take.
+    const MOST_OF_THE_BATTLE: f32 = 0.7;
+    if platoon.at.distance(post.at.centre()) < WALK {
         return None;
     }
-    let (nav, mobility) = (&turn.view.nav, platoon.mover.mobility);
+    let (nav, mobility, weights) = (&turn.view.nav, platoon.mover.mobility, turn.weights());
     let from = nav.start_for(platoon.at.cell(), mobility);
     let to = nav.nearest_passable(post.at, mobility, 4)?;
     let plain = nav.course(from, to, plain, mobility)?;
-    let direct = Way { vias: Vec::new(), danger: danger.on_route(&plain) };
-    if !turn.doctrine.covered_routes || direct.danger < turn.weights().worth_avoiding {
+    let direct = Way { vias: Vec::new(), hazard: turn.hazard_along(&plain) };
+    if !turn.doctrine.covered_routes || direct.hazard < weights.worth_avoiding {
         return Some(direct);
     }
-    let slowest = turn.weights().detour_time * nav.seconds_along(&plain, &[platoon.mover]);
-    let covered = danger.chart().route(from, to, PathMode::Covered, &[platoon.mover]);
-    let in_time = covered.filter(|route| route.seconds < slowest.min(0.7 * turn.seconds_left() as f32));
-    let detour = in_time.map(|route| {
-        let stride = (route.cells.len() / MOST_POINTS).max(LEAST_STRIDE);
-        let vias = route.cells.iter().copied().step_by(stride).skip(1);
-        let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { Metres(100.0) };
-        Way {
-            vias: vias.take_while(|cell| cell.distance(post.at) > last_stretch).collect(),
-            danger: danger.on_route(&route.points),
-        }
+    let seconds = |line: &[Point]| nav.seconds_along(line, &[platoon.mover]);
+    let slowest =
+        (weights.detour_time * seconds(&plain)).min(MOST_OF_THE_BATTLE * turn.seconds_left() as f32);
+    let room = turn.room_between(from.centre(), to.centre());
+    let covered = turn.wary(mobility, room, weights.detour).course(from, to);
+    let detour = covered.filter(|line| seconds(line) < slowest).map(|line| {
+        let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { ARRIVAL };
+        let vias = corners(&line).skip(1).take_while(|cell| cell.distance(post.at) > last_stretch);
+        Way { vias: vias.collect(), hazard: turn.hazard_along(&line) }
     });
-    detour.filter(|detour| detour.danger < turn.weights().detour_danger * direct.danger).or(Some(direct))
+    detour.filter(|detour| detour.hazard < weights.detour_danger * direct.hazard).or(Some(direct))
+}
+
+/// The fewest of a line's points that keep to it, as far as an order has room for them.
+fn corners(line: &[Point]) -> impl Iterator<Item = Cell> + use<> {
+    const MOST_POINTS: usize = 24;
+    const CLOSE_ENOUGH: Metres = Metres(21.0);
+    let astray = |three: &[Point]| nearest_between(three[0], three[2], three[1]).distance(three[1]);
+    let mut kept = line.to_vec();
+    while let Some((gap, index)) = kept.windows(3).map(astray).zip(1..).min_by(|a, b| a.0.0.total_cmp(&b.0.0))
+        && (gap < CLOSE_ENOUGH || kept.len() > MOST_POINTS)
+    {
+        kept.remove(index);
+    }
+    kept.into_iter().map(Point::cell)
 }
 
 /// Whether the plan fails unless the platoon gets there. Any other move only betters its position.
@@ -139,4 +142,12 @@ fn is_essential(turn: &Turn, post: &Post) -> bool {
     matches!(post.duty, Duty::Assault | Duty::Breach | Duty::Claim | Duty::Withdraw)
         || turn.places.is_empty()
         || turn.places.iter().any(wanted)
+}
+
+/// The hazard on what is left of a platoon's march, from waypoint to waypoint.
+pub fn hazard_ahead(turn: &Turn, platoon: &Platoon) -> f32 {
+    let marches = turn.view.marches.iter();
+    let under_way = marches.filter(|march| march.formation == platoon.id && march.starts.is_none());
+    let ahead = under_way.flat_map(|march| &march.waypoints).map(|waypoint| waypoint.to.centre());
+    turn.hazard_along(&[platoon.at].into_iter().chain(ahead).collect::<Vec<_>>())
 }

@@ -2,9 +2,10 @@
 //!
 //! Each turn it sums up its own *platoons* and its *intel* on the enemy. When the plan is old or has
 //! been proved wrong, a *wargame* shares the fighting platoons among the objectives. Each group then
-//! runs an *operation*, an attack or a defence, which reads the *ground* and gives every platoon a
+//! runs an *operation*, an attack or a defence, which reads the *ground* and its *danger*, and gives every platoon a
 //! *post*. *Dispatch* turns the posts that have changed into orders.
 
+mod approaches;
 mod attachments;
 mod attack;
 mod briefing;
@@ -24,6 +25,7 @@ mod overwatch;
 mod planning;
 mod rear;
 mod scouting;
+mod start_line;
 mod survey;
 mod turn;
 mod wargame;
@@ -36,7 +38,9 @@ use super::doctrine::Doctrine;
 use super::plan::{Goal, Plan};
 use crate::scenario::{Battery, FormationId, Order, SideId, Tick};
 use crate::sim::{BatteryView, SideView};
+use approaches::Studies;
 use attachments::Attachments;
+use danger::Plotter;
 use dispatch::Dispatch;
 use force::Platoon;
 use intel::Intel;
@@ -57,6 +61,8 @@ pub struct Commander {
     attachments: Attachments,
     dispatch: Dispatch,
     plan: Plan,
+    #[serde(skip)]
+    plotter: Plotter,
 }
 
 impl Commander {
@@ -76,6 +82,7 @@ impl Commander {
             attachments: Attachments::default(),
             dispatch: Dispatch::default(),
             plan: Plan::default(),
+            plotter: Plotter::default(),
         }
     }
 
@@ -120,6 +127,7 @@ impl Commander {
         let survey = self.planner.as_mut().and_then(|planner| planner.survey(view, self.side));
         let places = survey.as_ref().map_or(&[][..], |survey| &survey.places);
         let deploying = view.tick == Tick(0) && self.planner.is_some();
+        let studies = Studies::new(std::mem::take(&mut self.plotter));
         let turn = Turn {
             view,
             deploying,
@@ -129,6 +137,7 @@ impl Commander {
             intel: &self.intel,
             places,
             goals: &self.goals,
+            studies: &studies,
         };
 
         planning::follow_goals(&turn, &mut self.operations);
@@ -150,6 +159,7 @@ impl Commander {
         }
         self.plan.intent = briefing::intent(&turn, &self.operations);
         fires::plan(&turn, &batteries, &self.operations, &mut orders);
+        self.plotter = studies.into_plotter();
         orders
     }
 

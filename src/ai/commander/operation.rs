@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::danger::Danger;
 use super::dispatch::{Dispatch, Post};
 use super::force::{Platoon, centre_of_mass, strength};
 use super::survey::Place;
@@ -16,6 +15,9 @@ use crate::terrain::{Metres, Point};
 
 /// An enemy this near a place's edge is defending it.
 pub const OUTSKIRTS: Metres = Metres(300.0);
+/// An attack on a prepared position fires on it from afar for so long at most, if it has so long to spare.
+const LONGEST_PROBE_SECONDS: u32 = 600;
+const TIME_TO_PROBE: f32 = 1200.0;
 /// The longest that an attack waits for stragglers.
 const ASSEMBLY_SECONDS: u32 = 480;
 /// The fire support gets this long, and then until it has had nothing to fire at for a while.
@@ -35,7 +37,7 @@ const HEAD_START_SECONDS: f32 = 120.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
-    /// Stopped short of it, with guns on the enemy's way in.
+    /// Stopped short of it, with guns on its defenders or on the enemy's way in.
     Overwatch,
     /// Moving into positions there, or holding them.
     Defend,
@@ -53,6 +55,8 @@ pub struct Operation {
     pub handed: Option<FormationId>,
     pub members: Vec<FormationId>,
     pub phase: Phase,
+    /// The plan is to watch the place, and not to attack it.
+    pub contains: bool,
     pub since: Tick,
     last_fighting: Tick,
     /// From the place towards where its attack comes from.
@@ -66,6 +70,7 @@ impl Operation {
         Operation {
             place,
             handed: None,
+            contains: false,
             members: Vec::new(),
             phase: Phase::Overwatch,
             since: now,
@@ -96,7 +101,7 @@ impl Operation {
         }
         if let Some(phase) = self.next_phase(turn, dispatch, &platoons, centre) {
             if matches!(self.phase, Phase::Overwatch | Phase::Defend) && phase != Phase::Defend {
-                self.axis = attack::choose_axis(turn, &self.place, centre);
+                self.axis = (centre - self.place.centre()).direction();
             }
             self.enter(phase, turn.view.tick);
         }
@@ -107,6 +112,12 @@ impl Operation {
             Phase::Soften => attack::soften(turn, self, &platoons),
             Phase::Assault => attack::assault(turn, self, &platoons, dispatch),
         }
+    }
+
+    /// Whether it opens the battle against a prepared position, which is first fired on from afar.
+    pub fn probes(&self, turn: &Turn) -> bool {
+        let opening = self.phase == Phase::Overwatch && self.since == Tick(0) && self.handed.is_none();
+        opening && turn.started_with(&self.place) == Some(turn.side.enemy())
     }
 
     /// Goes straight in, ready to fight.
@@ -146,8 +157,12 @@ impl Operation {
         let (ours, theirs, late) =
             (holder == Some(turn.side), holder == Some(turn.side.enemy()), to_spare <= 0.0);
         let (waited, lull) = (now.since(self.since), now.since(self.last_fighting));
-        let if_it_dares = |phase| self.dares(turn, own, centre, to_spare).then_some(phase);
+        let if_it_dares = |phase| self.dares(turn, own, to_spare).then_some(phase);
         match self.phase {
+            Phase::Overwatch if self.probes(turn) => {
+                let done = lull as f32 >= turn.weights().probing || waited >= LONGEST_PROBE_SECONDS;
+                (done || to_spare < TIME_TO_PROBE).then_some(Phase::Assemble)
+            }
             // It has only just begun.
             Phase::Overwatch if self.posts.is_empty() && theirs => Some(Phase::Assemble),
             Phase::Overwatch if self.posts.is_empty() => {
@@ -187,19 +202,18 @@ impl Operation {
 
     /// A side that is winning wants better odds, and one that is losing takes worse as time runs out.
     /// A player's order is obeyed at any odds.
-    fn dares(&self, turn: &Turn, own: f32, from: Point, to_spare: f32) -> bool {
+    fn dares(&self, turn: &Turn, own: f32, to_spare: f32) -> bool {
         let place = &self.place;
-        let flanking = Danger::around(turn, place.centre()).besides(place).worst(from, place.centre());
         let places = turn.view.holders.iter().filter(|holder| **holder != Some(turn.side)).count();
         // The longer that nothing stirs, the less likely it is that the rest of the enemy is there.
         let quiet = turn.view.tick.since(self.last_fighting) as f32 / QUIET_SECONDS;
         let unsighted = turn.intel.unsighted() / places.max(1) as f32 / quiet.max(1.0);
-        let opposition = turn.enemy_at(place, OUTSKIRTS) + flanking + unsighted;
+        let opposition = turn.enemy_at(place, OUTSKIRTS) + unsighted;
         let need = if turn.lead() > 0.0 {
             turn.weights().prudence
         } else {
             (to_spare / TIME_TO_WORRY).clamp(0.0, 1.0)
         };
-        self.handed.is_some() || own >= need * turn.weights().attack_odds * opposition
+        self.handed.is_some() || (!self.contains && own >= need * turn.weights().attack_odds * opposition)
     }
 }

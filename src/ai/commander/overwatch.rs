@@ -1,10 +1,11 @@
 //! The meeting battle: whoever is halted and hull down when the other drives into view wins it. So a
 //! group that cannot be well ahead of the enemy at a place stops short, and covers his way in.
+//! An attack opens in the same way, with its guns on the defenders.
 
-use super::danger::Danger;
+use super::attack::defenders;
 use super::dispatch::Post;
 use super::force::Platoon;
-use super::ground::{MAX_AIMS, Reading, across_water};
+use super::ground::{MAX_AIMS, Reading};
 use super::operation::Operation;
 use super::survey::Place;
 use super::turn::{Turn, step};
@@ -16,29 +17,32 @@ const ROOM: f32 = 1000.0;
 const ROOM_EACH: f32 = 100.0;
 
 pub fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], from: Point) {
+    let probes = operation.probes(turn);
     let Operation { place, posts, .. } = operation;
     if platoons.iter().all(|platoon| posts.contains_key(&platoon.id)) {
         return;
     }
     let (map, weights) = (&*turn.view.setting.map, turn.weights());
     let from = turn.start_towards(from, place.centre());
-    let short = weights.overwatch_distance.min(place.centre().distance(from).0);
+    let short = if probes { weights.probe_distance } else { weights.overwatch_distance };
+    let short = short.min(place.centre().distance(from).0);
     let area = map.clamp(step(place.centre(), (from - place.centre()).direction(), short));
-    let neighbours = neighbours(turn, place);
-    let aims = ways_in(place, &neighbours);
+    let aims = if probes { defenders(turn, place) } else { ways_in(place, &neighbours(turn, place)) };
     let mut reading =
         Reading::new(turn.view, area, Metres(ROOM + ROOM_EACH * (platoons.len() as f32).sqrt()), &aims);
     posts.values().for_each(|post| reading.occupy(post.at));
-    let danger = neighbours.into_iter().fold(Danger::around(turn, area).expecting(place), Danger::expecting);
 
     for platoon in platoons {
         posts.entry(platoon.id).or_insert_with(|| {
-            let spot = reading.take_minding(platoon, turn.as_firing_position(platoon), |at| {
-                let start = turn.start_towards(platoon.at, at);
-                f32::from(across_water(map, start, at)) + weights.wariness * danger.short_of(start, at)
-            });
+            let firing = turn.as_firing_position(platoon, &reading);
+            let spot = reading.take(platoon, firing);
             let watching = spot.and_then(|spot| reading.middle_of_view(&spot)).unwrap_or(place.centre());
-            let reason = format!("waits for the enemy to drive into {}", place.name);
+            let purpose = if probes {
+                "fires from afar on whoever shows in"
+            } else {
+                "waits for the enemy to drive into"
+            };
+            let reason = format!("{purpose} {}", place.name);
             Post::new(Duty::Overwatch, spot.map_or(platoon.at.cell(), |spot| spot.at), watching, reason)
         });
     }

@@ -125,11 +125,12 @@ impl Planner {
         plan.reasons = briefing::reasons(turn, survey, &decision, occasion);
 
         let mut earlier = std::mem::take(operations);
-        for (place, members) in survey.places.iter().zip(decision.groups) {
+        for (index, (place, members)) in survey.places.iter().zip(decision.groups).enumerate() {
             let under_way = earlier.iter().position(|operation| operation.place.objective == place.objective);
             let mut operation = under_way
                 .map_or_else(|| Operation::new(place.clone(), turn.view.tick), |index| earlier.remove(index));
             operation.set_members(members);
+            operation.contains = decision.contained.contains(&index);
             operations.push(operation);
         }
     }

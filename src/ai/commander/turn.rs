@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::approaches::Studies;
 use super::duel::Duel;
 use super::force::{Arm, Platoon, reach};
 use super::ground::{Reading, Spot};
@@ -9,8 +10,8 @@ use super::intel::Intel;
 use super::survey::{Place, nearest_in};
 use crate::ai::doctrine::{Doctrine, Weights};
 use crate::ai::plan::Goal;
-use crate::scenario::{FormationId, SideId, TypeId};
-use crate::sim::SideView;
+use crate::scenario::{Area, FormationId, SideId, TypeId};
+use crate::sim::{SideView, Wreck};
 use crate::terrain::{Metres, Point};
 
 const SETTLING_SECONDS: f32 = 240.0;
@@ -28,6 +29,7 @@ pub struct Turn<'a> {
     pub places: &'a [Place],
     /// The formations that a player has handed over.
     pub goals: &'a BTreeMap<FormationId, Goal>,
+    pub studies: &'a Studies,
 }
 
 impl<'a> Turn<'a> {
@@ -56,6 +58,11 @@ impl<'a> Turn<'a> {
         let group = || self.platoons.iter().filter(|platoon| self.handed_with(platoon) == handed);
         let best = group().map(rank).min();
         group().filter(|platoon| Some(rank(platoon)) == best).collect()
+    }
+
+    /// Whether this is the first turn of a minute, to which routine checks of the danger are left.
+    pub fn is_on_the_minute(&self) -> bool {
+        self.view.tick.0 % 60 < self.doctrine.turn_seconds
     }
 
     pub fn seconds_left(&self) -> u32 {
@@ -122,6 +129,16 @@ impl<'a> Turn<'a> {
         scores[self.side] - scores[self.side.enemy()] - unclaimed - swing
     }
 
+    /// The part of its lead that comes from losses.
+    pub fn lead_in_losses(&self) -> f32 {
+        let worth = |wreck: &Wreck| self.view.setting.rules[wreck.kind].cost as f32;
+        self.view
+            .wrecks
+            .iter()
+            .map(|wreck| if wreck.side == self.side { -worth(wreck) } else { worth(wreck) })
+            .sum()
+    }
+
     /// How far a type can see in this light.
     pub fn sight_range(&self, kind: TypeId) -> Metres {
         let setting = &self.view.setting;
@@ -136,28 +153,42 @@ impl<'a> Turn<'a> {
         Metres(reach(rules, &rules[platoon.lead]).0.min(self.sight_range(platoon.lead).0).max(300.0))
     }
 
+    /// Where it may still set its platoons down.
+    pub fn zones(&self) -> impl Iterator<Item = Area> {
+        self.view
+            .setting
+            .zones
+            .iter()
+            .filter(|zone| self.deploying && zone.side == self.side)
+            .map(|zone| zone.area)
+    }
+
     /// Where a platoon would set out for a point from: during deployment, the nearest of its zones.
     pub fn start_towards(&self, from: Point, to: Point) -> Point {
-        let zones = self.view.setting.zones.iter().filter(|zone| self.deploying && zone.side == self.side);
-        zones
-            .map(|zone| nearest_in(zone.area, to.cell()))
+        self.zones()
+            .map(|zone| nearest_in(zone, to.cell()))
             .min_by_key(|at| at.distance(to).0 as u32)
             .unwrap_or(from)
     }
 
     /// Scores a spot as a platoon's firing position. It has only so many guns however much it sees,
     /// but everyone who sees it can fire back.
-    pub fn as_firing_position(&self, platoon: &Platoon) -> impl Fn(&Reading, &Spot) -> f32 {
+    pub fn as_firing_position(
+        &self,
+        platoon: &Platoon,
+        among: &Reading,
+    ) -> impl Fn(&Reading, &Spot) -> f32 + use<'a> {
         let (weights, duel) = (self.weights(), Duel::of(self, platoon));
+        let (approach, has_infantry) =
+            (self.approach(platoon, among.centre, among.radius, weights.wariness), platoon.has_infantry);
         move |reading, spot| {
-            let shelter =
-                if platoon.has_infantry { (spot.shelter + spot.foot_shelter) / 2.0 } else { spot.shelter };
+            let shelter = if has_infantry { (spot.shelter + spot.foot_shelter) / 2.0 } else { spot.shelter };
             let (dealt, taken) = reading.exchange(spot, &duel);
             weights.field_of_fire * dealt.sqrt() - weights.return_fire * taken
                 + weights.cover * shelter
                 + weights.hull_down * spot.hull_down()
                 + weights.crest * spot.backed()
-                - weights.haste * kilometres(self.start_towards(platoon.at, spot.point()), spot.point())
+                - weights.haste * approach.cost(spot.at)
         }
     }
 

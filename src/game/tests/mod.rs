@@ -62,7 +62,7 @@ fn a_save_after_the_ais_turn_does_not_give_them_a_second() {
 fn the_ais_memory_is_outside_the_hash_and_a_save_knows_the_player() {
     let mut game = until(start(), 30);
     let hash = game.battle().hash();
-    game.set_controller(SideId::Second, Controller::player(SideId::Second, 7));
+    game.set_controller(SideId::Second, Controller::player(SideId::Second));
     let game = reloaded(&game);
     assert_eq!((game.battle().hash(), game.player()), (hash, Some(SideId::Second)));
 }

@@ -12,8 +12,9 @@ use crate::ai::{Goal, Plan};
 use crate::game::Game;
 use crate::gui::board::Log;
 use crate::gui::shelf::Shelf;
+use crate::nav::{Mobility, Mover, PathMode};
 use crate::scenario::{FormationId, Order, SideId, Tick};
-use crate::sim::{Event, Refusal, SideView, Viewer};
+use crate::sim::{Event, Refusal, SideView, Status, Viewer};
 use crate::store::Replay;
 use crate::terrain::{Metres, Point};
 
@@ -40,7 +41,7 @@ pub enum Request {
 }
 
 pub enum News {
-    View(Arc<SideView>, Staff),
+    View(Arc<SideView>, Arc<Staff>),
     /// The log of a loaded battle, up to where it was saved.
     History(Log),
     /// One for each order, after a view that shows it.
@@ -85,6 +86,7 @@ impl Runner {
             autosave: false,
             last_pause: None,
             known: Vec::new(),
+            published: Vec::new(),
             tick_time: Duration::ZERO,
             ordered: None,
             routing: None,
@@ -131,6 +133,8 @@ struct Run {
     last_pause: Option<Tick>,
     /// Where the last view's contacts were.
     known: Vec<Point>,
+    /// Kept until the window lets go of them, so that it is this thread that frees them.
+    published: Vec<(Arc<SideView>, Arc<Staff>)>,
     saved: (Instant, Tick),
     tick_time: Duration,
     /// When the last order to march came, until it is routed.
@@ -171,6 +175,10 @@ impl Run {
 
     fn recall(&mut self) {
         let view = self.publish();
+        if self.viewer != Viewer::Observer {
+            let view = view.clone();
+            std::thread::spawn(move || prepare_routes(&view));
+        }
         if let Some(replay) = self.game.replay().filter(|_| view.tick > Tick(0)) {
             self.post.send(News::History(Log::of(&view, replay.events(self.viewer))));
         }
@@ -247,6 +255,9 @@ impl Run {
             staff.delegated.extend(goals);
         }
         self.known = view.contacts.iter().map(|contact| contact.at).collect();
+        let staff = Arc::new(staff);
+        self.published.retain(|(view, _)| Arc::strong_count(view) > 1);
+        self.published.push((view.clone(), staff.clone()));
         self.post.send(News::View(view.clone(), staff));
         view
     }
@@ -287,6 +298,18 @@ impl Run {
             }
         }
         self.writer.map(JoinHandle::join);
+    }
+}
+
+/// Builds the tables for the side's platoons while the player reads the briefing, so that even a first
+/// order to all of them is routed at once.
+fn prepare_routes(view: &SideView) {
+    for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
+        let afield = platoon.iter().filter(|unit| unit.status == Status::Active);
+        let movers: Vec<Mover> = afield.map(|unit| view.setting.rules[unit.kind].mover()).collect();
+        if !movers.is_empty() {
+            view.nav.grid().prepare(PathMode::Quickest, Mobility::of_group(&movers));
+        }
     }
 }
 

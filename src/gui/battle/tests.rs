@@ -15,7 +15,7 @@ fn game(enemy: &str) -> Game {
     Game::new(
         skirmish(enemy),
         1,
-        [Controller::player(SideId::First, 1), Controller::named("none", SideId::Second, 1).unwrap()],
+        [Controller::player(SideId::First), Controller::named("none", SideId::Second, 1).unwrap()],
     )
 }
 

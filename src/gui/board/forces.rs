@@ -98,7 +98,7 @@ pub fn name_counters(counters: &mut [Counter], lettering: &mut Lettering) {
 fn paint_strength(painter: &Painter, counter: &Counter, share: f32) {
     let top = counter.bounds().bottom() + if counter.symbol.selected { 5.0 } else { 2.5 };
     let bar = Rect::from_min_size(pos2(counter.at.x - counter.width / 2.0, top), vec2(counter.width, 3.0));
-    painter.rect_filled(bar.expand(0.7), 1, theme::INK.gamma_multiply(0.8));
+    painter.rect_filled(bar.expand(0.7), 0, theme::INK.gamma_multiply(0.8));
     painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 0, level_colour(share));
 }
 

@@ -1,11 +1,14 @@
 //! Words on the map. Each takes the first free place of those it is offered, or is left out, and all
 //! are painted last, over the routes.
 
-use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
 
 use crate::gui::mapview::{self, MapCamera};
 use crate::gui::symbols;
 use crate::terrain::Map;
+
+/// The least mean width of a letter, as a share of the font's size.
+const NARROWEST: f32 = 0.4;
 
 pub struct Lettering {
     painter: Painter,
@@ -40,14 +43,18 @@ impl Lettering {
         if text.is_empty() || !sheet.intersects(subject) {
             return None;
         }
-        let size = self.painter.layout_no_wrap(text.into(), font.clone(), colour).size();
-        let beside = |side: &Align2| {
-            Rect::from_center_size(side.pos_in_rect(&subject.expand2(size / 2.0 + vec2(1.0, 0.5))), size)
+        let room = |size: Vec2| {
+            let beside = |side: &Align2| {
+                Rect::from_center_size(side.pos_in_rect(&subject.expand2(size / 2.0 + vec2(1.0, 0.5))), size)
+            };
+            let free = |place: &Rect| {
+                sheet.contains_rect(*place) && !self.taken.iter().any(|other| other.intersects(*place))
+            };
+            sides.iter().map(beside).find(free)
         };
-        let free = |place: &Rect| {
-            sheet.contains_rect(*place) && !self.taken.iter().any(|other| other.intersects(*place))
-        };
-        let place = sides.iter().map(beside).find(free)?;
+        // Setting type is dear, and in a crowd most words have no room even at their narrowest.
+        room(vec2(NARROWEST * text.chars().count() as f32, 1.0) * font.size)?;
+        let place = room(self.painter.layout_no_wrap(text.into(), font.clone(), colour).size())?;
         self.taken.push(place.expand2(vec2(3.0, 0.0)));
         self.words.push((place.min, text.into(), font, colour));
         Some(place)

@@ -47,7 +47,7 @@ fn ahead(line: &[Point], travelled: Metres) -> Vec<Point> {
 /// A line on the screen, without the points that are too close together to see.
 pub fn on_screen(camera: &MapCamera, line: &[Point]) -> Vec<Pos2> {
     let mut points: Vec<Pos2> = line.iter().map(|point| camera.to_screen(*point)).collect();
-    points.dedup_by(|next, kept| next.distance_sq(*kept) < 9.0);
+    points.dedup_by(|next, kept| next.distance_sq(*kept) < 16.0);
     points
 }
 
@@ -146,7 +146,11 @@ pub fn paint_missions(painter: &Painter, camera: &MapCamera, view: &SideView, le
         cross_hair(painter, at, radius, ink);
         let state = match mission.opened {
             true => format!("{} to go", mission.volleys_left),
-            false => format!("in {}", words::duration(mission.next_volley.since(view.tick) as f32)),
+            // In steps, so that the map is not full of flickering figures.
+            false => format!(
+                "in {}",
+                words::duration(mission.next_volley.since(view.tick).next_multiple_of(10) as f32)
+            ),
         };
         let (ring, text) =
             (Rect::from_center_size(at, Vec2::splat(radius * 2.0 + 3.0)), mission.shell.name());

@@ -34,7 +34,7 @@ pub fn launch(scenario: Arc<Scenario>, player: Option<SideId>, difficulty: Optio
     Next::after(move || {
         let seed = scenario.seed;
         let controller = |side: SideId| match (scenario.setting.sides[side].ai.as_str(), difficulty) {
-            _ if player == Some(side) => Ok(Controller::player(side, seed)),
+            _ if player == Some(side) => Ok(Controller::player(side)),
             ("commander", Some(name)) | (name, _) => Controller::named(name, side, seed),
         };
         let controllers = [controller(SideId::First)?, controller(SideId::Second)?];

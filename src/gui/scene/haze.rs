@@ -1,15 +1,16 @@
 //! Soft-edged puffs and streaks, gathered into one mesh.
 
-use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use bevy_egui::egui::epaint::Vertex;
 use bevy_egui::egui::{
     Color32, ColorImage, Id, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2,
 };
 
 use crate::gui::mapview::MapCamera;
+use crate::gui::theme::veil;
 
 /// Pixels along the picture of a puff.
 const SIDE: usize = 64;
+const USUAL_PUFFS: usize = 1000;
 
 pub struct Haze {
     mesh: Mesh,
@@ -19,7 +20,10 @@ pub struct Haze {
 
 impl Haze {
     pub fn new(camera: &MapCamera) -> Haze {
-        Haze { mesh: Mesh::default(), viewport: camera.viewport }
+        let mut mesh = Mesh::default();
+        mesh.reserve_vertices(4 * USUAL_PUFFS);
+        mesh.reserve_triangles(2 * USUAL_PUFFS);
+        Haze { mesh, viewport: camera.viewport }
     }
 
     /// A disc that is thickest in the middle and fades to nothing at `radius`.
@@ -75,13 +79,4 @@ fn puff_picture() -> ColorImage {
         veil(Color32::WHITE, (1.0 - x * x - y * y).max(0.0).powi(2) * 1.25)
     };
     ColorImage::new([SIDE, SIDE], (0..SIDE * SIDE).map(pixel).collect())
-}
-
-/// A colour thinned for Bevy, which blends in linear light. egui's own thinning would turn white smoke grey.
-fn veil(colour: Color32, opacity: f32) -> Color32 {
-    let opacity = opacity.clamp(0.0, 1.0);
-    let [red, green, blue, _] = colour
-        .to_array()
-        .map(|channel| gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(channel) * opacity));
-    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity).round() as u8)
 }

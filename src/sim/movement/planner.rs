@@ -10,8 +10,10 @@ use super::MarchId;
 use crate::scenario::{SideId, Tick, UnitId};
 use crate::terrain::Point;
 
-/// Searches delivered to one side in one tick.
-const PER_TICK: usize = 32;
+/// Searches delivered to one side in one tick: enough for an order to a whole brigade.
+const PER_TICK: usize = 128;
+/// The length of queue from which replanning waits.
+const BUSY: usize = 8;
 
 /// Sizes the pool that searches run on. Only the first call, before any search, counts.
 pub fn set_threads(threads: usize) {
@@ -75,7 +77,7 @@ impl Planner {
 
     /// Replanning waits for this, which keeps it from ever holding up a new order by more than a tick.
     pub fn has_room(&self, side: SideId) -> bool {
-        self.queues[side].len() < PER_TICK / 4
+        self.queues[side].len() < BUSY
     }
 
     pub fn cancel(&mut self, side: SideId, client: Client) {

@@ -23,11 +23,22 @@ impl Viewshed {
             && self.seen.get(usize::from(y) * self.width + usize::from(x)).is_some_and(|seen| *seen)
     }
 
+    /// The first cell and the length of each stretch of a row that is seen.
+    pub fn runs(&self) -> impl Iterator<Item = (Cell, u16)> {
+        self.seen.chunks(self.width).zip(self.corner.y..).flat_map(move |(row, y)| {
+            let mut x = self.corner.x;
+            row.chunk_by(|a, b| a == b).filter_map(move |run| {
+                let (first, length) = (Cell::new(x, y), run.len() as u16);
+                x += length;
+                run[0].then_some((first, length))
+            })
+        })
+    }
+
     /// Row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.seen.chunks(self.width).zip(self.corner.y..).flat_map(move |(row, y)| {
-            row.iter().zip(self.corner.x..).filter(|(seen, _)| **seen).map(move |(_, x)| Cell::new(x, y))
-        })
+        self.runs()
+            .flat_map(|(first, length)| (first.x..first.x + length).map(move |x| Cell::new(x, first.y)))
     }
 }
 

@@ -12,8 +12,8 @@ pub use courses::Scheme;
 pub use model::MAX_PLACES;
 use model::{Board, State, THEM, Team, US};
 
-use super::danger::Danger;
-use super::force::{Platoon, centre_of_mass, strength};
+use super::danger::PLATOON;
+use super::force::{Platoon, centre_of_mass, fighting_worth, strength};
 use super::operation::{Operation, Phase};
 use super::survey::{ENEMY_SPEED, Place, Survey};
 use super::turn::Turn;
@@ -27,7 +27,6 @@ const TEAMS: f32 = 8.0;
 const HORIZON_SECONDS: f32 = 2400.0;
 /// A force this near a place's edge is taken to be in action there.
 const IN_ACTION: Metres = Metres(700.0);
-const MOST_TOLL: f32 = 0.8;
 
 pub struct Decision {
     /// The platoons for each of the survey's places.
@@ -36,6 +35,8 @@ pub struct Decision {
     pub weighed: Vec<(Scheme, f32)>,
     /// The enemy strength that it expects at each place.
     pub expected: Vec<f32>,
+    /// The places that are better watched than attacked.
+    pub contained: Vec<usize>,
 }
 
 /// `seed` varies its misjudgements from battle to battle.
@@ -49,8 +50,20 @@ pub fn decide(
     let depth = turn.doctrine.look_ahead.min(MAX_LOOK_AHEAD);
     let period = (turn.seconds_left() as f32).min(HORIZON_SECONDS) / depth.div_ceil(2).max(1) as f32;
     let weights = temper(turn, !operations.is_empty());
-    let board = Board { survey, weights: &weights, period, tolls: tolls(turn, survey, fighters) };
     let (members, own): (Vec<_>, Vec<_>) = own_teams(turn, survey, operations, fighters).into_iter().unzip();
+    // Objectives lie within range of each other, so a weakly held one may still be dear to get to.
+    let toll =
+        |team: &Team, place| turn.weights().crossfire * PLATOON * turn.hazard_of_entering(team.at, place);
+    let tolls = own.iter().map(|team| survey.places.iter().map(|place| toll(team, place)).collect());
+    let force = turn.view.units.iter().map(|unit| fighting_worth(&turn.view.setting.rules[unit.kind])).sum();
+    let board = Board {
+        survey,
+        weights: &weights,
+        period,
+        lead: turn.lead_in_losses(),
+        force,
+        tolls: tolls.collect(),
+    };
     let mut holders = [None; MAX_PLACES];
     for (holder, place) in holders.iter_mut().zip(&survey.places) {
         *holder = turn.holder(place).map(|side| if side == turn.side { US } else { THEM });
@@ -63,26 +76,39 @@ pub fn decide(
         _ => weigh(turn, &state, depth, !operations.is_empty(), seed),
     };
     let mut groups = vec![Vec::new(); survey.places.len()];
-    for (members, goal) in members.into_iter().zip(weighed[0].0.goals(&state)) {
-        groups[goal].extend(members);
+    let goals = weighed[0].0.goals(&state);
+    for (members, goal) in members.into_iter().zip(&goals) {
+        groups[*goal].extend(members);
     }
     let expected = courses::strengths(&state.teams[THEM])[..survey.places.len()].to_vec();
-    Decision { groups, weighed, expected }
+    let going_in = |place: &Place| {
+        let mut there = operations.iter().filter(|operation| operation.place.at == place.at);
+        there.any(|operation| matches!(operation.phase, Phase::Soften | Phase::Assault))
+    };
+    let optional = |place: &usize| holders[*place] != Some(US) && !going_in(&survey.places[*place]);
+    let contained = match depth > 0 && !operations.is_empty() {
+        true => {
+            better_contained(state.after(&goals), (0..groups.len()).filter(optional).collect(), depth - 1)
+        }
+        false => Vec::new(),
+    };
+    Decision { groups, weighed, expected, contained }
 }
 
-/// Objectives lie within range of each other, so a weakly held one may still be dear to get to.
-fn tolls(turn: &Turn, survey: &Survey, fighters: &[&Platoon]) -> [f32; MAX_PLACES] {
-    let mut tolls = [0.0; MAX_PLACES];
-    let own = strength(fighters.iter().copied()) / survey.places.len().div_ceil(3) as f32;
-    for (toll, place) in tolls.iter_mut().zip(&survey.places) {
-        let nearness = |platoon: &Platoon| 1.0 / (500.0 + platoon.at.distance(place.centre()).0);
-        let pulls = fighters.iter().map(|platoon| (platoon.at, platoon.strength * nearness(platoon)));
-        let Some(from) = centre_of_mass(pulls) else { continue };
-        let danger = Danger::around(turn, place.centre()).besides(place);
-        let crossfire = danger.along(from, place.centre()) + 0.5 * danger.at(place.centre());
-        *toll = (turn.weights().crossfire * crossfire / own).min(MOST_TOLL);
+/// Calls off the attacks on `places`, the worst first, for as long as that does better.
+fn better_contained(mut state: State, mut places: Vec<usize>, depth: u32) -> Vec<usize> {
+    /// Each takes a look-ahead at every place, so only a few are called off in one plan.
+    const MOST: usize = 3;
+    let (mut contained, mut best) = (Vec::new(), minimax::value(&state, depth));
+    while contained.len() < MOST {
+        let values = places.iter().map(|place| (minimax::value(&state.holding_back(*place), depth), *place));
+        let better = values.filter(|(value, _)| *value > best + 1.0).max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((value, place)) = better else { break };
+        (state, best) = (state.holding_back(place), value);
+        places.retain(|other| *other != place);
+        contained.push(place);
     }
-    tolls
+    contained
 }
 
 /// A narrow defeat is still a defeat, so a side that is behind cares more for ground and less for losses.
@@ -117,14 +143,12 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
             }
             _ => 0.0,
         };
-        weighed.push((
-            scheme,
-            minimax::value(&state.after(&goals), depth - 1) + (error + steadiness) * at_stake,
-        ));
+        let value = minimax::value(&state.after(&goals), depth - 1) + error * at_stake;
+        weighed.push((value + steadiness * at_stake, (scheme, value)));
         tried.push(goals);
     }
-    weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
-    weighed
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    weighed.into_iter().map(|(_, course)| course).collect()
 }
 
 /// Neighbouring platoons with the same goal make a team.
@@ -174,8 +198,9 @@ fn own_teams(
             speed,
             goal,
             eta,
-            inside: place.outside(at).0 <= 0.0,
+            inside: place.outside(at).0 <= 0.0 || holding,
             settled,
+            held: false,
         };
         Some((platoons().map(|platoon| platoon.id).collect(), team))
     };
@@ -234,6 +259,7 @@ fn unsighted_team(turn: &Turn, place: &Place, goal: usize, strength: f32) -> Tea
         goal,
         eta,
         inside: true,
+        held: false,
         settled: (-due / model::DIGGING_SECONDS).clamp(0.0, 1.0),
     }
 }

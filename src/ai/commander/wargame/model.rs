@@ -2,7 +2,7 @@
 //!
 //! The sides choose in turn. After each pair of choices a period of the battle is played out.
 
-use super::courses::Scheme;
+use super::courses::{Scheme, strengths};
 use super::minimax::Position;
 use crate::ai::commander::survey::Survey;
 use crate::ai::doctrine::Weights;
@@ -14,6 +14,8 @@ pub const THEM: usize = 1;
 /// The most objectives that the model plays over.
 pub const MAX_PLACES: usize = 32;
 
+/// The most of a team that is lost on the way into a place.
+const MOST_TOLL: f32 = 0.9;
 const STEP_SECONDS: f32 = 150.0;
 pub const DIGGING_SECONDS: f32 = 420.0;
 /// From a change of plan until the team is mounted and moving.
@@ -27,8 +29,12 @@ pub struct Board<'a> {
     pub weights: &'a Weights,
     /// The seconds played after each pair of choices.
     pub period: f32,
-    /// The share of its strength that a team of ours loses on the way into each place, to fire from elsewhere.
-    pub tolls: [f32; MAX_PLACES],
+    /// Our lead in losses so far.
+    pub lead: f32,
+    /// The points that we started with.
+    pub force: f32,
+    /// For each of our teams and each place, the points lost on the way in, by all who go in together.
+    pub tolls: Vec<Vec<f32>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +52,8 @@ pub struct Team {
     pub inside: bool,
     /// 0 on arrival to 1 when dug in.
     pub settled: f32,
+    /// It stays where it is, and does not attack its goal.
+    pub held: bool,
 }
 
 #[derive(Clone)]
@@ -79,6 +87,7 @@ impl State<'_> {
                     goal,
                     eta: lag + self.seconds_to(team, goal),
                     inside: false,
+                    held: false,
                     settled: 0.0,
                     ..*team
                 };
@@ -88,6 +97,13 @@ impl State<'_> {
             next.play_period();
         }
         next.mover = 1 - self.mover;
+        next
+    }
+
+    /// Our teams that are bound for a place stay where they are.
+    pub fn holding_back(&self, place: usize) -> Self {
+        let mut next = self.clone();
+        next.teams[US].iter_mut().for_each(|team| team.held |= team.goal == place);
         next
     }
 
@@ -103,14 +119,15 @@ impl State<'_> {
         let mut present = [[0.0; MAX_PLACES]; 2];
         let share_present = |team: &Team| (1.0 - team.eta / seconds).max(0.0);
         for side in [US, THEM] {
-            for team in &self.teams[side] {
+            for team in self.teams[side].iter().filter(|team| !team.held) {
                 present[side][team.goal] += team.strength * share_present(team);
             }
         }
         let Board { weights, survey, tolls, .. } = self.board;
         let mut inside = [[0.0; MAX_PLACES]; 2];
+        let bound = strengths(&self.teams[US]).map(|strength| strength.max(1.0));
         for side in [US, THEM] {
-            for team in &mut self.teams[side] {
+            for (index, team) in self.teams[side].iter_mut().enumerate().filter(|(_, team)| !team.held) {
                 let (friends, enemies) = (present[side][team.goal], present[1 - side][team.goal]);
                 let share = share_present(team);
                 if share == 0.0 {
@@ -119,9 +136,11 @@ impl State<'_> {
                     continue;
                 }
                 let protection = 1.0 + team.settled * (weights.defender_edge - 1.0);
-                let fire = enemies * weights.lethality * seconds / 60.0;
-                let enters = side == US && self.holders[team.goal] != Some(US) && !team.inside;
-                let toll = if enters { tolls[team.goal] } else { 0.0 };
+                // Numbers beyond the frontage find no target, so mass alone does not make an attack cheap.
+                let fire = enemies.min(weights.frontage * friends) * weights.lethality * seconds / 60.0;
+                let enters = side == US && !team.inside;
+                let toll =
+                    if enters { (tolls[index][team.goal] / bound[team.goal]).min(MOST_TOLL) } else { 0.0 };
                 let loss = team.strength * (toll + share * fire / (protection * friends.max(1.0))).min(1.0);
                 team.strength -= loss;
                 self.lost[side] += loss;
@@ -142,7 +161,8 @@ impl State<'_> {
         }
     }
 
-    /// Our lead in objectives and in losses, as the doctrine weighs them.
+    /// Our lead in objectives and in losses, as the doctrine weighs them. Fighting is left to luck, so much
+    /// of it makes a lead less safe and a deficit less hopeless.
     fn lead(&self) -> f32 {
         let Board { weights, survey, .. } = self.board;
         let held = survey.places.iter().zip(self.holders).map(|(place, holder)| match holder {
@@ -150,7 +170,10 @@ impl State<'_> {
             Some(_) => -place.points,
             None => 0.0,
         });
-        weights.objectives * held.sum::<f32>() + self.lost[THEM] - weights.caution * self.lost[US]
+        let lead = self.board.lead + weights.objectives * held.sum::<f32>() + self.lost[THEM]
+            - weights.caution * self.lost[US];
+        let luck = weights.luck * (self.lost[US] + self.lost[THEM]) / self.board.force.max(1.0);
+        lead / (1.0 + luck * luck).sqrt()
     }
 }
 

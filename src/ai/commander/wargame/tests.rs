@@ -23,13 +23,18 @@ fn posted(survey: &Survey, goal: usize, strength: f32) -> Team {
         eta: 0.0,
         inside: true,
         settled: 1.0,
+        held: false,
     }
+}
+
+fn board<'a>(survey: &'a Survey, weights: &'a Weights, period: f32) -> Board<'a> {
+    Board { survey, weights, period, lead: 0.0, force: 3000.0, tolls: vec![vec![0.0; 3]; 5] }
 }
 
 #[test]
 fn pruning_finds_the_value_that_plain_minimax_does() {
     let (survey, weights) = (survey(), Weights::default());
-    let board = Board { survey: &survey, weights: &weights, period: 600.0, tolls: [0.0; MAX_PLACES] };
+    let board = board(&survey, &weights, 600.0);
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
     for depth in (1..=5).cycle().take(100) {
         let mut team = |_| Team {
@@ -45,7 +50,7 @@ fn pruning_finds_the_value_that_plain_minimax_does() {
 #[test]
 fn looking_ahead_shows_that_an_objective_left_empty_will_be_taken() {
     let (survey, weights) = (survey(), Weights::default());
-    let board = Board { survey: &survey, weights: &weights, period: 2400.0, tolls: [0.0; MAX_PLACES] };
+    let board = board(&survey, &weights, 2400.0);
     let teams = [vec![posted(&survey, 0, 500.0)], vec![posted(&survey, 1, 100.0), posted(&survey, 1, 300.0)]];
     let mut holders = [None; MAX_PLACES];
     (holders[0], holders[1]) = (Some(US), Some(THEM));
@@ -53,4 +58,19 @@ fn looking_ahead_shows_that_an_objective_left_empty_will_be_taken() {
     let grab = state.after(&Scheme::Mass(2).goals(&state));
     assert!(minimax::value(&grab, 0) > 0.0, "with no reply it holds two objectives to one");
     assert!(minimax::value(&grab, 1) < 0.0, "the enemy's best reply takes the one that it left");
+}
+
+#[test]
+fn a_costly_attack_is_called_off_by_a_side_that_is_ahead_and_pressed_by_one_that_is_behind() {
+    let (survey, weights) = (survey(), Weights::default());
+    let contained = |lead| {
+        let board = Board { lead, ..board(&survey, &weights, 2400.0) };
+        let attackers = Team { eta: 200.0, inside: false, settled: 0.0, ..posted(&survey, 1, 1000.0) };
+        let teams = [vec![posted(&survey, 0, 300.0), attackers], vec![posted(&survey, 1, 700.0)]];
+        let mut holders = [None; MAX_PLACES];
+        (holders[0], holders[1]) = (Some(US), Some(THEM));
+        better_contained(State { board: &board, teams, holders, lost: [0.0; 2], mover: THEM }, vec![1], 0)
+    };
+    assert_eq!(contained(1500.0), [1]);
+    assert!(contained(-1500.0).is_empty());
 }

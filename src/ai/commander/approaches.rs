@@ -1,0 +1,153 @@
+//! What it costs to get somewhere, in time and in danger, by the way that makes best use of dead ground.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::danger::{MOST_HAZARD, Plotter};
+use super::force::Platoon;
+use super::survey::Place;
+use super::turn::{Turn, step};
+use crate::nav::{Drives, Mobility, Wary};
+use crate::scenario::Area;
+use crate::terrain::{Cell, Metres, Point};
+
+/// How far to either side of a drive a way round is looked for.
+const LEEWAY: Metres = Metres(900.0);
+/// Platoons this near each other share one study of their drives.
+const TOGETHER: Metres = Metres(360.0);
+/// What a drive costs if there is no way within the leeway, in kilometres of road.
+const OUT_OF_REACH: f32 = 200.0;
+
+/// What a turn has worked out so far. Most turns need none of it.
+pub struct Studies {
+    plotter: RefCell<Plotter>,
+    levels: OnceCell<Arc<Vec<u8>>>,
+    approaches: RefCell<Vec<Study>>,
+}
+
+struct Study {
+    from: Point,
+    /// The ground that it leads to, for whom, and how wary they are.
+    terms: (Area, Mobility, f32),
+    approach: Approach,
+}
+
+impl Studies {
+    pub fn new(plotter: Plotter) -> Studies {
+        Studies { plotter: plotter.into(), levels: OnceCell::new(), approaches: RefCell::default() }
+    }
+
+    pub fn into_plotter(self) -> Plotter {
+        self.plotter.into_inner()
+    }
+}
+
+/// The best drives between somewhere and each cell around it.
+#[derive(Clone)]
+pub struct Approach(Rc<Drives>);
+
+impl Approach {
+    pub fn new(wary: Wary, starts: &[Cell]) -> Approach {
+        Approach(Rc::new(wary.drives(starts)))
+    }
+
+    /// Time and danger together, as kilometres of safe road.
+    pub fn cost(&self, cell: Cell) -> f32 {
+        self.0.to(cell).map_or(OUT_OF_REACH, |cost| cost.0 / 1000.0)
+    }
+}
+
+impl Turn<'_> {
+    fn levels(&self) -> &[u8] {
+        self.studies.levels.get_or_init(|| self.studies.plotter.borrow_mut().plot(self))
+    }
+
+    /// The hazard of driving across one cell.
+    pub fn hazard_at(&self, point: Point) -> f32 {
+        let map = &self.view.setting.map;
+        f32::from(self.levels()[map.index(map.clamp(point).cell())]) * (MOST_HAZARD / 255.0)
+    }
+
+    pub fn hazard_along(&self, line: &[Point]) -> f32 {
+        let stretch = |ends: &[Point]| {
+            let length = (ends[1] - ends[0]).length();
+            let samples = length.ceil().max(1.0);
+            let points = (0..samples as u32).map(|n| ends[0].lerp(ends[1], (n as f32 + 0.5) / samples));
+            points.map(|at| self.hazard_at(at)).sum::<f32>() * length / samples
+        };
+        line.windows(2).map(stretch).sum()
+    }
+
+    /// The hazard of driving straight to the edge of a place.
+    pub fn hazard_of_entering(&self, from: Point, place: &Place) -> f32 {
+        let way = (place.centre() - from).direction();
+        self.hazard_along(&[from, step(from, way, place.outside(from).0.max(0.0))])
+    }
+
+    /// For searches in which the loss of a platoon is worth so many kilometres of road.
+    pub fn wary(&self, mobility: Mobility, room: Area, kilometres: f32) -> Wary<'_> {
+        let wariness = MOST_HAZARD * Metres(1000.0 * kilometres).cells();
+        Wary { nav: &self.view.nav, mobility, room: [room.from, room.to], danger: self.levels(), wariness }
+    }
+
+    /// A platoon's drives to the ground within `radius` of `centre`. During deployment they start from
+    /// any dead ground in which it may be set down.
+    pub fn approach(&self, platoon: &Platoon, centre: Point, radius: Metres, kilometres: f32) -> Approach {
+        let (from, mobility) = (self.start_towards(platoon.at, centre), platoon.mover.mobility);
+        let ground = self.square(centre, Metres(radius.0.max(LEEWAY.0)));
+        let (mut studies, terms) = (self.studies.approaches.borrow_mut(), (ground, mobility, kilometres));
+        let serves = |study: &&Study| study.terms == terms && study.from.distance(from) <= TOGETHER;
+        if let Some(study) = studies.iter().find(serves) {
+            return study.approach.clone();
+        }
+        let room = self.with_leeway(ground, from);
+        let mut starts = vec![self.view.nav.start_for(from.cell(), mobility)];
+        starts.extend(self.zone_cells(room).filter(|cell| self.hazard_at(cell.centre()) == 0.0));
+        let approach = Approach::new(self.wary(mobility, room, kilometres), &starts);
+        studies.push(Study { from, terms, approach: approach.clone() });
+        approach
+    }
+
+    /// The free cell of a deployment zone from which the drive to `goal` is best.
+    pub fn best_start(&self, platoon: &Platoon, goal: Cell, free: impl Fn(Cell) -> bool) -> Option<Cell> {
+        /// Standing in the enemy's view until the march begins is like driving this many cells in it.
+        const STANDING: f32 = 10.0;
+        let nearest = self.start_towards(platoon.at, goal.centre());
+        let room = self.room_between(nearest, goal.centre());
+        let kilometres = if self.doctrine.covered_routes { self.weights().detour } else { 0.0 };
+        let wary = self.wary(platoon.mover.mobility, room, kilometres);
+        let drives = wary.drives(&[wary.nav.start_for(goal, wary.mobility)]);
+        let standing = |cell: Cell| STANDING * 1000.0 * kilometres * self.hazard_at(cell.centre());
+        let mut best: Option<(f32, Cell)> = None;
+        for cell in self.zone_cells(room) {
+            let Some(cost) = drives.to(cell).map(|drive| drive.0 + standing(cell)) else { continue };
+            if best.is_none_or(|(least, _)| cost < least) && free(cell) {
+                best = Some((cost, cell));
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
+    /// The cells of an area on which it may still set its platoons down.
+    fn zone_cells(&self, area: Area) -> impl Iterator<Item = Cell> {
+        self.zones().flat_map(move |zone| area.cells().filter(move |cell| zone.contains(*cell)))
+    }
+
+    /// The ground in which a way between two points is looked for.
+    pub fn room_between(&self, from: Point, to: Point) -> Area {
+        self.with_leeway(self.square(to, LEEWAY), from)
+    }
+
+    /// The ground that holds an area and the drive to it.
+    fn with_leeway(&self, area: Area, from: Point) -> Area {
+        let near = self.square(from, LEEWAY);
+        Area::round([area.from, area.to, near.from, near.to]).unwrap_or(area)
+    }
+
+    /// The part of the map within so far of a point, each way.
+    pub fn square(&self, centre: Point, reach: Metres) -> Area {
+        let corner = |by: f32| self.view.setting.map.clamp(centre + Point::new(by, by)).cell();
+        Area::between(corner(-reach.cells()), corner(reach.cells()))
+    }
+}
