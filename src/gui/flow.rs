@@ -144,6 +144,9 @@ fn follow(
     }
     let Some(next) = flow.next.take() else { return Ok(()) };
     context.request_repaint();
+    if matches!(next, Next::Battle(_)) {
+        theme::cut_letters(context);
+    }
     let (stage, screen) = match next {
         Next::After(work) => {
             flow.preparing.insert(Latest::default()).ask(context, &(), |()| work());

@@ -24,6 +24,7 @@ mod settings;
 mod shelf;
 mod shell;
 mod sound;
+mod stamps;
 mod symbols;
 mod theme;
 mod widgets;

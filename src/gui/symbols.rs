@@ -6,6 +6,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
+use super::stamps::stamp;
 use super::theme;
 use crate::scenario::{Role, SideId, UnitType};
 
@@ -41,31 +42,49 @@ impl Symbol {
     }
 
     pub fn paint(&self, painter: &Painter, at: Pos2, width: f32) {
-        let bounds = self.bounds(at, width);
-        let pen = Stroke::new((width / 21.0).clamp(1.0, 1.6), theme::INK.gamma_multiply(self.opacity));
+        // In steps, so that few stamps serve.
+        let (half_points, twentieths) = ((width * 2.0) as u16, (self.opacity * 20.0) as u8);
+        let (width, opacity) = (f32::from(half_points) / 2.0, f32::from(twentieths) / 20.0);
+        let pen = Stroke::new((width / 21.0).clamp(1.0, 1.6), theme::INK.gamma_multiply(opacity));
+        let role = self.role.map(|role| role as u8);
+        let key = (self.side as u8, role, self.echelon as u8, self.selected, half_points, twentieths);
+        stamp(painter, key, at, || Symbol { opacity, ..*self }.shapes(width, pen));
+        let (letters, size) = match self.role {
+            None => ("?", width * 0.5),
+            Some(Role::Headquarters) => ("HQ", self.loop_size(width) * 1.5),
+            Some(_) => return,
+        };
+        painter.text(at, Align2::CENTER_CENTER, letters, theme::bold(size.round()), pen.color);
+    }
+
+    /// All but its letters, round the origin.
+    fn shapes(&self, width: f32, pen: Stroke) -> Vec<Shape> {
+        let (bounds, mut shapes) = (self.bounds(Pos2::ZERO, width), Vec::new());
         if self.selected {
             let margin = [3.5, 5.0][self.side];
             let edge = Stroke::new(1.0, theme::INK.gamma_multiply(0.5));
-            painter.add(Shape::convex_polygon(self.frame(bounds.expand(margin)), theme::SELECTED, edge));
+            shapes.push(Shape::convex_polygon(self.frame(bounds.expand(margin)), theme::SELECTED, edge));
         }
         let fill = theme::veil(theme::side_colour(self.side), self.opacity);
-        painter.add(Shape::convex_polygon(self.frame(bounds), fill, pen));
+        shapes.push(Shape::convex_polygon(self.frame(bounds), fill, pen));
         let half = bounds.size() * [vec2(0.5, 0.5), vec2(0.28, 0.22)][self.side];
-        let icon = Icon { painter, at, half, pen, loop_size: width * [0.27, 0.24][self.side] };
-        match self.role {
-            Some(role) => icon.paint(role),
-            None => _ = painter.text(at, Align2::CENTER_CENTER, "?", theme::bold(width * 0.5), pen.color),
+        if let Some(role) = self.role {
+            Icon { shapes: &mut shapes, half, pen, loop_size: self.loop_size(width) }.draw(role);
         }
         let above = bounds.center_top() - vec2(0.0, if self.selected { 8.0 } else { 4.5 });
+        let pip = |step: f32| Shape::circle_filled(above + vec2(step, 0.0), 1.9, pen.color);
         match self.echelon {
             Echelon::Unit => {}
-            Echelon::Platoon => {
-                for step in [-5.5, 0.0, 5.5] {
-                    painter.circle_filled(above + vec2(step, 0.0), 1.9, pen.color);
-                }
+            Echelon::Platoon => shapes.extend([-5.5, 0.0, 5.5].map(pip)),
+            Echelon::Company => {
+                shapes.push(Shape::vline(above.x, above.y - 5.0..=above.y + 3.0, (2.4, pen.color)))
             }
-            Echelon::Company => _ = painter.vline(above.x, above.y - 5.0..=above.y + 3.0, (2.4, pen.color)),
         }
+        shapes
+    }
+
+    fn loop_size(&self, width: f32) -> f32 {
+        width * [0.27, 0.24][self.side]
     }
 
     fn frame(&self, area: Rect) -> Vec<Pos2> {
@@ -97,8 +116,7 @@ pub fn role_of<'a>(units: impl IntoIterator<Item = &'a UnitType>) -> Option<Role
 
 /// The drawing inside a frame, in coordinates that run from -1 to 1.
 struct Icon<'a> {
-    painter: &'a Painter,
-    at: Pos2,
+    shapes: &'a mut Vec<Shape>,
     half: Vec2,
     pen: Stroke,
     /// Half the length of the track that stands for armour.
@@ -106,7 +124,7 @@ struct Icon<'a> {
 }
 
 impl Icon<'_> {
-    fn paint(&self, role: Role) {
+    fn draw(&mut self, role: Role) {
         if matches!(role, Role::Tank | Role::Ifv | Role::Carrier) {
             self.track();
         }
@@ -115,7 +133,7 @@ impl Icon<'_> {
             self.line(&[(-1.0, 1.0), (1.0, -1.0)]);
         }
         match role {
-            Role::Tank | Role::Carrier | Role::Rifle => {}
+            Role::Tank | Role::Carrier | Role::Rifle | Role::Headquarters => {}
             Role::Ifv => self.line(&[(-0.78, -1.0), (-0.78, 1.0)]),
             Role::MachineGun => self.dot(0.0, 0.62, 0.2),
             Role::Scout => self.line(&[(-1.0, 1.0), (1.0, -1.0)]),
@@ -142,33 +160,27 @@ impl Icon<'_> {
                 self.line(&[(0.0, 0.0), (-0.65, -0.5), (-0.65, 0.5), (0.0, 0.0)]);
                 self.line(&[(0.0, 0.0), (0.65, -0.5), (0.65, 0.5), (0.0, 0.0)]);
             }
-            Role::Headquarters => {
-                let font = theme::bold((self.loop_size * 1.5).round());
-                self.painter.text(self.at, Align2::CENTER_CENTER, "HQ", font, self.pen.color);
-            }
         }
     }
 
-    fn line(&self, points: &[(f32, f32)]) {
-        let place = |(x, y): (f32, f32)| self.at + vec2(x, y) * self.half;
-        for pair in points.windows(2) {
-            self.painter.line_segment([place(pair[0]), place(pair[1])], self.pen);
-        }
+    fn line(&mut self, points: &[(f32, f32)]) {
+        let place = |(x, y): (f32, f32)| (vec2(x, y) * self.half).to_pos2();
+        let segment = |pair: &[(f32, f32)]| Shape::line_segment([place(pair[0]), place(pair[1])], self.pen);
+        self.shapes.extend(points.windows(2).map(segment));
     }
 
-    fn dot(&self, x: f32, y: f32, radius: f32) {
-        self.painter.circle_filled(self.at + vec2(x, y) * self.half, radius * self.half.y, self.pen.color);
+    fn dot(&mut self, x: f32, y: f32, radius: f32) {
+        let at = (vec2(x, y) * self.half).to_pos2();
+        self.shapes.push(Shape::circle_filled(at, radius * self.half.y, self.pen.color));
     }
 
-    fn track(&self) {
+    fn track(&mut self) {
         let radius = self.loop_size * 0.5;
         let end = |side: f32| {
-            (0..=4).map(move |step| {
-                self.at
-                    + (vec2(radius, 0.0) + Vec2::angled(step as f32 * PI / 4.0 - FRAC_PI_2) * radius) * side
-            })
+            let round = move |step: u8| Vec2::angled(f32::from(step) * PI / 4.0 - FRAC_PI_2) * radius;
+            (0..=4).map(move |step| ((vec2(radius, 0.0) + round(step)) * side).to_pos2())
         };
-        self.painter.add(Shape::closed_line(end(1.0).chain(end(-1.0)).collect(), self.pen));
+        self.shapes.push(Shape::closed_line(end(1.0).chain(end(-1.0)).collect(), self.pen));
     }
 }
 

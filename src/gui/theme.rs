@@ -63,6 +63,15 @@ pub fn veil(colour: Color32, opacity: f32) -> Color32 {
     Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity + 0.5) as u8)
 }
 
+/// Cuts the common letters now, or a panel's first appearance would make its frame late.
+pub fn cut_letters(context: &egui::Context) {
+    // A letter is cut anew for each fraction of a pixel at which it starts.
+    let letters = ('a'..='z').chain('A'..='Z').chain('0'..='9');
+    let text: String = letters.flat_map(|letter| [letter; 5]).collect();
+    let fonts = [11.5, 12.0, 12.5, 13.0, 13.5].map(font).into_iter().chain([10.5, 11.5, 12.5].map(bold));
+    context.fonts_mut(|cutter| fonts.for_each(|font| _ = cutter.layout_no_wrap(text.clone(), font, TEXT)));
+}
+
 pub fn font(size: f32) -> FontId {
     FontId::proportional(size)
 }

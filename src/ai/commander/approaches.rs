@@ -24,6 +24,8 @@ pub struct Studies {
     plotter: RefCell<Plotter>,
     levels: OnceCell<Arc<Vec<u8>>>,
     approaches: RefCell<Vec<Study>>,
+    /// The covered routes found so far, and who can take each.
+    pub routes: RefCell<Vec<(Mobility, Vec<Point>)>>,
 }
 
 struct Study {
@@ -35,7 +37,12 @@ struct Study {
 
 impl Studies {
     pub fn new(plotter: Plotter) -> Studies {
-        Studies { plotter: plotter.into(), levels: OnceCell::new(), approaches: RefCell::default() }
+        Studies {
+            plotter: plotter.into(),
+            levels: OnceCell::new(),
+            approaches: RefCell::default(),
+            routes: RefCell::default(),
+        }
     }
 
     pub fn into_plotter(self) -> Plotter {

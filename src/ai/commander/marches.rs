@@ -5,10 +5,11 @@ use super::force::{Arm, Platoon};
 use super::ground::{across_water, closeness};
 use super::survey::Place;
 use super::turn::{Turn, step};
+use super::ways;
 use crate::ai::plan::Duty;
 use crate::nav::PathMode;
 use crate::scenario::{Shape, Task, Tick, Wait, Waypoint};
-use crate::terrain::{Cell, Metres, Point, nearest_between};
+use crate::terrain::{Cell, Metres};
 
 /// Infantry walks a shorter way than this, and mounts for a longer.
 const WALK: Metres = Metres(350.0);
@@ -28,7 +29,9 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
     // A way round would bring it in after those with whom it is timed.
     let direct = post.duty == Duty::Breach || (charges && post.start.is_some());
-    let way = if direct { None } else { choose_way(turn, platoon, post, path) }.unwrap_or_default();
+    let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { ARRIVAL };
+    let way =
+        if direct { None } else { ways::choose(turn, platoon, post.at, last_stretch) }.unwrap_or_default();
     if way.hazard > turn.weights().boldness && !is_essential(turn, post) {
         return None;
     }
@@ -82,57 +85,6 @@ fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
         Duty::Assault | Duty::Assemble | Duty::Reserve | Duty::Claim => Task::Advance,
         Duty::Breach => Task::Breach,
     }
-}
-
-/// The way that a platoon is to take.
-#[derive(Default)]
-struct Way {
-    /// Points along a covered route; none where the plain one will do.
-    vias: Vec<Cell>,
-    hazard: f32,
-}
-
-/// A covered route is taken if it is clearly safer than the plain one. It is planned here and not left
-/// to the platoon, which knows nothing of enemies who have faded from the map or are only expected.
-fn choose_way(turn: &Turn, platoon: &Platoon, post: &Post, plain: PathMode) -> Option<Way> {
-    /// The most of the time left that one drive may take.
-    const MOST_OF_THE_BATTLE: f32 = 0.7;
-    if platoon.at.distance(post.at.centre()) < WALK {
-        return None;
-    }
-    let (nav, mobility, weights) = (&turn.view.nav, platoon.mover.mobility, turn.weights());
-    let from = nav.start_for(platoon.at.cell(), mobility);
-    let to = nav.nearest_passable(post.at, mobility, 4)?;
-    let plain = nav.course(from, to, plain, mobility)?;
-    let direct = Way { vias: Vec::new(), hazard: turn.hazard_along(&plain) };
-    if !turn.doctrine.covered_routes || direct.hazard < weights.worth_avoiding {
-        return Some(direct);
-    }
-    let seconds = |line: &[Point]| nav.seconds_along(line, &[platoon.mover]);
-    let slowest =
-        (weights.detour_time * seconds(&plain)).min(MOST_OF_THE_BATTLE * turn.seconds_left() as f32);
-    let room = turn.room_between(from.centre(), to.centre());
-    let covered = turn.wary(mobility, room, weights.detour).course(from, to);
-    let detour = covered.filter(|line| seconds(line) < slowest).map(|line| {
-        let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { ARRIVAL };
-        let vias = corners(&line).skip(1).take_while(|cell| cell.distance(post.at) > last_stretch);
-        Way { vias: vias.collect(), hazard: turn.hazard_along(&line) }
-    });
-    detour.filter(|detour| detour.hazard < weights.detour_danger * direct.hazard).or(Some(direct))
-}
-
-/// The fewest of a line's points that keep to it, as far as an order has room for them.
-fn corners(line: &[Point]) -> impl Iterator<Item = Cell> + use<> {
-    const MOST_POINTS: usize = 24;
-    const CLOSE_ENOUGH: Metres = Metres(21.0);
-    let astray = |three: &[Point]| nearest_between(three[0], three[2], three[1]).distance(three[1]);
-    let mut kept = line.to_vec();
-    while let Some((gap, index)) = kept.windows(3).map(astray).zip(1..).min_by(|a, b| a.0.0.total_cmp(&b.0.0))
-        && (gap < CLOSE_ENOUGH || kept.len() > MOST_POINTS)
-    {
-        kept.remove(index);
-    }
-    kept.into_iter().map(Point::cell)
 }
 
 /// Whether the plan fails unless the platoon gets there. Any other move only betters its position.

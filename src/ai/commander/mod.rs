@@ -29,6 +29,7 @@ mod start_line;
 mod survey;
 mod turn;
 mod wargame;
+mod ways;
 
 use std::collections::BTreeMap;
 

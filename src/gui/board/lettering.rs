@@ -43,17 +43,21 @@ impl Lettering {
         if text.is_empty() || !sheet.intersects(subject) {
             return None;
         }
+        // No letter is wider than the font's size, so nothing further off can be in the way.
+        let length = text.chars().count() as f32;
+        let reach = subject.expand2(vec2(length + 1.0, 2.0) * font.size);
+        let near: Vec<Rect> = self.taken.iter().copied().filter(|other| other.intersects(reach)).collect();
         let room = |size: Vec2| {
             let beside = |side: &Align2| {
                 Rect::from_center_size(side.pos_in_rect(&subject.expand2(size / 2.0 + vec2(1.0, 0.5))), size)
             };
             let free = |place: &Rect| {
-                sheet.contains_rect(*place) && !self.taken.iter().any(|other| other.intersects(*place))
+                sheet.contains_rect(*place) && !near.iter().any(|other| other.intersects(*place))
             };
             sides.iter().map(beside).find(free)
         };
         // Setting type is dear, and in a crowd most words have no room even at their narrowest.
-        room(vec2(NARROWEST * text.chars().count() as f32, 1.0) * font.size)?;
+        room(vec2(NARROWEST * length, 1.0) * font.size)?;
         let place = room(self.painter.layout_no_wrap(text.into(), font.clone(), colour).size())?;
         self.taken.push(place.expand2(vec2(3.0, 0.0)));
         self.words.push((place.min, text.into(), font, colour));

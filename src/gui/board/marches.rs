@@ -31,6 +31,18 @@ pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(V
     march.waypoints.iter().enumerate().map(leg).collect()
 }
 
+/// All its legs as one line.
+fn whole_way(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<Point> {
+    match &march.legs[..] {
+        [first, rest @ ..] if march.legs.len() == march.waypoints.len() => {
+            let mut line = ahead(first, march.travelled);
+            rest.iter().for_each(|leg| line.extend_from_slice(leg));
+            line
+        }
+        _ => legs(view, march, sketch).into_iter().flat_map(|(leg, _)| leg).collect(),
+    }
+}
+
 /// What is left of a line after `travelled`.
 fn ahead(line: &[Point], travelled: Metres) -> Vec<Point> {
     let mut behind = travelled.cells();
@@ -72,9 +84,7 @@ pub fn paint<'a>(
     for march in &board.view.marches {
         if !detailed.iter().any(|other| std::ptr::eq(*other, march)) {
             let ink = Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6));
-            for (leg, _) in legs(&board.view, march, sketch(march)) {
-                painter.line(on_screen(camera, &leg), ink);
-            }
+            painter.line(on_screen(camera, &whole_way(&board.view, march, sketch(march))), ink);
         }
     }
     for march in detailed {

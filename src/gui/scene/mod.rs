@@ -80,9 +80,11 @@ impl Effects {
         }
         scars.paint(painter);
         obstacles::paint(painter, camera, &view.marks);
+        let mut crosses = Haze::new(camera);
         for wreck in view.wrecks.iter() {
-            models::paint_wreck(painter, camera, &view.setting.rules[wreck.kind], wreck);
+            models::paint_wreck(painter, &mut crosses, camera, &view.setting.rules[wreck.kind], wreck);
         }
+        crosses.paint(painter);
     }
 
     /// What is in the air over the units: flares, fires, shots, bursts and smoke.

@@ -6,7 +6,8 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
-use super::{luck, obstacles, seed_of};
+use super::haze::Haze;
+use super::{luck, seed_of};
 use crate::gui::mapview::MapCamera;
 use crate::gui::theme;
 use crate::scenario::{Role, SideId, UnitType};
@@ -47,19 +48,18 @@ pub fn paint_unit(
     }
 }
 
-pub fn paint_wreck(painter: &Painter, camera: &MapCamera, kind: &UnitType, wreck: &Wreck) {
+/// From afar it is only a cross, added to `marks`.
+pub fn paint_wreck(painter: &Painter, marks: &mut Haze, camera: &MapCamera, kind: &UnitType, wreck: &Wreck) {
     let at = camera.to_screen(wreck.at);
     if !camera.viewport.expand(60.0).contains(at) {
         return;
     }
     if camera.pixels_per_cell < WRECK_MODELS || kind.on_foot() || kind.flies() {
         let reach = (2.0 + camera.pixels_per_cell * 0.2).min(if kind.on_foot() { 3.0 } else { 5.0 });
-        obstacles::cross(
-            painter,
-            at,
-            reach,
-            Stroke::new(1.7, theme::side_ink(wreck.side).lerp_to_gamma(theme::INK, 0.45)),
-        );
+        let ink = theme::side_ink(wreck.side).lerp_to_gamma(theme::INK, 0.45);
+        for arm in [vec2(reach, reach), vec2(reach, -reach)] {
+            marks.streak([at - arm, at + arm], [0.9; 2], ink, [1.0; 2]);
+        }
     } else {
         let askew = wreck.heading.turned(140.0 * (luck(seed_of(wreck.at), 0) - 0.5));
         let model = Model::new(painter, camera, kind, wreck.at, wreck.heading, Color32::from_rgb(70, 62, 56));

@@ -111,7 +111,7 @@ fn rubble(painter: &Painter, at: Pos2, radius: f32, ground: Color32, seed: u32) 
     }
 }
 
-pub fn cross(painter: &Painter, at: Pos2, reach: f32, stroke: Stroke) {
+fn cross(painter: &Painter, at: Pos2, reach: f32, stroke: Stroke) {
     for arm in [vec2(reach, reach), vec2(reach, -reach)] {
         painter.line_segment([at - arm, at + arm], stroke);
     }
