@@ -85,6 +85,11 @@ impl Situation {
     pub fn platoons_of(&self, company: FormationId) -> impl Iterator<Item = &FormationView> {
         self.formations.iter().filter(move |formation| formation.parent == Some(company))
     }
+
+    /// The last march that this body was given. An order still on its way is the newer one.
+    pub fn latest_march(&self, who: &Recipient) -> Option<&MarchView> {
+        self.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -94,7 +94,7 @@ impl Desk {
             Order::Halt { who } if who == body => Some(Chain::default()),
             _ => None,
         });
-        let march = view.marches.iter().filter(|march| march.who == *body).max_by_key(|march| march.starts);
+        let march = view.latest_march(body);
         let known = || march.map(|march| Chain { waypoints: march.waypoints.clone(), patrol: march.patrol });
         sent.or_else(known).unwrap_or_default()
     }

@@ -172,7 +172,7 @@ fn route_card(
 
 /// When the last order starts or ends, or how long a new one would take to arrive.
 fn timing(ui: &mut Ui, view: &SideView, who: &Recipient, delay: u32) {
-    let march = view.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts);
+    let march = view.latest_march(who);
     let (text, colour) = match march.map(|march| (march, march.starts.filter(|starts| *starts > view.tick))) {
         Some((_, Some(starts))) => {
             (format!("Starts in {} s (command delay)", starts.since(view.tick)), theme::WARNING)

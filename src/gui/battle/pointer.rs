@@ -194,8 +194,7 @@ impl Pointer<'_> {
     /// The waypoint whose route passes under `at`.
     fn leg_at(&self, board: &Board, at: Pos2) -> Option<Focus> {
         let [who] = &board.selection.0[..] else { return None };
-        let march =
-            board.view.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts)?;
+        let march = board.view.latest_march(who)?;
         let near = |pair: &[Pos2]| {
             let way = pair[1] - pair[0];
             let share = ((at - pair[0]).dot(way) / way.length_sq()).clamp(0.0, 1.0);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::TURN_SECONDS;
 use crate::lab::names::Names;
 use crate::scenario::{Recipient, Setting, SideId, UnitType};
-use crate::sim::{BatteryView, Contact, FormationView, MarchView, Situation, UnitView, Wreck};
+use crate::sim::{BatteryView, Contact, FormationView, Situation, UnitView, Wreck};
 
 /// Raise it when a bot written for the last one could go wrong. Added fields need not.
 const PROTOCOL: u32 = 1;
@@ -83,9 +83,7 @@ fn unit(unit: &UnitView) -> Value {
 }
 
 fn formation(formation: &FormationView, now: &Situation) -> Value {
-    let is_ours = |march: &&MarchView| march.who == Recipient::Formation(formation.id);
-    // An order still on its way is the newer one.
-    let march = now.marches.iter().filter(is_ours).max_by_key(|march| march.starts);
+    let march = now.latest_march(&Recipient::Formation(formation.id));
     let waypoints = list(march.iter().flat_map(|march| &march.waypoints), |waypoint| json!(waypoint.to));
     json!({ "formation": formation.id, "parent": formation.parent, "delay": formation.delay, "waypoints": waypoints })
 }
