@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
 use super::outputs;
 use crate::picture::Canvas;
@@ -37,8 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                     writeln!(io::stderr(), "{warnings}\n").ok();
                 }
                 if let Some(path) = &args.picture {
-                    scenario::write_atomically(path, &Canvas::of_scenario(&scenario).png())
-                        .with_context(|| format!("cannot write {}", path.display()))?;
+                    outputs::write(path, &Canvas::of_scenario(&scenario).png())?;
                 }
                 // A reader that has gone must not turn a failed check into a passed one.
                 writeln!(out, "{}: ok, {}", warnings.file, facts(&scenario)).ok();

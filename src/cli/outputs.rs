@@ -1,8 +1,10 @@
-//! Checks on the files that a command is to write, made before it does its work.
+//! The files that a command writes, and the checks on them that come before its work.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+
+use crate::scenario::write_atomically;
 
 /// Each output must be in a folder that exists, and be neither an input nor another output.
 pub fn check<'a>(
@@ -21,6 +23,11 @@ pub fn check<'a>(
         taken.push(output);
     }
     Ok(())
+}
+
+/// Replaces the file whole, or leaves it as it was.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn same_file(a: &Path, b: &Path) -> bool {

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::outputs;
 use crate::lab::Report;
-use crate::scenario::write_atomically;
 use crate::store::read_results;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    super::outputs::check(&args.html, args.files.iter().map(PathBuf::as_path))?;
+    outputs::check(&args.html, args.files.iter().map(PathBuf::as_path))?;
     let mut results = Vec::new();
     for file in &args.files {
         let (rows, unfinished) = read_results(file)?;
@@ -37,8 +37,7 @@ pub fn run(args: Args) -> Result<()> {
         eprintln!("note: rows left out because they repeat a battle: {repeats}");
     }
     if let Some(path) = &args.html {
-        write_atomically(path, report.html().as_bytes())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        outputs::write(path, report.html().as_bytes())?;
     }
     let text = if args.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
     Ok(io::stdout().write_all(text.as_bytes())?)

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use image::ExtendedColorType;
 
 use super::outputs;
@@ -41,7 +41,7 @@ pub fn run(Args { file, from, eye, target, mask }: Args) -> Result<()> {
     let pixels: Vec<u8> =
         map.cells().map(|cell| if sight.clear(from, eye, cell, target) { 255 } else { 0 }).collect();
     let png = encode_png(&pixels, map.width().into(), map.height().into(), ExtendedColorType::L8);
-    scenario::write_atomically(&mask, &png).with_context(|| format!("cannot write {}", mask.display()))?;
+    outputs::write(&mask, &png)?;
     let seen = pixels.iter().filter(|pixel| **pixel > 0).count();
     Ok(writeln!(io::stdout(), "{seen} of {} cells are seen from {from}", pixels.len())?)
 }

@@ -103,8 +103,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     if let Some(path) = &args.picture {
-        let png = picture::draw(&nav, mover.mobility, &answers);
-        scenario::write_atomically(path, &png).with_context(|| format!("cannot write {}", path.display()))?;
+        outputs::write(path, &picture::draw(&nav, mover.mobility, &answers))?;
     }
     let text = match &answers[..] {
         [one] if args.queries.is_none() && args.json => serde_json::to_string(one)?,
