@@ -13,7 +13,7 @@ use crate::gui::mapview::MapCamera;
 use crate::gui::words::{Named, named};
 use crate::gui::{theme, widgets};
 use crate::sim::{SideView, Viewer};
-use crate::terrain::{Class, Point};
+use crate::terrain::Class;
 
 /// Seconds of real time between new pictures of what changes with the battle.
 const REFRESH: f64 = 0.8;
@@ -95,9 +95,7 @@ impl Overlays {
             None
         };
         if let Some(layer) = layer {
-            let corner = Point::new(layer.size_vec2().x, layer.size_vec2().y);
-            let area = Rect::from_min_max(camera.to_screen(Point::ZERO), camera.to_screen(corner));
-            painter.image(layer.id(), area, theme::WHOLE_TEXTURE, Color32::WHITE);
+            tints::paint(painter, camera, layer);
         }
     }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bevy_egui::egui::{Color32, ColorImage};
+use bevy_egui::egui::{Color32, ColorImage, Painter, Rect, TextureHandle};
 
-use crate::gui::theme::veil;
+use crate::gui::mapview::MapCamera;
+use crate::gui::theme::{WHOLE_TEXTURE, veil};
 use crate::nav::{Mark, Mobility, Mover, PathMode};
 use crate::sim::{SideView, Status};
-use crate::terrain::{Cell, Map, Metres, Viewshed};
+use crate::terrain::{Cell, Map, Metres, Point, Viewshed};
 
 /// The top of a vehicle: what the sight overlay and the fog look for.
 pub const TARGET: Metres = Metres(2.3);
@@ -58,6 +59,13 @@ pub fn ramp(stops: &[Color32], share: f32) -> Color32 {
 
 pub fn whole(map: &Map, colour: impl FnMut(Cell) -> Color32) -> ColorImage {
     ColorImage::new([map.width(), map.height()].map(usize::from), map.cells().map(colour).collect())
+}
+
+/// Lays a tint over the map, a pixel to a cell.
+pub fn paint(painter: &Painter, camera: &MapCamera, tint: &TextureHandle) {
+    let corner = Point::new(tint.size_vec2().x, tint.size_vec2().y);
+    let area = Rect::from_min_max(camera.to_screen(Point::ZERO), camera.to_screen(corner));
+    painter.image(tint.id(), area, WHOLE_TEXTURE, Color32::WHITE);
 }
 
 pub fn overlay(view: &SideView, subject: &Subject) -> ColorImage {

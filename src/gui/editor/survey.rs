@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, RichText, TextureHandle, TextureOptions, Ui};
+use bevy_egui::egui::{Color32, Painter, Pos2, RichText, TextureHandle, TextureOptions, Ui};
 
 use super::tools::{Palette, Tool};
 use crate::gui::board::{marches, sight_line, tints};
@@ -12,7 +12,7 @@ use crate::gui::words::{self, Named};
 use crate::gui::{symbols, theme};
 use crate::nav::{Mover, NavMap, PathMode, Route};
 use crate::scenario::{Setting, Weather};
-use crate::terrain::{Cell, Point};
+use crate::terrain::Cell;
 
 #[derive(Default)]
 pub struct Survey {
@@ -104,9 +104,7 @@ impl Survey {
             context.load_texture("sight", shade, TextureOptions::LINEAR)
         });
         if let Some((_, shade)) = self.shade.last() {
-            let corner = Point::new(shade.size_vec2().x, shade.size_vec2().y);
-            let area = Rect::from_min_max(camera.to_screen(Point::ZERO), camera.to_screen(corner));
-            painter.image(shade.id(), area, theme::WHOLE_TEXTURE, Color32::WHITE);
+            tints::paint(painter, camera, shade);
         }
     }
 
