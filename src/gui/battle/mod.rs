@@ -1,5 +1,6 @@
 //! The battle screen. It holds its side's view and sends requests; the game itself is the runner's.
 
+mod assistant_panel;
 mod deployment_panel;
 mod desk;
 mod dialogs;

@@ -2,10 +2,8 @@
 
 use bevy_egui::egui::{self, Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use super::desk::{Desk, Focus, Tool};
+use super::desk::{Desk, Focus};
 use super::previews::Previews;
-use super::runner::Request;
-use crate::ai::Goal;
 use crate::gui::board::selection::Selection;
 use crate::gui::keys::{Action, Keys};
 use crate::gui::theme;
@@ -213,32 +211,4 @@ fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait
         Choice::new(["− 1 min", &time, "+ 1 min"][(tick.cmp(&until) as i32 + 1) as usize], false)
     };
     clicked.or(widgets::choices(ui, 3, &steps, describe).map(|tick| Some(Wait::Until(tick))))
-}
-
-/// The page for handing the selection to the assistant.
-pub fn delegation(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk) {
-    widgets::section(ui, "Hand over to the AI");
-    let handed: Vec<_> = selection.0.iter().filter_map(|who| desk.delegation(view, who)).collect();
-    if let Some((_, goal)) = handed.first() {
-        let verb = if matches!(goal, Goal::Take(_)) { "taking" } else { "holding" };
-        let place = words::whereabouts(&view.setting, goal.place().centre());
-        ui.label(theme::dim(format!("The AI is {verb} the ground {place}.")).color(theme::WARNING));
-    }
-    if handed.is_empty() {
-        ui.label(theme::dim("Give it a goal, and the AI commands it for you, knowing only what you know."));
-    }
-    let describe = |tool| match tool {
-        Tool::Take => Choice::new("Take…", desk.tool == tool)
-            .hint("Click a place: the AI plans and leads the attack on it."),
-        Tool::Hold => Choice::new("Hold…", desk.tool == tool).hint("Click a place: the AI defends it."),
-        _ => Choice::new("Take back", false)
-            .enabled(!handed.is_empty())
-            .hint("Any order of yours takes it back too."),
-    };
-    if let Some(tool) = widgets::choices(ui, 3, &[Tool::Take, Tool::Hold, Tool::Command], describe) {
-        desk.tool = tool;
-        if tool == Tool::Command {
-            desk.outbox.extend(handed.iter().map(|(formation, _)| Request::Delegate(*formation, None)));
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::desk::Tool;
-use super::{BattleScreen, deployment_panel, orders_panel, procedures_panel, support_panel};
+use super::{BattleScreen, assistant_panel, deployment_panel, orders_panel, procedures_panel, support_panel};
 use crate::ai::Plan;
 use crate::gui::board::{RIGHT_WIDTH, details, minimap};
 use crate::gui::keys::Keys;
@@ -77,7 +77,7 @@ impl BattleScreen {
                     orders_panel::show(ui, view, selection, desk, &self.previews, keys);
                 }
                 Page::Assistant => {
-                    orders_panel::delegation(ui, view, selection, desk);
+                    assistant_panel::show(ui, view, selection, desk);
                     self.duties(ui);
                 }
                 Page::Procedures => procedures_panel::show(ui, view, selection, desk),
