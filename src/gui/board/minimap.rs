@@ -29,10 +29,9 @@ pub fn show(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera) {
     let context = ui.ctx().clone();
     board.minimap.picture.ask(ui.ctx(), &(), move |()| {
         let canvas = Canvas::of_map(&map, PIXELS / cells.max_elem());
-        let size = [canvas.width() as usize, canvas.height() as usize];
         context.load_texture(
             "minimap",
-            ColorImage::from_rgba_unmultiplied(size, canvas.rgba()),
+            ColorImage::from_rgba_unmultiplied(canvas.size(), canvas.rgba()),
             TextureOptions::LINEAR,
         )
     });

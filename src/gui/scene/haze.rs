@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 };
 
 use crate::gui::mapview::MapCamera;
-use crate::gui::theme::veil;
+use crate::gui::theme::{WHOLE_TEXTURE, veil};
 
 /// Pixels along the picture of a puff.
 const SIDE: usize = 64;
@@ -29,10 +29,9 @@ impl Haze {
     /// A disc that is thickest in the middle and fades to nothing at `radius`.
     pub fn puff(&mut self, at: Pos2, radius: f32, colour: Color32, opacity: f32) {
         if opacity > 0.01 && radius > 0.7 && self.viewport.expand(radius).contains(at) {
-            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             self.mesh.add_rect_with_uv(
                 Rect::from_center_size(at, Vec2::splat(2.0 * radius)),
-                whole,
+                WHOLE_TEXTURE,
                 veil(colour, opacity),
             );
         }
