@@ -55,8 +55,11 @@ fn show_row(ui: &mut Ui, board: &mut Board, camera: &mut MapCamera, formation: &
     let (area, standing) = (response.rect, board.standing(formation.id));
     let icon = pos2(area.left() + if formation.parent.is_some() { 21.0 } else { 12.0 }, area.center().y);
     let count = format!("{}/{}", standing.alive, standing.total);
-    let state = if is_company || standing.alive == 0 { count } else { format!("{count} {}", standing.doing) };
-    let state = if standing.alive == 0 { standing.doing.into() } else { state };
+    let state = match standing.alive {
+        0 => standing.doing.to_owned(),
+        _ if is_company => count,
+        _ => format!("{count} {}", standing.doing),
+    };
     let colour = if is_company && standing.colour == theme::TEXT { theme::DIM } else { standing.colour };
     let right = area.right_center() - vec2(6.0, 0.0);
     let state = ui.painter().text(right, Align2::RIGHT_CENTER, state, theme::font(11.5), colour);
