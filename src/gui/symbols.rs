@@ -97,7 +97,7 @@ impl Symbol {
     }
 }
 
-/// The role that stands for a group: that of its dearest unit, or carriers if it is infantry in carriers.
+/// The role that stands for a group: the one with the most points, or carriers if it is infantry in carriers.
 pub fn role_of<'a>(units: impl IntoIterator<Item = &'a UnitType>) -> Option<Role> {
     let mut points: Vec<(Role, u32)> = Vec::new();
     for unit in units {

@@ -42,7 +42,7 @@ pub enum Subject {
     Search(Leg),
 }
 
-/// A route to be looked for, in any mode or in this one.
+/// A route to be looked for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leg {
     pub from: Cell,
