@@ -72,7 +72,7 @@ impl Nearby {
     }
 }
 
-/// Written out by hand, because a chain of adaptors was a twentieth of a whole battle's time.
+/// Written out by hand, because a chain of adaptors would take a twentieth of a whole battle's time.
 struct Within<'a> {
     units: &'a [(UnitId, Presence)],
     /// The bounds of the strips still to come, and what is left of this one.

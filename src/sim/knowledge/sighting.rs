@@ -110,7 +110,7 @@ impl Lookout {
     #[inline]
     fn chance_of_finding(&self, target: &Presence) -> Option<(f32, f32)> {
         let (by_eye, thermal) = self.reaches(target, target.reported);
-        // A division here was a fiftieth of a battle's time.
+        // It multiplies, because a division would take a fiftieth of a battle's time.
         let (step, reach) = (target.at - self.at, by_eye.max(thermal).max(POINT_BLANK) * (1.0 / CELL_METRES));
         if step.dot(step) > reach * reach {
             return None;

@@ -196,7 +196,7 @@ pub enum Motive {
     Withdrawal,
 }
 
-/// Takes the recipient's units out of their marches and sets them on a new one, which it returns.
+/// Takes the recipient's units out of their marches and sets them on a new one.
 pub fn begin(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, motive: Motive) {
     let mut units = field.stage().addressees(&who);
     units.retain(|unit| {

@@ -19,7 +19,7 @@ const OFF_MAP_DELAY: f32 = 120.0;
 const AIR_DELAY: f32 = 240.0;
 /// A call this close to a registered target is quick and accurate from the first volley.
 const REGISTERED: Metres = Metres(200.0);
-/// The scatter of a first volley off the map alone, with a spotter, and at best.
+/// The scatter of a volley that nobody observes, of the first that someone does, and at best.
 const BLIND_SCATTER: f32 = 260.0;
 const SPOTTED_SCATTER: f32 = 170.0;
 const BEST_SCATTER: f32 = 90.0;
