@@ -38,13 +38,11 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    /// Says whether that was news.
-    pub fn chart_mark(&mut self, cell: Cell, mark: Mark, present: bool) -> bool {
-        let changed = self.chart.set(cell, mark, present);
-        if changed && present {
+    /// A mark that is news makes the side's marches check their routes.
+    pub fn chart_mark(&mut self, cell: Cell, mark: Mark, present: bool) {
+        if self.chart.set(cell, mark, present) && present {
             self.closed.push(cell);
         }
-        changed
     }
 }
 
