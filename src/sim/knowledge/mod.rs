@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use contacts::{Track, closed_by, follow_contacts, forget, threats};
 pub use discovery::{News, discover, reveal};
-pub use sighting::{look, look_round, sees, signature, witness};
+pub use sighting::{look, look_round, sees, sees_from_afar, signature, witness};
 
 use super::ground::Chart;
 use super::stage::Stage;

@@ -218,6 +218,11 @@ pub fn sees(field: &Field, observer: UnitId, target: UnitId) -> bool {
         && Lookout::of(field, observer).keeps(field, &presence).is_some()
 }
 
+/// Whether any unit of `side` sees something that shows from afar even in the dark, such as a burst.
+pub fn sees_from_afar(field: &Field, side: SideId, at: Point, height: Metres) -> bool {
+    witness(field, side, at, height, Metres(4500.0), true).is_some()
+}
+
 /// A unit of `side` within `range` that can see something `height` high at `at`, as light, weather
 /// and smoke allow. What glows is seen in the dark.
 pub fn witness(

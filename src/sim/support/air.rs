@@ -30,10 +30,7 @@ pub fn strike(field: &mut Field, flight: &mut Guns, mission: Mission, dice: &mut
     }
     flight.guns -= shot_down;
     let event = Event::AirStrike { side: flight.side, at: point, shot_down };
-    if harried
-        || knowledge::witness(field, flight.side.enemy(), point, Metres(150.0), Metres(4500.0), true)
-            .is_some()
-    {
+    if harried || knowledge::sees_from_afar(field, flight.side.enemy(), point, Metres(150.0)) {
         field.log.tell(flight.side.enemy(), event.clone());
     }
     field.log.report(flight.side, event);

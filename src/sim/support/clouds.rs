@@ -64,7 +64,7 @@ pub fn raise(field: &mut Field, by: SideId, kind: CloudKind, at: Point, radius: 
 
 fn is_seen(field: &Field, side: SideId, cloud: &Cloud) -> bool {
     let height = Metres(if cloud.kind == CloudKind::Flare { 300.0 } else { 20.0 });
-    knowledge::witness(field, side, cloud.at, height, Metres(4500.0), true).is_some()
+    knowledge::sees_from_afar(field, side, cloud.at, height)
 }
 
 /// A vehicle's grenades throw a screen between it and the danger.

@@ -208,7 +208,7 @@ fn volley(field: &mut Field, guns: &mut Guns, mut mission: Mission) -> Option<Mi
     if firers.is_empty() {
         return Some(Mission { next_volley: now + 5, ..mission });
     }
-    if knowledge::witness(field, guns.side, target, Metres(10.0), Metres(4500.0), true).is_some() {
+    if knowledge::sees_from_afar(field, guns.side, target, Metres(10.0)) {
         mission.scatter = Metres((mission.scatter.0 * 0.7).clamp(BEST_SCATTER, SPOTTED_SCATTER));
     }
     if !std::mem::replace(&mut mission.opened, true) {

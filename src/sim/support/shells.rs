@@ -60,7 +60,7 @@ fn announce(field: &mut Field, round: &Round, weapon: &Weapon) {
     let burst = Event::Burst { at: round.at, shell: round.shell, radius: weapon.blast };
     let enemy = round.side.enemy();
     let heard = field.nearby.within(enemy, round.at, Metres(600.0)).next().is_some();
-    if heard || knowledge::witness(field, enemy, round.at, Metres(15.0), Metres(4500.0), true).is_some() {
+    if heard || knowledge::sees_from_afar(field, enemy, round.at, Metres(15.0)) {
         field.log.tell(enemy, burst.clone());
     }
     field.log.report(round.side, burst);
