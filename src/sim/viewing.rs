@@ -183,7 +183,7 @@ impl Battle {
             combat::is_hull_down(
                 stage.setting().sight(),
                 track.contact.at,
-                Metres(2.3),
+                combat::ENEMY_EYE,
                 unit.body.at,
                 stage.kind(tag.id),
             )

@@ -10,6 +10,8 @@ const WEAK_SPOTS: f32 = 0.12;
 const WEAK_ARMOUR: f32 = 0.55;
 /// Angle and luck make any other plate worth up to this share more or less.
 const PLATE_SPREAD: f32 = 0.25;
+/// The height from which an enemy is taken to look, when judging what the ground hides from him.
+pub const ENEMY_EYE: Metres = Metres(2.3);
 
 pub fn skill(training: Training) -> f32 {
     match training {

@@ -1,5 +1,6 @@
 //! Reading the ground close by: where to fight from, and where to hide.
 
+use super::odds::{ENEMY_EYE, is_hull_down};
 use crate::scenario::UnitId;
 use crate::sim::field::Field;
 use crate::sim::movement::{self, Errand};
@@ -78,9 +79,8 @@ fn fighting_value(field: &Field, id: UnitId, cell: Cell, facing: Bearing) -> f32
         let enemy = stage
             .map()
             .clamp(cell.centre() + facing.turned(*turn).direction() * Metres(range * share).cells());
-        let eye = Metres(2.3);
-        match sight.clear(cell, kind.height, enemy.cell(), eye) {
-            true if super::is_hull_down(sight, enemy, eye, cell.centre(), kind) => 1.7,
+        match sight.clear(cell, kind.height, enemy.cell(), ENEMY_EYE) {
+            true if is_hull_down(sight, enemy, ENEMY_EYE, cell.centre(), kind) => 1.7,
             true => 1.0,
             false => 0.0,
         }
@@ -103,7 +103,7 @@ pub fn refuge(field: &Field, id: UnitId, bearing: Bearing, distance: Metres) -> 
     let dry = |place: Point| kind.flies() || map.terrain(place.cell()) != Terrain::Water;
     let scored = places.filter(|(place, _)| dry(*place) && nav.line_clear(at, *place, kind.mobility())).map(
         |(place, share)| {
-            let hidden = !stage.setting().sight().clear(danger, Metres(2.3), place.cell(), kind.height);
+            let hidden = !stage.setting().sight().clear(danger, ENEMY_EYE, place.cell(), kind.height);
             (f32::from(u8::from(hidden)) + map.figures(place.cell()).concealment * 0.5 + share * 0.3, place)
         },
     );
