@@ -71,6 +71,11 @@ impl Condition {
         self.suppression > 0.7
     }
 
+    /// Not disarmed, routing or pinned.
+    pub fn can_serve_weapons(&self) -> bool {
+        !self.disarmed && !self.routing && !self.is_pinned()
+    }
+
     /// The fire that it has been under in the last `seconds`.
     pub fn under_fire(&self, now: Tick, seconds: u32) -> Option<Incoming> {
         self.shot_at.filter(|incoming| now.since(incoming.tick) <= seconds)

@@ -62,10 +62,7 @@ pub fn strike(field: &mut Field, flight: &mut Guns, mission: Mission, dice: &mut
 fn defend(field: &mut Field, id: UnitId, point: Point) -> Option<bool> {
     let (stage, now) = (field.stage(), field.now());
     let unit = field.units.get(id);
-    let able = unit.body.is_active()
-        && !unit.condition.disarmed
-        && !unit.condition.routing
-        && !unit.condition.is_pinned();
+    let able = unit.body.is_active() && unit.condition.can_serve_weapons();
     if stage.kind(id).role != Role::AirDefence || !able || field.procedures(id).fire == FireDiscipline::Hold {
         return None;
     }

@@ -248,8 +248,7 @@ fn volley(field: &mut Field, guns: &mut Guns, mut mission: Mission) -> Option<Mi
 fn can_lay(field: &Field, id: UnitId) -> bool {
     let unit = field.units.get(id);
     let loaded = field.stage().indirect_mounting(id).is_some_and(|mounting| unit.arms.rounds[mounting] > 0);
-    let calm = !unit.condition.routing && !unit.condition.is_pinned() && !unit.condition.disarmed;
-    loaded && calm && unit.body.is_active() && !unit.body.is_moving()
+    loaded && unit.condition.can_serve_weapons() && unit.body.is_active() && !unit.body.is_moving()
 }
 
 /// Takes a round from a gun that can lay, and says where it stands.
