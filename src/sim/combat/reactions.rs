@@ -48,8 +48,7 @@ fn look_after_itself(field: &mut Field, id: UnitId, incoming: Incoming) {
     }
     unit.condition.reacts_at = now + REACTS_EVERY;
     let (body, free) = (*unit.body, unit.drive.march.is_none() && unit.drive.errand.is_none());
-    if helpless && unit.arms.smoke > 0 {
-        unit.arms.smoke -= 1;
+    if helpless {
         support::pop_smoke(field, id, incoming.from);
     }
     if !free || body.dug_in > 0.3 {
@@ -97,9 +96,7 @@ fn withdraw(field: &mut Field, platoon: FormationId, danger: Bearing) {
     waypoint.facing = Some(danger);
     field.command.platoon_mut(platoon).withdrawn = true;
     for id in stage.units_of(platoon) {
-        let unit = field.units.get_mut(id);
-        if unit.body.is_active() && unit.arms.smoke > 0 {
-            unit.arms.smoke -= 1;
+        if field.units.body(id).is_active() {
             support::pop_smoke(field, id, danger);
         }
     }

@@ -67,8 +67,13 @@ fn is_seen(field: &Field, side: SideId, cloud: &Cloud) -> bool {
     knowledge::sees_from_afar(field, side, cloud.at, height)
 }
 
-/// A vehicle's grenades throw a screen between it and the danger.
+/// A vehicle's grenades throw a screen between it and the danger, if it has a salvo left.
 pub fn pop_smoke(field: &mut Field, unit: UnitId, danger: Bearing) {
+    let arms = field.units.get_mut(unit).arms;
+    if arms.smoke == 0 {
+        return;
+    }
+    arms.smoke -= 1;
     let at = field.units.body(unit).at + danger.direction() * Metres(40.0).cells();
     raise(field, field.stage().tag(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
 }
