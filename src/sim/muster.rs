@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::unit::{Arms, Body, Condition, Eyes, Unit};
 use super::{Event, Status, command, ground, transport};
 use crate::nav::{Mobility, NavMap};
-use crate::scenario::{Arrival, FormationId, Order, Recipient, Tick, UnitId};
+use crate::scenario::{Arrival, FormationId, Recipient, Tick, UnitId};
 use crate::terrain::{Bearing, Cell, Point, Terrain};
 
 /// A unit at full strength, not yet on the map.
@@ -106,12 +106,7 @@ fn bring_on(field: &mut Field, formations: &[FormationId]) {
         }
         if !formation.orders.is_empty() {
             let (who, waypoints) = (Recipient::Formation(id), formation.orders.clone());
-            let order = if formation.patrol {
-                Order::Patrol { who, waypoints }
-            } else {
-                Order::Move { who, waypoints }
-            };
-            command::send_at_once(field, formation.side, order);
+            command::send_at_once(field, formation.side, who, waypoints, formation.patrol);
         }
     }
 }

@@ -97,12 +97,9 @@ pub fn accept(field: &mut Field, side: SideId, order: Order) -> Result<(), Refus
 }
 
 /// For a scenario's written orders, which were given before the battle.
-pub fn send_at_once(field: &mut Field, side: SideId, order: Order) {
-    let patrol = matches!(order, Order::Patrol { .. });
-    if let Order::Move { who, waypoints } | Order::Patrol { who, waypoints } = order {
-        let due = field.now();
-        field.command.dispatches.push(Dispatch { side, who, waypoints, patrol, due });
-    }
+pub fn send_at_once(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, patrol: bool) {
+    let due = field.now();
+    field.command.dispatches.push(Dispatch { side, who, waypoints, patrol, due });
 }
 
 fn send(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, patrol: bool) {
