@@ -44,9 +44,7 @@ impl Footing {
         let (mut best, leash) = (from, gap(from) + 6.0);
         let (mut seen, mut open) = (BTreeSet::from([from]), VecDeque::from([from]));
         while let Some(cell) = open.pop_front().filter(|_| best != wanted && seen.len() < 4000) {
-            for next in
-                [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter_map(|(x, y)| map.offset(cell, x, y))
-            {
+            for next in map.beside(cell) {
                 if self.bears(map, next) && gap(next) <= leash && seen.insert(next) {
                     // Steps that close in are tried first, which is all it takes in the open.
                     if gap(next) < gap(cell) {

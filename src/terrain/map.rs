@@ -114,6 +114,12 @@ impl Map {
         Some(Cell::new(x, y)).filter(|cell| self.contains(*cell))
     }
 
+    /// The cells that share an edge with this one.
+    pub fn beside(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let steps = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+        steps.into_iter().filter_map(move |(east, south)| self.offset(cell, east, south))
+    }
+
     /// Where a cell is in row-by-row arrays.
     pub fn index(&self, cell: Cell) -> usize {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)

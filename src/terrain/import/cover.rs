@@ -1,7 +1,7 @@
 //! What covers the ground: woods, fields, marsh, water, buildings and rock.
 
 use super::osm::{Area, Features, Kind};
-use super::ways::{beside, clip, flood};
+use super::ways::{clip, flood};
 use crate::terrain::{CELL_METRES, Cell, Map, Point, Terrain, cells_along, scatter, share};
 
 /// The share of a cell under roofs from which it counts as buildings: one small house.
@@ -120,7 +120,7 @@ pub fn bare_steep_ground(map: &mut Map) {
     for cell in map.cells() {
         let metres = |other: Cell| (map.elevation(other).0 - map.elevation(cell).0).abs();
         // On a slope two neighbours rise and two fall, so half their sum of squares is the gradient's.
-        let grade = (beside(map, cell).map(|other| metres(other) * metres(other)).sum::<f32>() / 2.0).sqrt()
+        let grade = (map.beside(cell).map(|other| metres(other) * metres(other)).sum::<f32>() / 2.0).sqrt()
             / CELL_METRES;
         match map.terrain(cell) {
             Terrain::Open | Terrain::Rocks if grade >= SHEER => map.set_terrain(cell, Terrain::Impassable),

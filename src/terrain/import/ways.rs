@@ -86,7 +86,7 @@ fn river_bed(map: &Map, course: &[Cell], spans: &[bool]) -> Vec<Cell> {
     while let Some((Reverse(spent), cell, from)) = queue.pop() {
         if let std::collections::btree_map::Entry::Vacant(entry) = reached_from.entry(cell) {
             entry.insert(from);
-            let onward = beside(map, cell).filter(|next| valley.contains(next));
+            let onward = map.beside(cell).filter(|next| valley.contains(next));
             queue.extend(onward.map(|next| (Reverse(spent + cost(next)), next, Some(cell))));
         }
     }
@@ -106,20 +106,13 @@ fn lower_fords(map: &mut Map, fords: &[Cell], spans: &[bool]) {
     }
 }
 
-/// The cells that share an edge with this one.
-pub fn beside(map: &Map, cell: Cell) -> impl Iterator<Item = Cell> {
-    [(1, 0), (0, 1), (-1, 0), (0, -1)]
-        .into_iter()
-        .filter_map(move |(east, south)| map.offset(cell, east, south))
-}
-
 /// The unvisited cells that join `start` by their edges, which are then visited.
 pub fn flood(map: &Map, start: Cell, unvisited: &mut [bool]) -> Vec<Cell> {
     let (mut cells, mut waiting) = (Vec::new(), vec![start]);
     while let Some(cell) = waiting.pop() {
         if std::mem::take(&mut unvisited[map.index(cell)]) {
             cells.push(cell);
-            waiting.extend(beside(map, cell));
+            waiting.extend(map.beside(cell));
         }
     }
     cells
