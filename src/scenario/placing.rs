@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::{Rules, Shape, TypeId};
-use crate::nav::{Mobility, Mover};
+use crate::nav::Mobility;
 use crate::terrain::{Bearing, Cell, Map, Metres, Point, Terrain};
 
 /// Between the platoons of a company.
@@ -30,8 +30,7 @@ pub struct Footing(Mobility);
 
 impl Footing {
     pub fn of(rules: &Rules, units: &[TypeId]) -> Footing {
-        let movers: Vec<Mover> = units.iter().map(|unit| rules[*unit].mover()).collect();
-        Footing(Mobility::of_group(&movers))
+        Footing(rules.mobility_of(units))
     }
 
     pub fn bears(self, map: &Map, cell: Cell) -> bool {

@@ -294,6 +294,12 @@ impl Rules {
         units.filter_map(|id| self.type_id(id)).map(|id| &self[id])
     }
 
+    /// What a group of these types is held to.
+    pub(super) fn mobility_of(&self, units: &[TypeId]) -> Mobility {
+        let movers: Vec<Mover> = units.iter().map(|unit| self[*unit].mover()).collect();
+        Mobility::of_group(&movers)
+    }
+
     /// The points of all the units in a platoon or company.
     pub fn cost(&self, template: &Template) -> u32 {
         self.units_of(template).map(|unit| unit.cost).sum()

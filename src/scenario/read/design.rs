@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::report::{At, Report, each};
-use crate::nav::{Mobility, Mover, NavMap};
+use crate::nav::{Mobility, NavMap};
 use crate::scenario::*;
 use crate::terrain::Cell;
 
@@ -17,10 +17,11 @@ pub fn review(report: &mut Report, file: &ScenarioFile, scenario: &Scenario, ori
     }
     let ground = NavMap::new(scenario.setting.nav_grid().clone());
     let platoon = |(id, formation): (u16, &Formation)| {
-        let movers: Vec<Mover> =
-            formation.units.iter().map(|unit| scenario.setting.rules[*unit].mover()).collect();
-        let mobility = Mobility::of_group(&movers);
-        let start = ground.nearest_passable(formation.at, mobility, NEARBY).filter(|_| !movers.is_empty())?;
+        if formation.units.is_empty() {
+            return None;
+        }
+        let mobility = scenario.setting.rules.mobility_of(&formation.units);
+        let start = ground.nearest_passable(formation.at, mobility, NEARBY)?;
         Some(Platoon {
             id: FormationId(id),
             company: formation.parent,
