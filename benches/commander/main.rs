@@ -71,6 +71,8 @@ struct Fought {
     margin: f32,
     units: u32,
     lost: u32,
+    /// The share of the tried side's units.
+    own_losses: f32,
     stuck: usize,
 }
 
@@ -190,6 +192,7 @@ fn fight(
         margin: margin(battle, side),
         units: tallies.iter().map(|tally| tally.units).sum(),
         lost: tallies.iter().map(|tally| tally.lost).sum(),
+        own_losses: tallies[side].lost as f32 / tallies[side].units as f32,
         stuck: stuck.units().len(),
     }
 }
@@ -225,8 +228,6 @@ fn compare(tried: &[&Fought], control: &[&Fought]) {
         format!("{mean:+.1} ± {:.1}", 1.96 * squares.sqrt() / gaps.len() as f32)
     };
     let wins = difference(|fought| f32::from(fought.winner == Some(fought.side)));
-    println!(
-        "  against the whole commander: wins {wins}, margin {} points",
-        difference(|fought| fought.margin)
-    );
+    let (margin, losses) = (difference(|fought| fought.margin), difference(|fought| fought.own_losses));
+    println!("  against the whole commander, in points: wins {wins}, margin {margin}, own losses {losses}");
 }

@@ -2,13 +2,11 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::thread;
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::lab::{Batch, Entry, Staffing};
-use crate::sim;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,9 +39,7 @@ fn seed_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let threads =
-        args.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-    sim::set_threads(threads);
+    let threads = super::use_threads(args.threads);
     let mut entries = Vec::new();
     for file in &args.files {
         let entry = Entry::load(file, &args.staffing)?;

@@ -15,8 +15,8 @@ mod run;
 mod sight;
 mod tune;
 
-use std::io;
 use std::process::ExitCode;
+use std::{io, thread};
 
 use clap::{Parser, Subcommand};
 
@@ -73,24 +73,29 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
+    let Some(command) = command else { return play::menu() };
     match command {
-        Some(command) => match command {
-            Command::Play(args) => play::run(args),
-            Command::Edit(args) => edit::run(args),
-            Command::List => list::run(),
-            Command::Check(args) => check::run(args),
-            Command::Generate(args) => generate::run(args),
-            Command::Run(args) => run::run(args),
-            Command::Route(args) => route::run(args),
-            Command::Sight(args) => sight::run(args),
-            Command::Replay(args) => replay::run(args),
-            Command::Import(args) => import::run(args),
-            Command::Batch(args) => batch::run(args),
-            Command::Report(args) => report::run(args),
-            Command::Tune(args) => tune::run(args),
-        },
-        None => play::menu(),
+        Command::Play(args) => play::run(args),
+        Command::Edit(args) => edit::run(args),
+        Command::List => list::run(),
+        Command::Check(args) => check::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Route(args) => route::run(args),
+        Command::Sight(args) => sight::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Batch(args) => batch::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Tune(args) => tune::run(args),
     }
+}
+
+/// The threads asked for, or one a core. The pool for route searches gets as many.
+fn use_threads(asked: Option<u16>) -> usize {
+    let threads = asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+    crate::sim::set_threads(threads);
+    threads
 }
 
 fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {

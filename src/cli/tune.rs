@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::ai::{Ai, Doctrine, Population};
 use crate::lab::{in_parallel, margin, trial};
 use crate::scenario::{Mission, Recipe, Scenario, SideId, write_atomically};
-use crate::sim;
 
 const FORMAT: u32 = 1;
 const PROGRESS_FILE: &str = "progress.json";
@@ -67,9 +66,7 @@ struct Progress {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let threads =
-        args.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-    sim::set_threads(threads);
+    let threads = super::use_threads(args.threads);
     let founder = args
         .from
         .as_deref()

@@ -5,11 +5,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::{panic, thread};
 
 use super::ground::{TURRET, best_cell};
 use super::survey::Place;
 use super::turn::{Turn, step};
 use crate::nav::Footprint;
+use crate::scenario::Setting;
 use crate::sim::Silhouette;
 use crate::terrain::{Cell, Map, Metres, Point, Terrain};
 
@@ -53,10 +55,10 @@ impl Plotter {
             if self.sweeps.len() > MOST_KEPT_SWEEPS + nests.len() {
                 self.sweeps.retain(|kept, _| nests.iter().any(|(nest, _)| nest == kept));
             }
+            self.sweep_the_new(&turn.view.setting, &nests);
             let mut levels = vec![0; turn.view.setting.map.cell_count()];
             for (nest, weight) in &nests {
-                let sweep = self.sweeps.entry(*nest).or_insert_with(|| Arc::new(sweep(turn, *nest)));
-                sweep.add_to(&mut levels, |sum, level| {
+                self.sweeps[nest].add_to(&mut levels, |sum, level| {
                     sum.saturating_add((u16::from(level) * weight).div_ceil(PARTS).min(255) as u8)
                 });
             }
@@ -64,16 +66,33 @@ impl Plotter {
         }
         self.levels.clone()
     }
+
+    /// The battle is waiting for these, so a second thread takes half if there are enough.
+    fn sweep_the_new(&mut self, setting: &Setting, nests: &[(Nest, u16)]) {
+        let new: Vec<Nest> =
+            nests.iter().map(|(nest, _)| *nest).filter(|nest| !self.sweeps.contains_key(nest)).collect();
+        let work = |nests: &[Nest]| {
+            nests.iter().map(|nest| (*nest, Arc::new(sweep(setting, *nest)))).collect::<Vec<_>>()
+        };
+        let (theirs, ours) = new.split_at(new.len() / 2);
+        thread::scope(|scope| {
+            let helper = (theirs.len() > 1).then(|| scope.spawn(|| work(theirs)));
+            self.sweeps.extend(work(ours));
+            let joined = |helper: thread::ScopedJoinHandle<_>| {
+                helper.join().unwrap_or_else(|fault| panic::resume_unwind(fault))
+            };
+            self.sweeps.extend(helper.map_or_else(|| work(theirs), joined));
+        });
+    }
 }
 
 /// The danger from one platoon in a nest.
-fn sweep(turn: &Turn, nest: Nest) -> Footprint {
-    let map = &*turn.view.setting.map;
+fn sweep(setting: &Setting, nest: Nest) -> Footprint {
+    let map = &*setting.map;
     let by_range: Vec<f32> =
         (0..=nest.reach).map(|cells| 255.0 * libm::exp2f(-f32::from(cells) / HALVING.cells())).collect();
     let by_terrain = Terrain::ALL.map(|terrain| exposure(map, terrain));
-    let seen =
-        turn.view.setting.sight().viewshed(nest.at, TURRET, TURRET, Metres::from_cells(nest.reach.into()));
+    let seen = setting.sight().viewshed(nest.at, TURRET, TURRET, Metres::from_cells(nest.reach.into()));
     Footprint::new(map, &seen, |cell| {
         let range = ((cell.centre() - nest.at.centre()).length() as u16).min(nest.reach);
         (by_range[usize::from(range)] * by_terrain[map.terrain(cell) as usize]) as u8

@@ -80,8 +80,7 @@ impl Briefing {
         ui.label(theme::strong(&setting.name, 21.0));
         let [width, height] =
             [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
-        let units = scenario.units().count();
-        ui.label(theme::dim(format!("{width} × {height} · {units} units · {} min", setting.minutes)));
+        ui.label(theme::dim(format!("{width} × {height} · {} min", setting.minutes)));
         ui.label(theme::dim(words::conditions(&setting.conditions, Tick(0))));
         ui.label(setting.description.trim());
         if !setting.sides[self.side].briefing.is_empty() {

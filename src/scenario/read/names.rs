@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::report::{At, Report, each};
 use crate::scenario::file::id_key;
 use crate::scenario::*;
-use crate::terrain::{Bearing, Cell, Map};
+use crate::terrain::{Bearing, Cell, Map, Terrain};
 
 const LONGEST_ID: usize = 64;
 
@@ -97,8 +97,15 @@ impl Names<'_> {
                 let help = "keep one of `wait_seconds`, `wait_until_minute` and `wait_signal`";
                 report.error_with(&at, "a waypoint can wait for only one thing", help);
             }
+            let to = self.cell(report, &at.then("to"), entry.to);
+            if entry.task == Some(Task::Demolish)
+                && self.map.is_some_and(|map| map.terrain(to) != Terrain::Bridge)
+            {
+                let cause = format!("there is no bridge to demolish at {to}");
+                report.error_with(&at.then("to"), cause, "put the waypoint on the bridge itself");
+            }
             Waypoint {
-                to: self.cell(report, &at.then("to"), entry.to),
+                to,
                 path: entry.path.unwrap_or_default(),
                 task: entry.task.unwrap_or_default(),
                 shape: entry.shape,

@@ -113,6 +113,17 @@ fn the_faulty_text_is_underlined() {
 }
 
 #[test]
+fn a_demolition_away_from_any_bridge_is_an_error_in_orders_and_in_triggers() {
+    for old in ["task = \"assault\"", "[13, 2], task = \"defend\""] {
+        let new = old.replace("assault", "demolish").replace("defend", "demolish");
+        let text = changed(&[(old, &new)]);
+        let found = from_text(&text).err().unwrap();
+        assert!(found.list[0].cause.contains("no bridge to demolish"), "{found}");
+        assert_eq!(found.list[0].excerpt.as_ref().unwrap().line, line_of(&text, &new));
+    }
+}
+
+#[test]
 fn faults_of_design_are_warnings() {
     assert_eq!(problems(EVERYTHING).list, []);
     for (old, new, warning) in [

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::require;
 use crate::nav::Mobility;
-use crate::scenario::{Allowance, FormationId, ObstacleKind, SideId};
+use crate::scenario::{Allowance, FormationId, Obstacle, ObstacleKind, SideId};
 use crate::sim::field::Field;
 use crate::sim::{Refusal, ground, muster};
 use crate::terrain::{Bearing, Cell, Class};
@@ -84,7 +84,15 @@ pub fn lay(field: &mut Field, side: SideId, at: Cell, kind: Option<ObstacleKind>
     }
     if let Some(place) = earlier {
         let (_, kind) = field.command.preparations[side].laid.remove(place);
-        ground::alter(field, at, kind.mark(), false, Some(side));
+        // The enemy's own obstacle on the same cell stays, still unseen.
+        let written = |obstacle: &Obstacle| obstacle.kind == kind && obstacle.area.contains(at);
+        if field.command.preparations[side.enemy()].laid.contains(&(at, kind))
+            || field.stage().scenario.obstacles.iter().any(written)
+        {
+            field.knowledge[side].chart_mark(at, kind.mark(), false);
+        } else {
+            ground::alter(field, at, kind.mark(), false, Some(side));
+        }
     }
     if let Some(kind) = kind {
         field.command.preparations[side].laid.push((at, kind));

@@ -165,7 +165,7 @@ fn search(nav: &NavMap, from: Cell, waypoints: &[Waypoint], movers: &[Mover], pa
         let order = nav
             .best_order(at, &points, at, waypoints[0].path, movers)
             .unwrap_or_else(|| (0..points.len()).collect());
-        let home = Waypoint { to: at, wait: None, ..waypoints[0].clone() };
+        let home = way_home(at, &waypoints[0]);
         waypoints = order.iter().map(|place| waypoints[*place].clone()).chain([home]).collect();
         plan.order = Some(order);
     }
@@ -182,6 +182,12 @@ fn search(nav: &NavMap, from: Cell, waypoints: &[Waypoint], movers: &[Mover], pa
         });
     }
     plan
+}
+
+/// A patrol's last leg, which goes in the manner of its `first`.
+fn way_home(to: Cell, first: &Waypoint) -> Waypoint {
+    let task = if first.task == Task::Demolish { Task::Move } else { first.task };
+    Waypoint { to, task, wait: None, ..first.clone() }
 }
 
 /// The cell that a leg really makes for.
@@ -212,11 +218,7 @@ fn with_lane(nav: &NavMap, from: Cell, to: Cell) -> NavMap {
 fn take_delivery(field: &mut Field, march: &mut March, plan: Plan) {
     march.searching = false;
     if let Some(order) = plan.order {
-        let home = plan.legs.first().map(|leg| Waypoint {
-            to: leg.points[0].cell(),
-            wait: None,
-            ..march.waypoints[0].clone()
-        });
+        let home = plan.legs.first().map(|leg| way_home(leg.points[0].cell(), &march.waypoints[0]));
         let ordered: Vec<_> =
             order.iter().filter_map(|place| march.waypoints.get(*place)).cloned().chain(home).collect();
         if !ordered.is_empty() {

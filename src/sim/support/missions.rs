@@ -95,7 +95,7 @@ impl Guns {
             })
             .collect();
         Readiness {
-            guns: pieces.len() as u8,
+            guns: u8::try_from(pieces.len()).unwrap_or(u8::MAX),
             volleys: pieces.iter().map(|(_, rounds)| *rounds).max().unwrap_or(0),
             at: Point::mean(pieces.iter().map(|(at, _)| *at)).or(Some(stage.formation(platoon).at.centre())),
         }

@@ -290,3 +290,34 @@ fn a_battle_ends_at_its_limit_or_when_a_side_has_nothing_left_or_to_come() {
     assert_eq!(battle.outcome().map(|end| (end.winner, end.ending)), Some((Some(BLUE), Ending::Destroyed)));
     assert_eq!(battle.tallies()[BLUE].score, 12);
 }
+
+#[test]
+fn taking_up_mines_leaves_the_enemys_on_the_same_cell() {
+    let mut scenario = field()
+        .platoon("b", "m1", [2, 2], "")
+        .with("[[zone]]; side = 'blue'; from = [0, 0]; to = [30, 39]")
+        .with("[[obstacle]]; kind = 'mines'; side = 'red'; from = [28, 30]; to = [28, 30]")
+        .scenario();
+    std::sync::Arc::make_mut(&mut scenario).allowances[BLUE].obstacles = 1;
+    let (mut battle, at) = (Battle::new(scenario, 0), Cell::new(28, 30));
+    for kind in [Some(ObstacleKind::Mines), None] {
+        assert_eq!(battle.order(BLUE, Order::Lay { at, kind }), Ok(()));
+    }
+    assert_eq!(battle.situation(Viewer::Observer).marks[..], [(at, Mark::Mines)]);
+    assert!(battle.situation(Viewer::Side(BLUE)).marks.is_empty());
+}
+
+#[test]
+fn a_patrol_that_begins_with_a_demolition_can_be_saved() {
+    let mut battle = field()
+        .paint(Terrain::Water, [30, 0], [30, 39])
+        .paint(Terrain::Road, [0, 10], [60, 10])
+        .paint(Terrain::Bridge, [30, 10], [30, 10])
+        .platoon("b", "engineer-squad", [20, 10], "")
+        .battle();
+    let waypoints = vec![to(30, 10, Task::Demolish)];
+    battle.order(BLUE, Order::Patrol { who: Recipient::Formation(battle.id("b")), waypoints }).unwrap();
+    (0..5).for_each(|_| battle.step());
+    assert_eq!(battle.situation(Viewer::Side(BLUE)).marches[0].waypoints.len(), 2);
+    assert_eq!(battle.reloaded().hash(), battle.hash());
+}
