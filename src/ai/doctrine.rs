@@ -54,6 +54,7 @@ weights! {
     urgency: 1.0..=4.0,
     luck: 0.0..=12.0,
     commitment: 0.0..=0.4,
+    steadfastness: 0.0..=1.0,
     breadth: 0.0..=4.0,
     defender_edge: 1.0..=4.0,
     lethality: 0.02..=0.25,

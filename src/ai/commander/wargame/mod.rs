@@ -122,6 +122,10 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
     let total = |side: usize| state.teams[side].iter().map(|team| team.strength).sum::<f32>();
     let at_stake = total(US) + state.board.survey.places.iter().map(|place| place.points).sum::<f32>();
     let attacking = state.holders.contains(&Some(THEM));
+    // The model knows nothing of mines, registered targets or fields of fire, which are lost by moving.
+    let at_home = |team: &&Team| turn.started_with(&state.board.survey.places[team.goal]) == Some(turn.side);
+    let prepared: f32 = state.teams[US].iter().filter(at_home).map(|team| team.settled * team.strength).sum();
+    let prepared = prepared / total(US).max(1.0);
     let mut tried: Vec<Vec<usize>> = Vec::new();
     let mut weighed = Vec::new();
     for scheme in
@@ -137,7 +141,7 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
         // Changing course costs more than the model shows, so the present one gets a start.
         // And the model cannot know where an unsighted enemy will go, so at first breadth gets one.
         let steadiness = match scheme {
-            Scheme::CarryOn => state.board.weights.commitment,
+            Scheme::CarryOn => state.board.weights.commitment + state.board.weights.steadfastness * prepared,
             Scheme::Consolidate | Scheme::BroadFront if !committed && !attacking => {
                 state.board.weights.breadth
             }
