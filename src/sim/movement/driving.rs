@@ -74,18 +74,21 @@ fn go(field: &mut Field, id: UnitId, kind: &UnitType, steer: &Steer) {
     let way = (steer.to - body.at).direction();
     let (swerve, allowed) = traffic::look(field, id, body.at, way, steer);
     let to = swerve.right().and_then(|right| pull_over(nav, kind, body.at, steer, right)).unwrap_or(steer.to);
-    let mut stride = stride(nav, kind, &body, &Steer { to, ..*steer }, allowed);
+    let stride = stride(nav, kind, &body, &Steer { to, ..*steer }, allowed);
     let enters = stride.to.cell() != body.at.cell() && !kind.flies();
-    if !errands::can_drive(nav, body.at, stride.to, kind.mobility())
-        || enters && is_stopped(field, id, kind, body.at.cell(), stride.to.cell())
-    {
-        (stride.to, stride.speed) = (body.at, 0.0);
-    }
-    let Stride { to: at, heading, speed } = stride;
+    let blocked = !errands::can_drive(nav, body.at, stride.to, kind.mobility())
+        || enters && is_stopped(field, id, kind, body.at.cell(), stride.to.cell());
     let unit = field.units.get_mut(id);
-    let turret = if unit.arms.aim.is_some() { body.turret } else { body.turret.towards(heading, 90.0) };
-    *unit.body =
-        Body { at, heading, turret, speed, dug_in: if speed == 0.0 { body.dug_in } else { 0.0 }, ..body };
+    unit.body.heading = stride.heading;
+    if unit.arms.aim.is_none() {
+        unit.body.turret = body.turret.towards(stride.heading, 90.0);
+    }
+    // A blocked unit's place is not written back: an optimised build by Rust 1.95 can lose its `y` that way.
+    if !blocked {
+        unit.body.at = stride.to;
+    }
+    let speed = if blocked { 0.0 } else { stride.speed };
+    (unit.body.speed, unit.body.dug_in) = (speed, if speed == 0.0 { body.dug_in } else { 0.0 });
     let drive = unit.drive;
     drive.held_up = if speed.abs() > 0.02 { 0 } else { drive.held_up.saturating_add(1) };
     (drive.swerve, drive.way) = (swerve, if drive.held_up < PARKED_AFTER { way } else { Point::ZERO });
@@ -93,7 +96,7 @@ fn go(field: &mut Field, id: UnitId, kind: &UnitType, steer: &Steer) {
         drive.activity = Activity::Queuing;
     }
     if enters && speed != 0.0 {
-        enter(field, id, kind, at.cell());
+        enter(field, id, kind, stride.to.cell());
     }
 }
 
