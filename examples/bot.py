@@ -8,7 +8,7 @@ import math
 import sys
 
 start = json.loads(sys.stdin.readline())
-places = {objective["id"]: objective["at"] for objective in start["objectives"]}
+places = {objective["objective"]: objective["at"] for objective in start["objectives"]}
 sent = {}  # Where each platoon was last sent.
 
 for line in sys.stdin:
@@ -18,7 +18,7 @@ for line in sys.stdin:
     for refusal in turn["refused"]:
         print(refusal["reason"], refusal["order"], file=sys.stderr)
 
-    goals = [places[it["id"]] for it in turn["objectives"] if it["holder"] != start["side"]]
+    goals = [places[it["objective"]] for it in turn["objectives"] if it["holder"] != start["side"]]
     platoons = {unit["formation"]: unit["at"] for unit in turn["units"] if unit["status"] == "active"}
     orders = []
     for platoon, at in platoons.items():

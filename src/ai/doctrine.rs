@@ -151,6 +151,11 @@ impl Doctrine {
     }
 
     /// An error is an offset in the text and a cause.
+    /// The same for the same figures, however they were written.
+    pub fn digest(&self) -> u32 {
+        xxhash_rust::xxh3::xxh3_64(&rmp_serde::to_vec_named(self).expect("a doctrine is plain data")) as u32
+    }
+
     fn parse(text: &str) -> Result<Doctrine, (usize, String)> {
         let mut doctrine: Doctrine = toml::from_str(text)
             .map_err(|error| (error.span().map_or(0, |span| span.start), error.message().to_owned()))?;

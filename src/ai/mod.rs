@@ -20,6 +20,9 @@ pub use doctrine::Doctrine;
 pub use evolution::Population;
 pub use plan::{Goal, Plan};
 
+/// Raised whenever a built-in AI would give other orders, so that a batch does not mix the two.
+pub const VERSION: u32 = 1;
+
 /// The built-in AIs.
 pub const NAMES: [&str; 5] = ["none", "baseline", "commander", "commander-easy", "commander-hard"];
 
@@ -59,7 +62,8 @@ impl Ai {
             ("commander-hard", None) => Doctrine::hard(),
             _ => return Err(UnknownAi::Name(name.to_owned())),
         };
-        let name = file.map_or(kind, |file| format!("commander:{file}"));
+        // The digest tells the battles of an edited file from the earlier ones.
+        let name = file.map_or(kind, |file| format!("commander:{file}#{:08x}", doctrine.digest()));
         Ok(Ai { name, ..Ai::commander(doctrine, side, seed) })
     }
 

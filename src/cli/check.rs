@@ -27,7 +27,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.schema {
         return Ok(out.write_all(scenario::schema_text().as_bytes())?);
     }
-    ensure!(args.picture.is_none() || args.files.len() == 1, "--picture draws one scenario at a time");
+    let too_many = args.picture.is_some() && args.files.len() > 1;
+    ensure!(!too_many, super::WrongCall("--picture draws one scenario at a time".into()));
     outputs::check(&args.picture, args.files.iter().map(Path::new))?;
     let mut failed = 0;
     for file in &args.files {

@@ -58,6 +58,11 @@ enum Command {
     Tune(tune::Args),
 }
 
+/// Options that do not go together, in a way that clap cannot see.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
 pub fn main() -> ExitCode {
     match dispatch(Call::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
@@ -67,7 +72,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
     }
 }

@@ -74,6 +74,7 @@ pub fn run(args: Args) -> Result<()> {
         .map_err(|cause| anyhow!(cause))?;
     fs::create_dir_all(&args.out).with_context(|| args.out.display().to_string())?;
     let (progress_file, doctrine_file) = (args.out.join(PROGRESS_FILE), args.out.join(DOCTRINE_FILE));
+    super::outputs::check([&doctrine_file], args.from.as_deref())?;
     let mut progress =
         resume(&progress_file, args.terms, founder).with_context(|| progress_file.display().to_string())?;
     let write =

@@ -1,6 +1,7 @@
 //! Who gives a side its orders.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::ai::{Ai, UnknownAi};
 use crate::scenario::{Scenario, SideId};
@@ -14,7 +15,14 @@ pub enum Controller {
     },
     Ai(Box<Ai>),
     /// An outside program. Only the command line may name one, so a save does not say which.
-    Program,
+    Program(Mail),
+}
+
+/// What a program has yet to be told, as it will be sent.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Mail {
+    pub events: Vec<Value>,
+    pub refused: Vec<Value>,
 }
 
 impl Controller {
@@ -37,21 +45,21 @@ impl Controller {
         match self {
             Controller::Player { .. } => "player",
             Controller::Ai(ai) => ai.name(),
-            Controller::Program => "program",
+            Controller::Program(_) => "program",
         }
     }
 
     pub(super) fn ai(&self) -> Option<&Ai> {
         match self {
             Controller::Player { assistant: ai } | Controller::Ai(ai) => Some(ai),
-            Controller::Program => None,
+            Controller::Program(_) => None,
         }
     }
 
     pub(super) fn ai_mut(&mut self) -> Option<&mut Ai> {
         match self {
             Controller::Player { assistant: ai } | Controller::Ai(ai) => Some(ai),
-            Controller::Program => None,
+            Controller::Program(_) => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{panic, thread};
 
-pub use controller::Controller;
+pub use controller::{Controller, Mail};
 
 use crate::ai::{Ai, UnknownAi};
 use crate::scenario::{self, Order, Problems, Scenario, SideId};

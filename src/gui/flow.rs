@@ -71,13 +71,29 @@ pub struct Flow {
     next: Option<Next>,
     preparing: Option<Latest<(), anyhow::Result<Next>>>,
     failure: Option<String>,
-    /// Whether the battle is a trial from the editor.
+    /// Whether the player came from the editor, and goes back there.
+    from_editor: bool,
+    /// Whether the next battle is the editor's trial. One that is loaded during a trial is a real one.
     trial: bool,
 }
 
 impl Flow {
     pub fn starting_with(next: Next) -> Flow {
         Flow { next: Some(next), ..default() }
+    }
+
+    /// Ends a trial from the editor. Returns whether there was one.
+    pub fn leave_trial(&mut self) -> bool {
+        if self.from_editor {
+            (self.next, self.preparing) = (Some(Next::Leave), None);
+        }
+        self.from_editor
+    }
+
+    fn finish_battle(&mut self) {
+        if let Stage::Battle(battle) = std::mem::take(&mut self.stage) {
+            battle.finish();
+        }
     }
 
     fn is_idle(&self) -> bool {
@@ -134,7 +150,8 @@ fn follow(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if let Some(PlayTest { scenario, side }) = trials.read().last() {
-        (flow.next, flow.trial) = (Some(super::menu::launch(scenario.clone(), Some(*side), None)), true);
+        flow.next = Some(super::menu::launch(scenario.clone(), Some(*side), None));
+        (flow.from_editor, flow.trial) = (true, true);
         next_screen.set(Screen::Game);
     } else if flow.is_idle()
         && *screen.get() != Screen::Editor
@@ -144,8 +161,11 @@ fn follow(
     }
     let Some(next) = flow.next.take() else { return Ok(()) };
     context.request_repaint();
-    if matches!(next, Next::Battle(_)) {
-        theme::cut_letters(context);
+    match (&next, &flow.stage) {
+        (Next::Battle(launch), Stage::Battle(battle)) => battle.give_way_to(launch),
+        // The menu is to list its autosave.
+        (Next::Leave, _) => flow.finish_battle(),
+        _ => {}
     }
     let (stage, screen) = match next {
         Next::After(work) => {
@@ -156,16 +176,23 @@ fn follow(
             exit.write(AppExit::Success);
             return Ok(());
         }
-        Next::Leave if std::mem::take(&mut flow.trial) => (Stage::Empty, Screen::Editor),
+        Next::Leave if flow.from_editor => {
+            (flow.from_editor, flow.trial) = (false, false);
+            (Stage::Empty, Screen::Editor)
+        }
         Next::Leave => (Stage::Menu(Box::new(Menu::new(Shelf::of_user()))), Screen::Menu),
         Next::Edit(file) => {
             commands.insert_resource(EditRequest(file));
             (Stage::Empty, Screen::Editor)
         }
-        Next::Battle(launch) => (
-            Stage::Battle(Box::new(BattleScreen::new(context, *launch, Shelf::of_user(), flow.trial))),
-            Screen::Game,
-        ),
+        Next::Battle(launch) => {
+            theme::cut_letters(context);
+            let trial = std::mem::take(&mut flow.trial);
+            (
+                Stage::Battle(Box::new(BattleScreen::new(context, *launch, Shelf::of_user(), trial))),
+                Screen::Game,
+            )
+        }
         Next::Report(replay, viewer) => {
             (Stage::Review(Box::new(Review::of_battle(replay, viewer))), Screen::Game)
         }
@@ -248,7 +275,5 @@ fn apply_settings(
 
 /// A battle that is closed with the window still gets its autosave.
 fn finish(mut flow: NonSendMut<Flow>) {
-    if let Stage::Battle(battle) = std::mem::take(&mut flow.stage) {
-        battle.finish();
-    }
+    flow.finish_battle();
 }

@@ -21,6 +21,7 @@ mod review;
 mod rig;
 mod scene;
 mod settings;
+mod settings_page;
 mod shelf;
 mod shell;
 mod sound;
@@ -101,11 +102,8 @@ pub fn open(start: Start) -> anyhow::Result<()> {
 fn seat(mut game: Game, side: Option<&str>, watch: bool) -> anyhow::Result<Game> {
     let (setting, seed, was) =
         (game.battle().scenario().setting.clone(), game.battle().seed(), game.player());
-    let [first, second] = setting.sides.each_ref().map(|side| &side.id);
-    let named = |id| {
-        setting.side_id(id).with_context(|| format!("there is no side `{id}`; choose {first} or {second}"))
-    };
-    let player = side.map(named).transpose()?.or(was).or(Some(SideId::First)).filter(|_| !watch);
+    let player =
+        side.map(|id| setting.side_id(id)).transpose()?.or(was).or(Some(SideId::First)).filter(|_| !watch);
     if player != was {
         if let Some(side) = was {
             game.set_controller(side, Controller::named(&setting.sides[side].ai, side, seed)?);

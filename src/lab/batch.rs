@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::bout::{self, Bout, Staffing};
+use crate::ai;
 use crate::game::{Controller, Game};
 use crate::scenario::{self, Scenario, SideId};
 use crate::store::{self, BattleResult, ResultsFile, SideResult};
@@ -21,6 +22,8 @@ pub struct Entry {
     file: String,
     scenario: Arc<Scenario>,
     fingerprint: u64,
+    /// As they were asked for, and as results name them.
+    calls: [String; 2],
     commanders: [String; 2],
 }
 
@@ -40,24 +43,24 @@ impl Entry {
         let named = staffing.commanders(&scenario.setting).with_context(|| file.to_owned())?;
         // Whatever the scenario names goes through here, and so is never a program.
         let own = Controller::of_scenario(&scenario, 0)?;
-        let name = |side: SideId| match &named[side] {
-            Some(commander) => bout::proper_name(commander),
-            None => Ok(own[side].name().to_owned()),
-        };
-        let commanders = [name(SideId::First)?, name(SideId::Second)?];
-        Ok(Entry { file: file.to_owned(), fingerprint: store::fingerprint(&scenario), scenario, commanders })
+        let calls =
+            SideId::BOTH.map(|side| named[side].clone().unwrap_or_else(|| own[side].name().to_owned()));
+        let commanders = [bout::proper_name(&calls[0])?, bout::proper_name(&calls[1])?];
+        let fingerprint = store::fingerprint(&scenario, ai::VERSION);
+        Ok(Entry { file: file.to_owned(), scenario, fingerprint, calls, commanders })
     }
 
     /// With each commander on the other side.
     pub fn swapped(&self) -> Entry {
         let mut entry = self.clone();
+        entry.calls.reverse();
         entry.commanders.reverse();
         entry
     }
 
     fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<BattleResult> {
         let game = Game::new(self.scenario.clone(), seed, Controller::of_scenario(&self.scenario, seed)?);
-        let mut bout = Bout::new(game, self.commanders.clone().map(Some), bot_timeout)?;
+        let mut bout = Bout::new(game, self.calls.clone().map(Some), bot_timeout)?;
         while bout.game.battle().outcome().is_none() {
             bout.take_turns()?;
             bout.game.step();

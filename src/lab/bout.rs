@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::bot::Bot;
 use crate::game::{Controller, Game};
@@ -43,9 +43,7 @@ impl Staffing {
     pub fn commanders(&self, setting: &Setting) -> Result<[Option<String>; 2]> {
         let mut commanders = [None, None];
         for Appointment { side, commander } in &self.appointments {
-            let [first, second] = setting.sides.each_ref().map(|side| &side.id);
-            let unknown = || format!("there is no side `{side}`; the sides are `{first}` and `{second}`");
-            commanders[setting.side_id(side).with_context(unknown)?] = Some(commander.clone());
+            commanders[setting.side_id(side)?] = Some(commander.clone());
         }
         Ok(commanders)
     }
@@ -74,15 +72,14 @@ impl Bout {
         let mut bots = Vec::new();
         for (side, commander) in SideId::BOTH.into_iter().zip(commanders) {
             let Some(commander) = commander else {
-                if let Controller::Program = game.controller(side) {
+                if let Controller::Program(_) = game.controller(side) {
                     let id = &game.battle().scenario().setting.sides[side].id;
                     bail!("a program commanded `{id}`, and a save cannot name one: add --ai {id}=...");
                 }
                 continue;
             };
             if let Some(command) = commander.strip_prefix(EXEC) {
-                bots.push(Bot::start(command, side, game.battle(), bot_timeout)?);
-                game.set_controller(side, Controller::Program);
+                bots.push(Bot::start(command, side, &mut game, bot_timeout)?);
                 continue;
             }
             // Naming the AI that a save already has must not wipe its memory.
@@ -101,8 +98,8 @@ impl Bout {
     }
 
     /// Tells the programs how the battle stands, and lets them end.
-    pub fn finish(self) -> Game {
-        self.bots.into_iter().for_each(|bot| bot.dismiss(self.game.battle()));
+    pub fn finish(mut self) -> Game {
+        self.bots.into_iter().for_each(|bot| bot.dismiss(&mut self.game));
         self.game
     }
 }

@@ -1,5 +1,6 @@
 //! What a battle is made from: the rules data, the scenario, and the files that hold them.
 
+mod call_signs;
 mod disk;
 mod draft;
 mod file;

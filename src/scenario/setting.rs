@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Context;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, SideId, Tick};
+use super::{Rules, SideId, Tick, same_id};
 use crate::nav::NavGrid;
 use crate::terrain::{Bearing, Cell, Map, Metres, Sight};
 
@@ -39,8 +40,10 @@ impl Setting {
         self.nav_grid().sight()
     }
 
-    pub fn side_id(&self, id: &str) -> Option<SideId> {
-        SideId::BOTH.into_iter().find(|side| self.sides[*side].id.to_lowercase() == id.to_lowercase())
+    pub fn side_id(&self, id: &str) -> anyhow::Result<SideId> {
+        let [first, second] = self.sides.each_ref().map(|side| &side.id);
+        let found = SideId::BOTH.into_iter().find(|side| same_id(&self.sides[*side].id, id));
+        found.with_context(|| format!("there is no side `{id}`; the sides are `{first}` and `{second}`"))
     }
 
     pub fn end(&self) -> Tick {

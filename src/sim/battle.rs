@@ -25,13 +25,13 @@ pub struct Battle {
 }
 
 /// Shots are aimed before any lands, and land a tick later at the soonest, so that neither side
-/// gains from its place in the lists.
+/// gains from its place in the lists. The index of units is not saved, so it is made before all else.
 pub(super) fn tick_schedule() -> Schedule {
     let mut schedule = Schedule::default();
     schedule.set_executor(SingleThreadedExecutor::new());
     let see = (
-        system(support::drift_clouds),
         system(nearby::index_units),
+        system(support::drift_clouds),
         system(knowledge::look),
         system(knowledge::discover),
     )
@@ -140,7 +140,7 @@ impl Battle {
 
     /// A side is told only of its own.
     pub fn searches_pending(&self, viewer: Viewer) -> usize {
-        let known = SideId::BOTH.into_iter().filter(|side| viewer != Viewer::Side(side.enemy()));
+        let known = SideId::BOTH.into_iter().filter(|side| viewer.commands(*side));
         known.map(|side| self.world.resource::<Planner>().pending(side)).sum()
     }
 

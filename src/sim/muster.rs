@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::unit::{Arms, Body, Condition, Eyes, Unit};
 use super::{Event, Status, command, ground, transport};
 use crate::nav::{Mobility, NavMap};
-use crate::scenario::{Arrival, FormationId, Recipient, Tick, UnitId};
+use crate::scenario::{Arrival, Formation, FormationId, Recipient, Tick, UnitId};
 use crate::terrain::{Bearing, Cell, Point, Terrain};
 
 /// A unit at full strength, not yet on the map.
@@ -59,7 +59,7 @@ pub fn arrive(mut field: Field) {
 
 fn bring_on_due(field: &mut Field) {
     let (stage, now) = (field.stage(), field.now());
-    let is_due = |id: &FormationId| match arrival(stage, *id) {
+    let is_due = |id: &FormationId| match stage.formation(*id).arrival {
         Arrival::Start => now == Tick(0),
         Arrival::At(tick) => now == tick,
         Arrival::Trigger => false,
@@ -68,21 +68,12 @@ fn bring_on_due(field: &mut Field) {
     bring_on(field, &due);
 }
 
-/// A platoon without an arrival of its own takes its company's.
-pub fn arrival(stage: &Stage, id: FormationId) -> Arrival {
-    let formation = stage.formation(id);
-    match (formation.arrival, formation.parent) {
-        (Arrival::Start, Some(company)) => stage.formation(company).arrival,
-        (own, _) => own,
-    }
-}
-
-/// Brings on a platoon, or a company with its platoons, unless it has come already.
+/// Brings on a platoon, or a company with those of its platoons that have no time of their own.
 pub fn reinforce(field: &mut Field, formation: FormationId) {
-    let mut called = field.stage().platoons(formation).to_vec();
-    if !called.contains(&formation) {
-        called.push(formation);
-    }
+    let stage = field.stage();
+    let mut called = stage.platoons(formation).to_vec();
+    called.retain(|id| *id != formation && stage.formation(*id).arrival == Arrival::Trigger);
+    called.push(formation);
     bring_on(field, &called);
 }
 
@@ -92,7 +83,7 @@ fn bring_on(field: &mut Field, formations: &[FormationId]) {
         formations.iter().copied().filter(|id| !field.command.platoon(*id).arrived).collect();
     // A company's written orders go out first, so that a platoon's own take precedence.
     come.sort_by_key(|id| !stage.formation(*id).units.is_empty());
-    for id in come {
+    for &id in &come {
         let formation = stage.formation(id);
         field.command.platoon_mut(id).arrived = true;
         if !formation.units.is_empty() {
@@ -104,9 +95,13 @@ fn bring_on(field: &mut Field, formations: &[FormationId]) {
                     .report(formation.side, Event::Reinforced { formation: id, at: formation.at.centre() });
             }
         }
-        if !formation.orders.is_empty() {
-            let (who, waypoints) = (Recipient::Formation(id), formation.orders.clone());
-            command::send_at_once(field, formation.side, who, waypoints, formation.patrol);
+        // A platoon that comes after its company has missed the company's orders.
+        let gone_ahead = formation.parent.filter(|company| {
+            formation.orders.is_empty() && field.command.platoon(*company).arrived && !come.contains(company)
+        });
+        let Formation { orders, patrol, .. } = stage.formation(gone_ahead.unwrap_or(id));
+        if !orders.is_empty() {
+            command::send_written(field, formation.side, Recipient::Formation(id), orders.clone(), *patrol);
         }
     }
 }
@@ -121,7 +116,7 @@ pub fn place(field: &mut Field, platoon: FormationId, at: Cell, facing: Bearing)
         *unit.body =
             Body { status: Status::Active, at: at.centre(), heading: facing, turret: facing, ..*unit.body };
     }
-    if formation.mounted {
+    if formation.mounted && !field.command.preparations[formation.side].entrenched.contains(&platoon) {
         transport::board_at_once(field, platoon);
     }
     let standing: Vec<UnitId> =

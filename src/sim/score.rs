@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::Field;
 use super::stage::Stage;
-use super::{Ending, Event, Identity, Loss, Outcome, Silhouette, Status, Tally, Wreck, muster};
+use super::{Ending, Event, Identity, Loss, Outcome, Silhouette, Status, Tally, Wreck};
 use crate::scenario::{Arrival, Objective, ObjectiveId, Setting, SideId, UnitId};
 
 /// Seconds between counts of who stands on each objective.
@@ -117,7 +117,7 @@ pub fn decide(field: Field) {
     let stage = field.stage();
     let fights_on = |side: SideId| {
         stage.tags.iter().filter(|tag| tag.side == side).any(|tag| match field.units.body(tag.id).status {
-            Status::Expected => match muster::arrival(stage, tag.platoon) {
+            Status::Expected => match stage.formation(tag.platoon).arrival {
                 Arrival::At(tick) => tick < stage.setting().end(),
                 _ => true,
             },

@@ -3,6 +3,7 @@
 use super::Status;
 use super::field::Field;
 use super::movement::{self, Errand};
+use crate::nav::NavMap;
 use crate::scenario::{FormationId, UnitId};
 use crate::terrain::{Metres, Point};
 
@@ -89,24 +90,24 @@ pub fn mount(field: &mut Field, units: &[UnitId]) -> bool {
 /// Lets a carrier's squads out beside it, unless it is on ground where men cannot stand.
 pub fn dismount(field: &mut Field, carrier: UnitId) {
     let body = field.units.body(carrier);
-    let side = field.stage().tag(carrier).side;
     for (rank, squad) in passengers(field, carrier).into_iter().enumerate() {
-        let mobility = field.stage().kind(squad).mobility();
-        let open = |at: Point| {
-            [field.ground.chart.nav(), field.knowledge[side].chart.nav()]
-                .iter()
-                .all(|nav| nav.passable(at.cell(), mobility) && nav.line_clear(body.at, at, mobility))
-        };
         let beside = body.heading.turned(130.0 + 100.0 * rank as f32).direction() * 0.45;
-        let Some(at) =
-            [field.stage().map().clamp(body.at + beside), body.at].into_iter().find(|at| open(*at))
-        else {
-            continue;
-        };
+        let places = [field.stage().map().clamp(body.at + beside), body.at];
+        let Some(at) = places.into_iter().find(|at| steps_out(field, squad, body.at, *at)) else { continue };
         let unit = field.units.get_mut(squad);
         (unit.body.status, unit.body.at) = (Status::Active, at);
         (unit.body.heading, unit.body.turret) = (body.heading, body.heading);
     }
+}
+
+/// Whether a squad gets from the door to a place. If an unseen obstacle stops it, its side learns of that.
+fn steps_out(field: &mut Field, squad: UnitId, door: Point, to: Point) -> bool {
+    let (side, kind) = (field.stage().tag(squad).side, field.stage().kind(squad));
+    let open =
+        |nav: &NavMap| nav.passable(to.cell(), kind.mobility()) && nav.line_clear(door, to, kind.mobility());
+    open(field.knowledge[side].chart.nav())
+        && !movement::is_stopped(field, squad, kind, door.cell(), to.cell())
+        && open(field.ground.chart.nav())
 }
 
 pub fn carry(mut field: Field) {

@@ -202,6 +202,9 @@ pub struct MarchView {
     /// Set while the order is still on its way.
     pub starts: Option<Tick>,
     pub patrol: bool,
+    /// A patrol's whole round, once it has been put in order. It ends with `waypoints`, the last of which
+    /// is the way back to where the patrol began.
+    pub lap: Vec<Waypoint>,
 }
 
 /// A side's own number for an enemy that it has sighted.

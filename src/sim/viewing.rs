@@ -20,7 +20,7 @@ use crate::scenario::{Allowance, Battery, FormationId, Setting, SideId, UnitId};
 use crate::terrain::Metres;
 
 impl Viewer {
-    fn commands(self, side: SideId) -> bool {
+    pub fn commands(self, side: SideId) -> bool {
         self == Viewer::Observer || self == Viewer::Side(side)
     }
 }
@@ -74,9 +74,9 @@ impl Battle {
             }
             Viewer::Observer => (Vec::new(), &standing.holders, Allowance::default()),
         };
-        let scores = match standing.outcome {
-            Some(_) => self.tallies().map(|tally| tally.score),
-            None => score::estimate(stage.setting(), holders, &chart.wrecks),
+        let (holders, scores) = match standing.outcome {
+            Some(_) => (&standing.holders, self.tallies().map(|tally| tally.score)),
+            None => (holders, score::estimate(stage.setting(), holders, &chart.wrecks)),
         };
         let own_units = stage.tags.iter().filter(|tag| viewer.commands(tag.side));
         let own_formations = stage.formation_ids().filter(|id| viewer.commands(stage.formation(*id).side));
@@ -117,7 +117,7 @@ impl Battle {
         for sent in
             self.world.resource::<Command>().dispatches.iter().filter(|sent| viewer.commands(sent.side))
         {
-            for unit in stage.addressees(&sent.who) {
+            for unit in sent.units(stage) {
                 places[unit.index()].get_or_insert(views.len() as u16);
             }
             views.push(MarchView {
@@ -130,6 +130,7 @@ impl Battle {
                 seconds_left: 0.0,
                 starts: Some(sent.due),
                 patrol: sent.patrol,
+                lap: Vec::new(),
             });
         }
         (views, places)

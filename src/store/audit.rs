@@ -10,9 +10,7 @@ use serde::ser::{self, Serializer};
 
 use super::Fault;
 use crate::scenario::{Scenario, Tick};
-
-/// How many cells off the map a point may lie, as a stray shot or a formation's flank can.
-const STRAY: usize = 1024;
+use crate::terrain::MAX_STRAY;
 
 /// How many there are of each thing that a value may refer to.
 pub struct Bounds {
@@ -84,10 +82,10 @@ impl Serializer for &mut Auditor<'_> {
     type Error = Absurd;
 
     fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: &'static str, value: &T) -> Checked {
-        let [width, height] = self.bounds.map;
+        let ([width, height], stray) = (self.bounds.map, usize::from(MAX_STRAY));
         match name {
             "Cell" => self.limits.extend([("row", height), ("column", width)]),
-            "Point" => self.limits.extend([("y", height + STRAY), ("x", width + STRAY)]),
+            "Point" => self.limits.extend([("y", height + stray), ("x", width + stray)]),
             _ => self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name)),
         }
         value.serialize(self)

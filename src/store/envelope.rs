@@ -12,7 +12,7 @@ use super::packed::Packed;
 use crate::scenario::write_atomically;
 
 const MAGIC: &[u8; 8] = b"DEFILADE";
-/// Raise it when an older release could misread a new file. Added fields with defaults need not.
+/// Raise it when an older release could misread a new file, or take it for a damaged one.
 const FORMAT: u32 = 1;
 const HEADER_BYTES: usize = 32;
 /// The most that a file holds, packed or unpacked.

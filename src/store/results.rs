@@ -43,11 +43,11 @@ pub struct SideResult {
     pub losses: BTreeMap<String, (u32, u32)>,
 }
 
-/// Tells scenarios apart by all that is in them and by the rules, wherever their files lie.
-pub fn fingerprint(scenario: &Scenario) -> u64 {
+/// Tells scenarios apart by all that is in them, by the rules and by the AIs, wherever their files lie.
+pub fn fingerprint(scenario: &Scenario, ai_version: u32) -> u64 {
     let mut bytes = Vec::new();
     packed::encode(&mut bytes, scenario);
-    xxh3_64_with_seed(&bytes, RULES_VERSION.into())
+    xxh3_64_with_seed(&bytes, u64::from(ai_version) << 32 | u64::from(RULES_VERSION))
 }
 
 impl SideResult {
@@ -167,7 +167,8 @@ fn parse(bytes: &[u8], path: &Path) -> Result<(Vec<BattleResult>, Option<u64>)> 
             at(1)
         );
     }
-    let last_line = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end as u64 + 1);
+    let last_line =
+        bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |end| end as u64 + 1);
     let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
     loop {
         let start = reader.position().clone();

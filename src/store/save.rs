@@ -11,7 +11,7 @@ use super::packed::Packed;
 use super::replay::{Recorder, Recording};
 use super::{Fault, Kind, StoreError, envelope, soundness};
 use crate::scenario::Scenario;
-use crate::sim::{Battle, BattleState};
+use crate::sim::{Battle, BattleState, RULES_VERSION};
 
 /// Quick to take from a battle; [`Save::write`] does the packing. `Command` is whatever the layers
 /// above keep beside the battle, such as the AIs' memory.
@@ -24,6 +24,8 @@ pub struct Save<Command> {
 
 #[derive(Serialize, Deserialize)]
 struct SaveFile<Command> {
+    /// For a later release, which may have to mend a state that was made under these rules.
+    rules_version: u32,
     scenario: Arc<Scenario>,
     battle: BattleState,
     command: Command,
@@ -49,11 +51,12 @@ impl<Command: Serialize + DeserializeOwned> Save<Command> {
 
     fn pack(self) -> Packed {
         let Save { scenario, battle, command, recorder } = self;
-        Packed::of(&SaveFile { scenario, battle, command, recording: recorder.map(Recorder::close) })
+        let recording = recorder.map(Recorder::close);
+        Packed::of(&SaveFile { rules_version: RULES_VERSION, scenario, battle, command, recording })
     }
 
     fn unpack(body: &Packed) -> Result<(Battle, Command, Option<Recorder>), Fault> {
-        let SaveFile::<Command> { scenario, battle, command, recording } = body.value()?;
+        let SaveFile::<Command> { scenario, battle, command, recording, .. } = body.value()?;
         let bounds = soundness::check(&scenario)?;
         bounds.audit(&command)?;
         let battle = restore(scenario, &bounds, battle)?;

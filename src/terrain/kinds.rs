@@ -27,7 +27,8 @@ pub enum Terrain {
 }
 
 impl Terrain {
-    /// In the order of their numbers, which stored maps rely on: add new kinds at the end.
+    /// In the order of their numbers, which stored maps rely on. A new kind goes at the end, and the
+    /// table of an older stored map must then be given its figures.
     pub const ALL: [Terrain; 11] = [
         Terrain::Open,
         Terrain::Road,

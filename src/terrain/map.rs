@@ -6,6 +6,8 @@ use super::{Cell, Metres, Point, Terrain, TerrainFigures, TerrainTable};
 
 /// The most cells along either side of a map.
 pub const MAX_MAP_SIDE: u16 = 2048;
+/// How many cells off the map a point may lie, as a road, a stray shot or a formation's flank can.
+pub const MAX_STRAY: u16 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "StoredMap", into = "StoredMap")]

@@ -4,7 +4,7 @@
 //! The land is sheared twice along gently kinked lines, then laid out in blocks like brickwork, and each
 //! block is cut into strips.
 
-use super::Point;
+use super::{Point, scatter, share, split};
 
 /// The sides of a block, in cells.
 const BLOCK: Point = Point::new(23.0, 15.0);
@@ -90,29 +90,6 @@ fn lean_south(x: f32) -> f32 {
 fn kinked(at: f32, salt: i32) -> f32 {
     let (whole, part) = split(at);
     share(scatter(whole, salt)) * (1.0 - part) + share(scatter(whole + 1, salt)) * part
-}
-
-/// The whole number at or below a value, and what is left over.
-#[inline]
-pub fn split(value: f32) -> (i32, f32) {
-    let cut = value as i32;
-    let whole = cut - i32::from(cut as f32 > value);
-    (whole, value - whole as f32)
-}
-
-/// Random bits that depend only on two numbers.
-#[inline]
-pub fn scatter(x: i32, y: i32) -> u32 {
-    let mixed =
-        (x as u32).wrapping_mul(0x9E37_79B1) ^ (y as u32).wrapping_add(0x51).wrapping_mul(0x85EB_CA77);
-    let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D);
-    mixed ^ (mixed >> 14)
-}
-
-/// The low sixteen of some random bits, as a number from 0 up to 1.
-#[inline]
-pub fn share(bits: u32) -> f32 {
-    f32::from(bits as u16) / 65_536.0
 }
 
 #[cfg(test)]

@@ -61,6 +61,18 @@ fn a_batch_leaves_alone_a_file_that_is_not_its_own() {
     desk.exits(2, "batch mill.toml --seeds 5..1 --out r.csv");
 }
 
+#[test]
+fn an_edited_doctrine_is_another_commander() {
+    let desk = Desk::new();
+    for (doctrine, fought) in [("look_ahead = 1", 2), ("look_ahead = 1 # the same", 0), ("look_ahead = 0", 2)]
+    {
+        desk.write("d.toml", doctrine);
+        let (_, told) = desk.exits(0, "batch mill.toml --seeds 1..2 --ai red=commander:d.toml --out r.csv");
+        assert!(told.contains(&format!("{fought} of 2 battles fought now")), "{told}");
+    }
+    assert_eq!(desk.json("report r.csv")["scenarios"].as_array().unwrap().len(), 2);
+}
+
 fn assert_parts_make_the_whole(desk: &Desk) {
     desk.runs("batch mill.toml --seeds 1..12 --out whole.csv");
     let merged = desk.runs("report 7..9.csv 1..3.csv 10..12.csv 4..6.csv --json --html merged.html");
@@ -123,6 +135,17 @@ mod bots {
             format!("while read -r line; do {listen}; case $line in *'\"turn\"'*) {answer};; esac; done"),
         );
         desk
+    }
+
+    #[test]
+    fn a_bot_hears_the_same_across_a_save() {
+        let turns = |runs: &[&str]| {
+            let desk = with_bot(r#"{"order": "move", "formation": "a2", "waypoints": [{"to": [900, 1]}]}"#);
+            runs.iter().for_each(|run| _ = desk.runs(&format!("run {run} --ai 'blue=exec:sh bot.sh'")));
+            desk.read("heard").lines().filter(|line| line.contains("\"turn\"")).collect::<String>()
+        };
+        let parts = ["mill.toml --until 44 --save s", "s --until 90 --save s", "s --until 120"];
+        assert!(turns(&parts) == turns(&["mill.toml --until 120"]));
     }
 
     #[test]

@@ -84,7 +84,7 @@ fn via_cells_are_visited_in_turn_or_in_the_best_order() {
     assert_eq!((number(&given["length_m"]), number(&best["length_m"])), (36.0 * 30.0, 16.0 * 30.0));
     assert_eq!(best["stops"], json!([[1, 1], [5, 1], [10, 1], [15, 1], [17, 1]]));
     assert_eq!(best["cells"].as_array().unwrap().len(), 17);
-    desk.refuses(&format!("{call} --best-order{}", " --via 2,2".repeat(10)), "up to 12");
+    assert!(desk.exits(2, &format!("{call} --best-order{}", " --via 2,2".repeat(10))).1.contains("up to 12"));
 }
 
 #[test]

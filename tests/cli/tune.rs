@@ -26,6 +26,7 @@ fn other_options_and_damaged_progress_are_refused_and_nothing_is_lost() {
     let progress = desk.read("run/progress.json");
     desk.refuses(&format!("tune --out run --seed 9 {SMALL}"), "other options");
     assert_eq!(desk.read("run/progress.json"), progress);
+    desk.refuses(&format!("tune --out run --from run/doctrine.toml {SMALL}"), "would be overwritten");
     desk.write("run/progress.json", &progress[..progress.len() / 2]);
     desk.refuses(&format!("tune --out run {SMALL}"), "progress.json: it is damaged");
     desk.write("bad.toml", "\nlook_ahead = 40");

@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let too_many = args.best_order && args.via.len() > MAX_PATROL_POINTS;
-    ensure!(!too_many, "--best-order takes up to {MAX_PATROL_POINTS} --via cells, not {}", args.via.len());
+    ensure!(!too_many, super::WrongCall(format!("--best-order takes up to {MAX_PATROL_POINTS} --via cells")));
     let journeys = journeys(&args, &nav, mover)?;
 
     let mut answers = Vec::new();
@@ -148,15 +148,7 @@ fn open(args: &Args) -> Result<(NavMap, Mover)> {
     }
     let scenario = Arc::new(scenario::load(&args.file)?);
     let setting = &scenario.setting;
-    let side = match &args.side {
-        None => SideId::First,
-        Some(id) => setting.side_id(id).with_context(|| {
-            format!(
-                "there is no side `{id}`: the sides are `{}` and `{}`",
-                setting.sides[0].id, setting.sides[1].id
-            )
-        })?,
-    };
+    let side = args.side.as_ref().map_or(Ok(SideId::First), |id| setting.side_id(id))?;
     let mover = mover(&setting.rules, &args.unit)?;
     Ok((Battle::new(scenario.clone(), scenario.seed).view(Viewer::Side(side)).nav, mover))
 }

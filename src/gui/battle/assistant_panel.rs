@@ -3,7 +3,6 @@
 use bevy_egui::egui::Ui;
 
 use super::desk::{Desk, Tool};
-use super::runner::Request;
 use crate::ai::Goal;
 use crate::gui::board::selection::Selection;
 use crate::gui::widgets::{self, Choice};
@@ -12,7 +11,7 @@ use crate::sim::SideView;
 
 pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk) {
     widgets::section(ui, "Hand over to the AI");
-    let handed: Vec<_> = selection.0.iter().filter_map(|who| desk.delegation(view, who)).collect();
+    let handed: Vec<_> = selection.0.iter().flat_map(|who| desk.delegations(view, who)).collect();
     if let Some((_, goal)) = handed.first() {
         let verb = if matches!(goal, Goal::Take(_)) { "taking" } else { "holding" };
         let place = words::whereabouts(&view.setting, goal.place().centre());
@@ -27,12 +26,12 @@ pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, desk: &mut Desk
         Tool::Hold => Choice::new("Hold…", desk.tool == tool).hint("Click a place: the AI defends it."),
         _ => Choice::new("Take back", false)
             .enabled(!handed.is_empty())
-            .hint("Any order of yours takes it back too."),
+            .hint("An order to move or halt takes it back too."),
     };
     if let Some(tool) = widgets::choices(ui, 3, &[Tool::Take, Tool::Hold, Tool::Command], describe) {
         desk.tool = tool;
         if tool == Tool::Command {
-            desk.outbox.extend(handed.iter().map(|(formation, _)| Request::Delegate(*formation, None)));
+            selection.0.iter().for_each(|who| desk.take_back(view, who));
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::nav::PathMode;
 use crate::scenario::{
     Battery, FormationId, ObstacleKind, Order, Procedures, Recipient, Shape, Shell, Task, Waypoint,
 };
-use crate::sim::SideView;
+use crate::sim::{MarchView, SideView};
 use crate::terrain::{Bearing, Cell, Point};
 
 /// What a click on the map does.
@@ -39,6 +39,32 @@ pub struct Focus {
 pub struct Chain {
     pub waypoints: Vec<Waypoint>,
     pub patrol: bool,
+    /// Of a patrol under way: the points that it has been to in this lap.
+    passed: Vec<Waypoint>,
+    /// The way back to its start, which the battle adds to every patrol.
+    home: Option<Waypoint>,
+}
+
+impl Chain {
+    fn of(march: &MarchView) -> Chain {
+        let passed = march.lap[..march.lap.len().saturating_sub(march.waypoints.len())].to_vec();
+        Chain {
+            waypoints: march.waypoints.clone(),
+            patrol: march.patrol,
+            passed,
+            home: march.lap.last().cloned(),
+        }
+    }
+
+    /// The waypoints to give again, so that a patrol keeps all its points and gains none.
+    fn into_waypoints(self) -> Vec<Waypoint> {
+        let Chain { mut waypoints, patrol, passed, home } = self;
+        if patrol {
+            waypoints.retain(|waypoint| Some(waypoint) != home.as_ref());
+            waypoints.splice(..0, passed);
+        }
+        waypoints
+    }
 }
 
 pub struct Desk {
@@ -89,21 +115,18 @@ impl Desk {
     pub fn chain(&self, view: &SideView, body: &Recipient) -> Chain {
         let sent = self.unanswered.iter().rev().find_map(|order| match order {
             Order::Move { who, waypoints } | Order::Patrol { who, waypoints } if who == body => {
-                Some(Chain { waypoints: waypoints.clone(), patrol: matches!(order, Order::Patrol { .. }) })
+                let patrol = matches!(order, Order::Patrol { .. });
+                Some(Chain { waypoints: waypoints.clone(), patrol, ..Chain::default() })
             }
             Order::Halt { who } if who == body => Some(Chain::default()),
             _ => None,
         });
-        let march = view.latest_march(body);
-        let known = || march.map(|march| Chain { waypoints: march.waypoints.clone(), patrol: march.patrol });
-        sent.or_else(known).unwrap_or_default()
+        sent.or_else(|| view.latest_march(body).map(Chain::of)).unwrap_or_default()
     }
 
-    pub fn send(&mut self, view: &SideView, who: &Recipient, Chain { waypoints, patrol }: Chain) {
-        if let Some((formation, _)) = self.delegation(view, who) {
-            self.outbox.push(Request::Delegate(formation, None));
-        }
-        let who = who.clone();
+    pub fn send(&mut self, view: &SideView, who: &Recipient, chain: Chain) {
+        self.take_back(view, who);
+        let (who, patrol, waypoints) = (who.clone(), chain.patrol, chain.into_waypoints());
         self.order(match (waypoints.is_empty(), patrol) {
             (true, _) => Order::Halt { who },
             (false, true) => Order::Patrol { who, waypoints },
@@ -111,10 +134,19 @@ impl Desk {
         });
     }
 
-    /// The formation and goal by which the assistant commands this body, if it does.
-    pub fn delegation(&self, view: &SideView, who: &Recipient) -> Option<(FormationId, Goal)> {
-        let formation = formation_of(view, who)?;
-        self.delegated.iter().copied().find(|(id, _)| *id == formation.id || Some(*id) == formation.parent)
+    /// The formations and goals by which the assistant commands this body, or parts of it.
+    pub fn delegations(&self, view: &SideView, who: &Recipient) -> Vec<(FormationId, Goal)> {
+        let Some(body) = formation_of(view, who) else { return Vec::new() };
+        let overlaps = |(id, _): &(FormationId, Goal)| {
+            let is_its_platoon = || view.formation(*id).is_some_and(|other| other.parent == Some(body.id));
+            *id == body.id || Some(*id) == body.parent || is_its_platoon()
+        };
+        self.delegated.iter().copied().filter(overlaps).collect()
+    }
+
+    pub fn take_back(&mut self, view: &SideView, who: &Recipient) {
+        let handed = self.delegations(view, who).into_iter();
+        self.outbox.extend(handed.map(|(formation, _)| Request::Delegate(formation, None)));
     }
 
     /// Sends the selection to a place, or with `adding` on to it. Several bodies keep their places to one another.
@@ -225,12 +257,22 @@ impl Desk {
             let mut procedures = formation.procedures;
             change(&mut procedures);
             self.order(Order::Procedures { formation: formation.id, procedures });
+            // A company's go to all its platoons, which are to keep whatever else they had of their own.
+            for platoon in view.platoons_of(formation.id) {
+                let mut own = platoon.procedures;
+                change(&mut own);
+                if own != procedures {
+                    self.order(Order::Procedures { formation: platoon.id, procedures: own });
+                }
+            }
         }
     }
 
     /// Deletes the waypoint in focus, or else the last.
     pub fn delete_waypoint(&mut self, view: &SideView, selection: &Selection) {
-        self.focus.get_or_insert(Focus { from_end: 0, editing: false });
+        let goes_home = selection.0.first().is_some_and(|who| self.chain(view, who).home.is_some());
+        let focus = self.focus.get_or_insert(Focus { from_end: 0, editing: false });
+        focus.from_end = focus.from_end.max(goes_home.into());
         self.amend(view, selection, |waypoints, index| _ = waypoints.remove(index));
         self.focus = None;
     }

@@ -6,10 +6,10 @@ use super::BattleScreen;
 use super::runner::Request;
 use crate::gui::flow::Next;
 use crate::gui::keys::Action;
-use crate::gui::settings::{self, Settings};
+use crate::gui::settings::Settings;
 use crate::gui::shelf::Shelved;
 use crate::gui::widgets::{self, Choice};
-use crate::gui::{help, menu, theme, words};
+use crate::gui::{help, menu, settings_page, theme, words};
 use crate::scenario::SideId;
 
 pub enum Dialog {
@@ -35,7 +35,7 @@ impl BattleScreen {
                 next = menu::files::list(ui, saves, "No battle has been saved yet.").map(Next::load);
                 done = next.is_some() || ui.button("Back").clicked();
             }
-            Dialog::Settings(binding) => done = settings::show(ui, settings, binding),
+            Dialog::Settings(binding) => done = settings_page::show(ui, settings, binding),
             Dialog::Help => done = help::show(ui, &settings.keys),
             Dialog::GiveUp => {
                 ui.heading("End the battle here?");

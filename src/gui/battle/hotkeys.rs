@@ -28,6 +28,9 @@ impl BattleScreen {
             self.tempo.act(action);
             self.board.act(action, camera);
             match action {
+                Action::QuickSave if self.over.is_some() => {
+                    self.notices.remark(context, "Not saved: the battle is over".into(), theme::WARNING)
+                }
                 Action::QuickSave => self.desk.outbox.push(Request::Save(self.shelf.quick_save())),
                 Action::QuickLoad => return Some(Next::load(self.shelf.quick_save())),
                 Action::Help => self.dialog = Some(Dialog::Help),

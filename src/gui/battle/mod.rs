@@ -37,7 +37,8 @@ use super::mapview::MapCamera;
 use super::settings::Settings;
 use super::shelf::Shelf;
 use super::theme;
-use crate::game::Game;
+use crate::ai::{Ai, Doctrine};
+use crate::game::{Controller, Game};
 use crate::scenario::{SideId, Tick};
 use crate::sim::{Event, SideView, Viewer};
 use crate::store::Replay;
@@ -52,6 +53,13 @@ impl Launch {
     /// It is seen by the side that has a player, or else by the observer.
     pub fn new(mut game: Game) -> Launch {
         game.record();
+        for side in SideId::BOTH {
+            // The window runs no bots, and a side with no commander would only stand there.
+            if let Controller::Program(_) = game.controller(side) {
+                let commander = Ai::commander(Doctrine::default(), side, game.battle().seed());
+                game.set_controller(side, Controller::Ai(Box::new(commander)));
+            }
+        }
         let viewer = game.player().map_or(Viewer::Observer, Viewer::Side);
         if viewer == Viewer::Observer {
             game.take_turns();
@@ -111,6 +119,13 @@ impl BattleScreen {
     /// Waits for the last autosave.
     pub fn finish(self) {
         self.runner.finish();
+    }
+
+    /// Going back to a save of the same scenario gives this battle up, so it must not replace the autosave.
+    pub fn give_way_to(&self, next: &Launch) {
+        if next.view.setting.name == self.board.view.setting.name {
+            self.runner.send(vec![Request::Habits { pause_on_contact: false, autosave: false }]);
+        }
     }
 
     /// One frame.

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use super::desk::{Desk, Focus};
 use super::previews::Previews;
-use crate::gui::board::selection::Selection;
+use crate::gui::board::selection::{Selection, members};
 use crate::gui::keys::{Action, Keys};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Choice};
@@ -84,14 +84,12 @@ pub const FIRE: [FireDiscipline; 3] = [FireDiscipline::Hold, FireDiscipline::Ret
 /// Whether the selection has what the task needs.
 pub fn can_do(view: &SideView, selection: &Selection, task: Task) -> bool {
     let any = |wanted: fn(&UnitType) -> bool| {
-        selection
-            .units(view)
-            .iter()
-            .any(|unit| unit.status.is_alive() && wanted(&view.setting.rules[unit.kind]))
+        let mut units = selection.0.iter().flat_map(|who| members(view, who));
+        units.any(|unit| unit.status.is_alive() && wanted(&view.setting.rules[unit.kind]))
     };
     match task {
         Task::Demolish => any(|kind| kind.role == Role::Engineer),
-        Task::Mount | Task::Dismount => any(|kind| kind.on_foot()),
+        Task::Mount | Task::Dismount => any(|kind| kind.on_foot()) && any(|kind| kind.seats > 0),
         Task::Reverse => any(|kind| !kind.on_foot() && !kind.flies()),
         _ => true,
     }

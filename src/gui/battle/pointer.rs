@@ -160,14 +160,17 @@ impl Pointer<'_> {
             Grip::Waypoint => desk.amend(view, selection, |waypoints, index| waypoints[index].to = to),
             Grip::Insertion => {
                 desk.amend(view, selection, |waypoints, index| {
-                    let Waypoint { path, task, .. } = waypoints[index];
+                    let Waypoint { path, task, shape, spacing, .. } = waypoints[index];
                     // What is done at the old waypoint is not to be done at the new one as well.
                     let task = match task {
                         Task::Dismount | Task::Demolish => Task::Move,
                         Task::Defend | Task::Assault => Task::Advance,
                         task => task,
                     };
-                    waypoints.insert(index, Waypoint::new(to, path, task));
+                    // A wait is for setting out, so it stays at the head of the leg.
+                    let wait = waypoints[index].wait.take();
+                    waypoints
+                        .insert(index, Waypoint { shape, spacing, wait, ..Waypoint::new(to, path, task) });
                 });
                 desk.focus = desk.focus.map(|focus| Focus { from_end: focus.from_end + 1, ..focus });
             }

@@ -75,7 +75,8 @@ impl Runner {
         let (requests, inbox) = mpsc::channel();
         let (outbox, news) = mpsc::channel();
         let run = Run {
-            saved: (Instant::now(), game.battle().tick()),
+            saved: Instant::now(),
+            changed: false,
             game,
             viewer,
             shelf,
@@ -135,7 +136,9 @@ struct Run {
     known: Vec<Point>,
     /// Kept until the window lets go of them, so that it is this thread that frees them.
     published: Vec<(Arc<SideView>, Arc<Staff>)>,
-    saved: (Instant, Tick),
+    /// When the last autosave was, and whether anything has happened since.
+    saved: Instant,
+    changed: bool,
     tick_time: Duration,
     /// When the last order to march came, until it is routed.
     ordered: Option<Instant>,
@@ -190,6 +193,7 @@ impl Run {
         }
         let mut answers = Vec::new();
         for request in requests {
+            self.changed |= matches!(request, Request::Order(_) | Request::Delegate(..));
             match (request, self.viewer) {
                 (Request::Order(order), Viewer::Side(side)) => answers.push(self.game.order(side, order)),
                 (Request::Delegate(formation, goal), Viewer::Side(side)) => {
@@ -216,7 +220,7 @@ impl Run {
     fn step(&mut self) {
         let began = Instant::now();
         self.game.step();
-        self.tick_time = began.elapsed();
+        (self.tick_time, self.changed) = (began.elapsed(), true);
         // Time lost to a pause or a slow tick is not made up for.
         let on_time = began.saturating_duration_since(self.due) < pace(self.speed);
         self.due = if on_time { self.due } else { began } + pace(self.speed);
@@ -234,7 +238,7 @@ impl Run {
             (self.speed, self.last_pause) = (0, Some(view.tick));
             self.post.send(News::PausedOnContact(at));
         }
-        if self.saved.0.elapsed() > AUTOSAVE_EVERY {
+        if self.saved.elapsed() > AUTOSAVE_EVERY {
             self.save_unasked();
         }
     }
@@ -245,7 +249,7 @@ impl Run {
         self.routing = self.ordered.take_if(|_| routed()).map(|ordered| ordered.elapsed()).or(self.routing);
         let mut staff = Staff { tick_time: self.tick_time, routing: self.routing, ..Staff::default() };
         staff.searches_pending = self.game.battle().searches_pending(self.viewer);
-        for side in SideId::BOTH.into_iter().filter(|side| self.viewer != Viewer::Side(side.enemy())) {
+        for side in SideId::BOTH.into_iter().filter(|side| self.viewer.commands(*side)) {
             let Some(ai) = self.game.ai(side) else { continue };
             staff.plans.extend(ai.plan().map(|plan| (side, plan.clone())));
             let goals = view
@@ -264,10 +268,10 @@ impl Run {
 
     fn save_unasked(&mut self) {
         let battle = self.game.battle();
-        let wanted = self.autosave && battle.tick() > self.saved.1 && self.viewer != Viewer::Observer;
+        let wanted = self.autosave && self.changed && self.viewer != Viewer::Observer;
         if let Some(shelf) = self.shelf.as_ref().filter(|_| wanted) {
             self.save(shelf.save(&format!("{} autosave", battle.scenario().setting.name)), false);
-            self.saved = (Instant::now(), self.game.battle().tick());
+            (self.saved, self.changed) = (Instant::now(), false);
         }
     }
 

@@ -2,7 +2,6 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton, Pos2};
 
 use super::*;
 use crate::ai::Goal;
-use crate::game::Controller;
 use crate::gui::rig::{Rig, skirmish};
 use crate::nav::{Mark, PathMode};
 use crate::scenario::{FireDiscipline, FormationId, Recipient, Shell, Task, UnderFire, Wait, Waypoint};
@@ -121,6 +120,83 @@ fn waypoints_are_added_dragged_inserted_changed_and_deleted() {
     rig.wait_for("Give signal 2");
     rig.key(Key::Delete);
     assert_eq!(rig.stops(), [[55, 50], [70, 40]]);
+}
+
+#[test]
+fn a_dragged_route_still_waits_before_it_sets_out() {
+    let mut rig = rig(game(FAR_ENEMY));
+    rig.click("First");
+    rig.order([70, 40], Modifiers::NONE);
+    rig.click("Signal 1");
+    rig.answered();
+    rig.drag(rig.place([40, 40]), rig.place([40, 50]));
+    let waits: Vec<_> = rig.waypoints().iter().map(|waypoint| waypoint.wait).collect();
+    assert_eq!(waits, [Some(Wait::Signal(1)), None]);
+}
+
+/// Gives the game what the desk has sent.
+fn serve(desk: &mut Desk, game: &mut Game) -> SideView {
+    desk.unanswered.drain(..).for_each(|order| game.order(SideId::First, order).unwrap());
+    game.battle().view(Viewer::Side(SideId::First))
+}
+
+#[test]
+fn a_patrol_that_is_added_to_keeps_the_points_it_has_passed() {
+    let (mut game, mut desk) = (game(FAR_ENEMY), Desk { patrol: true, ..Desk::default() });
+    let selection = Selection(vec![Recipient::Formation(FIRST)]);
+    for (x, y) in [(14, 40), (14, 46)] {
+        let view = serve(&mut desk, &mut game);
+        desk.place(&view, &selection, Cell::new(x, y).centre(), None, true);
+    }
+    while serve(&mut desk, &mut game).marches.iter().all(|march| march.lap.len() <= march.waypoints.len()) {
+        assert!(game.battle().outcome().is_none());
+        game.step();
+    }
+    let view = serve(&mut desk, &mut game);
+    desk.place(&view, &selection, Cell::new(8, 46).centre(), None, true);
+    let mut points: Vec<[u16; 2]> =
+        desk.chain(&view, &selection.0[0]).waypoints.iter().map(|it| it.to.into()).collect();
+    points.sort_unstable();
+    assert_eq!(points, [[8, 46], [14, 40], [14, 46]]);
+}
+
+#[test]
+fn an_order_to_a_company_keeps_its_platoons_other_drills_and_takes_them_back() {
+    let (mut game, mut desk) = (game(FAR_ENEMY), Desk::default());
+    let [company, platoon] = [FormationId(0), FIRST].map(|id| Selection(vec![Recipient::Formation(id)]));
+    let view = serve(&mut desk, &mut game);
+    desk.set_procedures(&view, &platoon, |drills| drills.fire = FireDiscipline::Hold);
+    let view = serve(&mut desk, &mut game);
+    desk.set_procedures(&view, &company, |drills| drills.under_fire = UnderFire::Withdraw);
+    let drills = serve(&mut desk, &mut game).formation(FIRST).unwrap().procedures;
+    assert_eq!((drills.fire, drills.under_fire), (FireDiscipline::Hold, UnderFire::Withdraw));
+
+    desk.delegated = vec![(FIRST, Goal::Hold(Cell::new(20, 40)))];
+    desk.halt(&view, &company);
+    assert!(desk.outbox.contains(&Request::Delegate(FIRST, None)));
+}
+
+#[test]
+fn the_commander_takes_over_from_a_bot() {
+    let mut game = game(FAR_ENEMY);
+    game.set_controller(SideId::Second, Controller::Program(Default::default()));
+    assert_eq!(Launch::new(game).game.controller(SideId::Second).name(), "commander");
+}
+
+#[test]
+fn orders_given_before_the_clock_starts_are_autosaved_unless_the_battle_is_given_up() {
+    for given_up in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let (shelf, launch) = (Shelf(folder.path().into()), || Launch::new(game(FAR_ENEMY)));
+        let mut screen = BattleScreen::new(&Context::default(), launch(), shelf.clone(), false);
+        screen.desk.halt(&screen.board.view, &Selection::all(&screen.board.view));
+        screen.send_requests(&Settings::default());
+        if given_up {
+            screen.give_way_to(&launch());
+        }
+        screen.finish();
+        assert_eq!(shelf.saves().is_empty(), given_up);
+    }
 }
 
 #[test]

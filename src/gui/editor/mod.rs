@@ -27,6 +27,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use self::bench::Bench;
 use self::opening::Opening;
+use super::flow::Flow;
 use super::mapview::{MapCamera, ShownMap};
 use super::{EditRequest, PlayTest, Screen, theme};
 use crate::scenario::{self, Area};
@@ -121,12 +122,16 @@ fn show(
 /// The window closes at once unless the editor has unsaved work to ask about.
 fn close_window(
     mut editor: NonSendMut<Editor>,
+    mut flow: NonSendMut<Flow>,
     screen: Res<State<Screen>>,
     mut quit: MessageWriter<AppExit>,
 ) {
-    match &mut editor.stage {
-        Stage::Bench(bench) if *screen.get() == Screen::Editor => bench.leave(Exit::Quit),
-        _ => _ = quit.write(AppExit::Success),
+    if let Stage::Bench(bench) = &mut editor.stage
+        && (*screen.get() == Screen::Editor || bench.draft.has_unsaved_work() && flow.leave_trial())
+    {
+        bench.leave(Exit::Quit);
+    } else {
+        quit.write(AppExit::Success);
     }
 }
 

@@ -17,7 +17,8 @@ use super::flow::Next;
 use super::job::Latest;
 use super::keys::Action;
 use super::mapview::{self, MapCamera};
-use super::settings::{self, Settings};
+use super::settings::Settings;
+use super::settings_page;
 use super::shelf::{Shelf, Shelved};
 use super::{board, help, theme, widgets};
 use crate::scenario::{self, Listed, Scenario, Setting};
@@ -236,7 +237,7 @@ impl Menu {
         let mut done = false;
         let closed = widgets::dialog(context, 640.0, |ui| {
             done = match dialog {
-                Dialog::Settings(binding) => settings::show(ui, settings, binding),
+                Dialog::Settings(binding) => settings_page::show(ui, settings, binding),
                 Dialog::Help => help::show(ui, &settings.keys),
             }
         });

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::TURN_SECONDS;
 use crate::lab::names::Names;
-use crate::scenario::{Recipient, Setting, SideId, UnitType};
-use crate::sim::{BatteryView, Contact, FormationView, Situation, UnitView, Wreck};
+use crate::scenario::{Recipient, Setting, SideId, Tick, UnitType};
+use crate::sim::{BatteryView, Contact, FormationView, Outcome, Situation, UnitView, Wreck};
 
 /// Raise it when a bot written for the last one could go wrong. Added fields need not.
 const PROTOCOL: u32 = 1;
@@ -42,7 +42,7 @@ pub fn start(names: &Names, side: SideId) -> Value {
             "rows": letters.collect::<Vec<String>>(),
             "decimetres": map.decimetres().chunks(width).collect::<Vec<_>>(),
         },
-        "objectives": list(objectives, |it| json!({ "id": it.id, "at": it.at, "radius": it.radius, "points": it.points })),
+        "objectives": list(objectives, |it| json!({ "objective": it.id, "at": it.at, "radius": it.radius, "points": it.points })),
         "zones": list(zones, |zone| json!({ "from": zone.area.from, "to": zone.area.to })),
         "types": Value::from_iter(setting.rules.units.iter().map(figures)),
     })
@@ -58,7 +58,7 @@ pub fn turn(names: &Names, now: &Situation) -> Value {
         "units": list(&now.units, unit),
         "formations": list(&now.formations, |view| formation(view, now)),
         "contacts": list(&now.contacts, contact),
-        "objectives": list(objectives, |(objective, holder)| json!({ "id": objective.id, "holder": holder })),
+        "objectives": list(objectives, |(objective, holder)| json!({ "objective": objective.id, "holder": holder })),
         "batteries": list(&now.batteries, battery),
         "obstacles": list(now.marks.iter(), |(at, mark)| json!({ "at": at, "mark": mark })),
         "wrecks": list(now.wrecks.iter(), wreck),
@@ -67,6 +67,11 @@ pub fn turn(names: &Names, now: &Situation) -> Value {
     }));
     turn["scores"] = Value::from_iter(SideId::BOTH.map(|side| (names.side(side), now.scores[side])));
     turn
+}
+
+pub fn end(names: &Names, tick: Tick, outcome: Option<Outcome>) -> Value {
+    let (winner, ending) = (outcome.and_then(|it| it.winner), outcome.map(|it| it.ending));
+    names.json(&json!({ "message": "end", "t": tick, "winner": winner, "ending": ending }))
 }
 
 fn list<T>(items: impl IntoIterator<Item = T>, json: impl Fn(T) -> Value) -> Value {

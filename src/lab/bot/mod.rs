@@ -9,13 +9,13 @@ mod tests;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::program::Program;
 use super::names::Names;
-use crate::game::Game;
+use crate::game::{Controller, Game, Mail};
 use crate::scenario::SideId;
-use crate::sim::{Battle, Viewer};
+use crate::sim::Viewer;
 
 /// Battle time from one turn to the next.
 const TURN_SECONDS: u32 = 5;
@@ -25,26 +25,30 @@ pub struct Bot {
     command: String,
     side: SideId,
     names: Names,
-    /// This and the next are since its last turn.
-    events: Vec<Value>,
-    refused: Vec<Value>,
+    mail: Mail,
 }
 
 impl Bot {
-    pub fn start(command: &str, side: SideId, battle: &Battle, timeout: Duration) -> Result<Bot> {
-        let names = Names::of(battle.scenario());
+    pub fn start(command: &str, side: SideId, game: &mut Game, timeout: Duration) -> Result<Bot> {
+        let names = Names::of(game.battle().scenario());
         let program = Program::start(command, timeout);
         let program =
             program.with_context(|| format!("cannot start {}'s bot `{command}`", names.side(side)))?;
         program.send(&briefing::start(&names, side));
-        Ok(Bot { program, command: command.to_owned(), side, names, events: Vec::new(), refused: Vec::new() })
+        let mail = if let Controller::Program(saved) = game.controller(side) {
+            saved.clone()
+        } else {
+            Mail::default()
+        };
+        game.set_controller(side, Controller::Program(Mail::default()));
+        Ok(Bot { program, command: command.to_owned(), side, names, mail })
     }
 
     /// Call it once a tick. On the bot's turns it waits for the bot's orders.
     pub fn attend(&mut self, game: &mut Game) -> Result<()> {
         let tick = game.battle().tick();
         let events = game.battle().events(Viewer::Side(self.side));
-        self.events.extend(events.iter().map(|event| self.names.event(tick, event)));
+        self.mail.events.extend(events.iter().map(|event| self.names.event(tick, event)));
         if !tick.0.is_multiple_of(TURN_SECONDS) {
             return Ok(());
         }
@@ -56,21 +60,21 @@ impl Bot {
 
     fn take_turn(&mut self, game: &mut Game) -> Result<()> {
         let mut turn = briefing::turn(&self.names, &game.battle().situation(Viewer::Side(self.side)));
-        turn["events"] = std::mem::take(&mut self.events).into();
-        turn["refused"] = std::mem::take(&mut self.refused).into();
+        turn["events"] = std::mem::take(&mut self.mail.events).into();
+        turn["refused"] = std::mem::take(&mut self.mail.refused).into();
         self.program.send(&turn);
         for (written, order) in reply::orders(&self.program.receive()?, &self.names, self.side)? {
             if let Err(refusal) = game.order(self.side, order) {
-                self.refused.push(json!({ "order": written, "reason": refusal.to_string() }));
+                self.mail.refused.push(json!({ "order": written, "reason": refusal.to_string() }));
             }
         }
         Ok(())
     }
 
-    pub fn dismiss(self, battle: &Battle) {
-        let winner = battle.outcome().and_then(|outcome| outcome.winner);
-        self.program
-            .send(&self.names.json(&json!({ "message": "end", "t": battle.tick(), "winner": winner })));
+    /// What it has not been told stays with the game, to be saved.
+    pub fn dismiss(self, game: &mut Game) {
+        self.program.send(&briefing::end(&self.names, game.battle().tick(), game.battle().outcome()));
         self.program.close();
+        game.set_controller(self.side, Controller::Program(self.mail));
     }
 }

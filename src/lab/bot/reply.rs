@@ -32,6 +32,13 @@ pub fn orders(line: &[u8], names: &Names, side: SideId) -> Result<Vec<(Value, Or
     orders.into_iter().map(read).collect()
 }
 
+/// A turn gives places with fractions, and a bot may send them back as they are.
+fn to_cell(place: &mut Value) {
+    for ordinate in place.as_array_mut().into_iter().flatten().filter(|ordinate| ordinate.is_f64()) {
+        *ordinate = ordinate.as_f64().map(|figure| figure.floor() as i64).into();
+    }
+}
+
 fn excerpt(text: &str) -> String {
     text.trim().chars().take(120).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
@@ -61,6 +68,9 @@ impl Roster<'_> {
             };
             fields.insert("who".into(), who);
         }
+        fields.get_mut("at").into_iter().for_each(to_cell);
+        let waypoints = fields.get_mut("waypoints").and_then(Value::as_array_mut).into_iter().flatten();
+        waypoints.filter_map(|waypoint| waypoint.get_mut("to")).for_each(to_cell);
         Ok(serde_json::from_value(fields.into())?)
     }
 

@@ -6,6 +6,7 @@ use crate::nav::PathMode;
 use crate::scenario::{
     self, Battery, FormationId, Order, Recipient, Shell, SupportId, Task, UnitId, Waypoint,
 };
+use crate::sim::Battle;
 use crate::terrain::Cell;
 
 const REPLY: &str = r#"{"orders": [
@@ -33,6 +34,16 @@ fn names_become_the_sides_own_ids() {
 }
 
 #[test]
+fn a_place_as_a_turn_gives_it_stands_for_its_cell() {
+    let names = Names::of(battle().scenario());
+    let read = |reply: &str| {
+        let orders = reply::orders(reply.as_bytes(), &names, SideId::First).unwrap();
+        orders.into_iter().map(|(_, order)| order).collect::<Vec<_>>()
+    };
+    assert_eq!(read(&REPLY.replace("[9, 5]", "[9.5, 5.999]").replace("[30, 4]", "[30.0, 4.2]")), read(REPLY));
+}
+
+#[test]
 fn an_enemys_name_gets_the_same_answer_as_one_that_nobody_has() {
     let names = Names::of(battle().scenario());
     let error = |name: &str| {
@@ -50,7 +61,7 @@ fn a_bot_is_told_nothing_of_the_enemys_forces_or_mines() {
     let turn = briefing::turn(&names, &battle.situation(Viewer::Side(SideId::First)));
     assert_eq!(turn["units"][1]["unit"], "a1.2");
     assert_eq!(turn["units"][5]["status"]["aboard"].as_str().map(|name| &name[..3]), Some("a2."));
-    assert_eq!(turn["objectives"][1], json!({ "id": "mill", "holder": "red" }));
+    assert_eq!(turn["objectives"][1], json!({ "objective": "mill", "holder": "red" }));
     let told = format!("{} {turn}", briefing::start(&names, SideId::First));
     assert!(["\"r1", "\"r2", "\"r3", "mines"].iter().all(|secret| !told.contains(secret)), "{told}");
 }

@@ -81,7 +81,7 @@ impl WinRate {
 }
 
 impl Report {
-    /// A battle that is in several files counts once.
+    /// A battle that is in several files counts once. One with another hash, as from an edited bot, is another.
     pub fn of(results: &[BattleResult]) -> Report {
         let mut report = Report::default();
         let mut seen = BTreeSet::new();
@@ -90,7 +90,7 @@ impl Report {
         let ids: BTreeSet<&str> =
             results.iter().flat_map(|result| &result.sides).map(|side| &*side.id).collect();
         let spellings = ids.into_iter().map(|id| (id.to_lowercase(), id)).collect();
-        for result in results.iter().filter(|result| seen.insert(result.key())) {
+        for result in results.iter().filter(|result| seen.insert((result.key(), result.hash))) {
             report.add(result, &spellings);
             let (fingerprint, _, ais) = result.key();
             let matchup =

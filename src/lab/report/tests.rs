@@ -63,6 +63,13 @@ fn a_side_in_other_letter_case_is_the_same_side() {
 }
 
 #[test]
+fn a_repeated_battle_counts_once_unless_it_went_otherwise() {
+    let mut twice = [results(), results()].concat();
+    twice[0].hash += 100;
+    assert_eq!(Report::of(&twice).battles(), 11);
+}
+
+#[test]
 fn a_name_stays_text_in_the_page_and_in_a_spreadsheet() {
     let page = Report::of(&results()).html();
     assert!(page.contains("&lt;script&gt;Côte 304") && !page.contains("<script") && !page.contains("http"));
@@ -79,6 +86,7 @@ fn a_file_from_windows_or_joined_by_hand_reads_the_same() {
         format!("{text}\n,,,\n{header}\n"),
         text.replace(header, &header.to_uppercase()),
         text.trim_end().to_owned(),
+        format!("{text},,,\n").replace('\n', "\r"),
     ];
     for variant in variants {
         fs::write(&path, &variant).unwrap();

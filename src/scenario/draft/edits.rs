@@ -1,6 +1,6 @@
 //! Changes to a file that reach past one key: they keep its ids unique and its references whole.
 
-use crate::scenario::recipe::{letters, title};
+use crate::scenario::call_signs::{letters, title};
 use crate::scenario::*;
 use crate::terrain::{Cell, Map};
 

@@ -42,6 +42,20 @@ pub fn review(report: &mut Report, file: &ScenarioFile, scenario: &Scenario, ori
             let help = "give it a `message`, `reinforce`, `orders`, `go` or `fire_mission`";
             report.warn(&at, format!("the trigger `{}` does nothing", trigger.id), help);
         }
+        for effect in &trigger.effects {
+            if let Effect::Order { order: Order::Move { who: Recipient::Formation(id), waypoints }, .. } =
+                effect
+            {
+                review.orders(report, &at.then("orders"), *id, waypoints);
+                let formation = &scenario.formations[id.index()];
+                if matches!((&trigger.when, formation.arrival), (Condition::Time(now), Arrival::At(due)) if *now < due)
+                {
+                    let cause =
+                        format!("`{}` has not arrived when the trigger `{}` fires", formation.id, trigger.id);
+                    report.warn(&at.then("formation"), cause, "put these `orders` in its own entry");
+                }
+            }
+        }
     }
 }
 
@@ -91,12 +105,17 @@ impl Review<'_> {
             if has_own_time && matches!(formation.arrival, Arrival::At(tick) if tick >= setting.end()) {
                 report.warn(&at.then("arrive_minute"), format!("`{name}` never arrives"), self.ends());
             }
-            self.orders(report, &at.then("orders"), id, formation);
+            self.orders(report, &at.then("orders"), id, &formation.orders);
         }
     }
 
-    fn orders(&self, report: &mut Report, at: &At, id: FormationId, formation: &Formation) {
-        for (at, waypoint) in each(at, &formation.orders) {
+    fn orders(&self, report: &mut Report, at: &At, id: FormationId, waypoints: &[Waypoint]) {
+        let formation = &self.scenario.formations[id.index()];
+        for (at, waypoint) in each(at, waypoints) {
+            if waypoint.task == Task::Demolish && !self.has_engineers(id) {
+                let cause = format!("`{}` has no engineers", formation.id);
+                report.warn(&at.then("task"), cause, "only they can drop a bridge");
+            }
             let mut marchers =
                 self.platoons.iter().filter(|platoon| platoon.id == id || platoon.company == Some(id));
             let near = || self.scenario.setting.map.around(waypoint.to, NEARBY);
@@ -109,6 +128,12 @@ impl Review<'_> {
                 report.warn(&at.then("to"), cause, "move the waypoint, or add a bridge or ford");
             }
         }
+    }
+
+    fn has_engineers(&self, id: FormationId) -> bool {
+        let platoons = self.platoons.iter().filter(|platoon| platoon.id == id || platoon.company == Some(id));
+        let mut units = platoons.flat_map(|platoon| &self.scenario.formations[platoon.id.index()].units);
+        units.any(|unit| self.scenario.setting.rules[*unit].role == Role::Engineer)
     }
 
     fn objectives(&self, report: &mut Report) {

@@ -10,16 +10,20 @@ pub struct Forces {
     pub formations: Vec<Formation>,
     /// For each formation, the entry that it came from.
     pub origins: Vec<usize>,
+    /// For each formation, whether its own entry says when it arrives.
+    pub timed: Vec<bool>,
     pub ids: Ids,
 }
 
 pub fn read(report: &mut Report, names: &Names, entries: &[FormationEntry]) -> Forces {
-    let mut forces = Forces { formations: Vec::new(), origins: Vec::new(), ids: Ids::new("formation") };
+    let mut forces =
+        Forces { formations: Vec::new(), origins: Vec::new(), timed: Vec::new(), ids: Ids::new("formation") };
     let mut units = 0;
     for (origin, (at, entry)) in each(&At::top("formation"), entries).enumerate() {
         for formation in unfold(report, names, &at, entry, forces.formations.len()) {
             units += formation.units.len();
             forces.ids.add(report, &at.then("id"), &formation.id);
+            forces.timed.push(entry.arrive_minute.is_some());
             forces.formations.push(formation);
             forces.origins.push(origin);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::names::on_map;
 use super::report::{At, Report, each};
 use crate::scenario::{MapEntry, ScenarioFile, Source};
-use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, Map, Terrain};
+use crate::terrain::{self, Cell, Line, MAX_MAP_SIDE, MAX_STRAY, Map, Terrain};
 
 pub fn read(
     report: &mut Report,
@@ -49,7 +49,8 @@ fn from_files(report: &mut Report, source: &Source, entry: &MapEntry) -> Option<
         decode(report, &at.then("height"), source, name, |bytes| terrain::decode_height_png(bytes, &mut map));
     }
     if let Some(name) = &entry.lines {
-        map.features.lines = decode(report, &at.then("lines"), source, name, lines).unwrap_or_default();
+        map.features.lines =
+            decode(report, &at.then("lines"), source, name, |bytes| lines(bytes, &map)).unwrap_or_default();
     }
     Some(map)
 }
@@ -68,12 +69,13 @@ fn decode<T, E: Display>(
         .ok()
 }
 
-fn lines(bytes: &[u8]) -> Result<Vec<Line>, String> {
+fn lines(bytes: &[u8], map: &Map) -> Result<Vec<Line>, String> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let lines: Vec<Line> = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-    // A course may run a little way over the edge, as a road does.
-    let near = |ordinate: f32| ordinate.abs() <= 2.0 * f32::from(MAX_MAP_SIDE);
-    match lines.iter().position(|line| !line.points.iter().all(|point| near(point.x) && near(point.y))) {
+    let near = |ordinate: f32, side: u16| ordinate.abs() <= f32::from(side + MAX_STRAY);
+    match lines.iter().position(|line| {
+        !line.points.iter().all(|point| near(point.x, map.width()) && near(point.y, map.height()))
+    }) {
         Some(index) => Err(format!("course {} has a point far off the map", index + 1)),
         None => Ok(lines),
     }

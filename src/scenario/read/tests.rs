@@ -124,6 +124,33 @@ fn a_demolition_away_from_any_bridge_is_an_error_in_orders_and_in_triggers() {
 }
 
 #[test]
+fn a_trigger_whose_effect_would_be_lost_is_told_of() {
+    let mortars = "[[formation]]\nid = 'Guns'\nside = 'red'\nunits = ['m106']\nat = [15, 1]\n[[support]]";
+    let early = "minute = 0.5\nformation = 'b'\norders = [{ to = [5, 5] }]";
+    for (old, new, cause) in [
+        ("message = \"They are at the river.\"", "", "`message`"),
+        ("weapon = \"howitzer-155\"", "weapon = \"bombs\"", "is aircraft"),
+        ("[[support]]", mortars, "both a support entry and a platoon"),
+        ("id = \"r2\"", "id = \"r2\"\narrive_minute = 0", "already has an `arrive_minute`"),
+        ("minute = 0.5", early, "has not arrived"),
+        ("[13, 2], task = \"defend\"", "[11, 2], task = \"demolish\"", "has no engineers"),
+    ] {
+        let found = problems(&changed(&[(old, new)]));
+        assert!(found.list.len() == 1 && found.list[0].cause.contains(cause), "{cause}: {found}");
+    }
+}
+
+#[test]
+fn a_course_too_far_off_its_map_for_a_save_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = Recipe { size: 32, units: 4, ..Recipe::default() }.write(folder.path()).unwrap();
+    let mut lines = load(path.to_str().unwrap()).unwrap().setting.map.features.lines.clone();
+    lines[0].points[0].x = f32::from(33 + terrain::MAX_STRAY);
+    fs::write(folder.path().join("lines.json"), serde_json::to_vec(&lines).unwrap()).unwrap();
+    assert!(load(path.to_str().unwrap()).err().unwrap().to_string().contains("far off the map"));
+}
+
+#[test]
 fn faults_of_design_are_warnings() {
     assert_eq!(problems(EVERYTHING).list, []);
     for (old, new, warning) in [

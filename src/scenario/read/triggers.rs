@@ -18,6 +18,8 @@ pub fn read(
         if let Some(text) = &entry.message {
             let side = entry.tell.as_ref().map(|side| names.side(report, &at.then("tell"), side));
             effects.push(Effect::Message { side, text: text.trim().to_owned() });
+        } else if entry.tell.is_some() {
+            report.missing(&at.then("message"), "give the text for the side in `tell`");
         }
         effects.extend(
             each(&at.then("reinforce"), &entry.reinforce)
@@ -77,13 +79,13 @@ fn condition(report: &mut Report, names: &Names, at: &At, entry: &TriggerEntry) 
 
 fn reinforce(report: &mut Report, at: &At, forces: &mut Forces, id: &str) -> Option<Effect> {
     let called = FormationId(forces.ids.find(report, at, id)? as u16);
-    if let Arrival::At(_) = forces.formations[called.index()].arrival {
+    if forces.timed[called.index()] || matches!(forces.formations[called.index()].arrival, Arrival::At(_)) {
         let cause = format!("`{id}` in `reinforce` already has an `arrive_minute`");
         report.error_with(at, cause, "a formation comes at a time or by a trigger, not both");
     }
     forces.formations[called.index()].arrival = Arrival::Trigger;
-    for platoon in forces.formations.iter_mut().filter(|platoon| platoon.parent == Some(called)) {
-        if platoon.arrival == Arrival::Start {
+    for (platoon, timed) in forces.formations.iter_mut().zip(&forces.timed) {
+        if platoon.parent == Some(called) && !timed {
             platoon.arrival = Arrival::Trigger;
         }
     }
@@ -125,7 +127,8 @@ fn fire_mission(
     let on_map = on_map.map(|(n, platoon)| (&platoon.id, platoon.side, Battery::OnMap(FormationId(n))));
     let batteries: Vec<_> = off_map.chain(on_map).collect();
     let target = names.cell(report, &at.then("at"), entry.at);
-    let Some(&(_, side, battery)) = batteries.iter().find(|(id, ..)| same_id(id, &entry.battery)) else {
+    let mut named = batteries.iter().filter(|(id, ..)| same_id(id, &entry.battery));
+    let Some(&(id, side, battery)) = named.next() else {
         report.unknown(
             &at.then("battery"),
             "battery",
@@ -134,7 +137,20 @@ fn fire_mission(
         );
         return None;
     };
+    if named.next().is_some() {
+        let cause = format!("the `battery` `{id}` is both a support entry and a platoon");
+        report.error_with(&at.then("battery"), cause, "give one of them another id");
+    }
     let shell = entry.shell.unwrap_or_default();
+    let is_air = |id: SupportId| {
+        rules
+            .weapons
+            .get(support[id.index()].weapon.index())
+            .is_some_and(|weapon| weapon.kind == WeaponKind::Bomb)
+    };
+    if shell != Shell::Explosive && matches!(battery, Battery::OffMap(id) if is_air(id)) {
+        report.error(&at.then("shell"), format!("`{id}` is aircraft, whose only `shell` is `explosive`"));
+    }
     Some(Effect::Order {
         side,
         order: Order::FireMission { battery, at: target, shell, volleys: entry.volleys },

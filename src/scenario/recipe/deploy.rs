@@ -1,16 +1,17 @@
-//! Puts a generated battle's forces, objectives and defences on its field.
+//! Puts a generated battle's forces on its field.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::field::{COMPANY_FRONT, Field};
 use super::muster::{Group, Platoon};
-use super::{Mission, Recipe, SIDES};
+use super::{Mission, Recipe, SIDES, objectives};
+use crate::scenario::call_signs::{letters, title};
 use crate::scenario::placing::company_slot;
 use crate::scenario::*;
-use crate::terrain::{Cell, Metres, Terrain};
+use crate::terrain::Cell;
 
 /// Where a defence stands, as a share of the way from the middle to its side's start line.
-const DEFENCE_LINE: f32 = 0.35;
+pub const DEFENCE_LINE: f32 = 0.35;
 /// Cells from one row of a force to the next.
 const ROW_DEPTH: f32 = 14.0;
 
@@ -22,9 +23,9 @@ pub fn lay_out(recipe: &Recipe, field: &Field, forces: &[Vec<Group>; 2], file: &
         file.zones.push(zone(recipe, field, side, &stands[side]));
         file.support.extend(support(recipe, side, forces));
     }
-    file.objectives = objectives(recipe, field, &stands);
+    file.objectives = objectives::choose(recipe, field, &stands);
     if recipe.mission == Mission::Attack {
-        fortify(field, recipe.attacker.enemy(), &stands, file);
+        objectives::fortify(field, recipe.attacker.enemy(), &stands, file);
     }
 }
 
@@ -152,29 +153,6 @@ fn entries(
     entries
 }
 
-/// What a platoon on its own is called.
-pub fn title(role: Role) -> &'static str {
-    match role {
-        Role::Tank => "Tanks",
-        Role::Ifv | Role::Carrier | Role::Rifle | Role::MachineGun => "Infantry",
-        Role::Scout => "Scouts",
-        Role::Truck => "Trucks",
-        Role::Missile => "Anti-tank",
-        Role::Engineer => "Engineers",
-        Role::Headquarters => "HQ",
-        Role::Mortar => "Mortars",
-        Role::Artillery => "Guns",
-        Role::AirDefence => "Air defence",
-        Role::Helicopter => "Helicopters",
-    }
-}
-
-/// A to Z, then AA, AB and so on.
-pub fn letters(index: usize) -> String {
-    let last = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { last.to_string() } else { format!("{}{last}", letters(index / 26 - 1)) }
-}
-
 /// From a little ahead of the force back to the map's edge.
 fn zone(recipe: &Recipe, field: &Field, side: SideId, stands: &[Vec<Cell>]) -> ZoneEntry {
     let ahead =
@@ -209,102 +187,4 @@ fn support(recipe: &Recipe, side: SideId, forces: &[Vec<Group>; 2]) -> Vec<Suppo
         ..entry(format!("battery-{number}"), howitzer, 6, if attacks { 30 } else { 20 })
     });
     guns.chain((attacks && companies(side) >= 5).then(|| entry("air".to_owned(), "bombs", 2, 2))).collect()
-}
-
-/// An odd number across the front: on the defence line, or where both sides arrive at the same time.
-fn objectives(recipe: &Recipe, field: &Field, stands: &[Vec<Vec<Cell>>; 2]) -> Vec<ObjectiveEntry> {
-    let platoons: usize = stands.iter().flatten().map(Vec::len).sum();
-    let count = if platoons <= 6 || field.front < 45.0 {
-        1
-    } else {
-        ((field.front / 75.0) as usize).clamp(3, 25) | 1
-    };
-    let defender = (recipe.mission == Mission::Attack).then(|| recipe.attacker.enemy());
-    let times = defender
-        .is_none()
-        .then(|| SideId::BOTH.map(|side| field.marching_times(stands[side].iter().flatten().copied())));
-    let unevenness = |cell: Cell| {
-        let [a, b] = times.as_ref()?.each_ref().map(|times| times[field.map.index(cell)] as f32);
-        Some((a - b).abs() / (a + b).max(1.0))
-    };
-    let reach = (field.front / count as f32 * 0.3).min(field.approach * 0.3).min(22.0) as u16;
-    let mut chosen: Vec<ObjectiveEntry> = Vec::new();
-    for index in 0..count {
-        let across = field.sector(index, count);
-        let wanted = match defender {
-            Some(side) => field.cell(side, field.approach * DEFENCE_LINE + 3.0, across),
-            None => {
-                let lane = (-10..=10)
-                    .map(|step| field.cell(SideId::First, field.approach * step as f32 * 0.06, across));
-                let gap =
-                    |cell: &Cell| if field.is_usable(*cell) { unevenness(*cell).unwrap_or(1.0) } else { 2.0 };
-                lane.min_by(|a, b| gap(a).total_cmp(&gap(b))).expect("a lane has cells")
-            }
-        };
-        let at = field
-            .best_near(wanted, reach, |cell| field.prominence(cell) - unevenness(cell).unwrap_or(0.0) * 25.0);
-        chosen.push(ObjectiveEntry {
-            id: format!("objective-{}", index + 1),
-            name: Some(objective_name(field, at, &chosen)),
-            at,
-            radius: Some(Metres::from_cells((field.approach * 0.3).clamp(2.0, 10.0).round())),
-            points: Some(objective_points(platoons, count)),
-            held_by: defender.map(|side| SIDES[side].to_owned()),
-        });
-    }
-    chosen
-}
-
-/// Together they are worth about half of one side's force, so that ground is worth losses.
-fn objective_points(platoons: usize, count: usize) -> u32 {
-    const PLATOON_POINTS: usize = 220;
-    ((platoons * PLATOON_POINTS / 4 / count).div_ceil(50) * 50) as u32
-}
-
-fn objective_name(field: &Field, at: Cell, chosen: &[ObjectiveEntry]) -> String {
-    let is_free = |name: &String| chosen.iter().all(|other| other.name.as_ref() != Some(name));
-    let places = field.map.features.places.iter().filter(|place| place.at.distance(at) < Metres(600.0));
-    let height = format!("Point {:.0}", field.map.elevation(at).0);
-    let mut names =
-        places.map(|place| place.name.clone()).chain((field.map.elevation(at).0 >= 1.0).then_some(height));
-    names.find(is_free).unwrap_or_else(|| format!("Objective {}", letters(chosen.len())))
-}
-
-/// Lays a belt across the open ground before each objective, and lets the defender add more.
-fn fortify(field: &Field, side: SideId, stands: &[Vec<Vec<Cell>>; 2], file: &mut ScenarioFile) {
-    const KINDS: [ObstacleKind; 3] = [ObstacleKind::Mines, ObstacleKind::Ditch, ObstacleKind::Mines];
-    let ahead = field.facing(side).direction();
-    let half_width = (field.front / file.objectives.len() as f32 * 0.25).min(9.0);
-    let is_clear = |area: &Area| {
-        let by_crossing = |cell| {
-            field
-                .map
-                .around(cell, 3)
-                .any(|near| matches!(field.map.terrain(near), Terrain::Bridge | Terrain::Ford))
-        };
-        let by_units =
-            |cell: Cell| stands.iter().flatten().flatten().any(|stand| stand.distance(cell).cells() < 5.0);
-        !area.cells().any(|cell| by_crossing(cell) || by_units(cell))
-    };
-    for (objective, kind) in file.objectives.iter().zip(KINDS.into_iter().cycle()) {
-        let belt = |cells: f32| {
-            let middle = objective.at.centre() + ahead * cells.min(field.approach * 0.6);
-            let end = |way: f32| field.map.clamp(middle + ahead.right() * (half_width * way)).cell();
-            Area::between(end(-1.0), end(1.0))
-        };
-        let area = [24.0, 28.0, 20.0, 34.0].into_iter().map(belt).find(is_clear);
-        file.obstacles.extend(area.map(|Area { from, to }| ObstacleEntry {
-            kind,
-            side: SIDES[side].to_owned(),
-            from,
-            to,
-        }));
-    }
-    let platoons = stands[side].iter().map(Vec::len).sum::<usize>() as u16;
-    let allowance = Allowance {
-        obstacles: (platoons * 4).min(2000),
-        positions: platoons.div_ceil(4),
-        targets: (2 + platoons / 8).min(20),
-    };
-    file.sides[side as usize].allowance = Some(allowance);
 }

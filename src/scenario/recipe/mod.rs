@@ -3,6 +3,7 @@
 mod deploy;
 mod field;
 mod muster;
+mod objectives;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) use self::deploy::{letters, title};
 use self::field::Field;
 use super::map_files::{self, MapFile};
 use super::*;

@@ -101,6 +101,12 @@ fn withdraw(field: &mut Field, platoon: FormationId, danger: Bearing) {
         }
     }
     let side = stage.formation(platoon).side;
-    movement::begin(field, side, Recipient::Formation(platoon), vec![waypoint], Motive::Withdrawal);
+    movement::begin(
+        field,
+        Recipient::Formation(platoon),
+        stage.units_of(platoon).collect(),
+        vec![waypoint],
+        Motive::Withdrawal,
+    );
     field.log.report(side, Event::Withdrawing { formation: platoon, at });
 }

@@ -17,7 +17,9 @@ pub fn check(field: &Field, side: SideId, order: &Order) -> Result<(), Refusal> 
     match order {
         Order::Move { who, waypoints } | Order::Patrol { who, waypoints } => {
             let mut alive = stage.addressees(who);
-            alive.retain(|unit| field.units.body(*unit).status.is_alive());
+            alive.retain(|unit| {
+                field.units.body(*unit).status.is_alive() && !field.units.get(*unit).condition.immobilised
+            });
             require(!alive.is_empty(), Refusal::NobodyLeft)?;
             let demolishes = waypoints.iter().any(|waypoint| waypoint.task == Task::Demolish);
             require(

@@ -66,6 +66,14 @@ pub fn entrench(field: &mut Field, side: SideId, platoon: FormationId, dug_in: b
     let entrenched = &mut field.command.preparations[side].entrenched;
     entrenched.retain(|other| *other != platoon);
     entrenched.extend(costs.then_some(platoon));
+    // Its squads get out to dig, and back in when the positions are given up.
+    if costs != paid
+        && field.stage().formation(platoon).mounted
+        && let Some(first) = field.stage().units_of(platoon).next()
+    {
+        let first = field.units.body(first);
+        muster::place(field, platoon, first.at.cell(), first.heading);
+    }
     muster::entrench(field, platoon, dug_in);
     Ok(())
 }

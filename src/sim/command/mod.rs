@@ -4,6 +4,8 @@ mod checks;
 mod delay;
 mod deployment;
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +16,7 @@ pub use deployment::Preparations;
 use super::field::Field;
 use super::stage::Stage;
 use super::{Refusal, movement, support};
-use crate::scenario::{FormationId, Order, Procedures, Recipient, SideId, Tick, Waypoint};
+use crate::scenario::{FormationId, Order, Procedures, Recipient, SideId, Tick, UnitId, Waypoint};
 
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Command {
@@ -23,6 +25,8 @@ pub struct Command {
     /// In the order in which they were sent.
     pub dispatches: Vec<Dispatch>,
     pub preparations: [Preparations; 2],
+    /// The go signals that each side has given so far.
+    signals: [BTreeSet<u8>; 2],
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -41,6 +45,21 @@ pub struct Dispatch {
     pub waypoints: Vec<Waypoint>,
     pub patrol: bool,
     pub due: Tick,
+    /// Those that have been halted since it was sent.
+    excused: BTreeSet<UnitId>,
+}
+
+impl Dispatch {
+    fn new(side: SideId, who: Recipient, waypoints: Vec<Waypoint>, patrol: bool, due: Tick) -> Dispatch {
+        Dispatch { side, who, waypoints, patrol, due, excused: BTreeSet::new() }
+    }
+
+    /// Those that will obey it.
+    pub fn units(&self, stage: &Stage) -> Vec<UnitId> {
+        let mut units = stage.addressees(&self.who);
+        units.retain(|unit| !self.excused.contains(unit));
+        units
+    }
 }
 
 impl Command {
@@ -52,6 +71,7 @@ impl Command {
                 .collect(),
             dispatches: Vec::new(),
             preparations: Default::default(),
+            signals: Default::default(),
         }
     }
 
@@ -72,7 +92,12 @@ pub fn accept(field: &mut Field, side: SideId, order: Order) -> Result<(), Refus
         Order::Patrol { who, waypoints } => send(field, side, who, waypoints, true),
         Order::Halt { who } => {
             recall(field, &who);
-            movement::halt(field, &field.stage().addressees(&who));
+            let (stage, halted) = (field.stage(), field.stage().addressees(&who));
+            for sent in field.command.dispatches.iter_mut().filter(|sent| sent.side == side) {
+                let units = sent.units(stage).into_iter();
+                sent.excused.extend(units.filter(|unit| halted.binary_search(unit).is_ok()));
+            }
+            movement::halt(field, &halted);
         }
         Order::Procedures { formation, procedures } => {
             for id in field.stage().platoons(formation).iter().chain([&formation]) {
@@ -83,6 +108,7 @@ pub fn accept(field: &mut Field, side: SideId, order: Order) -> Result<(), Refus
             let dispatched = field.command.dispatches.iter_mut().filter(|dispatch| dispatch.side == side);
             dispatched.for_each(|dispatch| movement::release(&mut dispatch.waypoints, signal));
             field.marches.signal(side, signal);
+            field.command.signals[side].insert(signal);
         }
         Order::FireMission { battery, at, shell, volleys } => {
             support::call(field, side, battery, at, shell, volleys)?
@@ -96,10 +122,18 @@ pub fn accept(field: &mut Field, side: SideId, order: Order) -> Result<(), Refus
     Ok(())
 }
 
-/// For a scenario's written orders, which were given before the battle.
-pub fn send_at_once(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, patrol: bool) {
+/// For a scenario's written orders, which were given before the battle: they need no time to arrive, and
+/// have heard every signal since.
+pub fn send_written(
+    field: &mut Field,
+    side: SideId,
+    who: Recipient,
+    mut waypoints: Vec<Waypoint>,
+    patrol: bool,
+) {
+    field.command.signals[side].iter().for_each(|signal| movement::release(&mut waypoints, *signal));
     let due = field.now();
-    field.command.dispatches.push(Dispatch { side, who, waypoints, patrol, due });
+    field.command.dispatches.push(Dispatch::new(side, who, waypoints, patrol, due));
 }
 
 fn send(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, patrol: bool) {
@@ -121,7 +155,7 @@ fn send(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint
             && stage.addressees(&sent.who).iter().any(|unit| units.binary_search(unit).is_ok())
     };
     let due = field.command.dispatches.iter().filter(overlaps).map(|sent| sent.due).fold(due, Tick::max);
-    field.command.dispatches.push(Dispatch { side, who, waypoints, patrol, due });
+    field.command.dispatches.push(Dispatch::new(side, who, waypoints, patrol, due));
 }
 
 /// Drops the orders on their way to these units and to no others.
@@ -139,8 +173,9 @@ pub fn deliver(mut field: Field) {
     let now = field.now();
     let due: Vec<Dispatch> =
         field.command.dispatches.extract_if(.., |dispatch| dispatch.due <= now).collect();
-    for Dispatch { side, who, waypoints, patrol, .. } in due {
-        let motive = if patrol { movement::Motive::Patrol } else { movement::Motive::Order };
-        movement::begin(&mut field, side, who, waypoints, motive);
+    for sent in due {
+        let units = sent.units(field.stage());
+        let motive = if sent.patrol { movement::Motive::Patrol } else { movement::Motive::Order };
+        movement::begin(&mut field, sent.who, units, sent.waypoints, motive);
     }
 }

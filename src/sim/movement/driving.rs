@@ -146,7 +146,7 @@ fn stride(nav: &NavMap, kind: &UnitType, body: &Body, steer: &Steer, allowed: f3
 }
 
 /// Whether something that the side has not seen stops the unit as it leaves one cell for the next.
-fn is_stopped(field: &mut Field, id: UnitId, kind: &UnitType, from: Cell, to: Cell) -> bool {
+pub fn is_stopped(field: &mut Field, id: UnitId, kind: &UnitType, from: Cell, to: Cell) -> bool {
     let stops = |mark: &Mark| match mark {
         Mark::Ditch => !kind.on_foot(),
         Mark::Wire => kind.class != Class::Tracked,

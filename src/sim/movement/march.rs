@@ -154,6 +154,7 @@ impl March {
             seconds_left: first + legs.sum::<f32>(),
             starts: None,
             patrol: self.circuit.is_some(),
+            lap: self.circuit.clone().unwrap_or_default(),
         }
     }
 }
@@ -175,10 +176,10 @@ impl Marches {
     }
 
     pub fn signal(&mut self, side: SideId, signal: u8) {
-        self.all
-            .iter_mut()
-            .filter(|march| march.side == side)
-            .for_each(|march| release(&mut march.waypoints, signal));
+        for march in self.all.iter_mut().filter(|march| march.side == side) {
+            release(&mut march.waypoints, signal);
+            release(march.circuit.as_deref_mut().unwrap_or_default(), signal);
+        }
     }
 }
 
@@ -196,14 +197,28 @@ pub enum Motive {
     Withdrawal,
 }
 
-/// Takes the recipient's units out of their marches and sets them on a new one.
-pub fn begin(field: &mut Field, side: SideId, who: Recipient, waypoints: Vec<Waypoint>, motive: Motive) {
-    let mut units = field.stage().addressees(&who);
+/// Takes `units` out of their marches and sets them on a new one, in the name of `who`.
+pub fn begin(
+    field: &mut Field,
+    who: Recipient,
+    mut units: Vec<UnitId>,
+    waypoints: Vec<Waypoint>,
+    motive: Motive,
+) {
     units.retain(|unit| {
         field.units.body(*unit).status.is_alive() && !field.units.get(*unit).condition.immobilised
     });
-    if units.is_empty() {
-        return;
+    let Some(side) = units.first().map(|unit| field.stage().tag(*unit).side) else { return };
+    // New waypoints after a breach or a demolition leave the work as far on as it is.
+    let at_work = |march: &&mut March| {
+        let same = march.who == who
+            && march.members.len() == units.len()
+            && march.waypoints.first() == waypoints.first();
+        same && matches!(march.phase, Phase::Working { .. }) && !march.searching && motive == Motive::Order
+    };
+    if let Some(march) = field.marches.all.iter_mut().find(at_work) {
+        (march.waypoints, march.circuit, march.cut_short) = (waypoints, None, false);
+        return march.legs.truncate(1);
     }
     halt(field, &units);
     field.marches.numbered = field.marches.numbered.wrapping_add(1);

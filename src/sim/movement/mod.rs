@@ -19,7 +19,7 @@ mod traffic;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use driving::drive;
+pub use driving::{drive, is_stopped};
 pub use errands::{Errand, send};
 pub use legs::march;
 pub use march::{MarchId, Marches, Motive, begin, halt, release};

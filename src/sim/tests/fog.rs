@@ -111,6 +111,8 @@ fn nothing_in_a_view_depends_on_what_lies_unseen() {
     }
     assert!(quiet.losses().len() > 1);
     assert_eq!(busy.situation(Viewer::Side(RED)).holders, [Some(RED)]);
+    busy.play(7200, VIEW);
+    assert_eq!(busy.situation(VIEW).holders, [Some(RED)], "the end tells all");
 }
 
 #[test]

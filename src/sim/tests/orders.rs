@@ -3,7 +3,7 @@
 use super::scene::{BLUE, RED, Scene};
 use crate::nav::{Mark, PathMode};
 use crate::scenario::{FormationId, ObstacleKind, Order, Recipient, Task, Tick, Waypoint};
-use crate::sim::{Activity, Battle, Ending, Event, Refusal, Status, Viewer};
+use crate::sim::{Activity, Battle, Ending, Event, Refusal, Status, Viewer, ground, transport};
 use crate::terrain::{Bearing, Cell, Terrain};
 
 /// Red is one truck, out of sight behind a wood.
@@ -80,6 +80,138 @@ fn a_go_signal_starts_waiting_platoons_together() {
     battle.order(BLUE, Order::Go { signal: 1 }).unwrap();
     battle.play(20, Viewer::Observer);
     assert!(battle.platoon("a")[0].at.x > 8.0 && battle.platoon("a")[0].at.x == battle.platoon("b")[0].at.x);
+}
+
+#[test]
+fn a_reinforcement_does_not_wait_for_a_signal_that_was_given_before_it_came() {
+    let late = |signal| format!("arrive_minute = 1; orders = [{{ to = [40, 20], wait_signal = {signal} }}]");
+    let mut battle =
+        field().platoon("a", "m1", [5, 10], &late(1)).platoon("b", "m1", [5, 30], &late(2)).battle();
+    battle.order(BLUE, Order::Go { signal: 1 }).unwrap();
+    battle.order(RED, Order::Go { signal: 2 }).unwrap();
+    let mut battle = battle.reloaded();
+    battle.play(90, Viewer::Observer);
+    assert_eq!(["a", "b"].map(|id| battle.platoon(id)[0].activity), [Activity::Moving, Activity::Waiting]);
+}
+
+#[test]
+fn a_platoon_keeps_its_own_time_however_its_company_arrives() {
+    let called = "[[trigger]]; id = 'call'; when = 'time'; minute = 1; reinforce = ['c']";
+    for arrival in ["arrive_minute = 1", called] {
+        let mut battle = field()
+            .with(&format!("[[formation]]; id = 'c'; side = 'blue'; {arrival}"))
+            .platoon("early", "m1", [5, 10], "parent = 'c'; arrive_minute = 0")
+            .platoon("with", "m1", [5, 20], "parent = 'c'")
+            .platoon("late", "m1", [5, 30], "parent = 'c'; arrive_minute = 2")
+            .battle();
+        for expected in [[true, false, false], [true, true, false], [true, true, true]] {
+            let there = ["early", "with", "late"].map(|id| battle.platoon(id)[0].status == Status::Active);
+            assert_eq!(there, expected, "{arrival} at {}", battle.tick());
+            battle.play(61, Viewer::Observer);
+        }
+    }
+}
+
+#[test]
+fn a_platoon_that_comes_after_its_company_follows_the_companys_orders() {
+    let mut battle = field()
+        .with("[[formation]]; id = 'c'; side = 'blue'; orders = [{ to = [40, 20] }]")
+        .platoon("first", "m1", [5, 10], "parent = 'c'")
+        .platoon("late", "m1", [5, 20], "parent = 'c'; arrive_minute = 1")
+        .platoon("own", "m1", [5, 30], "parent = 'c'; arrive_minute = 1; orders = [{ to = [5, 38] }]")
+        .battle();
+    battle.play(400, Viewer::Observer);
+    assert!(battle.stands_near("late", [40, 20], 4.0) && battle.stands_near("own", [5, 38], 1.0));
+}
+
+#[test]
+fn a_squad_that_unseen_wire_keeps_from_its_place_reports_the_wire() {
+    let mut battle =
+        field().platoon("b", "m113 rifle-squad", [20, 20], "mounted = true; facing = 90").battle();
+    let wire = Cell::new(20, 21);
+    battle.with_field(|field| {
+        ground::alter(field, wire, Mark::Wire, true, Some(RED));
+        let carrier = field
+            .stage()
+            .unit_ids()
+            .find(|unit| field.stage().kind(*unit).seats > 0 && field.stage().tag(*unit).side == BLUE)
+            .unwrap();
+        field.units.get_mut(carrier).body.at.y += 0.4;
+        transport::dismount(field, carrier);
+    });
+    assert_eq!(battle.platoon("b")[1].at.cell(), Cell::new(20, 20));
+    assert_eq!(battle.situation(Viewer::Side(BLUE)).marks[..], [(wire, Mark::Wire)]);
+}
+
+#[test]
+fn a_patrol_waits_for_its_signal_only_once() {
+    let orders = "patrol = true; orders = [{ to = [15, 20], wait_signal = 1 }]";
+    let mut battle = field().platoon("b", "m1", [5, 20], orders).battle();
+    battle.play(20, Viewer::Observer);
+    battle.order(BLUE, Order::Go { signal: 1 }).unwrap();
+    for _ in 0..400 {
+        battle.step();
+        assert_ne!(battle.platoon("b")[0].activity, Activity::Waiting);
+    }
+}
+
+#[test]
+fn a_halted_platoon_stays_when_its_companys_earlier_order_arrives() {
+    let mut battle = field()
+        .with("[[formation]]; id = 'c'; side = 'blue'")
+        .platoon("goes", "m1", [5, 10], "parent = 'c'")
+        .platoon("stays", "m1", [5, 30], "parent = 'c'")
+        .battle();
+    battle.step();
+    battle.send("c", vec![to(40, 20, Task::Move)]);
+    battle.order(BLUE, Order::Halt { who: Recipient::Formation(battle.id("stays")) }).unwrap();
+    let mut battle = battle.reloaded();
+    battle.play_until(400, arrived);
+    assert!(battle.stands_near("goes", [40, 20], 4.0) && battle.stands_near("stays", [5, 30], 0.1));
+}
+
+#[test]
+fn a_waypoint_added_during_a_demolition_does_not_put_it_back() {
+    let mut battle = field()
+        .paint(Terrain::Water, [30, 0], [30, 39])
+        .paint(Terrain::Road, [0, 10], [60, 10])
+        .paint(Terrain::Bridge, [30, 10], [30, 10])
+        .platoon("b", "engineer-squad", [27, 10], "")
+        .battle();
+    battle.send("b", vec![to(30, 10, Task::Demolish)]);
+    battle.play(130, Viewer::Observer);
+    assert_eq!(battle.platoon("b")[0].activity, Activity::Demolishing);
+    battle.send("b", vec![to(30, 10, Task::Demolish), to(22, 10, Task::Move)]);
+    battle.play_until(80, |event| matches!(event, Event::BridgeDropped { .. }));
+    battle.play_until(400, arrived);
+    assert!(battle.stands_near("b", [22, 10], 1.0));
+}
+
+#[test]
+fn a_mounted_platoon_gets_out_to_dig_in_and_stays_out_when_it_is_moved() {
+    let mut scenario = field()
+        .platoon("b", "m113 rifle-squad", [5, 20], "mounted = true")
+        .with("[[zone]]; side = 'blue'; from = [0, 0]; to = [30, 39]")
+        .scenario();
+    std::sync::Arc::make_mut(&mut scenario).allowances[BLUE].positions = 1;
+    let mut battle = Battle::new(scenario, 0);
+    let formation = battle.id("b");
+    battle.order(BLUE, Order::Entrench { formation, dug_in: true }).unwrap();
+    battle.order(BLUE, Order::Deploy { formation, at: Cell::new(20, 20), facing: Bearing(90.0) }).unwrap();
+    assert!(battle.platoon("b").iter().all(|unit| unit.status == Status::Active && unit.dug_in == 1.0));
+    battle.order(BLUE, Order::Entrench { formation, dug_in: false }).unwrap();
+    assert!(matches!(battle.platoon("b")[1].status, Status::Aboard(_)));
+}
+
+#[test]
+fn a_vehicle_that_cannot_move_refuses_to_march() {
+    let mut battle = field().platoon("b", "m1", [5, 20], "").battle();
+    let (tank, waypoints) = (battle.platoon("b")[0].id, vec![to(40, 20, Task::Move)]);
+    battle.with_field(|field| field.units.get_mut(tank).condition.immobilised = true);
+    assert_eq!(
+        battle.order(BLUE, Order::Move { who: Recipient::Units(vec![tank]), waypoints }),
+        Err(Refusal::NobodyLeft)
+    );
 }
 
 #[test]

@@ -9,8 +9,8 @@ use crate::ai::Ai;
 use crate::nav::PathMode;
 use crate::scenario::{Battery, Order, Scenario, Shell, SideId, SupportId, Task, Waypoint};
 use crate::sim::battle::tick_schedule;
-use crate::sim::{Activity, Battle, Event, Viewer};
-use crate::terrain::{Cell, Terrain};
+use crate::sim::{Activity, Battle, Event, Viewer, support};
+use crate::terrain::{Bearing, Cell, Terrain};
 
 /// A map and forces that are the same from either end, with all arms on both sides.
 fn all_arms() -> Arc<Scenario> {
@@ -169,6 +169,25 @@ fn a_tank_that_is_withdrawing_on_its_own_goes_on_after_a_load() {
         "{tank:?}"
     );
     assert_eq!(battle.hash(), loaded.hash());
+}
+
+#[test]
+fn smoke_that_comes_into_view_is_seen_as_soon_after_a_load() {
+    let mut battle = Scene::open(200, 10)
+        .with("[conditions]; wind_speed = 0")
+        .platoon("b", "m1", [199, 5], "fire = 'hold'")
+        .platoon("r", "truck", [47, 5], "orders = [{ to = [60, 5] }]")
+        .battle();
+    let tank = battle.platoon("b")[0].id;
+    battle.with_field(|field| support::pop_smoke(field, tank, Bearing(0.0)));
+    assert!(battle.situation(Viewer::Side(RED)).clouds.is_empty());
+    for _ in 0..42 {
+        let mut loaded = battle.reloaded();
+        battle.step();
+        loaded.step();
+        assert_eq!(battle.hash(), loaded.hash(), "at {}", battle.tick());
+    }
+    assert_eq!(battle.situation(Viewer::Side(RED)).clouds.len(), 1);
 }
 
 #[test]
