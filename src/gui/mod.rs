@@ -7,6 +7,7 @@
 
 mod battle;
 mod board;
+mod drawing;
 mod editor;
 mod flow;
 mod help;
@@ -91,7 +92,7 @@ pub fn open(start: Start) -> anyhow::Result<()> {
     let mut app = shell::app()?;
     app.init_state::<Screen>().add_message::<PlayTest>();
     app.insert_resource(settings).insert_non_send(Flow::starting_with(first));
-    app.add_plugins((mapview::plugin, flow::plugin, editor::plugin));
+    app.add_plugins((drawing::plugin, mapview::plugin, flow::plugin, editor::plugin));
     probe::plugin(&mut app).context("DEFILADE_PROBE")?;
     app.add_plugins(performance::plugin);
     anyhow::ensure!(app.run().is_success(), "the window closed after a graphics error");

@@ -13,6 +13,7 @@ use bevy_egui::egui::{self, Galley, Pos2, Shape};
 use bevy_egui::{EguiFullOutput, EguiPostUpdateSet};
 use serde::Serialize;
 
+use super::drawing;
 use super::performance::{self, FrameEnds, Performance};
 
 #[derive(Resource)]
@@ -37,7 +38,7 @@ struct Text<'a> {
 
 pub fn plugin(app: &mut App) -> std::io::Result<()> {
     if let Some(path) = std::env::var_os("DEFILADE_PROBE").map(PathBuf::from) {
-        let read = read.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
+        let read = read.after(EguiPostUpdateSet::EndPass).before(drawing::take);
         let frames = File::create(path.with_extension("frames"))?;
         app.insert_resource(Probe { path, frame: 0, texts: Vec::new(), frames })
             .add_systems(PostUpdate, read)

@@ -42,8 +42,14 @@ pub fn app() -> anyhow::Result<App> {
             PreUpdate,
             keep_modifiers.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages),
         )
-        .add_systems(PreStartup, spawn_camera);
+        .add_systems(PreStartup, spawn_camera)
+        .configure_sets(PostUpdate, TransformSystems::Propagate.run_if(anything_moved));
     Ok(app)
+}
+
+/// Propagating transforms wakes other threads, which is dear even when they find nothing to do.
+fn anything_moved(moved: Query<(), Changed<Transform>>) -> bool {
+    !moved.is_empty()
 }
 
 /// bevy_egui gives a frame's keys the modifiers of its end, so Ctrl+S within one slow frame would be a plain S.

@@ -6,8 +6,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::stamps::stamp;
-use super::theme;
+use super::{drawing, theme};
 use crate::scenario::{Role, SideId, UnitType};
 
 /// The width of a platoon's symbol on the map, in points.
@@ -48,7 +47,8 @@ impl Symbol {
         let pen = Stroke::new((width / 21.0).clamp(1.0, 1.6), theme::INK.gamma_multiply(opacity));
         let role = self.role.map(|role| role as u8);
         let key = (self.side as u8, role, self.echelon as u8, self.selected, half_points, twentieths);
-        stamp(painter, key, at, || Symbol { opacity, ..*self }.shapes(width, pen));
+        let symbol = Symbol { opacity, ..*self };
+        drawing::later(painter, move |stamps| stamps.stamp(key, at, || symbol.shapes(width, pen)));
         let (letters, size) = match self.role {
             None => ("?", width * 0.5),
             Some(Role::Headquarters) => ("HQ", self.loop_size(width) * 1.5),

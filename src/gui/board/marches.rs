@@ -8,7 +8,7 @@ use super::selection::{centre, members};
 use crate::ai::Plan;
 use crate::gui::mapview::MapCamera;
 use crate::gui::words::{self, Named};
-use crate::gui::{symbols, theme};
+use crate::gui::{drawing, symbols, theme};
 use crate::scenario::{SideId, Task, Wait, Waypoint};
 use crate::sim::{MarchView, SideView};
 use crate::terrain::{Metres, Point};
@@ -32,15 +32,9 @@ pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(V
 }
 
 /// All its legs as one line.
-fn whole_way(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<Point> {
-    match &march.legs[..] {
-        [first, rest @ ..] if march.legs.len() == march.waypoints.len() => {
-            let mut line = ahead(first, march.travelled);
-            rest.iter().for_each(|leg| line.extend_from_slice(leg));
-            line
-        }
-        _ => legs(view, march, sketch).into_iter().flat_map(|(leg, _)| leg).collect(),
-    }
+fn thin_line(camera: &MapCamera, view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Shape {
+    let way: Vec<Point> = legs(view, march, sketch).into_iter().flat_map(|(leg, _)| leg).collect();
+    Shape::line(on_screen(camera, &way), Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6)))
 }
 
 /// What is left of a line after `travelled`.
@@ -81,12 +75,16 @@ pub fn paint<'a>(
     lettering: &mut Lettering,
 ) {
     let detailed = board.selected_marches();
-    for march in &board.view.marches {
-        if !detailed.iter().any(|other| std::ptr::eq(*other, march)) {
-            let ink = Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6));
-            painter.line(on_screen(camera, &whole_way(&board.view, march, sketch(march))), ink);
-        }
-    }
+    let is_thin =
+        |(_, march): &(usize, &MarchView)| !detailed.iter().any(|other| std::ptr::eq(*other, *march));
+    let thin = board.view.marches.iter().enumerate().filter(is_thin);
+    let thin: Vec<_> = thin.map(|(index, march)| (index, sketch(march).to_vec())).collect();
+    let (view, seen_from) = (board.view.clone(), *camera);
+    drawing::later(painter, move |_| {
+        let line =
+            |(index, sketch): &(usize, Vec<_>)| thin_line(&seen_from, &view, &view.marches[*index], sketch);
+        Shape::Vec(thin.iter().map(line).collect())
+    });
     for march in detailed {
         for ((leg, routed), waypoint) in legs(&board.view, march, sketch(march)).iter().zip(&march.waypoints)
         {

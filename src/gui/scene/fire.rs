@@ -22,6 +22,7 @@ const SETTLING: f32 = 7.0;
 const PASS: f32 = 7.0;
 
 /// Something that is over in seconds.
+#[derive(Clone, Copy)]
 pub struct Flash {
     /// In battle seconds.
     pub start: f32,
@@ -29,6 +30,7 @@ pub struct Flash {
     kind: Kind,
 }
 
+#[derive(Clone, Copy)]
 enum Kind {
     /// Where the firer is unknown, only the strike is seen.
     Shot {

@@ -2,15 +2,16 @@
 
 use bevy_egui::egui::epaint::Vertex;
 use bevy_egui::egui::{
-    Color32, ColorImage, Id, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2,
+    Color32, ColorImage, Context, Id, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions,
+    Vec2, pos2,
 };
 
+use crate::gui::drawing;
 use crate::gui::mapview::MapCamera;
 use crate::gui::theme::{WHOLE_TEXTURE, veil};
 
 /// Pixels along the picture of a puff.
 const SIDE: usize = 64;
-const USUAL_PUFFS: usize = 1000;
 
 pub struct Haze {
     mesh: Mesh,
@@ -19,11 +20,18 @@ pub struct Haze {
 }
 
 impl Haze {
-    pub fn new(camera: &MapCamera) -> Haze {
-        let mut mesh = Mesh::default();
-        mesh.reserve_vertices(4 * USUAL_PUFFS);
-        mesh.reserve_triangles(2 * USUAL_PUFFS);
-        Haze { mesh, viewport: camera.viewport }
+    /// `fill` is called on the render thread.
+    pub fn paint(
+        painter: &Painter,
+        camera: MapCamera,
+        fill: impl Fn(&mut Haze, &MapCamera) + Send + Sync + 'static,
+    ) {
+        let texture = puff_texture(painter.ctx());
+        drawing::later(painter, move |_| {
+            let mut haze = Haze { mesh: Mesh::with_texture(texture), viewport: camera.viewport };
+            fill(&mut haze, &camera);
+            haze.mesh.into()
+        });
     }
 
     /// A disc that is thickest in the middle and fades to nothing at `radius`.
@@ -58,18 +66,15 @@ impl Haze {
         }
         self.mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
+}
 
-    pub fn paint(self, painter: &Painter) {
-        if self.mesh.is_empty() {
-            return;
-        }
-        let (context, id) = (painter.ctx(), Id::new("puff"));
-        let kept = context.data(|data| data.get_temp::<TextureHandle>(id));
-        let texture =
-            kept.unwrap_or_else(|| context.load_texture("puff", puff_picture(), TextureOptions::LINEAR));
-        painter.add(Mesh { texture_id: texture.id(), ..self.mesh });
-        context.data_mut(|data| data.insert_temp(id, texture));
-    }
+fn puff_texture(context: &Context) -> TextureId {
+    let id = Id::new("puff");
+    let kept = context.data(|data| data.get_temp::<TextureHandle>(id));
+    let texture =
+        kept.unwrap_or_else(|| context.load_texture("puff", puff_picture(), TextureOptions::LINEAR));
+    context.data_mut(|data| data.insert_temp(id, texture.clone()));
+    texture.id()
 }
 
 fn puff_picture() -> ColorImage {

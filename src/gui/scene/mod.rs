@@ -12,6 +12,7 @@ mod smoke;
 mod tests;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Painter};
 
@@ -62,41 +63,43 @@ impl Effects {
     }
 
     /// What lies under the units: craters, obstacles, rubble, dropped bridges and wrecks.
-    pub fn paint_ground(&self, painter: &Painter, camera: &MapCamera, view: &SideView, battle_seconds: f32) {
-        let mut scars = Haze::new(camera);
-        for (at, _) in self.craters.iter().filter(|(_, made)| *made <= battle_seconds) {
-            let (at, size) =
-                (camera.to_screen(*at), camera.pixels_per_cell * (0.2 + 0.12 * luck(seed_of(*at), 0)));
-            scars.puff(at, size * 1.9, Color32::from_rgb(128, 108, 78), 0.6);
-            scars.puff(at, size * 0.8, Color32::from_rgb(52, 42, 34), 0.85);
-        }
-        for wreck in view.wrecks.iter().filter(|wreck| !view.setting.rules[wreck.kind].on_foot()) {
-            scars.puff(
-                camera.to_screen(wreck.at),
-                camera.pixels_per_cell * 0.6,
-                Color32::from_gray(24),
-                0.55,
-            );
-        }
-        scars.paint(painter);
+    pub fn paint_ground(
+        &self,
+        painter: &Painter,
+        camera: &MapCamera,
+        view: &Arc<SideView>,
+        battle_seconds: f32,
+    ) {
+        let made = self.craters.iter().filter(|(_, made)| *made <= battle_seconds);
+        let (craters, seen): (Vec<Point>, _) = (made.map(|(at, _)| *at).collect(), view.clone());
+        Haze::paint(painter, *camera, move |haze, camera| add_scars(haze, camera, &seen, &craters));
         obstacles::paint(painter, camera, &view.marks);
-        let mut crosses = Haze::new(camera);
-        for wreck in view.wrecks.iter() {
-            models::paint_wreck(painter, &mut crosses, camera, &view.setting.rules[wreck.kind], wreck);
-        }
-        crosses.paint(painter);
+        models::paint_wrecks(painter, camera, view);
     }
 
     /// What is in the air over the units: flares, fires, shots, bursts and smoke.
-    pub fn paint(&self, painter: &Painter, camera: &MapCamera, view: &SideView, battle_seconds: f32) {
-        let mut haze = Haze::new(camera);
-        smoke::add(&mut haze, camera, view, battle_seconds);
-        let darkness = 1.0 - view.setting.conditions.daylight(view.tick);
-        for flash in self.flashes.iter().filter(|flash| (flash.start..flash.end()).contains(&battle_seconds))
-        {
-            flash.add(&mut haze, camera, battle_seconds - flash.start, darkness);
-        }
-        haze.paint(painter);
+    pub fn paint(&self, painter: &Painter, camera: &MapCamera, view: &Arc<SideView>, battle_seconds: f32) {
+        let showing =
+            self.flashes.iter().filter(|flash| (flash.start..flash.end()).contains(&battle_seconds));
+        let (flashes, view): (Vec<Flash>, _) = (showing.copied().collect(), view.clone());
+        Haze::paint(painter, *camera, move |haze, camera| {
+            smoke::add(haze, camera, &view, battle_seconds);
+            let darkness = 1.0 - view.setting.conditions.daylight(view.tick);
+            flashes.iter().for_each(|flash| flash.add(haze, camera, battle_seconds - flash.start, darkness));
+        });
+    }
+}
+
+/// Craters, and the burnt ground under wrecks.
+fn add_scars(haze: &mut Haze, camera: &MapCamera, view: &SideView, craters: &[Point]) {
+    for at in craters {
+        let (at, size) =
+            (camera.to_screen(*at), camera.pixels_per_cell * (0.2 + 0.12 * luck(seed_of(*at), 0)));
+        haze.puff(at, size * 1.9, Color32::from_rgb(128, 108, 78), 0.6);
+        haze.puff(at, size * 0.8, Color32::from_rgb(52, 42, 34), 0.85);
+    }
+    for wreck in view.wrecks.iter().filter(|wreck| !view.setting.rules[wreck.kind].on_foot()) {
+        haze.puff(camera.to_screen(wreck.at), camera.pixels_per_cell * 0.6, Color32::from_gray(24), 0.55);
     }
 }
 

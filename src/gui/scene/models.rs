@@ -3,6 +3,7 @@
 //! Shapes are given in metres, forward first and then to the right. They are drawn larger than life.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
@@ -11,7 +12,7 @@ use super::{luck, seed_of};
 use crate::gui::mapview::MapCamera;
 use crate::gui::theme;
 use crate::scenario::{Role, SideId, UnitType};
-use crate::sim::Wreck;
+use crate::sim::{SideView, Wreck};
 use crate::terrain::{Bearing, Class, Point};
 
 /// Below this many points a cell, a wreck is only a cross.
@@ -48,23 +49,37 @@ pub fn paint_unit(
     }
 }
 
-/// From afar it is only a cross, added to `marks`.
-pub fn paint_wreck(painter: &Painter, marks: &mut Haze, camera: &MapCamera, kind: &UnitType, wreck: &Wreck) {
-    let at = camera.to_screen(wreck.at);
-    if !camera.viewport.expand(60.0).contains(at) {
-        return;
-    }
-    if camera.pixels_per_cell < WRECK_MODELS || kind.on_foot() || kind.flies() {
-        let reach = (2.0 + camera.pixels_per_cell * 0.2).min(if kind.on_foot() { 3.0 } else { 5.0 });
-        let ink = theme::side_ink(wreck.side).lerp_to_gamma(theme::INK, 0.45);
-        for arm in [vec2(reach, reach), vec2(reach, -reach)] {
-            marks.streak([at - arm, at + arm], [0.9; 2], ink, [1.0; 2]);
-        }
-    } else {
+pub fn paint_wrecks(painter: &Painter, camera: &MapCamera, view: &Arc<SideView>) {
+    for (wreck, kind) in wrecks_in_view(camera, view).filter(|(_, kind)| has_hulk(camera, kind)) {
         let askew = wreck.heading.turned(140.0 * (luck(seed_of(wreck.at), 0) - 0.5));
         let model = Model::new(painter, camera, kind, wreck.at, wreck.heading, Color32::from_rgb(70, 62, 56));
         model.vehicle(kind, askew, theme::side_ink(wreck.side).gamma_multiply(0.45));
     }
+    let view = view.clone();
+    Haze::paint(painter, *camera, move |crosses, camera| {
+        for (wreck, kind) in wrecks_in_view(camera, &view).filter(|(_, kind)| !has_hulk(camera, kind)) {
+            let at = camera.to_screen(wreck.at);
+            let reach = (2.0 + camera.pixels_per_cell * 0.2).min(if kind.on_foot() { 3.0 } else { 5.0 });
+            let ink = theme::side_ink(wreck.side).lerp_to_gamma(theme::INK, 0.45);
+            for arm in [vec2(reach, reach), vec2(reach, -reach)] {
+                crosses.streak([at - arm, at + arm], [0.9; 2], ink, [1.0; 2]);
+            }
+        }
+    });
+}
+
+fn wrecks_in_view<'a>(
+    camera: &'a MapCamera,
+    view: &'a SideView,
+) -> impl Iterator<Item = (&'a Wreck, &'a UnitType)> {
+    let shown =
+        view.wrecks.iter().filter(|wreck| camera.viewport.expand(60.0).contains(camera.to_screen(wreck.at)));
+    shown.map(|wreck| (wreck, &view.setting.rules[wreck.kind]))
+}
+
+/// Otherwise its wreck is only a cross.
+fn has_hulk(camera: &MapCamera, kind: &UnitType) -> bool {
+    camera.pixels_per_cell >= WRECK_MODELS && !kind.on_foot() && !kind.flies()
 }
 
 fn direction(bearing: Bearing) -> Vec2 {

@@ -1,8 +1,11 @@
 use std::sync::Arc;
 
+use bevy_egui::egui::epaint::Primitive;
 use bevy_egui::egui::{self, LayerId, Rect};
 
 use super::*;
+use crate::gui::drawing::Sketch;
+use crate::gui::stamps::Stamps;
 use crate::scenario::{self, SideId, Tick};
 use crate::sim::{Battle, Viewer};
 use crate::terrain::Bearing;
@@ -27,9 +30,13 @@ fn camera() -> MapCamera {
 /// The box around all that is painted.
 fn painted(paint: impl Fn(&Painter)) -> Rect {
     let context = egui::Context::default();
-    let output =
+    let mut output =
         context.run_ui(egui::RawInput::default(), |_| paint(&context.layer_painter(LayerId::background())));
-    output.shapes.iter().fold(Rect::NOTHING, |all, clipped| all.union(clipped.shape.visual_bounding_rect()))
+    let triangles = Sketch::take(&context, &mut output).triangles(&mut Stamps::default());
+    triangles.iter().fold(Rect::NOTHING, |all, clipped| match &clipped.primitive {
+        Primitive::Mesh(mesh) => all.union(mesh.calc_bounds()),
+        Primitive::Callback(_) => panic!("it was left for later and never drawn"),
+    })
 }
 
 /// Where a tank's shot in the tenth second shows at some moment.
@@ -41,6 +48,7 @@ fn shot(from: Option<Point>, seconds: f32) -> Rect {
     view.situation.events =
         vec![Event::Fired { side: SideId::Second, unit: None, weapon, from, to: TARGET, flight: 0.5 }];
     effects.absorb(&view);
+    let view = Arc::new(view);
     painted(|painter| effects.paint(painter, &camera(), &view, seconds))
 }
 

@@ -1,0 +1,83 @@
+//! Turns a frame's shapes into triangles on the render thread, where bevy_egui would do it on the main one.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
+use bevy::window::RequestRedraw;
+use bevy_egui::egui::epaint::{ClippedShape, Tessellator};
+use bevy_egui::egui::{ClippedPrimitive, Context, FullOutput, PaintCallback, Painter, Shape};
+use bevy_egui::{EguiContext, EguiFullOutput, EguiPostUpdateSet, EguiRenderOutput};
+
+use super::stamps::Stamps;
+
+struct Later(Box<dyn Fn(&mut Stamps) -> Shape + Send + Sync>);
+
+/// Keeps a place among the painter's shapes for one that the render thread works out. It can have no text.
+pub fn later(painter: &Painter, draw: impl Fn(&mut Stamps) -> Shape + Send + Sync + 'static) {
+    painter.add(PaintCallback { rect: painter.clip_rect(), callback: Arc::new(Later(Box::new(draw))) });
+}
+
+/// A frame's shapes, with all that is needed to draw them.
+pub struct Sketch {
+    shapes: Vec<ClippedShape>,
+    tessellator: Tessellator,
+    density: f32,
+}
+
+impl Sketch {
+    pub fn take(context: &Context, output: &mut FullOutput) -> Sketch {
+        let (density, options) = (output.pixels_per_point, context.tessellation_options(|options| *options));
+        let font_image = context.fonts(|fonts| fonts.font_image_size());
+        let tessellator = Tessellator::new(density, options, font_image, Vec::new());
+        Sketch { shapes: std::mem::take(&mut output.shapes), tessellator, density }
+    }
+
+    pub fn triangles(mut self, stamps: &mut Stamps) -> Vec<ClippedPrimitive> {
+        stamps.prepare(self.density);
+        for ClippedShape { shape, .. } in &mut self.shapes {
+            if let Shape::Callback(place) = shape
+                && let Some(Later(draw)) = place.callback.downcast_ref()
+            {
+                *shape = draw(stamps);
+            }
+        }
+        self.tessellator.tessellate_shapes(self.shapes)
+    }
+}
+
+/// In the main world until the frame ends, and then in the render world.
+#[derive(Resource, Default)]
+pub struct Waiting(Option<Sketch>);
+
+pub fn plugin(app: &mut App) {
+    let take = take.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
+    app.init_resource::<Waiting>().add_systems(PostUpdate, take);
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Waiting>()
+        .add_systems(ExtractSchedule, hand_over)
+        .add_systems(Render, draw.in_set(RenderSystems::Queue));
+}
+
+pub fn take(
+    mut waiting: ResMut<Waiting>,
+    egui: Single<(&mut EguiContext, &mut EguiFullOutput)>,
+    mut redraws: MessageWriter<RequestRedraw>,
+) {
+    let (mut context, mut output) = egui.into_inner();
+    waiting.0 = output.0.as_mut().map(|output| Sketch::take(context.get_mut(), output));
+    // bevy_egui asks for the next frame only when it has triangles of its own.
+    if context.get_mut().has_requested_repaint() {
+        redraws.write(RequestRedraw);
+    }
+}
+
+fn hand_over(mut main: ResMut<MainWorld>, mut waiting: ResMut<Waiting>) {
+    waiting.0 = main.resource_mut::<Waiting>().0.take();
+}
+
+fn draw(mut waiting: ResMut<Waiting>, mut output: Single<&mut EguiRenderOutput>, mut stamps: Local<Stamps>) {
+    if let Some(sketch) = waiting.0.take() {
+        output.paint_jobs = sketch.triangles(&mut stamps);
+    }
+}
