@@ -71,9 +71,12 @@ fn mass_order(folder: &Path) {
         screen.wait_for("55 min left");
     });
     println!("  every one {routed}");
-    measure("The same during a save", folder, || {
-        screen.key("F5");
-        screen.wait_for("Saved as");
+    measure("The same during five saves", folder, || {
+        for left in (50..55).rev() {
+            screen.key("F5");
+            screen.wait_for("Saved as");
+            screen.wait_for(&format!("{left} min left"));
+        }
     });
 }
 

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use bevy_egui::egui::epaint::text::VariationCoords;
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, LayerId,
-    Margin, Rect, RichText, Stroke, TextStyle, Ui, UiBuilder, pos2, vec2,
+    Margin, Rect, RichText, Stroke, TextFormat, TextStyle, Ui, UiBuilder, pos2, vec2,
 };
 
 use crate::nav::PathMode;
@@ -65,11 +66,17 @@ pub fn veil(colour: Color32, opacity: f32) -> Color32 {
 
 /// Cuts the common letters now, or a panel's first appearance would make its frame late.
 pub fn cut_letters(context: &egui::Context) {
-    // A letter is cut anew for each fraction of a pixel at which it starts.
-    let letters = ('a'..='z').chain('A'..='Z').chain('0'..='9');
-    let text: String = letters.flat_map(|letter| [letter; 5]).collect();
-    let fonts = [11.5, 12.0, 12.5, 13.0, 13.5].map(font).into_iter().chain([10.5, 11.5, 12.5].map(bold));
-    context.fonts_mut(|cutter| fonts.for_each(|font| _ = cutter.layout_no_wrap(text.clone(), font, TEXT)));
+    let text: String = ('a'..='z').chain('A'..='Z').chain('0'..='9').chain(".,:/'-·×…%()".chars()).collect();
+    let plain = [11.0, 11.5, 12.0, 12.5, 13.0, 13.5].map(font);
+    let pixel = context.pixels_per_point().recip();
+    for font in plain.into_iter().chain([10.5, 11.0, 11.5, 12.5, 13.0, 13.5, 14.5].map(bold)) {
+        // A letter is cut anew for each quarter of a pixel at which it starts.
+        for quarter in [0.0, 0.25, 0.5, 0.75] {
+            let mut job = LayoutJob::default();
+            job.append(&text, quarter * pixel, TextFormat::simple(font.clone(), TEXT));
+            context.fonts_mut(|cutter| cutter.layout_job(job));
+        }
+    }
 }
 
 pub fn font(size: f32) -> FontId {

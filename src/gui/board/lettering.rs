@@ -46,13 +46,13 @@ impl Lettering {
         // No letter is wider than the font's size, so nothing further off can be in the way.
         let length = text.chars().count() as f32;
         let reach = subject.expand2(vec2(length + 1.0, 2.0) * font.size);
-        let near: Vec<Rect> = self.taken.iter().copied().filter(|other| other.intersects(reach)).collect();
+        let near: Vec<Rect> = self.taken.iter().copied().filter(|other| overlap(*other, reach)).collect();
         let room = |size: Vec2| {
             let beside = |side: &Align2| {
                 Rect::from_center_size(side.pos_in_rect(&subject.expand2(size / 2.0 + vec2(1.0, 0.5))), size)
             };
             let free = |place: &Rect| {
-                sheet.contains_rect(*place) && !near.iter().any(|other| other.intersects(*place))
+                sheet.contains_rect(*place) && !near.iter().any(|other| overlap(*other, *place))
             };
             sides.iter().map(beside).find(free)
         };
@@ -71,6 +71,11 @@ impl Lettering {
             symbols::label(&self.painter, at, Align2::LEFT_TOP, &text, font, colour);
         }
     }
+}
+
+/// `Rect::intersects` with one branch in place of four. In a crowd, the processor guesses them badly.
+fn overlap(a: Rect, b: Rect) -> bool {
+    (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) & (b.min.y <= a.max.y)
 }
 
 /// Sides in order of preference.
