@@ -103,15 +103,17 @@ fn headless(folder: &Path, size: u32, units: u32, seed: u32) {
 
 fn batch(folder: &Path) {
     const BATTLES: u32 = 60;
+    const ROUNDS: u32 = 3;
     generate(folder, 256, 100, 45, 1);
-    let [one, two] = [1, 2].map(|count| {
-        let run = defilade(
-            folder,
-            &cores(count),
-            &format!("batch scenario.toml --seeds 1..{BATTLES} --out {count}.csv"),
-        );
-        f64::from(BATTLES) / run.seconds
-    });
+    // In turns, so that a slow minute on a shared machine falls on both.
+    let mut seconds = [0.0; 2];
+    for round in 0..ROUNDS {
+        for count in [1, 2] {
+            let arguments = format!("batch scenario.toml --seeds 1..{BATTLES} --out {round}-{count}.csv");
+            seconds[count - 1] += defilade(folder, &cores(count), &arguments).seconds;
+        }
+    }
+    let [one, two] = seconds.map(|seconds| f64::from(ROUNDS * BATTLES) / seconds);
     println!(
         "Batch, 100 units, 256 cells: {one:.1} battles a second on one core, {two:.1} on two, {:.2} times",
         two / one

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::landmarks::Landmarks;
+use super::prefetch::prefetch;
 use super::regions::Regions;
 use super::steps::Steps;
 use super::{Mobility, NavGrid, PathMode};
@@ -92,6 +93,13 @@ impl Costs {
             least: [STRAIGHT, DIAGONAL].map(|length| (lightest * length as f32) as u32),
             landmarks: Landmarks::default(),
         }
+    }
+
+    /// Fetches ahead what it takes to expand a cell.
+    #[inline(always)]
+    pub fn expect(&self, index: usize) {
+        prefetch(&self.edges, index);
+        self.steps.expect(index);
     }
 
     pub fn bytes(&self) -> usize {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::costs::Costs;
+use super::prefetch::prefetch;
 use super::queue::{Frontier, UNREACHED};
 
 const LANES: usize = 8;
@@ -58,9 +59,19 @@ impl Landmarks {
     }
 
     /// A function that gives a lower bound on the cost from any cell to `target`.
-    pub fn towards<const N: usize>(&self, banks: [&Bank; N], target: usize) -> impl Fn(usize) -> u32 {
+    pub fn towards<const N: usize>(
+        &self,
+        banks: [&Bank; N],
+        target: usize,
+        width: usize,
+    ) -> impl Fn(usize) -> u32 {
         let (theirs, shift) = (banks.map(|bank| bank[target]), self.shift.get().copied().unwrap_or(0));
         move |cell| {
+            // The rows on either side are wanted when this cell is expanded.
+            for bank in banks {
+                prefetch(bank, cell.wrapping_sub(width));
+                prefetch(bank, cell + width);
+            }
             let mut gaps = [1; LANES];
             for (ours, theirs) in banks.map(|bank| &bank[cell]).into_iter().zip(&theirs) {
                 gaps = std::array::from_fn(|lane| gaps[lane].max((ours[lane] - theirs[lane]).abs()));
@@ -85,7 +96,7 @@ impl Landmarks {
             while let Some((cell, cost)) = frontier.pop(UNREACHED) {
                 farthest = farthest.max(cost);
                 let edges = (steps.on_terrain(cell), costs.edges[cell].map(u32::from));
-                frontier.expand(steps, (cell, cost), edges, |_, _| 0);
+                frontier.expand(costs, (cell, cost), edges, |_, _| 0);
             }
             // No two cells are more than twice as far apart as the farthest is from one landmark.
             let shift =

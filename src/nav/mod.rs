@@ -18,6 +18,7 @@ mod map;
 mod marks;
 pub mod moving_ai;
 mod patrol;
+mod prefetch;
 mod queue;
 mod regions;
 mod route;

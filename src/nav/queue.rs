@@ -1,5 +1,6 @@
 //! A bucket queue over a flat array of costs: the engine under the default search and the landmarks.
 
+use super::costs::Costs;
 use super::steps::{self, Steps};
 
 pub(super) const UNREACHED: u32 = u32::MAX;
@@ -86,7 +87,7 @@ impl Frontier {
     #[inline(always)]
     pub fn expand(
         &mut self,
-        steps: &Steps,
+        tables: &Costs,
         (cell, cost): (usize, u32),
         (legal, edges): (u8, [u32; 8]),
         bound: impl Fn(usize, usize) -> u32,
@@ -97,7 +98,8 @@ impl Frontier {
         let offered = edges.map(|edge| cost + edge);
         let cheaper = (0..8).fold(0, |set, step| set | u8::from(offered[step] < known[step]) << step);
         for step in steps::each(cheaper & legal) {
-            let neighbour = steps.neighbour(cell, step);
+            let neighbour = tables.steps.neighbour(cell, step);
+            tables.expect(neighbour);
             self.push(neighbour, offered[step], offered[step].saturating_add(bound(neighbour, step)));
         }
     }

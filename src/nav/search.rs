@@ -56,10 +56,12 @@ fn search(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> O
 /// Runs the search with the best bounds that exist.
 fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize, visit: impl FnMut(usize)) {
     let (landmarks, ends) = (&ground.costs.landmarks, (source, target));
-    let mut banks = landmarks.ready();
+    let (mut banks, width) = (landmarks.ready(), ground.costs.steps.width);
     let expanded = match (banks.next(), banks.next()) {
-        (Some(a), Some(b)) => flood_by(frontier, ground, ends, visit, landmarks.towards([a, b], target)),
-        (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target)),
+        (Some(a), Some(b)) => {
+            flood_by(frontier, ground, ends, visit, landmarks.towards([a, b], target, width))
+        }
+        (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target, width)),
         _ => flood_by(frontier, ground, ends, visit, |_| 0),
     };
     // A wary search's work is mostly in going round danger, which landmarks would not spare it.
@@ -93,7 +95,7 @@ fn flood_by(
         expanded += 1;
         visit(cell);
         let beyond = |neighbour, step: usize| bound(neighbour, (x + STEPS[step].0, y + STEPS[step].1));
-        frontier.expand(steps, (cell, cost), ground.edges(cell), beyond);
+        frontier.expand(ground.costs, (cell, cost), ground.edges(cell), beyond);
     }
     expanded
 }

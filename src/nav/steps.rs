@@ -2,6 +2,7 @@
 
 use super::going::Going;
 use super::marks::{MarkSet, Marks};
+use super::prefetch::prefetch;
 use crate::terrain::{Map, Terrain};
 
 /// East, south, west and north; then the diagonal after each, clockwise.
@@ -95,6 +96,11 @@ impl Steps {
     #[inline]
     pub fn on_terrain(&self, index: usize) -> u8 {
         self.legal[index]
+    }
+
+    #[inline(always)]
+    pub fn expect(&self, index: usize) {
+        prefetch(&self.legal, index);
     }
 
     /// Those that remain where marks close cells.

@@ -60,7 +60,7 @@ impl Wary<'_> {
             starts.for_each(|start| frontier.push(start, 0, 0));
             while let Some((index, cost)) = frontier.pop(UNREACHED) {
                 if ground.has_room_for(map.cell(index)) {
-                    frontier.expand(steps, (index, cost), ground.edges(index), |_, _| 0);
+                    frontier.expand(ground.costs, (index, cost), ground.edges(index), |_, _| 0);
                 }
             }
             let mut costs = Vec::new();

@@ -1,5 +1,6 @@
 //! Route searches on the async task pool, delivered at ticks fixed by counts and never by the clock.
 
+use std::cell::Cell;
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
 
 use bevy_ecs::prelude::*;
@@ -18,6 +19,16 @@ const BUSY: usize = 8;
 /// Sizes the pool that searches run on. Only the first call, before any search, counts.
 pub fn set_threads(threads: usize) {
     AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads.max(1)).build());
+}
+
+thread_local! {
+    static USES_POOL: Cell<bool> = const { Cell::new(true) };
+}
+
+/// Battles on this thread will make each search themselves, when it is due. Where every core has a battle
+/// of its own, the pool would only add waits.
+pub fn keep_searches_on_this_thread() {
+    USES_POOL.set(false);
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -126,9 +137,11 @@ struct Work {
 impl Search {
     fn start(job: impl Fn() -> Plan + Send + Sync + 'static) -> Search {
         let search = Search(Arc::new(Work { job: Box::new(job), plan: OnceLock::new() }));
-        let wanted = Arc::downgrade(&search.0);
-        let pool = AsyncComputeTaskPool::get_or_init(Default::default);
-        pool.spawn(async move { _ = wanted.upgrade().map(Search).as_ref().map(Search::wait) }).detach();
+        if USES_POOL.get() {
+            let wanted = Arc::downgrade(&search.0);
+            let pool = AsyncComputeTaskPool::get_or_init(Default::default);
+            pool.spawn(async move { _ = wanted.upgrade().map(Search).as_ref().map(Search::wait) }).detach();
+        }
         search
     }
 
