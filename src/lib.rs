@@ -8,6 +8,7 @@
 
 mod ai;
 mod cli;
+mod cores;
 #[cfg(test)]
 mod fuzz;
 mod game;

@@ -39,7 +39,7 @@ fn seed_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let threads = super::use_threads(args.threads);
+    let threads = super::threads(args.threads);
     let mut entries = Vec::new();
     for file in &args.files {
         let entry = Entry::load(file, &args.staffing)?;

@@ -96,11 +96,9 @@ fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
     }
 }
 
-/// The threads asked for, or one a core. The pool for route searches gets as many.
-fn use_threads(asked: Option<u16>) -> usize {
-    let threads = asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-    crate::sim::set_threads(threads);
-    threads
+/// The threads asked for, or one a core.
+fn threads(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {

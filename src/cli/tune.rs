@@ -66,7 +66,7 @@ struct Progress {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let threads = super::use_threads(args.threads);
+    let threads = super::threads(args.threads);
     let founder = args
         .from
         .as_deref()

@@ -7,11 +7,11 @@ mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::{panic, thread};
 
 pub use controller::{Controller, Mail};
 
 use crate::ai::{Ai, UnknownAi};
+use crate::cores;
 use crate::scenario::{self, Order, Problems, Scenario, SideId};
 use crate::sim::{Battle, Refusal, Viewer};
 use crate::store::{self, Recorder, Replay, Save, StoreError};
@@ -118,17 +118,8 @@ impl Game {
             ai.map_or_else(Vec::new, |ai| ai.think(&battle.view(Viewer::Side(side))))
         };
         // Neither sees what the other orders, so they can think at the same time.
-        let orders = if first.is_some() && second.is_some() {
-            thread::scope(|scope| {
-                let other = scope.spawn(|| think(second, SideId::Second));
-                [
-                    think(first, SideId::First),
-                    other.join().unwrap_or_else(|fault| panic::resume_unwind(fault)),
-                ]
-            })
-        } else {
-            [think(first, SideId::First), think(second, SideId::Second)]
-        };
+        let busy = first.is_some() && second.is_some();
+        let orders = cores::both(busy, || think(first, SideId::First), || think(second, SideId::Second));
         for (side, orders) in SideId::BOTH.into_iter().zip(orders) {
             // A refused order changes nothing, and the AI sees as much in its next view.
             orders.into_iter().for_each(|order| _ = self.order(side, order));

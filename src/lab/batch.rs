@@ -11,11 +11,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::bout::{self, Bout, Staffing};
-use crate::ai;
 use crate::game::{Controller, Game};
 use crate::scenario::{self, Scenario, SideId};
-use crate::sim;
 use crate::store::{self, BattleResult, ResultsFile, SideResult};
+use crate::{ai, cores};
 
 /// A scenario with its two commanders.
 #[derive(Clone)]
@@ -129,7 +128,7 @@ impl Batch {
             let (sender, results) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, threads) {
                 scope.spawn(move || {
-                    sim::keep_searches_on_this_thread();
+                    cores::keep_work_on_this_thread();
                     std::iter::from_fn(next).try_for_each(|(entry, seed)| {
                         let fought = panic::catch_unwind(AssertUnwindSafe(|| entry.fight(seed, bot_timeout)));
                         let result =

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::ai::Ai;
+use crate::cores;
 use crate::game::{Controller, Game};
 use crate::scenario::{Scenario, SideId};
 use crate::sim::Battle;
@@ -30,6 +31,7 @@ pub fn margin(battle: &Battle, side: SideId) -> f32 {
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let share = || {
+        cores::keep_work_on_this_thread();
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         claimed.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Footprint, NavGrid, Threat};
+use crate::cores;
 use crate::terrain::{Cell, Map, Metres};
 
 /// Enemies in one square of this many cells a side see much the same ground, and count as one post.
@@ -105,10 +106,7 @@ impl FieldsOfFire {
             let queue = Mutex::new(missing.into_iter());
             let next = || queue.lock().ok()?.next();
             let work = || std::iter::from_fn(next).for_each(|post| _ = self.of(grid, post, aloft));
-            std::thread::scope(|scope| {
-                scope.spawn(work);
-                work();
-            });
+            cores::both(true, work, work);
         }
     }
 

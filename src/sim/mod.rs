@@ -31,7 +31,7 @@ mod viewing;
 pub use battle::Battle;
 pub use combat::kill_rate;
 pub use events::*;
-pub use movement::{keep_searches_on_this_thread, set_threads};
+pub use movement::set_threads;
 pub use state::BattleState;
 pub use view::*;
 

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::{panic, thread};
 
 use super::ground::{TURRET, best_cell};
 use super::survey::Place;
 use super::turn::{Turn, step};
+use crate::cores;
 use crate::nav::Footprint;
 use crate::scenario::Setting;
 use crate::sim::Silhouette;
@@ -75,14 +75,8 @@ impl Plotter {
             nests.iter().map(|nest| (*nest, Arc::new(sweep(setting, *nest)))).collect::<Vec<_>>()
         };
         let (theirs, ours) = new.split_at(new.len() / 2);
-        thread::scope(|scope| {
-            let helper = (theirs.len() > 1).then(|| scope.spawn(|| work(theirs)));
-            self.sweeps.extend(work(ours));
-            let joined = |helper: thread::ScopedJoinHandle<_>| {
-                helper.join().unwrap_or_else(|fault| panic::resume_unwind(fault))
-            };
-            self.sweeps.extend(helper.map_or_else(|| work(theirs), joined));
-        });
+        let swept = cores::both(theirs.len() > 1, || work(ours), || work(theirs));
+        self.sweeps.extend(swept.into_iter().flatten());
     }
 }
 

@@ -23,7 +23,7 @@ pub use driving::{drive, is_stopped};
 pub use errands::{Errand, send};
 pub use legs::march;
 pub use march::{MarchId, Marches, Motive, begin, halt, release};
-pub use planner::{Planner, SearchGate, keep_searches_on_this_thread, set_threads};
+pub use planner::{Planner, SearchGate, set_threads};
 pub use planning::plan;
 pub use slots::slot;
 

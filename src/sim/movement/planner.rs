@@ -1,6 +1,5 @@
 //! Route searches on the async task pool, delivered at ticks fixed by counts and never by the clock.
 
-use std::cell::Cell;
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
 
 use bevy_ecs::prelude::*;
@@ -8,6 +7,7 @@ use bevy_tasks::{AsyncComputeTaskPool, TaskPoolBuilder};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::MarchId;
+use crate::cores;
 use crate::scenario::{SideId, Tick, UnitId};
 use crate::terrain::Point;
 
@@ -19,16 +19,6 @@ const BUSY: usize = 8;
 /// Sizes the pool that searches run on. Only the first call, before any search, counts.
 pub fn set_threads(threads: usize) {
     AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads.max(1)).build());
-}
-
-thread_local! {
-    static USES_POOL: Cell<bool> = const { Cell::new(true) };
-}
-
-/// Battles on this thread will make each search themselves, when it is due. Where every core has a battle
-/// of its own, the pool would only add waits.
-pub fn keep_searches_on_this_thread() {
-    USES_POOL.set(false);
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -137,7 +127,7 @@ struct Work {
 impl Search {
     fn start(job: impl Fn() -> Plan + Send + Sync + 'static) -> Search {
         let search = Search(Arc::new(Work { job: Box::new(job), plan: OnceLock::new() }));
-        if USES_POOL.get() {
+        if cores::may_share() {
             let wanted = Arc::downgrade(&search.0);
             let pool = AsyncComputeTaskPool::get_or_init(Default::default);
             pool.spawn(async move { _ = wanted.upgrade().map(Search).as_ref().map(Search::wait) }).detach();
