@@ -161,6 +161,21 @@ impl Screen {
         self.wait_until("the next frame", |frame| (frame.frame >= before + 2).then_some(()));
     }
 
+    /// The grey levels of a square of the screen, once two frames have left it as it was.
+    pub fn greys(&mut self, [x, y]: Pixel, side: u32) -> Vec<u8> {
+        let (square, mut last) = (format!("{side}x{side}+{x:.0}+{y:.0}"), Vec::new());
+        loop {
+            let arguments = ["-window", "root", "-crop", &square, "-depth", "8", "gray:-"];
+            let taken = Command::new("import").args(arguments).env("DISPLAY", &self.display).output();
+            let greys = taken.expect("ImageMagick is installed").stdout;
+            if greys == last {
+                return greys;
+            }
+            last = greys;
+            self.settle();
+        }
+    }
+
     /// Sends input without waiting for it to be taken.
     pub fn xdotool(&self, args: &[&str]) {
         let status = Command::new("xdotool").args(args).env("DISPLAY", &self.display).status();

@@ -52,6 +52,19 @@ fn a_platoon_of_river_crossing_is_selected_and_ordered_and_moves() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver"]
+fn the_ground_is_drawn_at_the_closest_zoom() {
+    let desk = Desk::new();
+    let mut screen = Screen::open(&desk.path(""), &["play", "river-crossing"]);
+    screen.wait_for("Start the battle");
+    (0..10).for_each(|_| screen.click_at([600.0, 340.0], 4));
+    screen.wait_for("50 m");
+    let greys = screen.greys([500.0, 240.0], 200);
+    let lit = greys.iter().filter(|grey| **grey > 40).count();
+    assert!(lit > 200 * 200 / 2, "{lit} pixels are lighter than the backdrop");
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_watched_battle_has_the_same_hash_as_a_headless_one() {
     let desk = Desk::new();

@@ -126,14 +126,15 @@ fn take_patches(mut commands: Commands, mut ground: ResMut<Ground>, texture: Res
 fn tilemap(level: Level, map: &Map, texture: &PatchTexture) -> TilemapBundle {
     let [columns, rows] = level.extent(map);
     let (span, scale) = (level.span(), level.pixels_per_cell().recip());
-    let bottom_left =
-        Transform::from_xyz(0.5 * span, (0.5 - f32::from(rows)) * span, level.pixels_per_cell());
+    let bottom_left = Transform::from_xyz(0.0, -f32::from(rows) * span, level.pixels_per_cell());
     let transform = bottom_left.with_scale(Vec3::new(scale, scale, 1.0));
     TilemapBundle {
         size: TilemapSize::new(columns.into(), rows.into()),
         tile_size: TilemapTileSize::new(SIDE as f32, SIDE as f32),
         grid_size: TilemapGridSize::new(SIDE as f32, SIDE as f32),
         texture: TilemapTexture::TextureContainer(texture.image.clone()),
+        // The library leaves the scale out of a new chunk's place, until an anchor makes it work that out again.
+        anchor: TilemapAnchor::BottomLeft,
         transform,
         global_transform: transform.into(),
         inherited_visibility: InheritedVisibility::VISIBLE,
