@@ -7,6 +7,10 @@ import json
 import math
 import sys
 
+# The protocol is UTF-8, which on Windows is not Python's default.
+sys.stdin.reconfigure(encoding="utf-8")
+sys.stdout.reconfigure(encoding="utf-8")
+
 start = json.loads(sys.stdin.readline())
 places = {objective["objective"]: objective["at"] for objective in start["objectives"]}
 sent = {}  # Where each platoon was last sent.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Painter, RichText, Ui};
 use campaign::Player;
-use model::{SideId, Tick, Viewer};
+use model::{Setting, SideId, Tick, Viewer};
 use scenario::{Arrival, Scenario};
 use terrain::Metres;
 use ui::map_view::MapCamera;
@@ -81,6 +81,35 @@ impl Briefing {
         next
     }
 
+    /// For two players. Returns the host's side once the `verb` is clicked.
+    pub fn show_hosted(
+        &mut self,
+        ui: &mut Ui,
+        loaded: Option<&Result<Arc<Scenario>, String>>,
+        has_forces: bool,
+        verb: &str,
+    ) -> Option<SideId> {
+        let Some(Ok(scenario)) = loaded else {
+            self.scroll(ui, loaded);
+            return None;
+        };
+        let foot = theme::foot("host", 104.0).show(ui, |ui| {
+            widgets::section(ui, "Your side");
+            widgets::pick(
+                ui,
+                &mut self.side,
+                &SideId::BOTH.map(|side| (side, words::side(&scenario.setting, side))),
+            );
+            ui.add_space(6.0);
+            ui.vertical_centered_justified(|ui| widgets::primary(ui, verb).clicked()).inner
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match has_forces {
+            true => self.describe(ui, scenario),
+            false => describe_mission(ui, &scenario.setting, self.side),
+        });
+        foot.inner.then_some(self.side)
+    }
+
     fn scroll(&self, ui: &mut Ui, loaded: Option<&Result<Arc<Scenario>, String>>) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match loaded {
             None => _ = ui.label(theme::dim("Loading…")),
@@ -93,27 +122,7 @@ impl Briefing {
 
     pub fn describe(&self, ui: &mut Ui, scenario: &Scenario) {
         let setting = &scenario.setting;
-        ui.label(theme::strong(&setting.name, 21.0));
-        let [width, height] =
-            [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
-        ui.label(theme::dim(format!("{width} × {height} · {} min", setting.minutes)));
-        ui.label(theme::dim(words::conditions(setting, Tick(0))));
-        ui.label(setting.description.trim());
-        if !setting.sides[self.side].briefing.is_empty() {
-            widgets::section(ui, "Briefing");
-            ui.label(setting.sides[self.side].briefing.trim());
-        }
-        let viewer = Viewer::Side(self.side);
-        if objectives::known(setting, viewer).next().is_some() {
-            widgets::section(ui, "Objectives");
-        }
-        for (_, objective) in objectives::known(setting, viewer) {
-            ui.label(theme::dim(format!(
-                "{}. {}",
-                objective.name,
-                words::objective_terms(setting, objective, viewer)
-            )));
-        }
+        describe_mission(ui, setting, self.side);
         widgets::section(ui, "Your forces");
         let own = scenario.formations.iter().filter(|formation| formation.side == self.side);
         let names = own.flat_map(|formation| &formation.units).map(|kind| setting.rules[*kind].name.as_str());
@@ -167,6 +176,31 @@ impl Briefing {
         let holders: Vec<_> = setting.objectives.iter().map(|objective| objective.held_by).collect();
         objectives::paint(painter, camera, setting, Viewer::Side(self.side), &holders, &[], &mut labels);
         labels.finish(camera, &setting.map);
+    }
+}
+
+/// All of a briefing but the forces.
+pub fn describe_mission(ui: &mut Ui, setting: &Setting, side: SideId) {
+    ui.label(theme::strong(&setting.name, 21.0));
+    let [width, height] =
+        [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
+    ui.label(theme::dim(format!("{width} × {height} · {} min", setting.minutes)));
+    ui.label(theme::dim(words::conditions(setting, Tick(0))));
+    ui.label(setting.description.trim());
+    if !setting.sides[side].briefing.is_empty() {
+        widgets::section(ui, "Briefing");
+        ui.label(setting.sides[side].briefing.trim());
+    }
+    let viewer = Viewer::Side(side);
+    if objectives::known(setting, viewer).next().is_some() {
+        widgets::section(ui, "Objectives");
+    }
+    for (_, objective) in objectives::known(setting, viewer) {
+        ui.label(theme::dim(format!(
+            "{}. {}",
+            objective.name,
+            words::objective_terms(setting, objective, viewer)
+        )));
     }
 }
 

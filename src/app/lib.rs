@@ -1,4 +1,4 @@
-//! The window and its screens: the menu, a battle, its review, a campaign and the editor. Each is a Bevy state with a plugin.
+//! The window and its screens: the menu, a battle for one player or two, its review, a campaign and the editor. Each is a Bevy state with a plugin.
 //!
 //! Frames are drawn on input and on `egui::Context::request_repaint`, from any thread.
 
@@ -24,22 +24,26 @@ mod save_summary;
 mod settings;
 mod settings_page;
 mod sound;
+mod two_players;
 mod user_folder;
 mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use campaign::{Campaign, Player};
 use game::Game;
-use model::SideId;
+use lab::HeadlessGame;
+use model::{Setting, SideId};
 use scenario::Source;
 use store::Replay;
 
 use self::navigation::{EditorStart, Navigation, ReviewStart, Transition};
-use self::prepared_battle::seat_player;
+use self::prepared_battle::{PreparedBattle, seat_player};
 use self::settings::Settings;
+use self::two_players::MatchStart;
 use self::user_folder::UserFolder;
 
 /// What the window shows first.
@@ -50,7 +54,11 @@ pub enum Start {
         file: String,
         side: Option<String>,
         watch: bool,
+        /// The AI or program that the command line names for each side, if any.
+        commanders: Box<dyn FnOnce(&Setting) -> anyhow::Result<[Option<String>; 2]>>,
+        bot_timeout: Duration,
     },
+    Join(net::Invite),
     Replay(PathBuf),
     /// A scenario's path or shipped name; without it, a new one.
     Edit(Option<String>),
@@ -62,9 +70,15 @@ pub fn open(start: Start) -> anyhow::Result<()> {
     // A bad file is told of on the command line, before any window opens.
     let first = match start {
         Start::Menu => Transition::Menu,
-        Start::Play { file, side, watch } if Source::find(&file).is_ok_and(|source| source.is_campaign()) => {
+        Start::Play { file, side, watch, commanders, .. }
+            if Source::find(&file).is_ok_and(|source| source.is_campaign()) =>
+        {
             anyhow::ensure!(!watch, "a campaign needs a player; `defilade campaign` has the AIs fight it");
             let plan = scenario::load_campaign(&file)?;
+            anyhow::ensure!(
+                commanders(&plan.scenarios[0].setting)? == [None, None],
+                "--ai is for single battles"
+            );
             let side = side.map(|id| plan.scenarios[0].setting.side_id(&id)).transpose()?;
             let player = Player { side: side.unwrap_or(SideId::First), difficulty: None };
             Transition::new_campaign(
@@ -72,9 +86,18 @@ pub fn open(start: Start) -> anyhow::Result<()> {
                 &UserFolder::of_user(),
             )?
         }
-        Start::Play { file, side, watch } => {
-            Transition::battle(seat_player(Game::open(&file)?, side.as_deref(), watch)?)
+        Start::Play { file, side, watch, commanders, bot_timeout } => {
+            let game = Game::open(&file)?;
+            let commanders = commanders(&game.battle().scenario().setting)?;
+            let game = seat_player(game, side.as_deref(), watch, commanders.each_ref().map(Option::is_some))?;
+            if commanders == [None, None] {
+                Transition::battle(game)
+            } else {
+                let HeadlessGame { game, bots } = HeadlessGame::new(game, commanders, bot_timeout)?;
+                Transition::Battle(Box::new(PreparedBattle::with_bots(game, bots)))
+            }
         }
+        Start::Join(invite) => Transition::Match(Box::new(MatchStart::joining(invite))),
         Start::Replay(file) => Transition::Review(ReviewStart::Replay(Arc::new(Replay::open(&file)?))),
         Start::Edit(file) => Transition::Edit(EditorStart::File(file)),
     };
@@ -91,6 +114,7 @@ pub fn open(start: Start) -> anyhow::Result<()> {
     app.add_plugins((
         menu::plugin,
         battle::plugin,
+        two_players::plugin,
         review::plugin,
         campaign_screen::plugin,
         editor_screen::plugin,

@@ -18,6 +18,7 @@ use ui::widgets;
 
 use crate::campaign_run::{CampaignRun, Damage};
 use crate::prepared_battle::PreparedBattle;
+use crate::two_players::MatchStart;
 use crate::user_folder::UserFolder;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,6 +28,8 @@ pub enum Screen {
     Starting,
     Menu,
     Battle,
+    /// Two players, from the lobby to the result.
+    Match,
     /// The report and the replay.
     Review,
     /// Between its battles.
@@ -44,6 +47,7 @@ pub enum Transition {
     /// To the editor if the battle came from there, and otherwise to the menu.
     Leave,
     Battle(Box<PreparedBattle>),
+    Match(Box<MatchStart>),
     Review(ReviewStart),
     Campaign(Box<CampaignStart>),
     Edit(EditorStart),
@@ -184,6 +188,7 @@ impl Navigation {
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .insert_resource(ScreenInput::<PreparedBattle>(None))
+        .insert_resource(ScreenInput::<MatchStart>(None))
         .insert_resource(ScreenInput::<ReviewStart>(None))
         .insert_resource(ScreenInput::<CampaignStart>(None))
         .insert_resource(ScreenInput::<EditorStart>(None))
@@ -221,6 +226,10 @@ fn follow(
             navigation.from_editor |= battle.trial;
             commands.insert_resource(ScreenInput(Some(*battle)));
             next_screen.set(Screen::Battle);
+        }
+        Transition::Match(start) => {
+            commands.insert_resource(ScreenInput(Some(*start)));
+            next_screen.set(Screen::Match);
         }
         Transition::Campaign(start) => {
             commands.insert_resource(ScreenInput(Some(*start)));

@@ -16,9 +16,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
     ui.add_space(4.0);
     let volume =
         egui::Slider::new(&mut settings.volume, 0.0..=1.0).step_by(0.05).show_value(false).text("Volume");
-    if cfg!(feature = "sound") {
-        ui.add(volume);
-    }
+    ui.add(volume);
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut settings.full_screen, "Full screen");
         ui.checkbox(&mut settings.pause_on_contact, "Pause on contact and messages");

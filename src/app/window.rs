@@ -20,6 +20,7 @@ pub fn app() -> anyhow::Result<App> {
     let mut app = App::new();
     let window = Window {
         title: "Defilade".into(),
+        name: Some("defilade".into()),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 600.0, ..default() },
         ..default()
@@ -29,7 +30,7 @@ pub fn app() -> anyhow::Result<App> {
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
-        anyhow!("cannot open a window on this display ({cause}). On Linux it needs an X11 server or XWayland, and the libraries libxkbcommon-x11, libxcursor and libxi.\n{HEADLESS}")
+        anyhow!("cannot open a window on this display ({cause}). On Linux it needs Wayland, or X11 with the libraries libxkbcommon-x11, libxcursor and libxi.\n{HEADLESS}")
     })?;
     let at_rest = UpdateMode::reactive_low_power(Duration::from_secs(1));
     let [red, green, blue, _] = theme::BACKDROP.to_array();
@@ -59,9 +60,12 @@ fn keep_modifiers(keys: Res<ButtonInput<Key>>, mut state: ResMut<ModifierKeysSta
 }
 
 fn check_machine() -> anyhow::Result<()> {
-    let uses_x11 = cfg!(all(unix, not(target_os = "macos")));
-    if uses_x11 && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
-        anyhow::bail!("there is no display to open a window on (DISPLAY is not set).\n{HEADLESS}");
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let needs_server = cfg!(all(unix, not(target_os = "macos")));
+    if needs_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+        anyhow::bail!(
+            "there is no display to open a window on (neither DISPLAY nor WAYLAND_DISPLAY is set).\n{HEADLESS}"
+        );
     }
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     bevy::tasks::block_on(instance.request_adapter(&default())).ok().with_context(|| {

@@ -8,11 +8,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lab::{Batch, BatchScenario};
 
 use super::commanders::CommanderOptions;
+use super::vary::{self, Variation};
 use super::{outputs, say};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Scenarios' paths, or shipped scenarios' names
+    /// Scenarios' paths, or shipped scenarios' names. `generated` is a new battle for each seed
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
     /// The seeds, both ends included
@@ -23,6 +24,12 @@ pub struct Args {
     /// Fight every battle a second time, with the AIs on each other's sides
     #[arg(long)]
     swap: bool,
+    /// Fight with each of these values of a key, such as conditions.weather=clear,fog, in every combination
+    #[arg(long, value_name = "KEY=A,B,...")]
+    vary: Vec<Variation>,
+    /// Also list every unit lost, with its killer, weapon and range
+    #[arg(long, value_name = "F.csv")]
+    losses: Option<PathBuf>,
     /// Battles to fight at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = super::thread_count())]
     threads: Option<u16>,
@@ -43,20 +50,24 @@ fn seed_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let threads = super::threads(args.threads);
     let (mut entries, mut inputs) = (Vec::new(), args.who.files());
-    for file in &args.files {
-        let load = || BatchScenario::load(file, |setting| args.who.commanders(setting));
+    let variants = vary::combinations(&args.vary)?;
+    for (file, settings) in args.files.iter().flat_map(|file| variants.iter().map(move |it| (file, it))) {
+        let load = || {
+            BatchScenario::load(file, vary::maker(file, settings)?, settings, |it| args.who.commanders(it))
+        };
         let entry = scenario::noting_files_read(&mut inputs, load)?;
         let swapped = args.swap.then(|| entry.swapped());
         entries.extend([entry].into_iter().chain(swapped));
     }
 
-    let batch = Batch::new(entries, args.seeds, args.who.bot_timeout(), &args.out)?;
-    outputs::check_apart([&args.out], &inputs)?;
-    if let Some(line) = batch.stray_line() {
-        let copy = outputs::keep_beside(&args.out, line)?;
+    outputs::check_apart([&args.out].into_iter().chain(&args.losses), &[])?;
+    let batch = Batch::new(entries, args.seeds, args.who.bot_timeout(), &args.out, args.losses.as_deref())?;
+    outputs::check_apart([&args.out].into_iter().chain(&args.losses), &inputs)?;
+    for (path, line) in batch.stray_lines() {
+        let copy = outputs::keep_beside(path, line)?;
         say!(
             "note: the last line of {} is no whole row, and was moved to {}",
-            args.out.display(),
+            path.display(),
             copy.display()
         );
     }

@@ -55,7 +55,7 @@ impl CommanderOptions {
 /// Whatever in a commander's name may be a file: a doctrine, or a word of a program's command line.
 fn files_of(commander: &str) -> Vec<PathBuf> {
     let names = match commander.split_once(':') {
-        Some(("exec", command)) => shlex::split(command).unwrap_or_default(),
+        Some(("exec", command)) => lab::split_command(command).unwrap_or_default(),
         Some((_, doctrine)) => vec![doctrine.to_owned()],
         None => Vec::new(),
     };

@@ -22,8 +22,14 @@ pub struct Args {
     /// The folder for scenario.toml and the map's files
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    battle: BattleOptions,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct BattleOptions {
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
     /// Cells each way; a cell is 30 m
     #[arg(long, value_name = "CELLS", default_value_t = 512, value_parser = value_parser!(u16).range(i64::from(MIN_GENERATED_SIDE)..=i64::from(MAX_MAP_SIDE)))]
     size: u16,
@@ -60,9 +66,14 @@ pub struct Args {
     start: u32,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args {
-        out,
+pub fn run(Args { out, battle }: Args) -> anyhow::Result<()> {
+    let generator = generator(battle)?;
+    let path = outputs::ScenarioFolder::check("generate", &out, &[])?.write(&generator)?;
+    Ok(writeln!(io::stdout(), "{}", path.display())?)
+}
+
+pub fn generator(options: BattleOptions) -> anyhow::Result<BattleGenerator> {
+    let BattleOptions {
         seed,
         size,
         units,
@@ -76,10 +87,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         odds,
         weather,
         start,
-    } = args;
+    } = options;
     let armies = Armies::new(include, nations.as_ref().map(|ids| ids.each_ref().map(String::as_str)), year)?;
     let units = units.map_or_else(|| BattleGenerator::usual_units(size), usize::from);
-    let folder = outputs::ScenarioFolder::check("generate", &out, &[])?;
     let generator = BattleGenerator {
         seed,
         size,
@@ -96,8 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let (units, room) = (generator.unit_count(), usize::from(size).pow(2) / CELLS_A_UNIT);
     ensure!(units <= room, "a map of {size} cells has room for {room} units, not {units}; raise --size");
-    let path = folder.write(&generator)?;
-    Ok(writeln!(io::stdout(), "{}", path.display())?)
+    Ok(generator)
 }
 
 fn two_nations(text: &str) -> Result<[String; 2], &'static str> {

@@ -8,6 +8,7 @@ mod commanders;
 mod edit;
 mod generate;
 mod import;
+mod join;
 mod laydown;
 mod list;
 mod outputs;
@@ -16,8 +17,10 @@ mod replay;
 mod report;
 mod route;
 mod run;
+mod serve;
 mod sight;
 mod tune;
+mod vary;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -49,11 +52,15 @@ enum CliCommand {
     Run(run::Args),
     /// Fight a campaign to its end with no window
     Campaign(campaign::Args),
+    /// Host a battle for two players or programs, with no window
+    Serve(serve::Args),
+    /// Take a seat in a battle that another machine hosts
+    Join(join::Args),
     /// Find a route, or compare the searches that find one
     Route(route::Args),
     /// Draw what can be seen from a cell
     Sight(sight::Args),
-    /// Watch a recorded battle, or verify it
+    /// Watch a recorded battle, draw a moment of it, or verify it
     Replay(replay::Args),
     /// Make a map and a battle from height files and OpenStreetMap data
     Import(import::Args),
@@ -108,6 +115,8 @@ fn dispatch(command: Option<CliCommand>) -> anyhow::Result<()> {
         CliCommand::Generate(args) => generate::run(args),
         CliCommand::Run(args) => run::run(args),
         CliCommand::Campaign(args) => campaign::run(args),
+        CliCommand::Serve(args) => serve::run(args),
+        CliCommand::Join(args) => join::run(args),
         CliCommand::Route(args) => route::run(args),
         CliCommand::Sight(args) => sight::run(args),
         CliCommand::Replay(args) => replay::run(args),

@@ -1,5 +1,7 @@
 //! `defilade play`, and the main menu.
 
+use super::commanders::CommanderOptions;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The path or name of a scenario or campaign, or a save
@@ -10,11 +12,15 @@ pub struct Args {
     /// Watch the two sides' AIs fight, seeing everything
     #[arg(long, conflicts_with = "side")]
     watch: bool,
+    #[command(flatten)]
+    who: CommanderOptions,
 }
 
 #[cfg(feature = "gui")]
-pub fn run(Args { file, side, watch }: Args) -> anyhow::Result<()> {
-    app::open(app::Start::Play { file, side, watch })
+pub fn run(Args { file, side, watch, who }: Args) -> anyhow::Result<()> {
+    let bot_timeout = who.bot_timeout();
+    let commanders = Box::new(move |setting: &_| who.commanders(setting));
+    app::open(app::Start::Play { file, side, watch, commanders, bot_timeout })
 }
 
 #[cfg(feature = "gui")]

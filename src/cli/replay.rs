@@ -1,13 +1,19 @@
-//! `defilade replay`: watches a recorded battle, or checks that its orders still give it.
+//! `defilade replay`: watches a recorded battle, draws a moment of it, or checks that its orders still give it.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use model::{Tick, Viewer};
+use picture::Canvas;
 use sim::RULES_VERSION;
 use store::{Replay, Verdict};
 
+use super::outputs::{self, Seal};
 use super::say;
+
+/// Along the longer side.
+const PICTURE_PIXELS: f32 = 1600.0;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,10 +23,35 @@ pub struct Args {
     /// Fight it again from its orders, with no window and no AI, and compare the hashes
     #[arg(long)]
     verify: bool,
+    /// Draw one moment, with no window
+    #[arg(long, value_name = "F.png", conflicts_with = "verify")]
+    picture: Option<PathBuf>,
+    /// The moment to draw [default: the last]
+    #[arg(long, value_name = "SECONDS", requires = "picture")]
+    at: Option<u32>,
+    /// Draw only what this side knew [default: all, as it was]
+    #[arg(long, value_name = "ID", requires = "picture")]
+    side: Option<String>,
 }
 
-pub fn run(Args { file, verify }: Args) -> Result<()> {
-    if verify { check(&file) } else { watch(file) }
+pub fn run(Args { file, verify, picture, at, side }: Args) -> Result<()> {
+    match picture {
+        Some(picture) => draw(file, &picture, at.map(Tick), side.as_deref()),
+        None if verify => check(&file),
+        None => watch(file),
+    }
+}
+
+fn draw(file: PathBuf, picture: &PathBuf, at: Option<Tick>, side: Option<&str>) -> Result<()> {
+    outputs::check([picture], std::slice::from_ref(&file))?;
+    let replay = Replay::open(&file)?;
+    let (setting, Tick(first), Tick(last)) = (&replay.scenario().setting, replay.start(), replay.length());
+    let at = at.unwrap_or(Tick(last));
+    ensure!((first..=last).contains(&at.0), "{}: it runs from {first} to {last} seconds", file.display());
+    let viewer = side.map(|id| setting.side_id(id)).transpose()?.map_or(Viewer::Observer, Viewer::Side);
+    let mut canvas = Canvas::ground_of(setting, PICTURE_PIXELS);
+    canvas.situation(setting, &replay.situation(viewer, at));
+    outputs::write(picture, Seal::Png("replay"), &canvas.png())
 }
 
 #[cfg(feature = "gui")]
@@ -31,7 +62,7 @@ fn watch(file: PathBuf) -> Result<()> {
 #[cfg(not(feature = "gui"))]
 fn watch(file: PathBuf) -> Result<()> {
     Replay::open(&file)?;
-    super::play::no_window().context("only --verify works here")
+    super::play::no_window().context("only --verify and --picture work here")
 }
 
 fn check(file: &Path) -> Result<()> {

@@ -1,11 +1,11 @@
 //! `defilade report`: win rates and losses from the files of batches.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use lab::Report;
-use store::read_results;
+use store::read_sheet;
 
 use super::outputs::{self, Seal};
 use super::say;
@@ -15,6 +15,12 @@ pub struct Args {
     /// Files that `batch` wrote
     #[arg(value_name = "F.csv", required = true)]
     files: Vec<PathBuf>,
+    /// Files that `batch --losses` wrote, for who killed whom, from how far and when
+    #[arg(long, value_name = "F.csv", num_args = 1..)]
+    losses: Vec<PathBuf>,
+    /// The side whose wins the variants are compared by [default: the first]
+    #[arg(long, value_name = "ID")]
+    side: Option<String>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -24,16 +30,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    outputs::check(&args.html, &args.files)?;
-    let mut results = Vec::new();
-    for file in &args.files {
-        let (rows, unfinished) = read_results(file)?;
-        if unfinished {
-            say!("note: the last line of {} is unfinished, and was left out", file.display());
-        }
-        results.extend(rows);
-    }
-    let report = Report::of(&results);
+    outputs::check(&args.html, &[&args.files[..], &args.losses].concat())?;
+    let results = read_all(&args.files, read_sheet)?;
+    let report = Report::of(&results, &read_all(&args.losses, read_sheet)?, args.side.as_deref())?;
     if let repeats @ 1.. = results.len() as u64 - report.battles() {
         say!("note: rows left out because they repeat a battle: {repeats}");
     }
@@ -42,4 +41,16 @@ pub fn run(args: Args) -> Result<()> {
     }
     let text = if args.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
     Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+fn read_all<R>(files: &[PathBuf], read: fn(&Path) -> Result<(Vec<R>, bool)>) -> Result<Vec<R>> {
+    let mut all = Vec::new();
+    for file in files {
+        let (rows, unfinished) = read(file)?;
+        if unfinished {
+            say!("note: the last line of {} is unfinished, and was left out", file.display());
+        }
+        all.extend(rows);
+    }
+    Ok(all)
 }

@@ -79,9 +79,12 @@ pub fn run(args: Args) -> Result<()> {
         outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Save).is_ok())?;
         game.save(path)?;
     }
-    let summary = BattleSummary::of(game.battle());
-    if args.json {
-        return Ok(writeln!(io::stdout(), "{}", as_json(&summary, began.elapsed()))?);
+    print_summary(&BattleSummary::of(game.battle()), args.json, began.elapsed())
+}
+
+pub fn print_summary(summary: &BattleSummary, json: bool, wall_time: Duration) -> Result<()> {
+    if json {
+        return Ok(writeln!(io::stdout(), "{}", as_json(summary, wall_time))?);
     }
     print_result(&summary.name, &summary.sides, summary.seconds, summary.outcome, summary.tallies)?;
     Ok(writeln!(io::stdout(), "Seed {}, hash {:016x}", summary.seed, summary.hash)?)
@@ -158,6 +161,8 @@ pub fn print_result(
                 Ending::Broken => format!("{result} at {tick}, when a side broke off{grade}"),
                 Ending::Exited => format!("{result} at {tick}, when a side had left by its exits{grade}"),
                 Ending::Trigger => format!("{result} at {tick}, when a trigger ended the battle{grade}"),
+                Ending::Surrender => format!("{result} at {tick}, when a side surrendered{grade}"),
+                Ending::Ceasefire => format!("{result} at {tick}, by an agreed ceasefire{grade}"),
             }
         },
     );

@@ -1,10 +1,11 @@
 //! Who gives a side its orders.
 
-use ai::{Ai, UnknownAi};
+use ai::{Ai, Doctrine, UnknownAi};
 use model::SideId;
 use scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -25,10 +26,22 @@ pub struct BotInbox {
     pub refused: Vec<Value>,
 }
 
+/// The seed for a side's AI or bot. The battle's own, which would foretell every roll, cannot be worked out from it.
+pub fn commander_seed(battle_seed: u64, side: SideId) -> u64 {
+    let digest = Sha256::new().chain_update(battle_seed.to_le_bytes()).chain_update([side as u8]).finalize();
+    // Few enough bits for a JSON reader that has only floating point.
+    u64::from_le_bytes(std::array::from_fn(|place| digest[place])) >> 11
+}
+
 impl Controller {
-    /// One of the built-in AIs, or `none`.
+    /// One of the built-in AIs, or `none`, for the battle with this seed.
     pub fn named(name: &str, side: SideId, seed: u64) -> Result<Controller, UnknownAi> {
-        Ok(Controller::Ai(Box::new(Ai::named(name, side, seed)?)))
+        Ok(Controller::Ai(Box::new(Ai::named(name, side, commander_seed(seed, side))?)))
+    }
+
+    /// Takes over from a person or a program that has gone.
+    pub fn stand_in(side: SideId, seed: u64) -> Controller {
+        Controller::Ai(Box::new(Ai::commander(Doctrine::default(), side, commander_seed(seed, side))))
     }
 
     pub fn player(side: SideId) -> Controller {

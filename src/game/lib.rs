@@ -10,14 +10,13 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use model::SideView;
-
-pub use controller::{BotInbox, Controller};
+pub use controller::{BotInbox, Controller, commander_seed};
 pub use seat::Seat;
 pub use summary::BattleSummary;
 
 use ai::{Ai, UnknownAi};
-use model::{Order, Refusal, SideId, Viewer};
+use model::plan::Goal;
+use model::{FormationId, Order, Refusal, SideId, SideView, Viewer};
 use nav::cores;
 use scenario::{Problems, Scenario};
 use sim::Battle;
@@ -122,6 +121,24 @@ impl Game {
 
     pub fn ai_mut(&mut self, side: SideId) -> Option<&mut Ai> {
         self.command.controllers[side].ai_mut()
+    }
+
+    /// Hands one of a side's formations to its assistant, or with no goal takes it back.
+    pub fn delegate(&mut self, side: SideId, formation: FormationId, goal: Option<Goal>) {
+        let map = &self.battle.scenario().setting.map;
+        let is_sound = self.seats[side].battle_id(formation).is_some()
+            && goal.is_none_or(|goal| map.contains(goal.place()));
+        match (self.ai_mut(side).filter(|_| is_sound), goal) {
+            (Some(assistant), Some(goal)) => assistant.delegate(formation, goal),
+            (Some(assistant), None) => assistant.take_back(formation),
+            (None, _) => {}
+        }
+    }
+
+    /// What a side has handed to its assistant.
+    pub fn delegated(&self, side: SideId) -> Vec<(FormationId, Goal)> {
+        let formations = (0..).map(FormationId).take(self.seats[side].counts().formations);
+        formations.filter_map(|id| Some((id, self.ai(side)?.goal_of(id)?))).collect()
     }
 
     /// An order with the ids of the side's [`Game::view`].

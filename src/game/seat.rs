@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
-use model::{Event, ForceId, FormationId, HasForceIds, Order, Refusal, Setting, SideId, SideView, Viewer};
+use model::{
+    Event, ForceId, FormationId, HasForceIds, Order, Refusal, Setting, SideId, SideView, Situation, Viewer,
+};
 use scenario::Scenario;
 use sim::Battle;
+use store::ForceCounts;
 
 pub struct Seat {
     side: SideId,
@@ -40,14 +43,34 @@ impl Seat {
         }
     }
 
+    pub fn setting(&self) -> &Arc<Setting> {
+        &self.setting
+    }
+
+    pub fn counts(&self) -> ForceCounts {
+        ForceCounts {
+            units: self.units.len(),
+            formations: self.formations.len(),
+            support: self.support.len(),
+        }
+    }
+
+    /// The scenario's ids for the side's guns and aircraft off the map.
+    pub fn support_ids(&self, scenario: &Scenario) -> Vec<String> {
+        self.support.iter().map(|id| scenario.support[usize::from(*id)].id.clone()).collect()
+    }
+
     pub fn view(&self, battle: &Battle) -> SideView {
-        let mut view = battle.view(Viewer::Side(self.side));
-        view.setting = self.setting.clone();
-        let situation = &mut view.situation;
+        let SideView { nav, situation, .. } = battle.view(Viewer::Side(self.side));
+        SideView { setting: self.setting.clone(), nav, situation: self.situation(situation) }
+    }
+
+    /// The side's situation from the battle or its replay, as the side knows it.
+    pub fn situation(&self, mut situation: Situation) -> Situation {
         situation.holders = self.objectives.iter().map(|id| situation.holders[usize::from(*id)]).collect();
         situation.contested.retain(|id| self.objectives.contains(&id.0));
-        view.situation.visit_ids(&mut |id| self.to_side(id));
-        view
+        situation.visit_ids(&mut |id| self.to_side(id));
+        situation
     }
 
     /// One of the side's events from the battle or its replay, as the side knows it.

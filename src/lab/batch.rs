@@ -1,27 +1,38 @@
 //! Many battles on all cores, each added to a results file as it ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use game::{Controller, Game};
-use model::SideId;
+use model::{Setting, SideId, Viewer};
 use nav::cores;
 use scenario::Scenario;
-use store::{BattleResult, ResultsFile, SideResult};
+use store::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult};
 
 use super::headless::{self, HeadlessGame};
 
-/// A scenario with its two commanders.
+/// Makes a variant's scenario when its battles come up, so that a large experiment need not hold them all.
+pub struct ScenarioMaker {
+    /// For the battle with this seed.
+    pub make: Box<dyn Fn(u64) -> Result<Scenario> + Send + Sync>,
+    pub depends_on_seed: bool,
+    /// For the results, in place of each scenario's own.
+    pub name: Option<String>,
+}
+
+/// A scenario with its settings and its two commanders.
 #[derive(Clone)]
 pub struct BatchScenario {
     file: String,
-    scenario: Arc<Scenario>,
+    maker: Arc<ScenarioMaker>,
+    made: Arc<Mutex<Option<Arc<Scenario>>>>,
+    settings: Settings,
     fingerprint: u64,
     /// As they were asked for, and as results name them.
     calls: [String; 2],
@@ -32,26 +43,38 @@ pub struct Batch {
     entries: Vec<BatchScenario>,
     seeds: RangeInclusive<u64>,
     bot_timeout: Duration,
-    out: ResultsFile,
-    /// The battles that `out` already holds.
-    done: BTreeSet<(u64, u64, [String; 2])>,
+    out: Sheet,
+    losses: Option<Sheet>,
+    /// The battles that `out` already holds, each with its number of losses.
+    done: BTreeMap<BattleKey, u32>,
+    /// How many of each battle's losses `losses` already holds.
+    listed: BTreeMap<BattleKey, u32>,
 }
 
 impl BatchScenario {
     pub fn load(
         file: &str,
-        commanders: impl Fn(&model::Setting) -> Result<[Option<String>; 2]>,
+        maker: ScenarioMaker,
+        settings: &Settings,
+        commanders: impl Fn(&Setting) -> Result<[Option<String>; 2]>,
     ) -> Result<BatchScenario> {
-        ensure!(!store::is_stored(Path::new(file)), "{file}: a batch takes scenarios, not saves or replays");
-        let scenario = Arc::new(scenario::load(file)?);
+        let scenario = (maker.make)(0)?;
         let named = commanders(&scenario.setting).with_context(|| file.to_owned())?;
         // Whatever the scenario names goes through here, and so is never a program.
         let own = Controller::of_scenario(&scenario, 0)?;
         let calls =
             SideId::BOTH.map(|side| named[side].clone().unwrap_or_else(|| own[side].name().to_owned()));
-        let commanders = [headless::proper_name(&calls[0])?, headless::proper_name(&calls[1])?];
-        let fingerprint = store::fingerprint(&scenario, ai::VERSION);
-        Ok(BatchScenario { file: file.to_owned(), scenario, fingerprint, calls, commanders })
+        let fingerprint = store::fingerprint(&scenario, settings, ai::VERSION);
+        Ok(BatchScenario {
+            file: file.to_owned(),
+            // A file that is changed during a plain batch must not get into it.
+            made: Arc::new(Mutex::new(settings.is_empty().then(|| Arc::new(scenario)))),
+            maker: Arc::new(maker),
+            settings: settings.clone(),
+            fingerprint,
+            commanders: [headless::proper_name(&calls[0])?, headless::proper_name(&calls[1])?],
+            calls,
+        })
     }
 
     /// With each commander on the other side.
@@ -62,25 +85,53 @@ impl BatchScenario {
         entry
     }
 
-    fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<BattleResult> {
-        let game = Game::new(self.scenario.clone(), seed, Controller::of_scenario(&self.scenario, seed)?);
+    fn key(&self, seed: u64) -> BattleKey {
+        (self.fingerprint, seed, self.commanders.clone())
+    }
+
+    fn scenario(&self, seed: u64) -> Result<Arc<Scenario>> {
+        if self.maker.depends_on_seed {
+            return Ok(Arc::new((self.maker.make)(seed)?));
+        }
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(scenario) = &*made {
+            return Ok(scenario.clone());
+        }
+        let scenario = (self.maker.make)(0)?;
+        let is_same = store::fingerprint(&scenario, &self.settings, ai::VERSION) == self.fingerprint;
+        ensure!(is_same, "its files have changed since the batch began");
+        Ok(made.insert(Arc::new(scenario)).clone())
+    }
+
+    fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<(BattleResult, Vec<LossRow>)> {
+        let scenario = self.scenario(seed)?;
+        let game = Game::new(scenario.clone(), seed, Controller::of_scenario(&scenario, seed)?);
         let mut bout = HeadlessGame::new(game, self.calls.clone().map(Some), bot_timeout)?;
         while bout.game.battle().outcome().is_none() {
             bout.take_turns()?;
             bout.game.step();
         }
-        let game = bout.finish();
+        let (game, setting) = (bout.finish(), &scenario.setting);
         let battle = game.battle();
-        Ok(BattleResult {
+        let objectives = setting.objectives.iter().zip(battle.situation(Viewer::Observer).holders);
+        let result = BattleResult {
             scenario: self.file.clone(),
-            name: self.scenario.setting.name.clone(),
+            name: self.maker.name.clone().unwrap_or_else(|| setting.name.clone()),
+            settings: self.settings.clone(),
             fingerprint: self.fingerprint,
             seed,
             winner: battle.outcome().and_then(|outcome| outcome.winner),
             seconds: battle.tick().0,
+            ending: battle.outcome().map(|outcome| scenario::word(&outcome.ending)).unwrap_or_default(),
             sides: SideId::BOTH.map(|side| SideResult::of(battle, side, &self.commanders[side])),
-            hash: battle.hash(),
-        })
+            objectives: objectives
+                .filter(|(it, _)| it.exit_for.is_none())
+                .map(|(it, by)| (it.id.clone(), by))
+                .collect(),
+            hash: Some(battle.hash()),
+        };
+        let losses = LossRow::all_of(battle, &result);
+        Ok((result, losses))
     }
 }
 
@@ -90,50 +141,73 @@ impl Batch {
         seeds: RangeInclusive<u64>,
         bot_timeout: Duration,
         path: &Path,
+        losses: Option<&Path>,
     ) -> Result<Batch> {
         let mut seen = BTreeSet::new();
-        entries.retain(|entry| seen.insert((entry.fingerprint, entry.commanders.clone())));
-        let (out, rows) = ResultsFile::open(path)?;
-        let versions: BTreeSet<(&str, u64)> =
-            rows.iter().map(|row| (&*row.scenario, row.fingerprint)).collect();
-        for BatchScenario { file, fingerprint, .. } in &entries {
+        entries.retain(|entry| seen.insert(entry.key(0)));
+        let keys: Vec<String> =
+            entries.iter().take(1).flat_map(|entry| entry.settings.keys().cloned()).collect();
+        let (out, rows) = BattleResult::open(path, &keys)?;
+        let versions: BTreeSet<_> =
+            rows.iter().map(|row| (&row.scenario, &row.settings, row.fingerprint)).collect();
+        for BatchScenario { file, settings, fingerprint, .. } in &entries {
+            let mut same = versions.range((file, settings, 0)..=(file, settings, u64::MAX));
             ensure!(
-                !versions.iter().any(|(other, version)| other == file && version != fingerprint),
+                same.all(|(.., version)| version == fingerprint),
                 "{} holds battles of another version of {file}, or under other rules: give --out a new file",
                 path.display()
             );
         }
-        Ok(Batch { entries, seeds, bot_timeout, out, done: rows.iter().map(BattleResult::key).collect() })
+        let (losses, loss_rows) = losses.map(|path| LossRow::open(path, &keys)).transpose()?.unzip();
+        // The rows of a battle are in order, so its last has their number.
+        let listed = loss_rows.into_iter().flatten().map(|row| (row.battle, row.number)).collect();
+        let done = rows.iter().map(|row| (row.key(), row.units_lost())).collect();
+        Ok(Batch { entries, seeds, bot_timeout, out, losses, done, listed })
     }
 
-    /// How many battles it has in all, and how many of them are in the file already.
+    /// A battle whose losses are wanted and missing is fought again for them.
+    fn finished(&self) -> BTreeSet<BattleKey> {
+        let has_losses = |key, lost| self.losses.is_none() || self.listed.get(key).unwrap_or(&0) >= lost;
+        self.done.iter().filter(|(key, lost)| has_losses(*key, *lost)).map(|(key, _)| key.clone()).collect()
+    }
+
+    /// How many battles it has in all, and how many of them are in the files already.
     pub fn size(&self) -> (u64, u64) {
-        let seeds = (self.seeds.end() - self.seeds.start()).saturating_add(1);
-        let done_of = |BatchScenario { fingerprint, commanders, .. }: &BatchScenario| {
-            let from = self.done.range((*fingerprint, *self.seeds.start(), Default::default())..);
-            let within =
-                from.take_while(|(other, seed, _)| other == fingerprint && self.seeds.contains(seed));
-            within.filter(|(_, _, others)| others == commanders).count() as u64
+        let (seeds, finished) = ((self.seeds.end() - self.seeds.start()).saturating_add(1), self.finished());
+        let done_of = |entry: &BatchScenario| {
+            let within = finished.range(entry.key(*self.seeds.start())..=entry.key(*self.seeds.end()));
+            within.filter(|(.., commanders)| *commanders == entry.commanders).count() as u64
         };
         (seeds.saturating_mul(self.entries.len() as u64), self.entries.iter().map(done_of).sum())
     }
 
-    /// A last line of the file that [`run`](Self::run) will drop, though this batch did not write it.
-    pub fn stray_line(&self) -> Option<&[u8]> {
-        self.out.stray_line(self.entries.iter().map(|entry| entry.file.as_str()))
+    /// The files' last lines that [`run`](Self::run) will drop, though this batch did not write them.
+    pub fn stray_lines(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        let files = || self.entries.iter().map(|entry| entry.file.as_str());
+        [&self.out]
+            .into_iter()
+            .chain(&self.losses)
+            .filter_map(move |it| Some((it.path(), it.stray_line(files())?)))
     }
 
     /// Fights what is left. `ended` hears of each battle; one that failed gets no row.
     pub fn run(self, threads: usize, mut ended: impl FnMut(Result<()>)) -> Result<()> {
-        let Batch { entries, seeds, bot_timeout, mut out, done } = self;
-        out.mend()?;
+        let finished = self.finished();
+        let Batch { entries, seeds, bot_timeout, mut out, mut losses, done, listed } = self;
+        [&mut out].into_iter().chain(&mut losses).try_for_each(Sheet::mend)?;
         // The queue owns the entries, so a scenario's tables are freed after its last battle.
         let battles =
             entries.into_iter().flat_map(|entry| seeds.clone().map(move |seed| (entry.clone(), seed)));
-        let left = battles
-            .filter(|(entry, seed)| !done.contains(&(entry.fingerprint, *seed, entry.commanders.clone())));
-        let queue = Mutex::new(left);
+        let queue = Mutex::new(battles.filter(|(entry, seed)| !finished.contains(&entry.key(*seed))));
         let next = || queue.lock().ok()?.next();
+        let mut add = |(result, rows): (BattleResult, Vec<LossRow>)| {
+            // A battle is the same each time, so after a kill its list of losses only needs finishing.
+            let missing = rows.iter().skip(listed.get(&result.key()).map_or(0, |count| *count as usize));
+            if let Some(losses) = &mut losses {
+                missing.into_iter().try_for_each(|row| losses.add(row))?;
+            }
+            if done.contains_key(&result.key()) { Ok(()) } else { out.add(&result) }
+        };
         thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, threads) {
@@ -149,7 +223,7 @@ impl Batch {
             }
             for result in results {
                 match result {
-                    Ok(result) => ended(Ok(out.add(&result)?)),
+                    Ok(result) => ended(Ok(add(result)?)),
                     Err(error) => ended(Err(error)),
                 }
             }

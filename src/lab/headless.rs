@@ -9,7 +9,7 @@ use model::SideId;
 use super::bot::Bot;
 
 /// Marks a commander's name as a program's command line.
-const EXEC: &str = "exec:";
+pub const EXEC: &str = "exec:";
 
 /// The name as results show it, once it is known to be a program or a built-in AI.
 pub(super) fn proper_name(commander: &str) -> Result<String> {
@@ -21,7 +21,7 @@ pub(super) fn proper_name(commander: &str) -> Result<String> {
 
 pub struct HeadlessGame {
     pub game: Game,
-    bots: Vec<Bot>,
+    pub bots: Vec<Bot>,
 }
 
 impl HeadlessGame {
@@ -41,7 +41,7 @@ impl HeadlessGame {
                 continue;
             };
             if let Some(command) = commander.strip_prefix(EXEC) {
-                bots.push(Bot::start(command, side, &mut game, bot_timeout)?);
+                bots.push(Bot::take_seat(command, side, &mut game, bot_timeout)?);
                 continue;
             }
             // Naming the AI that a save already has must not wipe its memory.

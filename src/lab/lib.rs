@@ -8,8 +8,9 @@ mod report;
 mod trace;
 mod trial;
 
-pub use batch::{Batch, BatchScenario};
-pub use headless::HeadlessGame;
+pub use batch::{Batch, BatchScenario, ScenarioMaker};
+pub use bot::{Bot, Conversation, split_command};
+pub use headless::{EXEC, HeadlessGame};
 pub use report::Report;
 pub use trace::Trace;
 pub use trial::{in_parallel, margin, trial};

@@ -2,23 +2,45 @@
 
 use std::sync::Arc;
 
-use model::{Event, SideId, Tick};
+use model::{Event, FormationView, Setting, SideId, SideView, Tick};
 use scenario::Scenario;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+/// Each list is in the order of its ids.
 pub struct IdNames {
-    pub scenario: Arc<Scenario>,
+    pub setting: Arc<Setting>,
     pub units: Vec<String>,
+    pub formations: Vec<String>,
+    pub support: Vec<String>,
 }
 
 impl IdNames {
-    pub fn of(scenario: &Arc<Scenario>) -> IdNames {
-        IdNames { scenario: scenario.clone(), units: scenario.unit_names() }
+    /// For the battle's ids.
+    pub fn of(scenario: &Scenario) -> IdNames {
+        IdNames {
+            setting: scenario.setting.clone(),
+            units: scenario.unit_names(),
+            formations: scenario.formations.iter().map(|formation| formation.id.clone()).collect(),
+            support: scenario.support.iter().map(|support| support.id.clone()).collect(),
+        }
+    }
+
+    /// For a seat's ids. It has only the side's own forces, so no answer tells a bot which names the enemy has.
+    pub fn of_seat(view: &SideView, support: Vec<String>) -> IdNames {
+        let names = |it: &FormationView| {
+            (1..=view.units_of(it.id).len()).map(|number| format!("{}.{number}", it.key)).collect::<Vec<_>>()
+        };
+        IdNames {
+            setting: view.setting.clone(),
+            units: view.formations.iter().flat_map(names).collect(),
+            formations: view.formations.iter().map(|formation| formation.key.to_string()).collect(),
+            support,
+        }
     }
 
     pub fn side(&self, side: SideId) -> &str {
-        &self.scenario.setting.sides[side].id
+        &self.setting.sides[side].id
     }
 
     /// `{"t": 12, "event": "arrived", ...}`
@@ -37,7 +59,10 @@ impl IdNames {
 
     /// A field's name says what kind of id it holds.
     pub fn json(&self, value: &impl Serialize) -> Value {
-        let mut value = json!(value);
+        self.renamed(json!(value))
+    }
+
+    pub fn renamed(&self, mut value: Value) -> Value {
         self.rename("", &mut value);
         value
     }
@@ -60,16 +85,16 @@ impl IdNames {
     }
 
     fn name(&self, field: &str, id: usize) -> Option<&String> {
-        let (scenario, setting) = (&self.scenario, &self.scenario.setting);
-        Some(match field {
-            "unit" | "killer" | "aboard" => &self.units[id],
-            "formation" | "by" | "parent" | "on-map" => &scenario.formations[id].id,
-            "kind" | "killer_kind" | "identified" => &setting.rules.units[id].id,
-            "weapon" => &setting.rules.weapons[id].id,
-            "objective" => &setting.objectives[id].id,
-            "off-map" => &scenario.support[id].id,
-            _ => return None,
-        })
+        let setting = &self.setting;
+        match field {
+            "unit" | "killer" | "aboard" => self.units.get(id),
+            "formation" | "by" | "parent" | "on-map" => self.formations.get(id),
+            "kind" | "killer_kind" | "identified" => setting.rules.units.get(id).map(|it| &it.id),
+            "weapon" => setting.rules.weapons.get(id).map(|it| &it.id),
+            "objective" => setting.objectives.get(id).map(|it| &it.id),
+            "off-map" => self.support.get(id),
+            _ => None,
+        }
     }
 }
 

@@ -243,8 +243,15 @@ pub enum Aspect {
 }
 
 /// Why an order was not accepted. None of these depends on anything that the side has not seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
 pub enum Refusal {
+    #[error("orders wait until the turn has been played")]
+    TurnUnderWay,
+    #[error("too many orders came at once")]
+    TooFrequent,
+    #[error("the connection to the host is down")]
+    NotConnected,
     #[error("the battle is over")]
     BattleOver,
     #[error("that is not one of this side's formations, units or batteries")]

@@ -84,6 +84,8 @@ impl HasForceIds for Order {
             | CeaseFire { battery } => battery.visit_ids(visit),
             Go { .. }
             | BreakOff
+            | Surrender
+            | Truce
             | Blow { .. }
             | Lay { .. }
             | LayLine { .. }

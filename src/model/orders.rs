@@ -39,6 +39,10 @@ pub enum Order {
     Go { signal: u8 },
     /// The side gives up the field, as if its losses had broken it.
     BreakOff,
+    /// The side gives up the battle, whatever the score.
+    Surrender,
+    /// Once both sides have given it, the battle ends and is scored as it stands.
+    Truce,
     /// Has the squads of one platoon picked up by the carriers of another, and put down at `to`. The carriers then
     /// go back to where they were.
     Lift {

@@ -46,6 +46,9 @@ pub enum Ending {
     Exited,
     /// One of the scenario's triggers ended it.
     Trigger,
+    Surrender,
+    /// Both sides agreed to stop.
+    Ceasefire,
 }
 
 /// A side's true standing.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nav::{Mark, NavMap};
 use serde::{Deserialize, Serialize};
-use terrain::{Bearing, Cell, Class, Metres, Point};
+use terrain::{Bearing, Cell, Class, Map, Metres, Point};
 
 use crate::{
     Allowance, BatteryView, Demolition, Event, FireArc, FormationId, LocatedGuns, MAX_WEAPONS, ObjectiveId,
@@ -81,6 +81,16 @@ pub struct Situation {
 }
 
 impl Situation {
+    /// Brings back any unit or contact that a file or a message has put off the map.
+    pub fn keep_on(&mut self, map: &Map) {
+        let places = self.units.iter_mut().map(|unit| &mut unit.at);
+        for at in places.chain(self.contacts.iter_mut().map(|contact| &mut contact.at)) {
+            if map.cell_at(*at).is_none() {
+                *at = map.clamp(*at);
+            }
+        }
+    }
+
     pub fn unit(&self, id: UnitId) -> Option<&UnitView> {
         self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| &self.units[index])
     }

@@ -89,6 +89,11 @@ impl NavMap {
         }
     }
 
+    /// What [`NavMap::set_threats`] takes to give another map the same.
+    pub fn threats(&self) -> Vec<Threat> {
+        self.threats.list()
+    }
+
     /// How much known enemies threaten a unit on the ground here, 0 to 1.
     pub fn threat_at(&self, cell: Cell) -> f32 {
         let level =

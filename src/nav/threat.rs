@@ -53,6 +53,16 @@ impl Threats {
         self.posts == other.posts
     }
 
+    /// The fewest threats that give the same.
+    pub fn list(&self) -> Vec<Threat> {
+        let threat = |&(ThreatSource { at, reach }, weight): &(ThreatSource, u8)| Threat {
+            at,
+            reach: Metres::from_cells(f32::from(reach) + 0.5),
+            weight,
+        };
+        self.posts.iter().map(threat).collect()
+    }
+
     /// Empty when no enemy is known.
     pub fn field(&self, grid: &NavGrid, aloft: bool) -> &[u8] {
         if self.posts.is_empty() {

@@ -138,22 +138,28 @@ impl Canvas {
 
     /// A NATO symbol: a blue box for the first side and a red diamond for the second.
     pub fn unit(&mut self, at: Point, side: SideId, role: Role) {
+        self.symbol(at, side, Some(role), 1.0, 255);
+    }
+
+    /// At a share of the usual size. With no role it is empty.
+    pub(super) fn symbol(&mut self, at: Point, side: SideId, role: Option<Role>, size: f32, opacity: u8) {
+        let ink = [INK[0], INK[1], INK[2], opacity];
         let centre = self.frame.to_pixels(at);
         let placed = |points: &[(f32, f32)], scale: Point| {
-            chain(points.iter().map(|(x, y)| centre + Point::new(x * scale.x, y * scale.y)))
+            chain(points.iter().map(|(x, y)| centre + Point::new(x * scale.x, y * scale.y) * size))
         };
         let (corners, half, inner, colour) = match side {
             SideId::First => (
                 [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)],
                 (11.0, 7.5),
                 (11.0, 7.5),
-                [128, 208, 255, 255],
+                [128, 208, 255, opacity],
             ),
             SideId::Second => (
                 [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)],
                 (12.0, 12.0),
                 (7.0, 5.0),
-                [255, 128, 132, 255],
+                [255, 128, 132, opacity],
             ),
         };
         let mut outline = placed(&corners, Point::new(half.0, half.1));
@@ -161,9 +167,9 @@ impl Canvas {
         let outline = outline.finish();
         self.taken.extend(outline.as_ref().map(Path::bounds));
         self.fill(&outline, colour);
-        self.stroke(&outline, INK, 1.3);
-        for stroke in device(role) {
-            self.stroke(&placed(stroke, Point::new(inner.0, inner.1)).finish(), INK, 1.1);
+        self.stroke(&outline, ink, 1.3);
+        for stroke in role.into_iter().flat_map(device) {
+            self.stroke(&placed(stroke, Point::new(inner.0, inner.1)).finish(), ink, 1.1);
         }
     }
 

@@ -14,6 +14,7 @@ mod labels;
 mod lettering;
 mod roads;
 mod samples;
+mod situation;
 mod tracing;
 mod trees;
 mod ways;

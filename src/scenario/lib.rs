@@ -12,11 +12,13 @@ mod map_files;
 mod pack_files;
 mod placing;
 mod problems;
+mod ranges;
 mod read;
 #[cfg(test)]
 mod reference;
 mod setup;
 mod source;
+mod variant;
 
 pub use campaign_plan::{CampaignPlan, PlannedBattle, Relief};
 pub use carried::{Remains, UnitState};
@@ -34,7 +36,9 @@ pub use library::{ListedScenario, campaigns_in, list, list_campaigns, scenarios_
 pub use map_files::MapFile;
 pub use mapmaker::{Country, generate_country};
 pub use problems::{Problem, Problems, Severity, suggest};
+pub use ranges::out_of_range;
 pub use read::{Depth, ParsedCampaign, ParsedScenario, check_pack, from_text, load, load_campaign};
 pub use setup::*;
 pub use shipped::{LESSONS, SHIPPED};
 pub use source::{CAMPAIGN_FILE, Home, SCENARIO_FILE, Source};
+pub use variant::varied;

@@ -38,16 +38,22 @@ pub fn decide(
         destroyed[side] && scoreboard.exits.iter().any(|(unit, _)| index.info(*unit).side == side)
     };
     let ending = match () {
+        () if scoreboard.surrendered.contains(&true) => Ending::Surrender,
         () if SideId::BOTH.into_iter().any(has_left) => Ending::Exited,
         () if destroyed.contains(&true) => Ending::Destroyed,
         () if scoreboard.called_off => Ending::Trigger,
         () if broken.contains(&true) => Ending::Broken,
+        () if scoreboard.truce == [true; 2] => Ending::Ceasefire,
         () if now >= index.setting().end() => Ending::TimeLimit,
         () => return,
     };
 
     // A side with units left keeps the field from one with none.
-    let out = if destroyed.contains(&true) { destroyed } else { out };
+    let out = match ending {
+        Ending::Surrender => scoreboard.surrendered,
+        _ if destroyed.contains(&true) => destroyed,
+        _ => out,
+    };
     let master =
         SideId::BOTH.into_iter().find(|side| ending != Ending::Trigger && !out[*side] && out[side.enemy()]);
     if let Some(side) = master {
@@ -87,7 +93,7 @@ pub fn decide(
         scoreboard.holders.contains(&Some(side))
             || scoreboard.mission_points(index, side, scoreboard.earned[side]) > 0
     };
-    let winner = master.filter(|side| !has_claim(side.enemy())).or(ahead);
+    let winner = master.filter(|side| ending == Ending::Surrender || !has_claim(side.enemy())).or(ahead);
     let grade = winner.map(|side| {
         let (figures, lead) = (
             &index.figures().victory,

@@ -35,6 +35,11 @@ pub struct Scoreboard {
     #[serde(default)]
     pub gave_up: [bool; 2],
     #[serde(default)]
+    pub surrendered: [bool; 2],
+    /// The sides that have agreed to stop.
+    #[serde(default)]
+    pub truce: [bool; 2],
+    #[serde(default)]
     pub earned: [Earnings; 2],
     /// Points from triggers.
     #[serde(default)]
@@ -75,6 +80,8 @@ impl Scoreboard {
             fired: Vec::new(),
             called_off: false,
             gave_up: [false; 2],
+            surrendered: [false; 2],
+            truce: [false; 2],
             earned: Default::default(),
             awarded: [0; 2],
             exits: Vec::new(),

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use model::{FormationId, ObjectiveId, SupportId, Tick, TypeId, UnitId, WeaponId};
+use model::{FormationId, ObjectiveId, Setting, SupportId, Tick, TypeId, UnitId, WeaponId};
 use scenario::Scenario;
 use serde::Serialize;
 use serde::ser::{self, Serializer};
@@ -21,23 +21,48 @@ pub struct Bounds {
     pub end: Tick,
 }
 
+/// Of a whole battle, or of one side as its seat numbers them.
+#[derive(Clone, Copy, Default)]
+pub struct ForceCounts {
+    pub units: usize,
+    pub formations: usize,
+    pub support: usize,
+}
+
 impl Bounds {
     pub fn of(scenario: &Scenario) -> Bounds {
-        let setting = &scenario.setting;
+        let units = scenario.formations.iter().map(|formation| formation.units.len()).sum();
+        let (formations, support) = (scenario.formations.len(), scenario.support.len());
+        Bounds::of_setting(&scenario.setting, ForceCounts { units, formations, support })
+    }
+
+    pub fn of_setting(setting: &Setting, forces: ForceCounts) -> Bounds {
         let ids = [
-            (UnitId::SERDE_NAME, scenario.formations.iter().map(|formation| formation.units.len()).sum()),
-            (FormationId::SERDE_NAME, scenario.formations.len()),
+            (UnitId::SERDE_NAME, forces.units),
+            (FormationId::SERDE_NAME, forces.formations),
             (TypeId::SERDE_NAME, setting.rules.units.len()),
             (WeaponId::SERDE_NAME, setting.rules.weapons.len()),
             (ObjectiveId::SERDE_NAME, setting.objectives.len()),
-            (SupportId::SERDE_NAME, scenario.support.len()),
+            (SupportId::SERDE_NAME, forces.support),
         ];
         let map = [setting.map.width().into(), setting.map.height().into()];
         Bounds { ids, map, objectives: setting.objectives.len(), end: setting.end() }
     }
 
     pub fn audit(&self, value: &impl Serialize) -> Result<(), Fault> {
-        value.serialize(&mut Auditor { bounds: self, limits: Vec::new() }).map_err(Fault::damaged)
+        self.audit_within(value, usize::MAX)
+    }
+
+    /// It must also have no more than so many fields, items and bytes of text.
+    pub fn audit_within(&self, value: &impl Serialize, room: usize) -> Result<(), Fault> {
+        value
+            .serialize(&mut Auditor { bounds: self, limits: Vec::new(), room, is_finite: false })
+            .map_err(Fault::damaged)
+    }
+
+    pub(crate) fn audit_finite(&self, value: &impl Serialize) -> Result<(), Fault> {
+        let mut auditor = Auditor { bounds: self, limits: Vec::new(), room: usize::MAX, is_finite: true };
+        value.serialize(&mut auditor).map_err(Fault::damaged)
     }
 }
 
@@ -45,6 +70,16 @@ struct Auditor<'a> {
     bounds: &'a Bounds,
     /// For the numbers about to be met, last first: what each is, and what it must stay below.
     limits: Vec<(&'static str, usize)>,
+    room: usize,
+    /// A running battle uses infinity for “never”, but its setting has no use for it.
+    is_finite: bool,
+}
+
+impl Auditor<'_> {
+    fn take_room(&mut self, size: usize) -> Checked {
+        self.room = self.room.checked_sub(size).ok_or_else(|| OutOfBounds("it is too large".into()))?;
+        Ok(())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -101,6 +136,10 @@ impl Serializer for &mut Auditor<'_> {
         }
     }
 
+    fn serialize_str(self, text: &str) -> Checked {
+        self.take_room(text.len())
+    }
+
     fn serialize_f32(self, figure: f32) -> Checked {
         self.serialize_f64(figure.into())
     }
@@ -108,6 +147,7 @@ impl Serializer for &mut Auditor<'_> {
     fn serialize_f64(self, figure: f64) -> Checked {
         match self.limits.pop() {
             _ if figure.is_nan() => Err(OutOfBounds("a figure is not a number".into())),
+            _ if figure.is_infinite() && self.is_finite => Err(OutOfBounds("a figure is infinite".into())),
             Some((axis, most)) if figure.abs() > most as f64 => {
                 Err(OutOfBounds(format!("it has a place at {axis} = {figure:e}")))
             }
@@ -134,7 +174,7 @@ impl Serializer for &mut Auditor<'_> {
     }
 
     accept! {
-        serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
+        serialize_bool(bool) serialize_char(char) serialize_bytes(&[u8])
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
         serialize_u8(u8) serialize_u32(u32) serialize_u64(u64)
         serialize_none() serialize_unit() serialize_unit_struct(&str) serialize_unit_variant(&str, u32, &str)
@@ -159,6 +199,7 @@ macro_rules! members {
             type Error = OutOfBounds;
 
             $(fn $method<T: ?Sized + Serialize>(&mut self, $(_: $name,)? value: &T) -> Checked {
+                self.take_room(1)?;
                 value.serialize(&mut **self)
             })*
 

@@ -23,6 +23,8 @@ pub enum FileKind {
     Save,
     Replay,
     Campaign,
+    /// What `serve` keeps beside its save.
+    Match,
 }
 
 impl FileKind {
@@ -31,6 +33,7 @@ impl FileKind {
             FileKind::Save => b"SAVE",
             FileKind::Replay => b"RPLY",
             FileKind::Campaign => b"CAMP",
+            FileKind::Match => b"MTCH",
         }
     }
 }
@@ -41,6 +44,7 @@ impl fmt::Display for FileKind {
             FileKind::Save => "save",
             FileKind::Replay => "replay",
             FileKind::Campaign => "campaign's progress",
+            FileKind::Match => "served battle's state",
         })
     }
 }
@@ -76,7 +80,10 @@ pub fn unseal(file: &mut impl Read, wanted: FileKind) -> Result<Packed, Fault> {
     }
     let [_, _, tag, format, size, length, _, _] = *header.as_chunks::<4>().0 else { return Err(Fault::Cut) };
     let [format, size, length] = [format, size, length].map(u32::from_le_bytes);
-    match [FileKind::Save, FileKind::Replay, FileKind::Campaign].into_iter().find(|kind| *kind.tag() == tag) {
+    match [FileKind::Save, FileKind::Replay, FileKind::Campaign, FileKind::Match]
+        .into_iter()
+        .find(|kind| *kind.tag() == tag)
+    {
         None => return Err(Fault::Foreign(wanted)),
         Some(found) if found != wanted => return Err(Fault::WrongKind { found, wanted }),
         Some(_) if format == 0 => return Err(Fault::damaged("it names no format")),

@@ -13,11 +13,13 @@ mod stored_names;
 use std::io;
 use std::path::PathBuf;
 
+pub use audit::{Bounds, ForceCounts};
 pub use envelope::{FileKind, is_stored};
 pub use packed::Packed;
-pub use replay::{Recorder, Replay, Verdict, ViewerTrack};
-pub use results::{BattleResult, ResultsFile, SideResult, fingerprint, read_results};
+pub use replay::{Frame, Keyframe, Recorder, Replay, Verdict, ViewerTrack};
+pub use results::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult, fingerprint, read_sheet};
 pub use save::Save;
+pub use soundness::check_setting;
 
 /// Whether a scenario that came from a stored file is fit to build a battle on.
 pub fn check_scenario(scenario: &scenario::Scenario) -> Result<(), Fault> {
@@ -52,7 +54,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    fn damaged(why: impl ToString) -> Fault {
+    pub fn damaged(why: impl ToString) -> Fault {
         Fault::Damaged(why.to_string())
     }
 

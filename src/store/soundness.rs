@@ -2,22 +2,26 @@
 //! checks with line numbers as it is loaded; one inside a save has passed them once already, so a
 //! failure here means damage.
 
-use model::{Echelon, MAX_WAYPOINTS, Rules};
+use model::{Echelon, MAX_WAYPOINTS, Rules, Setting};
 use scenario::{Formation, MAX_UNITS, Scenario};
 
 use super::Fault;
-use super::audit::Bounds;
+use super::audit::{Bounds, ForceCounts};
 
 pub fn check(scenario: &Scenario) -> Result<Bounds, Fault> {
     let units: usize = scenario.formations.iter().map(|formation| formation.units.len()).sum();
     require(units.max(scenario.formations.len() / 2) <= MAX_UNITS, "it has too many units")?;
     let bounds = Bounds::of(scenario);
-    bounds.audit(scenario)?;
-    let setting = &scenario.setting;
-    require(setting.minutes > 0, "it has no time limit")?;
-    check_rules(&setting.rules)?;
+    bounds.audit_finite(scenario)?;
+    check_setting(&scenario.setting)?;
     scenario.formations.iter().try_for_each(|formation| check_formation(scenario, formation))?;
     Ok(bounds)
+}
+
+pub fn check_setting(setting: &Setting) -> Result<(), Fault> {
+    Bounds::of_setting(setting, ForceCounts::default()).audit_finite(setting)?;
+    scenario::out_of_range(setting).map_or(Ok(()), |fault| Err(Fault::Damaged(fault)))?;
+    check_rules(&setting.rules)
 }
 
 fn check_rules(rules: &Rules) -> Result<(), Fault> {

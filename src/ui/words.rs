@@ -200,6 +200,8 @@ pub fn verdict(setting: &Setting, outcome: Option<Outcome>, viewer: Viewer) -> (
         }
         Ending::Exited => format!("{who} has left the map."),
         Ending::Trigger => "The mission is decided.".to_owned(),
+        Ending::Surrender => format!("{who} has surrendered."),
+        Ending::Ceasefire => "Both sides have agreed to a ceasefire.".to_owned(),
     };
     match (outcome.winner, viewer) {
         (None, _) => ("Draw".into(), theme::TEXT, why.into()),

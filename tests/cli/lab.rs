@@ -190,6 +190,30 @@ mod bots {
     }
 
     #[test]
+    fn a_bot_that_times_out_is_ended_with_its_children() {
+        let desk = Desk::new();
+        assert!(desk.program("mkfifo").arg("pipe").status().unwrap().success());
+        desk.write("bot.sh", "sleep 600 > pipe & wait");
+        let pipe = desk.path("pipe");
+        // It reads to the end only once the child that holds the pipe open has gone.
+        let reader = std::thread::spawn(move || std::fs::read(pipe).unwrap());
+        desk.refuses("run mill.toml --bot-timeout 1 --ai 'red=exec:sh bot.sh'", "timed out");
+        assert!(reader.join().unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_bot_may_ask_before_it_orders_and_is_told_the_final_scores() {
+        let desk = with_bot("");
+        let ask = r#"*'"turn"'*) echo '{"questions": [{"question": "sight", "from": [1, 1], "to": [2, 2]}]}';; *'"answers"'*)"#;
+        desk.write("bot.sh", desk.read("bot.sh").replace(r#"*'"turn"'*)"#, ask));
+        let result = desk.json("run mill.toml --ai 'red=exec:sh bot.sh'");
+        let heard: Vec<serde_json::Value> =
+            desk.read("heard").lines().map(|line| line.parse().unwrap()).collect();
+        assert_eq!(heard[2]["answers"][0]["clear"], true);
+        assert_eq!(heard.last().unwrap()["scores"]["blue"], result["sides"]["blue"]["score"]);
+    }
+
+    #[test]
     fn a_scenario_cannot_name_a_program() {
         let desk = Desk::new();
         desk.write("mill.toml", MILL.replace("ai = \"baseline\"", "ai = \"exec:touch ran\""));

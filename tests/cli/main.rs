@@ -5,11 +5,13 @@ mod campaign;
 mod desk;
 #[cfg(feature = "gui")]
 mod editor_window;
+mod experiments;
 mod geotiff;
 mod import;
 mod lab;
 mod layers;
 mod nations;
+mod network;
 mod outputs;
 mod play;
 mod route;

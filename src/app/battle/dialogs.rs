@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Context, Ui};
-use model::SideId;
+use model::{SideId, Viewer};
 use store::Replay;
 use ui::keys::Action;
 use ui::widgets::{self, ChoiceButton};
@@ -72,7 +72,10 @@ impl BattleScreen {
             }
             BattleDialog::Result => {
                 (next, done) = match &self.result {
-                    Some(Ok(replay)) => self.outcome(ui, replay),
+                    Some(Ok(replay)) => {
+                        let onward = self.campaign.is_some().then(|| self.way_out());
+                        show_result(ui, replay, self.panels.situation_map.view.viewer, onward)
+                    }
                     Some(Err(crash)) => {
                         // A campaign goes on from its own save.
                         let (next, done) = show_crash(ui, crash);
@@ -136,31 +139,33 @@ impl BattleScreen {
         }
         save || back
     }
+}
 
-    fn outcome(&self, ui: &mut Ui, replay: &Arc<Replay>) -> (Option<Transition>, bool) {
-        let (viewer, setting) = (self.panels.situation_map.view.viewer, &replay.scenario().setting);
-        let (verdict, colour, why) = words::verdict(setting, replay.outcome(), viewer);
-        ui.vertical_centered(|ui| {
-            ui.label(theme::strong(verdict, 30.0).color(colour));
-            ui.label(theme::dim(why));
-            // The true score would tell what is left of the enemy.
-            if self.campaign.is_some() {
-                ui.add_space(8.0);
-                let onward = widgets::primary(ui, "On with the campaign").clicked();
-                return (onward.then(|| self.way_out()), ui.button("Look at the map").clicked());
-            }
+/// Returns where to go, and whether the dialog is done with. A campaign has a way `onward` in place of the report.
+pub fn show_result(
+    ui: &mut Ui,
+    replay: &Arc<Replay>,
+    viewer: Viewer,
+    onward: Option<Transition>,
+) -> (Option<Transition>, bool) {
+    let setting = &replay.scenario().setting;
+    let (verdict, colour, why) = words::verdict(setting, replay.outcome(), viewer);
+    ui.vertical_centered(|ui| {
+        ui.label(theme::strong(verdict, 30.0).color(colour));
+        ui.label(theme::dim(why));
+        // In a campaign the true score would tell what is left of the enemy.
+        if onward.is_none() {
             let [first, second] = SideId::BOTH
                 .map(|side| format!("{} {}", words::side(setting, side), replay.tallies()[side].score));
             ui.label(theme::strong(format!("{first}  ·  {second}"), 15.0));
-            ui.add_space(8.0);
-            let report = widgets::primary(ui, "See the report").clicked();
-            (
-                report.then(|| Transition::Review(ReviewStart::Report(replay.clone(), viewer))),
-                ui.button("Look at the map").clicked(),
-            )
-        })
-        .inner
-    }
+        }
+        ui.add_space(8.0);
+        let verb = if onward.is_some() { "On with the campaign" } else { "See the report" };
+        let report = || Transition::Review(ReviewStart::Report(replay.clone(), viewer));
+        let next = widgets::primary(ui, verb).clicked().then(|| onward.unwrap_or_else(report));
+        (next, ui.button("Look at the map").clicked())
+    })
+    .inner
 }
 
 /// Returns where to go, and whether the dialog is done with.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use game::Game;
+use game::{Controller, Game};
+use lab::Bot;
 use model::{Order, SideView, Status, Viewer};
 use nav::{Mobility, Mover, PathMode};
 use ui::seat::{SeatRequest, SeatUpdate, ViewExtras};
@@ -24,6 +25,7 @@ const SEARCH_PATIENCE: Duration = Duration::from_secs(15);
 
 pub struct LocalHost {
     game: Game,
+    bots: Vec<Bot>,
     viewer: Viewer,
     home: BattleHome,
     outbox: Outbox,
@@ -43,7 +45,7 @@ pub struct LocalHost {
 }
 
 impl LocalHost {
-    pub fn new(game: Game, viewer: Viewer, home: BattleHome, outbox: Outbox) -> LocalHost {
+    pub fn new(game: Game, bots: Vec<Bot>, viewer: Viewer, home: BattleHome, outbox: Outbox) -> LocalHost {
         let autosave = match &home {
             BattleHome::Folder(folder) if viewer != Viewer::Observer => {
                 Some(folder.save(&format!("{} autosave", game.battle().scenario().setting.name)))
@@ -55,6 +57,7 @@ impl LocalHost {
             autosave: autosave.map(Autosave::new),
             writer: SaveWriter::new(outbox.clone()),
             game,
+            bots,
             viewer,
             home,
             outbox,
@@ -139,11 +142,7 @@ impl LocalHost {
                     answers.push(self.game.order_from_seat(side, order))
                 }
                 (SeatRequest::Delegate(formation, goal), Viewer::Side(side)) => {
-                    match (self.game.ai_mut(side), goal) {
-                        (Some(assistant), Some(goal)) => assistant.delegate(formation, goal),
-                        (Some(assistant), None) => assistant.take_back(formation),
-                        (None, _) => {}
-                    }
+                    self.game.delegate(side, formation, goal)
                 }
                 (SeatRequest::Speed(speed), _) => {
                     let now = Instant::now();
@@ -158,6 +157,7 @@ impl LocalHost {
 
     fn step(&mut self) {
         let began = Instant::now();
+        self.attend_to_bots();
         self.game.step();
         self.tick_time = began.elapsed();
         // Time lost to a pause or a slow tick is not made up for.
@@ -174,6 +174,16 @@ impl LocalHost {
         }
     }
 
+    fn attend_to_bots(&mut self) {
+        self.game.take_turns();
+        self.bots.retain_mut(|bot| {
+            let Err(error) = bot.attend(&mut self.game) else { return true };
+            self.game.set_controller(bot.side(), Controller::stand_in(bot.side(), self.game.battle().seed()));
+            self.outbox.notify(HostNotice::BotFailed(format!("{error:#}")));
+            false
+        });
+    }
+
     fn publish(&mut self) -> Arc<SideView> {
         let view = Arc::new(self.game.view(self.viewer));
         let planned = || view.marches.iter().all(|march| march.starts.is_none() && !march.legs.is_empty());
@@ -181,7 +191,10 @@ impl LocalHost {
             self.ordered.take_if(|_| planned()).map(|ordered| ordered.elapsed()).or(self.planning_time);
         let extras = Arc::new(ViewExtras {
             plans: seat_view::plans(&self.game, self.viewer),
-            delegated: seat_view::delegated(&self.game, &view),
+            delegated: match self.viewer {
+                Viewer::Side(side) => self.game.delegated(side),
+                Viewer::Observer => Vec::new(),
+            },
             tick_time: self.tick_time,
             searches_pending: self.game.battle().searches_pending(self.viewer),
             planning_time: self.planning_time,
@@ -199,6 +212,7 @@ impl LocalHost {
     }
 
     fn conclude(&mut self) {
+        self.bots.drain(..).for_each(|bot| bot.dismiss(&mut self.game));
         let replay = Arc::new(self.game.replay().expect("every battle in the window is recorded"));
         let failed = |error: String| self.outbox.notify(HostNotice::Saved(Err(error)));
         // The result leads straight on to the campaign, which must have been written by then.
@@ -222,7 +236,7 @@ fn panic_text(payload: &(dyn Any + Send)) -> String {
 
 /// Builds the tables for the side's platoons while the player reads the briefing, so that even a first
 /// order to all of them is routed at once.
-fn prepare_routes(view: &SideView) {
+pub fn prepare_routes(view: &SideView) {
     for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
         let afield = platoon.iter().filter(|unit| unit.status == Status::Active);
         let movers: Vec<Mover> = afield.map(|unit| view.setting.rules[unit.kind].mover()).collect();

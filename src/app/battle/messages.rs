@@ -41,6 +41,7 @@ pub struct PlayOptions {
 
 pub enum HostNotice {
     Saved(Result<PathBuf, String>),
+    BotFailed(String),
     Stopped(Result<Arc<Replay>, Crash>),
 }
 

@@ -14,6 +14,7 @@ mod thread;
 
 use std::sync::Arc;
 
+use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Context, Ui};
 use store::Replay;
@@ -22,6 +23,8 @@ use ui::map_view::MapCamera;
 use ui::theme;
 
 use self::dialogs::BattleDialog;
+pub use self::dialogs::show_result;
+pub use self::host::prepare_routes;
 use self::messages::{BattleHome, Crash, HostCommand, HostNotice, PlayOptions};
 pub use self::plugin::plugin;
 use self::thread::BattleThread;
@@ -51,11 +54,11 @@ pub struct BattleScreen {
 
 impl BattleScreen {
     fn new(context: &Context, battle: PreparedBattle, user_folder: UserFolder) -> BattleScreen {
-        let PreparedBattle { game, view, trial, campaign } = battle;
+        let PreparedBattle { game, bots, view, trial, campaign } = battle;
         let usual = if trial { BattleHome::Nowhere } else { BattleHome::Folder(user_folder.clone()) };
         let home = campaign.clone().map_or(usual, BattleHome::Campaign);
         BattleScreen {
-            thread: BattleThread::start(game, view.viewer, home, context.clone()),
+            thread: BattleThread::start(game, SyncCell::to_inner(bots), view.viewer, home, context.clone()),
             campaign,
             panels: BattlePanels::new(view),
             user_folder,
@@ -87,7 +90,7 @@ impl BattleScreen {
         }
         self.read_notices(context);
         self.panels.read_updates(context, &mut self.thread, camera, settings.pause_on_contact);
-        let requests = self.panels.show(ui, camera, &settings.keys, self.dialog.is_some());
+        let requests = self.panels.show(ui, camera, &settings.keys, self.dialog.is_some(), None);
         let loading = requests.into_iter().fold(None, |next, request| self.serve(context, request).or(next));
         let next = self.show_dialog(context, settings);
         self.send(settings);
@@ -103,6 +106,9 @@ impl BattleScreen {
                 }
                 HostNotice::Saved(Err(error)) => {
                     self.panels.remark(context, format!("Not saved: {error}"), theme::BAD)
+                }
+                HostNotice::BotFailed(error) => {
+                    self.panels.remark(context, format!("The AI takes over: {error}"), theme::BAD)
                 }
                 HostNotice::Stopped(result) => {
                     (self.result, self.dialog) = (Some(result), Some(BattleDialog::Result))

@@ -3,8 +3,8 @@
 //! A side's view and its AI use the seat's ids. The observer's view and the recording use the battle's.
 
 use game::Game;
-use model::plan::{Goal, Plan};
-use model::{Event, FormationId, SideId, SideView, Tick, Viewer};
+use model::plan::Plan;
+use model::{Event, SideId, Tick, Viewer};
 
 /// The assistant's plan for a player, and both commanders' for the observer.
 pub fn plans(game: &Game, viewer: Viewer) -> Vec<(SideId, Plan)> {
@@ -18,13 +18,6 @@ pub fn plans(game: &Game, viewer: Viewer) -> Vec<(SideId, Plan)> {
         Some((side, plan))
     };
     SideId::BOTH.into_iter().filter(|side| viewer.commands(*side)).filter_map(plan_of).collect()
-}
-
-/// What the player has handed to the assistant. The observer has handed over nothing.
-pub fn delegated(game: &Game, view: &SideView) -> Vec<(FormationId, Goal)> {
-    let Viewer::Side(side) = view.viewer else { return Vec::new() };
-    let goal_of = |id| Some((id, game.ai(side)?.goal_of(id)?));
-    view.formations.iter().filter_map(|formation| goal_of(formation.id)).collect()
 }
 
 /// All that the viewer has learnt so far, if the battle has begun.

@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use bevy::platform::cell::SyncCell;
 use bevy_egui::egui::Context;
 use game::Game;
+use lab::Bot;
 use model::Viewer;
 use ui::seat::{SeatLink, SeatRequest, SeatUpdate};
 
@@ -21,10 +22,16 @@ pub struct BattleThread {
 
 impl BattleThread {
     /// The game starts paused.
-    pub fn start(game: Game, viewer: Viewer, home: BattleHome, context: Context) -> BattleThread {
+    pub fn start(
+        game: Game,
+        bots: Vec<Bot>,
+        viewer: Viewer,
+        home: BattleHome,
+        context: Context,
+    ) -> BattleThread {
         let ((commands, inbox), updates, notices) = (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let outbox = Outbox { updates: updates.0, notices: notices.0, context };
-        let host = LocalHost::new(game, viewer, home, outbox);
+        let host = LocalHost::new(game, bots, viewer, home, outbox);
         BattleThread {
             commands,
             updates: SyncCell::new(updates.1),

@@ -2,17 +2,18 @@
 
 mod campaigns;
 mod plugin;
-mod purchase;
+pub mod purchase;
 mod quick;
 #[cfg(test)]
 mod tests;
+mod two_players;
 
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Align2, Key, Rect, RichText, Ui, vec2};
 use campaign::{Campaign, CampaignError, Player};
-use model::{Rules, Setting, SideId, TypeId};
+use model::{Rules, Setting, SideId};
 use scenario::{ListedScenario, Scenario};
 use terrain::Map;
 use ui::background::BackgroundJob;
@@ -25,6 +26,7 @@ use self::campaigns::{CampaignList, CampaignRequest};
 pub use self::plugin::plugin;
 use self::purchase::{PurchaseExit, PurchaseScreen};
 use self::quick::{QuickBattle, QuickForm, QuickRequest, map_part};
+use self::two_players::{Hosted, TwoPlayerForm, TwoPlayerRequest};
 use crate::briefing::Briefing;
 use crate::campaign_run::fresh_seed;
 use crate::file_list::FileList;
@@ -46,6 +48,7 @@ enum MenuPage {
     QuickBattle,
     /// Of a quick battle.
     MapPart,
+    TwoPlayers,
     Saves,
     Replays,
 }
@@ -74,6 +77,9 @@ pub struct Menu {
     user_folder: UserFolder,
     quick: QuickBattle,
     quick_form: QuickForm,
+    two_players: TwoPlayerForm,
+    /// Whether the battle that is being chosen is for two players.
+    is_hosting: bool,
     /// Each of these two covers the page, and the second covers the first.
     purchase: Option<PurchaseScreen>,
     encyclopedia: Option<Encyclopedia>,
@@ -100,6 +106,8 @@ impl Menu {
             user_folder: user_folder.clone(),
             quick,
             quick_form: QuickForm::default(),
+            two_players: TwoPlayerForm::default(),
+            is_hosting: false,
             purchase: None,
             encyclopedia: None,
             was_busy: false,
@@ -135,7 +143,7 @@ impl Menu {
             let side = screen.side;
             match screen.show(ui, self.quick.purchase_mut(side)) {
                 Some(PurchaseExit::Done) => self.go_back(),
-                Some(PurchaseExit::Encyclopedia(kind)) => self.open_encyclopedia(side, kind),
+                Some(PurchaseExit::Encyclopedia(kind)) => self.encyclopedia = Some(screen.encyclopedia(kind)),
                 None => {}
             }
         } else {
@@ -152,14 +160,10 @@ impl Menu {
             self.page = match self.page {
                 MenuPage::MapPart => MenuPage::QuickBattle,
                 MenuPage::QuickBattle if self.quick.is_operation => MenuPage::Campaigns,
+                _ if std::mem::take(&mut self.is_hosting) => MenuPage::TwoPlayers,
                 _ => MenuPage::Home,
             };
         }
-    }
-
-    fn open_encyclopedia(&mut self, side: SideId, kind: Option<TypeId>) {
-        self.encyclopedia =
-            Some(Encyclopedia::new(Rules::builtin(), self.quick.nations(), side, self.quick.year(), kind));
     }
 
     fn pages_and_map(&mut self, ui: &mut Ui, camera: &mut MapCamera) -> Option<Transition> {
@@ -180,6 +184,20 @@ impl Menu {
                 || self.page == MenuPage::QuickBattle && self.quick.is_operation;
             let shown = panel.frame(theme::panel().inner_margin(18)).show(ui, |ui| match is_campaign {
                 true => self.briefing.show_campaign(ui, loaded, fault, begin),
+                false if self.is_hosting => {
+                    let has_forces = self.page == MenuPage::Scenarios;
+                    let side = self.briefing.show_hosted(ui, loaded, has_forces, self.two_players.verb())?;
+                    let scenario = loaded?.clone().ok()?;
+                    let hosted = match has_forces {
+                        true => Hosted::Scenario(scenario, side),
+                        false => Hosted::Bought(
+                            Box::new(self.quick.generator()),
+                            scenario.setting.map.clone(),
+                            side,
+                        ),
+                    };
+                    Some(self.two_players.host(hosted, self.user_folder.clone()))
+                }
                 false => self.briefing.show(ui, loaded, fault, edit),
             });
             next = next.or(shown.inner);
@@ -226,6 +244,7 @@ impl Menu {
             MenuPage::QuickBattle if self.quick.is_operation => "An operation",
             MenuPage::QuickBattle => "Quick battle",
             MenuPage::MapPart => "A part of the map",
+            MenuPage::TwoPlayers => "Two players",
             MenuPage::Saves => "Load a battle",
             MenuPage::Replays => "Replays",
         };
@@ -245,18 +264,33 @@ impl Menu {
                     (self.page, self.quick.is_operation) = (MenuPage::QuickBattle, true)
                 }
             },
-            MenuPage::QuickBattle => match self.quick_form.show(ui, &mut self.quick, &self.listed) {
-                Some(QuickRequest::Buy(side)) => {
-                    self.purchase = Some(PurchaseScreen::new(self.quick.generator(), side))
+            MenuPage::QuickBattle => {
+                match self.quick_form.show(ui, &mut self.quick, &self.listed, !self.is_hosting) {
+                    Some(QuickRequest::Buy(side)) => {
+                        self.purchase = Some(PurchaseScreen::new(self.quick.generator(), side))
+                    }
+                    Some(QuickRequest::ChoosePart) => self.page = MenuPage::MapPart,
+                    None => {}
                 }
-                Some(QuickRequest::ChoosePart) => self.page = MenuPage::MapPart,
-                None => {}
-            },
+            }
             MenuPage::MapPart => {
                 if self.quick.borrowed.as_mut().is_none_or(|borrowed| map_part::show(ui, &mut borrowed.part))
                 {
                     self.go_back();
                 }
+            }
+            MenuPage::TwoPlayers => {
+                (self.page, self.is_hosting) = match self.two_players.show(ui)? {
+                    TwoPlayerRequest::Join(start) => return Some(Transition::Match(start)),
+                    TwoPlayerRequest::HostScenario => (MenuPage::Scenarios, true),
+                    TwoPlayerRequest::HostQuickBattle => (MenuPage::QuickBattle, true),
+                    TwoPlayerRequest::HostSave => (MenuPage::Saves, true),
+                }
+            }
+            MenuPage::Saves if self.is_hosting => {
+                return Some(
+                    self.two_players.host(Hosted::Save(self.saves.show(ui)?), self.user_folder.clone()),
+                );
             }
             MenuPage::Saves => return self.saves.show(ui).map(Transition::load),
             MenuPage::Replays => return self.replays.show(ui).map(Transition::replay),
@@ -265,7 +299,7 @@ impl Menu {
     }
 
     fn home(&mut self, ui: &mut Ui) -> Option<Transition> {
-        ui.add_space((ui.available_height() - 610.0).max(0.0) * 0.3);
+        ui.add_space((ui.available_height() - 660.0).max(0.0) * 0.3);
         ui.label(theme::strong("DEFILADE", 42.0).extra_letter_spacing(4.0));
         ui.label(RichText::new("Battle groups in the Cold War").size(15.0).color(theme::DIM));
         ui.add_space(16.0);
@@ -280,6 +314,7 @@ impl Menu {
             (MenuPage::Scenarios, "Scenarios", "New here? The first two teach the game"),
             (MenuPage::QuickBattle, "Quick battle", "Any map and mission, with a force that you buy"),
             (MenuPage::Campaigns, "Campaigns", "The survivors fight tomorrow"),
+            (MenuPage::TwoPlayers, "Two players", "Live, by turns, or at one screen"),
             (MenuPage::Saves, "Load", "Go on from a save"),
             (MenuPage::Replays, "Replays", "Watch a battle again, from either side"),
         ] {
@@ -288,7 +323,8 @@ impl Menu {
             }
         }
         if widgets::list_entry(ui, "Encyclopedia", "Every unit, and what kills it", false).clicked() {
-            self.open_encyclopedia(SideId::First, None);
+            let (nations, year) = (self.quick.nations(), self.quick.year());
+            self.encyclopedia = Some(Encyclopedia::new(Rules::builtin(), nations, SideId::First, year, None));
         }
         if widgets::list_entry(ui, "Editor", "Make a scenario of your own", false).clicked() {
             next = Some(Transition::Edit(EditorStart::File(None)));

@@ -1,8 +1,7 @@
-//! The sounds of the battle. Without the `sound` feature, or without a sound card, there are none.
+//! The sounds of the battle. Without a sound card there are none.
 
-#[cfg(feature = "sound")]
+mod mixer;
 mod speaker;
-#[cfg(any(feature = "sound", test))]
 mod synthesis;
 
 use bevy::prelude::{App, Resource};
@@ -34,7 +33,6 @@ struct Cue {
 
 #[derive(Resource, Default)]
 pub struct Sound {
-    #[cfg(feature = "sound")]
     speaker: speaker::Speaker,
 }
 
@@ -46,10 +44,8 @@ impl Sound {
     /// Plays the loudest of the events since the last call, as heard from the camera. `volume` is 0 to 1.
     pub fn play(&self, situation_map: &mut SituationMap, camera: &MapCamera, volume: f32) {
         let events = std::mem::take(&mut situation_map.events_to_sound);
-        if cfg!(feature = "sound") && volume > 0.0 {
-            let _cues = cues(&events, &situation_map.view.setting.rules, camera, volume);
-            #[cfg(feature = "sound")]
-            self.speaker.play(_cues);
+        if volume > 0.0 {
+            self.speaker.play(cues(&events, &situation_map.view.setting.rules, camera, volume));
         }
     }
 }
@@ -88,7 +84,7 @@ fn source(event: &Event, rules: &Rules, camera: &MapCamera) -> Option<(SoundKind
             };
             (kind, from.unwrap_or(to))
         }
-        Event::Burst { at, shell: Shell::Explosive, .. } => (SoundKind::Explosion, at),
+        Event::Burst { at, shell: Shell::Explosive | Shell::Bomblets, .. } => (SoundKind::Explosion, at),
         Event::Destroyed(ref loss) if !rules[loss.kind].on_foot() => (SoundKind::Explosion, loss.at),
         Event::BridgeDropped { at } => (SoundKind::Explosion, at.centre()),
         Event::AirStrike { at, .. } => (SoundKind::Jet, at),
@@ -102,9 +98,38 @@ fn source(event: &Event, rules: &Rules, camera: &MapCamera) -> Option<(SoundKind
 
 #[cfg(test)]
 mod tests {
+    use game::Game;
+    use model::Viewer;
     use terrain::Metres;
 
     use super::*;
+
+    /// With `DEFILADE_SOUND_FILE` it also writes the minute there, as raw 32-bit stereo.
+    #[test]
+    fn a_minute_of_battle_is_loud_enough_and_never_clips() {
+        let mut game = Game::open("river-crossing").unwrap();
+        while game.battle().losses().len() < 4 {
+            game.step();
+        }
+        let camera = MapCamera { centre: game.battle().losses()[3].at, ..MapCamera::default() };
+        let (mut mixer, mut minute) = (mixer::Mixer::default(), vec![0.0; 60 * 2 * synthesis::RATE as usize]);
+        // At the usual speed, four seconds of battle to a real one.
+        for (take, stretch) in (0..).zip(minute.chunks_mut(synthesis::RATE as usize / 4 * 2)) {
+            game.step();
+            let (events, rules) =
+                (game.battle().events(Viewer::Observer), &game.battle().scenario().setting.rules);
+            for cue in cues(events, rules, &camera, 1.0) {
+                mixer.add(synthesis::render(cue.kind, take), cue.gains);
+            }
+            mixer.fill(stretch);
+        }
+        if let Some(path) = std::env::var_os("DEFILADE_SOUND_FILE") {
+            std::fs::write(path, Vec::from_iter(minute.iter().flat_map(|it| it.to_le_bytes()))).unwrap();
+        }
+        let level = (minute.iter().map(|sample| sample * sample).sum::<f32>() / minute.len() as f32).sqrt();
+        assert!((0.01..0.3).contains(&level), "{level}");
+        assert!(minute.iter().all(|sample| sample.abs() < 1.0));
+    }
 
     #[test]
     fn the_nearest_burst_is_heard_from_its_own_side() {

@@ -1,19 +1,20 @@
 //! The sound card, on a thread of its own, so that opening it and making samples never delay a frame.
 
-use std::num::NonZero;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use rodio::DeviceSinkBuilder;
-use rodio::buffer::SamplesBuffer;
+
+use maudio_sys::ffi;
 
 use super::Cue;
+use super::mixer::Mixer;
 use super::synthesis::{RATE, render};
 
 /// The least time between two sounds. At high game speeds whatever does not fit is dropped.
 const GAP: Duration = Duration::from_millis(130);
-const STEREO: NonZero<u16> = NonZero::new(2).unwrap();
-const SAMPLE_RATE: NonZero<u32> = NonZero::new(RATE).unwrap();
 
 pub struct Speaker(SyncSender<Vec<Cue>>);
 
@@ -34,13 +35,39 @@ impl Speaker {
     }
 }
 
-fn listen(cues: Receiver<Vec<Cue>>) {
-    let Ok(mut card) = DeviceSinkBuilder::open_default_sink() else { return };
-    card.log_on_drop(false);
-    for (take, cue) in (0..).zip(cues.into_iter().flatten()) {
-        let samples =
-            render(cue.kind, take).into_iter().flat_map(|sample| cue.gains.map(|gain| sample * gain));
-        card.mixer().add(SamplesBuffer::new(STEREO, SAMPLE_RATE, samples.collect::<Vec<_>>()));
+/// The card is opened for the first sound.
+fn listen(cues: Receiver<Vec<Cue>>) -> Option<()> {
+    let first = cues.recv().ok()?;
+    let mixer = open_card()?;
+    for (take, cue) in (0..).zip(first.into_iter().chain(cues.into_iter().flatten())) {
+        let samples = render(cue.kind, take);
+        mixer.lock().ok()?.add(samples, cue.gains);
         std::thread::sleep(GAP);
     }
+    Some(())
+}
+
+/// By miniaudio, which finds the system's sound server as it runs. The card stays open until the game ends.
+fn open_card() -> Option<&'static Mutex<Mixer>> {
+    let mixer: &'static Mutex<Mixer> = Box::leak(Box::default());
+    let card = Box::leak(Box::new(MaybeUninit::<ffi::ma_device>::zeroed())).as_mut_ptr();
+    // SAFETY: the card and the mixer are never moved or freed, and the card is started only once it is set up.
+    let is_playing = unsafe {
+        let mut config = ffi::ma_device_config_init(ffi::ma_device_type_ma_device_type_playback);
+        (config.playback.format, config.playback.channels) = (ffi::ma_format_ma_format_f32, 2);
+        config.sampleRate = RATE;
+        config.dataCallback = Some(fill);
+        config.pUserData = std::ptr::from_ref(mixer).cast_mut().cast();
+        ffi::ma_device_init(std::ptr::null_mut(), &config, card) == ffi::ma_result_MA_SUCCESS
+            && ffi::ma_device_start(card) == ffi::ma_result_MA_SUCCESS
+    };
+    is_playing.then_some(mixer)
+}
+
+unsafe extern "C" fn fill(card: *mut ffi::ma_device, out: *mut c_void, _: *const c_void, frames: u32) {
+    // SAFETY: it is called for the card above, with room for so many frames of its two channels of floats.
+    let (mixer, out) = unsafe {
+        (&*(*card).pUserData.cast::<Mutex<Mixer>>(), std::slice::from_raw_parts_mut(out.cast(), 2 * frames as usize))
+    };
+    mixer.lock().unwrap_or_else(PoisonError::into_inner).fill(out);
 }

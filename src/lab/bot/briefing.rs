@@ -1,8 +1,8 @@
 //! The messages to a bot. Their fields are spelt out here because bots rely on them.
 
 use model::{
-    BatteryView, Contact, FormationView, Objective, ObjectiveId, Outcome, Recipient, Setting, SideId,
-    Situation, Tick, UnitType, UnitView, Wreck,
+    BatteryView, Contact, FormationView, ObjectiveId, Outcome, Recipient, Setting, SideId, Situation, Tally,
+    Tick, UnitType, UnitView, Wreck,
 };
 use serde_json::{Value, json};
 
@@ -13,20 +13,15 @@ use crate::names::IdNames;
 const PROTOCOL: u32 = 1;
 
 /// What both sides know before the battle.
-pub fn start(names: &IdNames, side: SideId) -> Value {
-    let setting: &Setting = &names.scenario.setting;
+pub fn start(names: &IdNames, side: SideId, seed: u64) -> Value {
+    let setting: &Setting = &names.setting;
     let (map, width) = (&setting.map, usize::from(setting.map.width()));
     let letters =
         map.terrains().chunks(width).map(|row| row.iter().map(|terrain| terrain.letter()).collect());
-    let objectives = setting.objectives.iter().filter(|objective| objective.is_known_to(side));
-    let zones = setting.zones.iter().filter(|zone| zone.side == side);
     let figures = |kind: &UnitType| {
         let range = setting.rules.weapons_of(kind).map(|weapon| weapon.range.0).fold(0.0, f32::max);
-        let UnitType { name, role, class, swims, speed, cost, .. } = kind;
-        let figures = json!({
-            "name": name, "role": role, "class": class, "swims": swims, "speed": speed, "cost": cost, "range": range,
-            "seats": kind.seats, "span": kind.span, "plough": kind.plough, "radar": kind.radar,
-        });
+        let mut figures = json!(kind);
+        figures["range"] = range.into();
         (kind.id.clone(), figures)
     };
     json!({
@@ -45,26 +40,27 @@ pub fn start(names: &IdNames, side: SideId) -> Value {
             "rows": letters.collect::<Vec<String>>(),
             "decimetres": map.decimetres().chunks(width).collect::<Vec<_>>(),
         },
-        "objectives": list(objectives, |it| json!({
+        "objectives": list(&setting.objectives, |it| json!({
             "objective": it.id, "at": it.at, "radius": it.radius, "points": it.points,
             "points_per_minute": it.points_per_minute, "exit_for": it.exit_for.map(|side| names.side(side)),
         })),
-        "zones": list(zones, |zone| json!({ "from": zone.area.from, "to": zone.area.to })),
+        "zones": list(&setting.zones, |zone| json!({ "from": zone.area.from, "to": zone.area.to })),
         "types": Value::from_iter(setting.rules.units.iter().map(figures)),
+        "weapons": Value::from_iter(setting.rules.weapons.iter().map(|weapon| (weapon.id.clone(), json!(weapon)))),
+        "seed": seed,
     })
 }
 
 /// What the side knows now.
 pub fn turn(names: &IdNames, now: &Situation) -> Value {
-    let known = |objective: &Objective| objective.known_to.is_none_or(|side| now.viewer.commands(side));
-    let objectives = (0..).map(ObjectiveId).zip(&names.scenario.setting.objectives).filter(|(_, it)| known(it)).map(|(id, it)| {
+    let objectives = (0..).map(ObjectiveId).zip(&names.setting.objectives).map(|(id, it)| {
         json!({ "objective": it.id, "holder": now.holders[id.index()], "contested": now.contested.contains(&id) })
     });
     let wreck = |wreck: &Wreck| json!({ "side": wreck.side, "kind": wreck.kind, "at": wreck.at });
-    let mut turn = names.json(&json!({
+    let mut turn = names.renamed(json!({
         "message": "turn",
         "t": now.tick,
-        "units": list(&now.units, unit),
+        "units": list(&now.units, |view| unit(&names.setting, view)),
         "formations": list(&now.formations, |view| formation(view, now)),
         "contacts": list(&now.contacts, contact),
         "objectives": Value::from_iter(objectives),
@@ -81,23 +77,28 @@ pub fn turn(names: &IdNames, now: &Situation) -> Value {
     turn
 }
 
-pub fn end(names: &IdNames, tick: Tick, outcome: Option<Outcome>) -> Value {
+pub fn end(names: &IdNames, tick: Tick, outcome: Option<Outcome>, tallies: [Tally; 2]) -> Value {
     let (winner, ending) = (outcome.and_then(|it| it.winner), outcome.map(|it| it.ending));
     let grade = outcome.and_then(|it| it.grade);
-    names.json(&json!({ "message": "end", "t": tick, "winner": winner, "ending": ending, "grade": grade }))
+    let mut end = names
+        .renamed(json!({ "message": "end", "t": tick, "winner": winner, "ending": ending, "grade": grade }));
+    // A battle that is saved goes on, and the true score would give the enemy away.
+    let scores = SideId::BOTH.map(|side| (names.side(side), tallies[side].score));
+    end["scores"] = outcome.map(|_| Value::from_iter(scores)).into();
+    end
 }
 
 fn list<T>(items: impl IntoIterator<Item = T>, json: impl Fn(T) -> Value) -> Value {
     items.into_iter().map(json).collect()
 }
 
-fn unit(unit: &UnitView) -> Value {
+fn unit(setting: &Setting, unit: &UnitView) -> Value {
     json!({
         "unit": unit.id, "formation": unit.platoon, "kind": unit.kind, "status": unit.status,
         "activity": unit.activity, "at": unit.at, "heading": unit.heading, "men": unit.men,
         "morale": unit.morale, "suppression": unit.suppression, "ammunition": unit.ammunition,
         "immobilised": unit.immobilised, "disarmed": unit.disarmed, "dug_in": unit.dug_in,
-        "smoke": unit.smoke, "stores": unit.stores,
+        "smoke": unit.smoke, "stores": unit.stores, "rounds": unit.rounds.as_ref().map(|rounds| &rounds[..setting.rules[unit.kind].weapons.len()]),
     })
 }
 

@@ -1,12 +1,13 @@
 //! A child process spoken to in lines. Threads serve its pipes, so that nothing it does can block us.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::Value;
 
 /// The longest line that a program may send.
@@ -17,7 +18,7 @@ const MAX_UNREAD: usize = 16;
 const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Program {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     input: Option<SyncSender<String>>,
     lines: Receiver<Vec<u8>>,
     errors: JoinHandle<io::Result<()>>,
@@ -25,16 +26,21 @@ pub struct Program {
 }
 
 impl Program {
-    /// The command is split into words as a shell would, but no shell is run.
     pub fn start(command: &str, timeout: Duration) -> Result<Program> {
-        let words = shlex::split(command).context("its quotes are not closed")?;
+        let words = split_command(command).context("its quotes are not closed")?;
         let (program, arguments) = words.split_first().context("the command is empty")?;
         let (stdin, mut to_child) = io::pipe()?;
         let (from_child, stdout) = io::pipe()?;
         // Passed on, not inherited: whatever the program leaves running must not hold ours open.
         let (errors, stderr) = io::pipe()?;
-        let child =
-            Command::new(program).args(arguments).stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(stdin).stdout(stdout).stderr(stderr);
+        // So that its children can be ended with it.
+        #[cfg(unix)]
+        let family = process_wrap::std::ProcessGroup::leader();
+        #[cfg(windows)]
+        let family = process_wrap::std::JobObject;
+        let child = CommandWrap::from(command).wrap(family).spawn()?;
 
         let (input, messages) = mpsc::sync_channel::<String>(MAX_UNREAD);
         thread::spawn(move || messages.iter().try_for_each(|message| to_child.write_all(message.as_bytes())));
@@ -93,6 +99,22 @@ impl Drop for Program {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Into words, as a shell would, but that a Windows path keeps its backslashes.
+pub fn split_command(command: &str) -> Option<Vec<String>> {
+    /// No argument can hold it.
+    const STAND_IN: char = '\0';
+    let (mut shielded, mut letters) = (String::new(), command.chars().peekable());
+    while let Some(letter) = letters.next() {
+        let is_in_path = cfg!(windows) || letters.peek().is_some_and(|next| next.is_alphanumeric());
+        match letter {
+            '\\' if is_in_path => shielded.push(STAND_IN),
+            '\\' => shielded.extend([letter].into_iter().chain(letters.next())),
+            _ => shielded.push(letter),
+        }
+    }
+    Some(shlex::split(&shielded)?.into_iter().map(|word| word.replace(STAND_IN, "\\")).collect())
 }
 
 fn pass_lines(mut output: impl BufRead, lines: &SyncSender<Vec<u8>>) {

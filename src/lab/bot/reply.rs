@@ -1,10 +1,11 @@
-//! A bot's answer to a turn: `{"orders": [...]}`, with names for its own forces.
+//! A bot's answer to a turn: `{"orders": [...]}`, with names for its own forces, or first some questions.
 
 use anyhow::{Context, Result, bail, ensure};
-use model::{Order, SideId};
+use model::{Order, SideId, same_id};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::questions::Question;
 use crate::names::IdNames;
 
 /// The most orders in one answer.
@@ -12,15 +13,26 @@ const MAX_ORDERS: usize = 10_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
-struct Reply {
-    orders: Vec<Map<String, Value>>,
+struct WrittenReply {
+    orders: Option<Vec<Map<String, Value>>>,
+    questions: Option<Vec<Question>>,
 }
 
-/// Each order as it was written, and as the battle takes it.
-pub fn orders(line: &[u8], names: &IdNames, side: SideId) -> Result<Vec<(Value, Order)>> {
+pub enum Reply {
+    /// Each as it was written, and as the battle takes it or why it cannot.
+    Orders(Vec<(Value, Result<Order, String>)>),
+    Questions(Vec<Question>),
+}
+
+pub fn read(line: &[u8], names: &IdNames, side: SideId) -> Result<Reply> {
     let nonsense =
         || format!("it sent `{}` in place of {{\"orders\": [...]}}", excerpt(&String::from_utf8_lossy(line)));
-    let Reply { orders } = serde_json::from_slice(line).with_context(nonsense)?;
+    let text = str::from_utf8(line).ok().context("it sent a line that is not UTF-8")?;
+    let orders = match serde_json::from_str(text.trim_start_matches('\u{feff}')).with_context(nonsense)? {
+        WrittenReply { orders: Some(orders), questions: None } => orders,
+        WrittenReply { orders: None, questions: Some(questions) } => return Ok(Reply::Questions(questions)),
+        _ => bail!(nonsense()),
+    };
     ensure!(orders.len() <= MAX_ORDERS, "it sent over {MAX_ORDERS} orders at once");
     let read = |fields: Map<String, Value>| {
         let order = OwnForces { names, side }.order(fields.clone());
@@ -29,16 +41,20 @@ pub fn orders(line: &[u8], names: &IdNames, side: SideId) -> Result<Vec<(Value, 
             .with_context(|| format!("it sent the invalid order `{}`", excerpt(&written.to_string())))?;
         Ok((written, order))
     };
-    orders.into_iter().map(read).collect()
+    orders.into_iter().map(read).collect::<Result<_>>().map(Reply::Orders)
 }
 
-/// A turn gives places with fractions, and a bot may send them back as they are.
-fn places_to_cells(fields: &mut Map<String, Value>) {
-    let places = fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to"));
-    for ordinate in
-        places.filter_map(|(_, place)| place.as_array_mut()).flatten().filter(|ordinate| ordinate.is_f64())
-    {
-        *ordinate = ordinate.as_f64().map(|figure| figure.floor() as i64).into();
+/// A turn gives places with fractions, and a bot may send them back as they are. `stray` is set to any place that no
+/// map could have.
+fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) {
+    for (_, place) in fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to")) {
+        if let Ok([x, y]) = <[f64; 2]>::deserialize(&*place).map(|place| place.map(f64::floor)) {
+            let cell = [x as u16, y as u16];
+            if cell.map(f64::from) != [x, y] {
+                *stray = Some(format!("[{x}, {y}] is off the map"));
+            }
+            *place = json!(cell);
+        }
     }
 }
 
@@ -46,14 +62,13 @@ fn excerpt(text: &str) -> String {
     text.trim().chars().take(120).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 
-/// Finds only the side's own forces, so that no answer tells a bot which names the enemy has.
 struct OwnForces<'a> {
     names: &'a IdNames,
     side: SideId,
 }
 
 impl OwnForces<'_> {
-    fn order(&self, mut fields: Map<String, Value>) -> Result<Order> {
+    fn order(&self, mut fields: Map<String, Value>) -> Result<Result<Order, String>> {
         ensure!(!fields.contains_key("who"), "name a `formation`, or some `units`");
         for key in ["formation", "carriers", "passengers"] {
             if let Some(formation) = fields.get_mut(key) {
@@ -76,44 +91,37 @@ impl OwnForces<'_> {
             };
             fields.insert("who".into(), who);
         }
-        places_to_cells(&mut fields);
-        fields.get_mut("mission").and_then(Value::as_object_mut).into_iter().for_each(places_to_cells);
+        let mut stray = None;
+        places_to_cells(&mut fields, &mut stray);
+        if let Some(Value::Object(mission)) = fields.get_mut("mission") {
+            places_to_cells(mission, &mut stray);
+        }
         let waypoints = fields.get_mut("waypoints").and_then(Value::as_array_mut).into_iter().flatten();
-        waypoints.filter_map(Value::as_object_mut).for_each(places_to_cells);
-        Ok(serde_json::from_value(fields.into())?)
+        waypoints.filter_map(Value::as_object_mut).for_each(|waypoint| places_to_cells(waypoint, &mut stray));
+        let order = serde_json::from_value(fields.into())?;
+        Ok(stray.map_or(Ok(order), Err))
     }
 
     fn formation(&self, name: &Value) -> Result<Value> {
-        let formations = self.names.scenario.formations.iter();
-        self.find("formation", name, formations.map(|formation| (&formation.id, formation.side)))
+        self.find("formation", name, &self.names.formations)
     }
 
     fn unit(&self, name: &Value) -> Result<Value> {
-        let formations = self.names.scenario.formations.iter();
-        let sides = formations.flat_map(|formation| formation.units.iter().map(|_| formation.side));
-        self.find("unit", name, self.names.units.iter().zip(sides))
+        self.find("unit", name, &self.names.units)
     }
 
     fn battery(&self, battery: &Value) -> Result<Value> {
-        let support = self.names.scenario.support.iter().map(|support| (&support.id, support.side));
         match (battery.get("on-map"), battery.get("off-map")) {
             (Some(name), None) => Ok(json!({ "on-map": self.formation(name)? })),
-            (None, Some(name)) => Ok(json!({ "off-map": self.find("battery", name, support)? })),
+            (None, Some(name)) => Ok(json!({ "off-map": self.find("battery", name, &self.names.support)? })),
             _ => bail!("a battery is {{\"on-map\": NAME}} or {{\"off-map\": NAME}}"),
         }
     }
 
-    fn find<'a>(
-        &self,
-        what: &str,
-        name: &Value,
-        mut all: impl Iterator<Item = (&'a String, SideId)>,
-    ) -> Result<Value> {
-        let is_it = |(id, side): (&String, SideId)| {
-            side == self.side && name.as_str().is_some_and(|name| id.eq_ignore_ascii_case(name))
-        };
+    fn find(&self, what: &str, name: &Value, all: &[String]) -> Result<Value> {
+        let is_it = |id: &String| name.as_str().is_some_and(|name| same_id(id, name));
         let unknown =
             || format!("{} has no {what} {}", self.names.side(self.side), excerpt(&name.to_string()));
-        Ok(all.position(is_it).with_context(unknown)?.into())
+        Ok(all.iter().position(is_it).with_context(unknown)?.into())
     }
 }

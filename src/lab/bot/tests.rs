@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use model::{Battery, FormationId, Order, Recipient, Shell, SupportId, Task, UnitId, Waypoint};
 use nav::PathMode;
-use sim::Battle;
+use serde_json::json;
 use terrain::Cell;
 
 use super::*;
@@ -16,37 +16,40 @@ const REPLY: &str = r#"{"orders": [
     {"order": "deploy", "formation": "a2", "at": [3, 3], "facing": 90}
 ]}"#;
 
-fn battle() -> Battle {
+fn game() -> Game {
     let text = include_str!("../../../tests/stored/format-1/scenario.toml");
-    Battle::new(Arc::new(scenario::from_text(text).unwrap()), 1)
+    Game::new(Arc::new(scenario::from_text(text).unwrap()), 1, SideId::BOTH.map(Controller::player))
 }
+
+fn read(line: &[u8]) -> Result<Vec<Order>> {
+    let game = game();
+    let reply = Conversation::at_seat(&game, SideId::First).read(line, &game.view(BLUE))?;
+    Ok(reply.unwrap_or_default())
+}
+
+const BLUE: Viewer = Viewer::Side(SideId::First);
 
 #[test]
 fn names_become_the_sides_own_ids() {
-    let orders = reply::orders(REPLY.as_bytes(), &IdNames::of(battle().scenario()), SideId::First).unwrap();
+    let orders = read(REPLY.as_bytes()).unwrap();
     let waypoints = vec![Waypoint::new(Cell::new(9, 5), PathMode::Covered, Task::Scout)];
     let (battery, at) = (Battery::OffMap(SupportId(0)), Cell::new(30, 4));
-    assert_eq!(orders[0].1, Order::Move { who: Recipient::Formation(FormationId(1)), waypoints });
-    assert_eq!(orders[1].1, Order::Halt { who: Recipient::Units(vec![UnitId(1), UnitId(3)]) });
-    assert_eq!(orders[2].1, Order::FireMission { battery, at, shell: Shell::Smoke, volleys: 2 });
+    assert_eq!(orders[0], Order::Move { who: Recipient::Formation(FormationId(1)), waypoints });
+    assert_eq!(orders[1], Order::Halt { who: Recipient::Units(vec![UnitId(1), UnitId(3)]) });
+    assert_eq!(orders[2], Order::FireMission { battery, at, shell: Shell::Smoke, volleys: 2 });
 }
 
 #[test]
 fn a_place_as_a_turn_gives_it_stands_for_its_cell() {
-    let names = IdNames::of(battle().scenario());
-    let read = |reply: &str| {
-        let orders = reply::orders(reply.as_bytes(), &names, SideId::First).unwrap();
-        orders.into_iter().map(|(_, order)| order).collect::<Vec<_>>()
-    };
+    let read = |reply: &str| read(reply.as_bytes()).unwrap();
     assert_eq!(read(&REPLY.replace("[9, 5]", "[9.5, 5.999]").replace("[30, 4]", "[30.0, 4.2]")), read(REPLY));
 }
 
 #[test]
 fn an_enemys_name_gets_the_same_answer_as_one_that_nobody_has() {
-    let names = IdNames::of(battle().scenario());
     let error = |name: &str| {
         let line = format!(r#"{{"orders": [{{"order": "halt", "formation": "{name}"}}]}}"#);
-        format!("{:#}", reply::orders(line.as_bytes(), &names, SideId::First).unwrap_err()).replace(name, "?")
+        format!("{:#}", read(line.as_bytes()).unwrap_err()).replace(name, "?")
     };
     assert_eq!(error("r1"), error("r9"));
     assert!(error("r1").contains("blue has no formation"));
@@ -54,32 +57,80 @@ fn an_enemys_name_gets_the_same_answer_as_one_that_nobody_has() {
 
 #[test]
 fn a_bot_is_told_nothing_of_the_enemys_forces_or_mines() {
-    let battle = battle();
-    let names = IdNames::of(battle.scenario());
-    let turn = briefing::turn(&names, &battle.situation(Viewer::Side(SideId::First)));
+    let game = game();
+    let mut talk = Conversation::at_seat(&game, SideId::First);
+    let turn = talk.turn(&game.view(BLUE));
     assert_eq!(turn["units"][1]["unit"], "a1.2");
     assert_eq!(turn["units"][5]["status"]["aboard"].as_str().map(|name| &name[..3]), Some("a2."));
     assert_eq!(turn["objectives"][1], json!({ "objective": "mill", "holder": "red", "contested": false }));
-    let told = format!("{} {turn}", briefing::start(&names, SideId::First));
-    assert!(["\"r1", "\"r2", "\"r3", "mines"].iter().all(|secret| !told.contains(secret)), "{told}");
+    let told = format!("{} {turn}", talk.start());
+    assert!(["\"r1", "\"r2", "\"r3", ":\"mines\""].iter().all(|secret| !told.contains(secret)), "{told}");
 }
 
 #[test]
 fn spoilt_answers_never_panic() {
-    let mut battle = battle();
-    let names = IdNames::of(battle.scenario());
+    let mut game = game();
+    let mut talk = Conversation::at_seat(&game, SideId::First);
     let figures = ["0", "-1", "47", "255", "65535", "4294967295", "1e38", "1e300", "null", "[]"];
     fuzz::rounds(3000, |dice, spoilt| {
         let figure = fuzz::pick(dice, &["9,", "30", "2}", "80", "50", "5}", "7]", "90"]);
         let other = figure.replace(figure.trim_end_matches([',', '}', ']']), fuzz::pick(dice, &figures));
         let line = fuzz::spoil(dice, REPLY.as_bytes());
-        for line in [line, REPLY.replace(figure, &other).into_bytes()] {
+        for line in
+            [line, fuzz::spoil(dice, QUESTIONS.as_bytes()), REPLY.replace(figure, &other).into_bytes()]
+        {
             *spoilt = String::from_utf8_lossy(&line).into_owned();
-            for (_, order) in reply::orders(&line, &names, SideId::First).unwrap_or_default() {
-                let _ = battle.order(SideId::First, order);
+            for order in talk.read(&line, &game.view(BLUE)).into_iter().flatten().flatten() {
+                let _ = game.order_from_seat(SideId::First, order);
             }
         }
-        battle.step();
+        game.step();
     });
-    assert_eq!(battle.broken_invariant(), None);
+    assert_eq!(game.battle().broken_invariant(), None);
+}
+
+#[test]
+fn a_place_that_no_map_has_is_refused_and_the_other_orders_stand() {
+    let game = game();
+    let (mut talk, view) = (Conversation::at_seat(&game, SideId::First), game.view(BLUE));
+    let line = REPLY.replace("[9, 5]", "[-0.5, 5]").replace("[30, 4]", "[30, 1e9]");
+    assert_eq!(talk.read(line.as_bytes(), &view).unwrap().unwrap().len(), 4);
+    let refused = &talk.turn(&view)["refused"];
+    assert_eq!(refused[0]["reason"], "[-1, 5] is off the map");
+    assert_eq!(refused[1]["order"]["order"], "fire-mission");
+}
+
+const QUESTIONS: &str = r#"{"questions": [
+    {"question": "sight", "from": [3, 5], "to": [5.5, 5.5]},
+    {"question": "sight", "from": [6, 0], "to": [12, 0], "eye": 2},
+    {"question": "route", "from": [3, 5], "to": [23, 2], "kind": "m1", "path": "shortest"},
+    {"question": "route", "from": [3, 5], "to": [-4, 2], "kind": "m1"}
+]}"#;
+
+#[test]
+fn questions_are_answered_from_what_the_side_knows() {
+    let game = game();
+    let reply = Conversation::at_seat(&game, SideId::First).read(QUESTIONS.as_bytes(), &game.view(BLUE));
+    let answers = &reply.unwrap().unwrap_err()["answers"];
+    assert_eq!((&answers[0]["clear"], &answers[1]["clear"]), (&json!(true), &json!(false)));
+    // The goal is in a minefield that the side has not seen.
+    assert_eq!(answers[2]["points"].as_array().unwrap().last().unwrap(), &json!([23.5, 2.5]));
+    assert_eq!(answers[3]["error"], "[-4, 2] is off the map");
+}
+
+#[test]
+fn a_bot_gets_every_figure_and_a_seed_that_is_not_the_battles() {
+    let game = game();
+    let [blue, red] = SideId::BOTH.map(|side| Conversation::at_seat(&game, side).start());
+    let gun = blue["types"]["m1"]["weapons"][0]["weapon"].as_str().unwrap();
+    assert!(blue["weapons"][gun]["penetration"].as_f64() > Some(300.0));
+    assert!(blue["seed"] != red["seed"] && blue["seed"] != game.battle().seed());
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let words = split_command(r#"C:\Python\python.exe "D:\my bots\bot.py" 'a b'"#).unwrap();
+    assert_eq!(words, [r"C:\Python\python.exe", r"D:\my bots\bot.py", "a b"]);
+    #[cfg(unix)]
+    assert_eq!(split_command(r"my\ bot a\\b").unwrap(), ["my bot", r"a\b"]);
 }

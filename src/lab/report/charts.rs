@@ -15,6 +15,65 @@ pub struct Bar<'a> {
     pub colour: &'static str,
 }
 
+pub const SERIES_COLOURS: [&str; 6] = ["#4c82c3", "#cf5a4a", "#5f9150", "#c8922a", "#8566b0", "#555f66"];
+
+pub struct Series {
+    pub label: String,
+    /// In the order of the first figure. Each may have an interval for the second.
+    pub points: Vec<(f64, f64, Option<[f64; 2]>)>,
+}
+
+/// Lines from a level of zero up to `top`, or to the highest point.
+pub fn lines(series: &[Series], across: &str, unit: &str, top: Option<f64>) -> String {
+    let (left, right, high, low) = (52.0, WIDTH - 24.0, 12.0, 262.0);
+    let points = || series.iter().flat_map(|series| &series.points);
+    let (least, most) =
+        points().fold((f64::MAX, f64::MIN), |(least, most), it| (it.0.min(least), it.0.max(most)));
+    let level_step =
+        round_step((top.unwrap_or(points().fold(1.0, |top, it| it.1.max(top))) / 5.0).ceil() as u64) as f64;
+    let top = top.unwrap_or((points().fold(1.0, |top, it| it.1.max(top)) / level_step).ceil() * level_step);
+    let x = |value: f64| left + (right - left) * (value - least) / (most - least).max(f64::MIN_POSITIVE);
+    let y = |level: f64| low - (low - high) * level / top;
+    let mut shapes = String::new();
+    for level in (0..).map(|step| f64::from(step) * level_step).take_while(|level| *level <= top) {
+        shapes += &path(&format!("M{left} {:.1}H{right}", y(level)), GRID);
+        shapes += &text(left - 8.0, y(level) + 4.0, "end", "scale", &format!("{level}{unit}"));
+    }
+    let (mut values, mut last) = (Vec::from_iter(points().map(|it| it.0)), f64::MIN);
+    values.sort_by(f64::total_cmp);
+    for value in values {
+        if x(value) - last >= 48.0 {
+            last = x(value);
+            shapes += &text(last, low + 18.0, "middle", "scale", &value.to_string());
+        }
+    }
+    shapes += &text(WIDTH / 2.0, low + 38.0, "middle", "name", across);
+    let mut bottom = low + 44.0;
+    for (Series { label, points }, colour) in series.iter().zip(SERIES_COLOURS.iter().cycle()) {
+        let place = |value: f64, level: f64| format!("{:.1},{:.1} ", x(value), y(level));
+        let edge = |end: usize| points.iter().filter_map(move |it| Some(place(it.0, it.2?[end])));
+        let (band, line): (String, String) =
+            (edge(0).chain(edge(1).rev()).collect(), points.iter().map(|it| place(it.0, it.1)).collect());
+        shapes += &format!("<polygon points=\"{band}\" fill=\"{colour}\" fill-opacity=\"0.14\"/>\n");
+        shapes += &format!(
+            "<polyline points=\"{line}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2.2\"/>\n"
+        );
+        for (value, level, _) in points.iter().filter(|it| it.2.is_some()) {
+            shapes += &format!(
+                "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"3.5\" fill=\"{colour}\"/>\n",
+                x(*value),
+                y(*level)
+            );
+        }
+        if !label.is_empty() {
+            shapes += &rectangle([left, bottom + 6.0, 22.0, 5.0], colour, label);
+            shapes += &text(left + 30.0, bottom + 13.0, "start", "name", label);
+            bottom += 19.0;
+        }
+    }
+    svg(bottom + 4.0, &shapes)
+}
+
 /// Level bars on a scale of 0 to 100%.
 pub fn bars<'a>(bars: impl Iterator<Item = Bar<'a>>) -> String {
     const ROW: f64 = 26.0;

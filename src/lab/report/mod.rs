@@ -1,16 +1,25 @@
 //! The results of many battles, summed up. Nothing in it depends on the order of the rows.
 
 mod charts;
+mod experiment;
+mod kills;
 mod page;
+mod statistics;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::SideId;
+use anyhow::{Result, ensure};
+use model::{SideId, same_id};
 use serde::Serialize;
-use store::BattleResult;
+use store::{BattleResult, LossRow};
+
+use self::experiment::Experiment;
+use self::kills::Kills;
+use self::statistics::WinRate;
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -21,6 +30,11 @@ pub struct Report {
     /// Over the battles in which the two sides had different commanders.
     ais: BTreeMap<String, WinRate>,
     scenarios: Vec<Matchup>,
+    objectives: ObjectivesHeld,
+    #[serde(flatten)]
+    experiment: Experiment,
+    #[serde(flatten)]
+    kills: Option<Kills>,
     /// The first side's score less the second's, in each battle.
     #[serde(skip)]
     margins: Vec<i64>,
@@ -43,14 +57,13 @@ struct TypeLosses {
     lost: u64,
 }
 
-/// A draw counts as a battle that was not won.
-#[derive(Clone, Copy, Default, Serialize)]
-struct WinRate {
+/// For each objective, the battles that had it, and those at whose end each side held it.
+type ObjectivesHeld = BTreeMap<String, Holders>;
+
+#[derive(Default, Serialize)]
+struct Holders {
     battles: u64,
-    wins: u64,
-    win_rate: f64,
-    /// Wilson's 95% interval, which stays honest for few battles and for rates near 0 or 1.
-    interval: [f64; 2],
+    held: BTreeMap<String, u64>,
 }
 
 /// One scenario with one pair of commanders.
@@ -65,32 +78,21 @@ struct Matchup {
     draws: u64,
 }
 
-impl WinRate {
-    fn add(&mut self, won: bool) {
-        const Z: f64 = 1.959_964;
-        self.battles += 1;
-        self.wins += u64::from(won);
-        let count = self.battles as f64;
-        self.win_rate = self.wins as f64 / count;
-        let spread =
-            Z * (self.win_rate * (1.0 - self.win_rate) / count + Z * Z / (4.0 * count * count)).sqrt();
-        let bound = |spread| (self.win_rate + Z * Z / (2.0 * count) + spread) / (1.0 + Z * Z / count);
-        self.interval = [-spread, spread].map(|spread: f64| bound(spread).clamp(0.0, 1.0));
-    }
-}
-
 impl Report {
-    /// A battle that is in several files counts once. One with another hash, as from an edited bot, is another.
-    pub fn of(results: &[BattleResult]) -> Report {
-        let mut report = Report::default();
-        let mut seen = BTreeSet::new();
-        let mut matchups = BTreeMap::new();
-        // A side's id is the same in any letter case, and is shown in one.
-        let ids: BTreeSet<&str> =
-            results.iter().flat_map(|result| &result.sides).map(|side| &*side.id).collect();
-        let spellings = ids.into_iter().map(|id| (id.to_lowercase(), id)).collect();
-        for result in results.iter().filter(|result| seen.insert((result.key(), result.hash))) {
-            report.add(result, &spellings);
+    /// Variants are compared by the wins of `side`, or else of each battle's first.
+    pub fn of(results: &[BattleResult], losses: &[LossRow], side: Option<&str>) -> Result<Report> {
+        let (mut report, mut matchups, results) = (Report::default(), BTreeMap::new(), distinct(results));
+        for result in &results {
+            let [first, second] = result.sides.each_ref().map(|side| &side.id);
+            if let Some(id) = side {
+                let is_known = same_id(first, id) || same_id(second, id);
+                ensure!(
+                    is_known,
+                    "{} has no side `{id}`; its sides are `{first}` and `{second}`",
+                    result.scenario
+                );
+            }
+            report.add(result);
             let (fingerprint, _, ais) = result.key();
             let matchup =
                 matchups.entry((&result.name, fingerprint, ais)).or_insert_with(|| Matchup::of(result));
@@ -99,14 +101,20 @@ impl Report {
         }
         report.scenarios = matchups.into_values().collect();
         report.wins = report.sides.iter().map(|(id, side)| (id.clone(), side.record.wins)).collect();
-        report
+        let results: Vec<&BattleResult> = results.iter().collect();
+        let losses = kills::by_battle(losses);
+        report.objectives = objectives_held(&results);
+        report.experiment = Experiment::of(&results, &losses, side);
+        report.kills = Kills::of(&results, &losses);
+        ensure!(losses.is_empty() || report.kills.is_some(), "the losses are of other battles than these");
+        Ok(report)
     }
 
     pub fn battles(&self) -> u64 {
         self.battles
     }
 
-    fn add(&mut self, result: &BattleResult, spellings: &BTreeMap<String, &str>) {
+    fn add(&mut self, result: &BattleResult) {
         let [first, second] = &result.sides;
         self.battles += 1;
         self.draws += u64::from(result.winner.is_none());
@@ -116,7 +124,7 @@ impl Report {
             if first.ai != second.ai {
                 self.ais.entry(side.ai.clone()).or_default().add(won);
             }
-            let summary = self.sides.entry(spellings[&side.id.to_lowercase()].to_owned()).or_default();
+            let summary = self.sides.entry(side.id.clone()).or_default();
             summary.record.add(won);
             summary.units += u64::from(side.tally.units);
             summary.lost += u64::from(side.tally.lost);
@@ -133,6 +141,37 @@ impl Report {
         let battles = if self.battles == 1 { "battle" } else { "battles" };
         format!("{} {battles}, {} drawn", self.battles, self.draws)
     }
+}
+
+/// In a fixed order, with each side's id in one spelling. A battle that is in several files counts once, but one with
+/// another hash, as from an edited bot, is another.
+fn distinct(results: &[BattleResult]) -> Vec<BattleResult> {
+    let ids: BTreeSet<&str> = results.iter().flat_map(|result| &result.sides).map(|side| &*side.id).collect();
+    let spellings: BTreeMap<String, &str> = ids.into_iter().map(|id| (id.to_lowercase(), id)).collect();
+    let mut results = results.to_vec();
+    results.sort_by_cached_key(|result| (result.key(), std::cmp::Reverse(result.hash)));
+    results.dedup_by(|later, kept| {
+        later.key() == kept.key() && later.hash.is_none_or(|it| kept.hash == Some(it))
+    });
+    for side in results.iter_mut().flat_map(|result| &mut result.sides) {
+        side.id = spellings[&side.id.to_lowercase()].to_owned();
+    }
+    results
+}
+
+fn objectives_held(results: &[&BattleResult]) -> ObjectivesHeld {
+    let mut all = ObjectivesHeld::new();
+    for (result, (id, holder)) in
+        results.iter().flat_map(|it| it.objectives.iter().map(move |held| (it, held)))
+    {
+        let holders = all.entry(id.clone()).or_default();
+        holders.battles += 1;
+        for side in SideId::BOTH {
+            *holders.held.entry(result.sides[side].id.clone()).or_default() +=
+                u64::from(*holder == Some(side));
+        }
+    }
+    all
 }
 
 impl SideSummary {

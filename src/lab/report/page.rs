@@ -2,7 +2,10 @@
 
 use quick_xml::escape::escape;
 
-use super::charts::{self, Bar};
+use super::charts::{self, Bar, Series};
+use super::experiment::{Curve, describe};
+use super::kills::{BAND_METRES, WeaponRanges};
+use super::tables::Table;
 use super::{Matchup, Report, SideSummary, WinRate, percent, share};
 
 const STYLE: &str = "
@@ -18,16 +21,20 @@ svg .scale { fill: #5d666c; font-size: 12px }
 table { border-collapse: collapse; width: 100%; font-size: 13px }
 th, td { padding: 4px 8px; text-align: left; border-bottom: 1px solid #ebe8dc }
 th:nth-child(n+4), td:nth-child(n+4) { text-align: right }
+.plain th, .plain td { text-align: left }
 ";
 /// For the first side and the second.
 const SIDE_COLOURS: [&str; 2] = ["#4c82c3", "#cf5a4a"];
+/// Guns that kill from farther would flatten the chart of ranges.
+const LONGEST_CHARTED: u32 = 5000;
 const AI_COLOUR: &str = "#7d9160";
 
 impl Report {
     pub fn html(&self) -> String {
         let whiskers = "The whiskers are 95% confidence intervals. A draw counts as a battle not won.";
         let sides = self.sides.iter().map(|(id, side)| rate_bar(id, &side.record, self.colour(id)));
-        let mut body = section("Wins by side", whiskers, &charts::bars(sides));
+        let mut body = self.experiment_sections();
+        body += &section("Wins by side", whiskers, &charts::bars(sides));
         if !self.ais.is_empty() {
             let ais = self.ais.iter().map(|(name, rate)| rate_bar(name, rate, AI_COLOUR));
             body += &section(
@@ -43,6 +50,8 @@ impl Report {
             &margins,
         );
         body.extend(self.sides.iter().map(|(id, side)| self.losses(id, side)));
+        body += &self.kill_sections();
+        body.extend(self.battle_tables().iter().map(table_section));
         let rows: String = self.scenarios.iter().map(|matchup| row("td", &matchup.cells())).collect();
         let table = format!("<table>{}{rows}</table>", row("th", &Matchup::COLUMNS));
         body += &section("Scenarios", "One row for each scenario and pair of AIs.", &table);
@@ -53,6 +62,80 @@ impl Report {
              <body><main><h1>Defilade battle report</h1><p>{}</p>\n{body}</main></body>\n</html>\n",
             self.headline()
         )
+    }
+
+    fn experiment_sections(&self) -> String {
+        let experiment = &self.experiment;
+        let mut body: String =
+            experiment.findings().iter().map(|it| format!("<p>{}</p>\n", escape(it))).collect();
+        for curves in experiment.curves.chunk_by(|a, b| a.key == b.key) {
+            let series = |curve: &Curve| Series {
+                label: describe(&curve.settings),
+                points: curve
+                    .points
+                    .iter()
+                    .map(|it| {
+                        (
+                            it.value,
+                            it.record.win_rate * 100.0,
+                            Some(it.record.interval.map(|end| end * 100.0)),
+                        )
+                    })
+                    .collect(),
+            };
+            let chart =
+                charts::lines(&Vec::from_iter(curves.iter().map(series)), &curves[0].key, "%", Some(100.0));
+            let title = format!("Wins of {} by {}", experiment.side, curves[0].key);
+            body += &section(&title, "The bands are 95% confidence intervals.", &chart);
+        }
+        if experiment.variants.len() > 1 {
+            let labels: Vec<String> =
+                experiment.variants.iter().map(|it| experiment.values(it).join(", ")).collect();
+            let bars = experiment
+                .variants
+                .iter()
+                .zip(&labels)
+                .map(|(it, label)| rate_bar(label, &it.record(), AI_COLOUR));
+            let keys = escape(experiment.keys.join(", ")).into_owned();
+            body +=
+                &section(&format!("Wins of {} in each variant", experiment.side), &keys, &charts::bars(bars));
+        }
+        body + &self.experiment_tables().iter().map(table_section).collect::<String>()
+    }
+
+    fn kill_sections(&self) -> String {
+        let Some(kills) = &self.kills else { return String::new() };
+        let lost = |(side, minutes): (&String, &Vec<f64>)| Series {
+            label: side.clone(),
+            points: (0..).zip(minutes).map(|(minute, lost)| (f64::from(minute), *lost, None)).collect(),
+        };
+        let over_time =
+            charts::lines(&Vec::from_iter(kills.losses_over_time.iter().map(lost)), "minutes", "", None);
+        let reach = |ranges: &WeaponRanges| Series {
+            label: ranges.weapon.clone(),
+            points: (0..)
+                .zip(&ranges.bands)
+                .map(|(band, count)| {
+                    (
+                        (f64::from(band) + 0.5) * f64::from(BAND_METRES),
+                        100.0 * share(*count, ranges.kills),
+                        None,
+                    )
+                })
+                .collect(),
+        };
+        let direct = kills
+            .ranges
+            .iter()
+            .filter(|it| it.longest_m <= LONGEST_CHARTED)
+            .take(charts::SERIES_COLOURS.len());
+        let ranges = charts::lines(&Vec::from_iter(direct.map(reach)), "metres", "%", None);
+        section("Losses over time", "Units lost so far, in the mean battle.", &over_time)
+            + &section(
+                "Ranges of kills",
+                &format!("The share of each weapon's kills, in bands of {BAND_METRES} m."),
+                &ranges,
+            )
     }
 
     fn losses(&self, id: &str, side: &SideSummary) -> String {
@@ -96,6 +179,15 @@ fn rate_bar<'a>(label: &'a str, rate: &WinRate, colour: &'static str) -> Bar<'a>
 
 fn section(title: &str, note: &str, content: &str) -> String {
     format!("<section><h2>{}</h2><p>{note}</p>\n{content}</section>\n", escape(title))
+}
+
+fn table_section(table: &Table) -> String {
+    let rows: String = table.rows.iter().map(|cells| row("td", cells)).collect();
+    section(
+        &table.title,
+        table.note,
+        &format!("<table class=\"plain\">{}{rows}</table>", row("th", &table.header)),
+    )
 }
 
 fn row(tag: &str, cells: &[impl AsRef<str>]) -> String {

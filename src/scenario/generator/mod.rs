@@ -36,7 +36,8 @@ use super::*;
 
 const SIDES: [&str; 2] = ["blue", "red"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mission {
     /// Even forces race for the ground between them
     #[default]

@@ -120,6 +120,8 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         | Order::Register { at } => on_map(index, *at),
         Order::Go { .. }
         | Order::BreakOff
+        | Order::Surrender
+        | Order::Truce
         | Order::CeaseFire { .. }
         | Order::CancelFire { .. }
         | Order::CounterBattery { .. } => Ok(()),

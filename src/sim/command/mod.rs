@@ -126,6 +126,8 @@ pub fn accept(
             demolitions::signal(field, side, signal);
         }
         Order::BreakOff => field.scoreboard.gave_up[side] = true,
+        Order::Surrender => field.scoreboard.surrendered[side] = true,
+        Order::Truce => field.scoreboard.truce[side] = true,
         Order::Lift { carriers, passengers, to, path } => {
             let waypoints = round_trips::lift(field, carriers, passengers, to, path)?;
             accept(field, orders, side, Order::Move { who: Recipient::Formation(carriers), waypoints })?;

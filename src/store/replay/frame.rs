@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 use terrain::Cell;
 
 use super::edit::{self, Edit};
-use super::motion::{Crowd, Motion};
+use super::motion::{Crowd, Motion, Precision};
 use crate::Fault;
 
 #[derive(Clone, Default)]
 pub struct Keyframe {
-    pub units: Crowd<UnitView>,
+    precision: Precision,
+    units: Crowd<UnitView>,
     /// Each unit's place in `marches`. It is kept apart because every march that ends shifts it.
     unit_marches: Vec<Option<u16>>,
     marches: Crowd<MarchView>,
@@ -68,6 +69,15 @@ pub struct Frame {
 }
 
 impl Keyframe {
+    /// An empty one that rounds nothing.
+    pub fn exact() -> Keyframe {
+        Keyframe { precision: Precision::Exact, ..Keyframe::default() }
+    }
+
+    pub(super) fn units(&self) -> Vec<UnitView> {
+        self.units.things(self.precision)
+    }
+
     /// Becomes the situation, less its events, and says how.
     pub fn move_to(&mut self, mut now: Situation) -> Frame {
         let unit_marches = now.units.iter_mut().map(|unit| unit.march.take()).collect();
@@ -84,10 +94,10 @@ impl Keyframe {
             ..
         } = now;
         Frame {
-            units: self.units.move_to(now.units),
-            marches: self.marches.move_to(now.marches),
-            contacts: self.contacts.move_to(now.contacts),
-            clouds: self.clouds.move_to(now.clouds),
+            units: self.units.move_to(now.units, self.precision),
+            marches: self.marches.move_to(now.marches, self.precision),
+            contacts: self.contacts.move_to(now.contacts, self.precision),
+            clouds: self.clouds.move_to(now.clouds, self.precision),
             unit_marches: replace(&mut self.unit_marches, unit_marches),
             formations: update(&mut self.formations, &now.formations),
             wrecks: update(&mut self.wrecks, &now.wrecks),
@@ -143,7 +153,7 @@ impl Keyframe {
     }
 
     pub fn situation(&self, viewer: Viewer, tick: Tick) -> Situation {
-        let mut units = self.units.things();
+        let mut units = self.units();
         units.iter_mut().zip(&self.unit_marches).for_each(|(unit, march)| unit.march = *march);
         let SlowFigures {
             targets,
@@ -161,11 +171,11 @@ impl Keyframe {
             tick,
             units,
             formations: self.formations.clone(),
-            marches: self.marches.things(),
-            contacts: self.contacts.things(),
+            marches: self.marches.things(self.precision),
+            contacts: self.contacts.things(self.precision),
             wrecks: Arc::new(self.wrecks.clone()),
             marks: Arc::new(self.marks.clone()),
-            clouds: self.clouds.things(),
+            clouds: self.clouds.things(self.precision),
             batteries: self.batteries.clone(),
             targets,
             allowance,

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use self::frame::{Frame, Keyframe};
+pub use self::frame::{Frame, Keyframe};
 pub use self::recorder::Recorder;
 pub(super) use self::recorder::Recording;
 pub use self::verify::Verdict;
@@ -75,6 +75,15 @@ impl Replay {
     pub fn open(path: &Path) -> Result<Replay, StoreError> {
         let body = envelope::read(path, FileKind::Replay);
         body.and_then(|body| Replay::unpack(&body)).map_err(|fault| fault.in_file(path))
+    }
+
+    /// From the contents of a file, with the same checks.
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Replay, Fault> {
+        Replay::unpack(&envelope::unseal(&mut bytes, FileKind::Replay)?)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        envelope::seal(FileKind::Replay, &Packed::of(&self.file))
     }
 
     fn unpack(body: &Packed) -> Result<Replay, Fault> {
@@ -146,13 +155,7 @@ impl Replay {
                 .into_iter()
                 .for_each(|side| add_forces(&mut situation, situation_of(Viewer::Side(side))));
         }
-        let map = &self.file.scenario.setting.map;
-        let places = situation.units.iter_mut().map(|unit| &mut unit.at);
-        for at in places.chain(situation.contacts.iter_mut().map(|contact| &mut contact.at)) {
-            if map.cell_at(*at).is_none() {
-                *at = map.clamp(*at);
-            }
-        }
+        situation.keep_on(&self.file.scenario.setting.map);
         let events = self.events(viewer);
         let later = &events[events.partition_point(|(when, _)| *when < tick)..];
         situation.events =
@@ -173,7 +176,7 @@ impl Replay {
         for tick in (self.start().0..self.length().0).step_by(TRACK_SECONDS).map(Tick).chain([self.length()])
         {
             for side in SideId::BOTH {
-                for unit in self.with_scene(Viewer::Side(side), tick, |scene| scene.units.things()) {
+                for unit in self.with_scene(Viewer::Side(side), tick, Keyframe::units) {
                     let points = &mut tracks[unit.id.index()].points;
                     if (unit.status.is_alive() || !points.is_empty()) && points.last() != Some(&unit.at) {
                         points.push(unit.at);

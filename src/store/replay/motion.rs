@@ -1,4 +1,4 @@
-//! Lists of things whose figures change every second. The figures are rounded and stored as small
+//! Lists of things whose figures change every second. The figures are stored as small
 //! differences; the rest of each thing is stored only when it changes.
 
 use model::{Cloud, Contact, MarchView, UnitView};
@@ -15,6 +15,31 @@ const HUNDREDTHS: f32 = 100.0;
 
 /// One bit of a byte says whether each has changed, so a thing has eight at most.
 type Figures = [i32; 8];
+
+#[derive(Clone, Copy, Default)]
+pub enum Precision {
+    #[default]
+    Rounded,
+    /// To the last bit, for a commander that must think as it would beside the battle.
+    Exact,
+}
+
+impl Precision {
+    fn count(self, figure: f32, steps: f32) -> i32 {
+        match self {
+            // Rounding towards zero keeps a position inside its cell.
+            Precision::Rounded => (figure * steps) as i32,
+            Precision::Exact => figure.to_bits() as i32,
+        }
+    }
+
+    fn figure(self, count: i32, steps: f32) -> f32 {
+        match self {
+            Precision::Rounded => count as f32 / steps,
+            Precision::Exact => f32::from_bits(count as u32),
+        }
+    }
+}
 
 pub trait Moving: Clone + PartialEq {
     /// Visits each figure with the steps to which it is rounded. Stored files rely on the order.
@@ -86,8 +111,8 @@ pub struct Motion<T> {
 }
 
 impl<T: Moving> Crowd<T> {
-    pub fn move_to(&mut self, mut things: Vec<T>) -> Motion<T> {
-        let figures: Vec<Figures> = things.iter_mut().map(take_figures).collect();
+    pub fn move_to(&mut self, mut things: Vec<T>, precision: Precision) -> Motion<T> {
+        let figures: Vec<Figures> = things.iter_mut().map(|thing| take_figures(thing, precision)).collect();
         let edit = edit::between(&self.things, &things);
         edit::apply(&edit, &mut self.figures, |_| Figures::default()).expect("an edit fits its own list");
         let mut steps = Vec::with_capacity(2 * things.len());
@@ -119,11 +144,12 @@ impl<T: Moving> Crowd<T> {
         followed.ok_or_else(|| Fault::damaged("a frame's figures run out"))
     }
 
-    pub fn things(&self) -> Vec<T> {
+    pub fn things(&self, precision: Precision) -> Vec<T> {
         let whole = |(thing, figures): (&T, &Figures)| {
             let (mut thing, mut figures) = (thing.clone(), figures.iter());
-            thing
-                .figures(|figure, steps| *figure = figures.next().map_or(0.0, |count| *count as f32 / steps));
+            thing.figures(|figure, steps| {
+                *figure = figures.next().map_or(0.0, |count| precision.figure(*count, steps))
+            });
             thing
         };
         self.things.iter().zip(&self.figures).map(whole).collect()
@@ -135,11 +161,10 @@ impl<T: Moving> Crowd<T> {
     }
 }
 
-fn take_figures(thing: &mut impl Moving) -> Figures {
+fn take_figures(thing: &mut impl Moving, precision: Precision) -> Figures {
     let (mut figures, mut place) = (Figures::default(), 0);
     thing.figures(|figure, steps| {
-        // Rounding towards zero keeps a position inside its cell.
-        figures[place] = (std::mem::take(figure) * steps) as i32;
+        figures[place] = precision.count(std::mem::take(figure), steps);
         place += 1;
     });
     figures

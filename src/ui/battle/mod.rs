@@ -52,12 +52,25 @@ pub enum ScreenRequest {
     QuickLoad,
 }
 
+/// What a battle against another player adds to the panels.
+pub trait MatchControls {
+    /// In place of the speed buttons. Returns false to leave them as they are.
+    fn clock(&mut self, ui: &mut Ui, speed: &mut GameSpeed) -> bool;
+
+    /// Under the map.
+    fn strip(&mut self, ui: &mut Ui);
+}
+
 /// Each frame, call [`Self::read_updates`], [`Self::show`] and [`Self::send_requests`], in that order.
 pub struct BattlePanels {
     pub situation_map: SituationMap,
     pub extras: Arc<ViewExtras>,
     pub order_input: OrderInput,
     pub game_speed: GameSpeed,
+    /// The speed of a clock that another player has a say in.
+    pub shared_speed: Option<u32>,
+    /// What the hint says of starting the clock, where the pause key does not do that.
+    pub clock_hint: Option<&'static str>,
     route_previews: RoutePreviews,
     worksites: Worksites,
     drag: Drag,
@@ -82,6 +95,8 @@ impl BattlePanels {
             extras: Arc::default(),
             order_input: OrderInput::default(),
             game_speed: GameSpeed::default(),
+            shared_speed: None,
+            clock_hint: None,
             route_previews: RoutePreviews::default(),
             worksites: Worksites::default(),
             drag: Drag::None,
@@ -104,13 +119,14 @@ impl BattlePanels {
         camera: &mut MapCamera,
         keys: &KeyBindings,
         dialog_open: bool,
+        mut controls: Option<&mut dyn MatchControls>,
     ) -> Vec<ScreenRequest> {
         let context = ui.ctx().clone();
         let selected = self.situation_map.selection.clone();
         if !dialog_open {
             self.hotkeys(&context, camera, keys);
         }
-        self.top_bar(ui, keys);
+        self.top_bar(ui, keys, &mut controls);
         let view = self.situation_map.view.clone();
         let mut looked_at = None;
         self.situation_map.left_panel(ui, camera, keys, |ui| {
@@ -122,6 +138,7 @@ impl BattlePanels {
         camera.centre = looked_at.unwrap_or(camera.centre);
         let has_minimap = self.side_panel(ui, camera, keys);
         self.notices.show_message(ui);
+        controls.into_iter().for_each(|controls| controls.strip(ui));
         self.map(ui, camera);
         if !has_minimap {
             minimap::float(&context, &mut self.situation_map, camera);
@@ -159,7 +176,8 @@ impl BattlePanels {
         camera: &mut MapCamera,
         pause_on_message: bool,
     ) {
-        let step = context.input(|input| input.unstable_dt) * self.game_speed.speed as f32;
+        let step = context.input(|input| input.unstable_dt)
+            * self.shared_speed.unwrap_or(self.game_speed.speed).max(1) as f32;
         let clock = self.situation_map.clock + step;
         let updates = seat.receive();
         if !updates.is_empty() {

@@ -100,6 +100,8 @@ impl BattlePanels {
     fn advice(&self, keys: &KeyBindings) -> Option<String> {
         let (view, order_input, pause) =
             (&self.situation_map.view, &self.order_input, keys.label(Action::Pause));
+        let to_clock = |does: &str| self.clock_hint.map_or(format!("{pause} {does}"), str::to_owned);
+        let (runs, starts) = (to_clock("runs the clock"), to_clock("starts"));
         let commanding = view.viewer != Viewer::Observer && !self.situation_map.selection.0.is_empty();
         Some(match order_input.tool {
             _ if self.ended => return None,
@@ -135,28 +137,27 @@ impl BattlePanels {
                 keys.label(Action::Task(Task::Mount))
             ),
             OrderTool::Command if commanding && order_input.focus.is_some() && self.game_speed.paused => {
-                format!(
-                    "Choose its route at the right · Shift+right-click adds a waypoint · {pause} runs the clock"
-                )
+                format!("Choose its route at the right · Shift+right-click adds a waypoint · {runs}")
             }
             OrderTool::Command if commanding && order_input.focus.is_some() => {
                 "Choose its route at the right · Shift+right-click adds a waypoint · drag one to move it"
                     .into()
             }
             OrderTool::Command if commanding && self.game_speed.paused => {
-                format!("Right-click to order · right-drag sets the facing · {pause} runs the clock")
+                format!("Right-click to order · right-drag sets the facing · {runs}")
             }
             OrderTool::Command if commanding => {
                 "Right-click to order · Shift adds a waypoint · right-drag sets the facing".into()
             }
             OrderTool::Command if self.deploying() => {
-                format!("Drag platoons about the tinted zone, and give first orders · {pause} starts")
+                format!("Drag platoons about the tinted zone, and give first orders · {starts}")
             }
-            OrderTool::Command if view.tick == Tick(0) => format!(
-                "Click a symbol to select it · {pause} starts · {} for help",
-                keys.label(Action::Help)
-            ),
-            OrderTool::Command if self.game_speed.paused => format!("Paused · {pause} goes on"),
+            OrderTool::Command if view.tick == Tick(0) => {
+                format!("Click a symbol to select it · {starts} · {} for help", keys.label(Action::Help))
+            }
+            OrderTool::Command if self.game_speed.paused && self.clock_hint.is_none() => {
+                format!("Paused · {pause} goes on")
+            }
             OrderTool::Command => return None,
         })
     }

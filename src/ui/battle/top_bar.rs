@@ -3,15 +3,25 @@
 use bevy_egui::egui::Ui;
 use model::Tick;
 
-use super::{BattlePanels, ScreenRequest};
+use super::{BattlePanels, MatchControls, ScreenRequest};
 use crate::keys::{Action, KeyBindings};
 use crate::situation_map::top_bar;
 use crate::widgets::{self, ChoiceButton};
 
 impl BattlePanels {
-    pub(super) fn top_bar(&mut self, ui: &mut Ui, keys: &KeyBindings) {
+    pub(super) fn top_bar(
+        &mut self,
+        ui: &mut Ui,
+        keys: &KeyBindings,
+        controls: &mut Option<&mut dyn MatchControls>,
+    ) {
         let view = self.situation_map.view.clone();
-        if top_bar::show(ui, &view, "Menu", |ui| self.clock_buttons(ui, keys)) {
+        let clock = |ui: &mut Ui| {
+            if !controls.as_mut().is_some_and(|controls| controls.clock(ui, &mut self.game_speed)) {
+                self.clock_buttons(ui, keys);
+            }
+        };
+        if top_bar::show(ui, &view, "Menu", clock) {
             self.screen_requests.push(ScreenRequest::Menu);
         }
     }

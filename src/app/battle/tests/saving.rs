@@ -43,6 +43,7 @@ fn leaving_a_battle_autosaves_it() {
     let battle = PreparedBattle::new(game(FAR_ENEMY));
     let mut thread = BattleThread::start(
         battle.game,
+        Vec::new(),
         battle.view.viewer,
         BattleHome::Folder(user_folder.clone()),
         Context::default(),
@@ -70,6 +71,7 @@ fn breaking_off_a_campaigns_battle_loses_it_and_writes_the_campaign() {
     let (folder, battle) = (run.folder.clone(), PreparedBattle::new(run.campaign.game().unwrap()));
     let mut thread = BattleThread::start(
         battle.game,
+        Vec::new(),
         battle.view.viewer,
         BattleHome::Campaign(Box::new(run)),
         Context::default(),

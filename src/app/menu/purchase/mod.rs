@@ -7,6 +7,7 @@ mod offers;
 use bevy_egui::egui::{self, Ui};
 use model::{Rules, SideId, Training, TypeId};
 use scenario::{BattleGenerator, Item, PriceList, Purchase};
+use ui::encyclopedia::Encyclopedia;
 use ui::{theme, widgets};
 
 use self::offers::Branch;
@@ -51,6 +52,13 @@ impl PurchaseScreen {
 
     fn rules(&self) -> &Rules {
         self.generator.armies.rules()
+    }
+
+    /// For these two armies, at a unit type or at its start.
+    pub fn encyclopedia(&self, kind: Option<TypeId>) -> Encyclopedia {
+        let armies = &self.generator.armies;
+        let nations = SideId::BOTH.map(|side| armies.army(side).nation.id.as_str());
+        Encyclopedia::new(self.rules(), nations, self.side, armies.year(), kind)
     }
 
     /// It fills the window.

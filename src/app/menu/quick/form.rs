@@ -30,6 +30,7 @@ impl QuickForm {
         ui: &mut Ui,
         quick: &mut QuickBattle,
         listed: &[ListedScenario],
+        buys_here: bool,
     ) -> Option<QuickRequest> {
         let shown = egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -41,7 +42,7 @@ impl QuickForm {
                 choose_conditions(ui, quick);
             }
             choose_year_and_points(ui, quick);
-            let [blue, red] = SideId::BOTH.map(|side| choose_force(ui, quick, side));
+            let [blue, red] = SideId::BOTH.map(|side| choose_force(ui, quick, side, buys_here));
             part.or(blue).or(red)
         });
         shown.inner
@@ -194,10 +195,11 @@ fn choose_year_and_points(ui: &mut Ui, quick: &mut QuickBattle) {
     );
 }
 
-fn choose_force(ui: &mut Ui, quick: &mut QuickBattle, side: SideId) -> Option<QuickRequest> {
+fn choose_force(ui: &mut Ui, quick: &mut QuickBattle, side: SideId, buys_here: bool) -> Option<QuickRequest> {
     let generator = quick.generator();
     let budget = words::thousands(generator.budget(side).unwrap_or(0));
     let (state, colour) = match quick.purchase(side) {
+        _ if !buys_here => (format!("Its player spends {budget} points in the lobby."), theme::DIM),
         None => (format!("The computer spends its {budget} points."), theme::DIM),
         Some(purchase) => {
             let prices = generator.price_list(side);
@@ -216,7 +218,7 @@ fn choose_force(ui: &mut Ui, quick: &mut QuickBattle, side: SideId) -> Option<Qu
         let width = ui.available_width() / 2.0 - 2.0;
         choose_nation(ui, SIDE_NAMES[side], Rules::builtin(), &mut quick.nations[side], width);
         let label = format!("Buy for {}…", SIDE_NAMES[side]);
-        widgets::choices(ui, 1, &[side], |_| ChoiceButton::new(&label, false))
+        widgets::choices(ui, 1, &[side], |_| ChoiceButton::new(&label, false).enabled(buys_here))
     });
     ui.label(theme::dim(state).color(colour));
     row.inner.map(QuickRequest::Buy)

@@ -1,0 +1,103 @@
+//! `defilade join`: takes a seat in another machine's battle, in the window or with an AI.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use ai::Ai;
+use anyhow::{Result, anyhow};
+use lab::{Bot, Conversation, EXEC};
+use model::{Event, Order, Refusal, SideId, SideView, Tick};
+use net::{BuiltInCommander, Guest, Invite, RemoteCommander, Role, plain};
+use serde_json::json;
+use store::Replay;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// As the host gave it
+    invite: String,
+    /// Give the seat to an AI (baseline, commander...) or to a program (exec:COMMAND), with no window
+    #[arg(long, value_name = "NAME")]
+    ai: Option<String>,
+    /// How long a program may take over one turn
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    bot_timeout: u32,
+    /// Print the result as JSON
+    #[arg(long, requires = "ai")]
+    json: bool,
+}
+
+struct RemoteBot(Bot);
+
+impl RemoteCommander for RemoteBot {
+    fn learn(&mut self, tick: Tick, events: &[Event]) {
+        self.0.conversation.learn(tick, events);
+    }
+
+    fn wants_turn(&self, tick: Tick) -> bool {
+        self.0.wants_turn(tick)
+    }
+
+    fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
+        self.0.think(view)
+    }
+
+    fn hear(&mut self, answers: &[Result<(), Refusal>]) {
+        self.0.conversation.hear(answers);
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let invite: Invite = args.invite.parse().map_err(|fault: &str| anyhow!(fault))?;
+    let Some(name) = &args.ai else { return in_window(invite) };
+    let mut guest = Guest::over_network(invite, Role::Program);
+    let replay = fight(&mut guest, name, Duration::from_secs(args.bot_timeout.into()));
+    // At once, so that the seat is free even after a failure.
+    let bytes = guest.leave();
+    let replay = replay?;
+    let (setting, outcome) = (&replay.scenario().setting, replay.outcome());
+    if !args.json {
+        let sides = setting.sides.each_ref().map(|side| plain(&side.id));
+        return Ok(super::run::print_result(
+            &plain(&setting.name),
+            &sides,
+            replay.length(),
+            outcome,
+            replay.tallies(),
+        )?);
+    }
+    let result = json!({
+        "seconds": replay.length(),
+        "winner": outcome.and_then(|outcome| outcome.winner).map(|side| &setting.sides[side].id),
+        "ending": outcome.map(|outcome| outcome.ending),
+        "bytes_received": bytes,
+    });
+    Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+fn fight(guest: &mut Guest, name: &str, timeout: Duration) -> Result<std::sync::Arc<Replay>> {
+    let Some(command) = name.strip_prefix(EXEC) else {
+        // A wrong name is found before any seat is taken.
+        Ai::named(name, SideId::First, 0)?;
+        let appoint = |welcome: &net::Welcome, _: &_, _: &_| {
+            Ok(BuiltInCommander(Ai::named(name, welcome.side, welcome.seed)?))
+        };
+        return Ok(net::command(guest, appoint)?.1);
+    };
+    let (RemoteBot(bot), replay) = net::command(guest, |welcome, opening, view| {
+        let conversation = Conversation::new(view, welcome.side, opening.support.clone(), welcome.seed);
+        Bot::start(command, conversation, view.tick, timeout).map(RemoteBot)
+    })?;
+    bot.end(replay.length(), replay.outcome(), replay.tallies());
+    Ok(replay)
+}
+
+#[cfg(feature = "gui")]
+fn in_window(invite: Invite) -> Result<()> {
+    app::open(app::Start::Join(invite))
+}
+
+#[cfg(not(feature = "gui"))]
+fn in_window(_: Invite) -> Result<()> {
+    use anyhow::Context;
+    super::play::no_window().context("give --ai")
+}

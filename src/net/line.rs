@@ -1,0 +1,95 @@
+//! A two-way line for whole messages, on which neither end ever waits.
+
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::mpsc::error::TryRecvError;
+use tokio::sync::mpsc::{self, Receiver, Sender};
+
+/// Messages that may wait to be sent. The longest turn and the largest replay fit together.
+const BACKLOG: usize = 2048;
+/// Messages that are read from the network before their owner has taken them.
+const READ_AHEAD: usize = 4;
+
+/// Wakes a thread that has several things to wait for.
+#[derive(Clone, Default)]
+pub struct Bell(Arc<(Mutex<bool>, Condvar)>);
+
+impl Bell {
+    pub fn ring(&self) {
+        *self.0.0.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.0.1.notify_all();
+    }
+
+    /// Returns at once if it has rung since the last wait.
+    pub fn wait(&self, longest: Duration) {
+        let rung = self.0.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.0.1.wait_timeout_while(rung, longest, |rung| !*rung);
+        *waited.unwrap_or_else(PoisonError::into_inner).0 = false;
+    }
+}
+
+/// Why a line has closed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum LineFault {
+    #[error("the connection was lost")]
+    Lost,
+    #[error("no host answers at {0}. Is it running, and is its UDP port open?")]
+    NoAnswer(String),
+    #[error("the host at {0} is not the one that made this invite. Ask for a new one")]
+    Stranger(String),
+    #[error("a message was over the limit of {0} MiB")]
+    Oversized(usize),
+}
+
+pub struct Line {
+    pub(crate) sender: Sender<Vec<u8>>,
+    pub(crate) receiver: Receiver<Vec<u8>>,
+    pub(crate) fault: Arc<OnceLock<LineFault>>,
+    /// Declared last, so that the other end finds the line closed when it wakes.
+    pub(crate) far_bell: RungOnDrop,
+}
+
+pub(crate) struct RungOnDrop(pub Bell);
+
+impl Drop for RungOnDrop {
+    fn drop(&mut self) {
+        self.0.ring();
+    }
+}
+
+impl Line {
+    /// Each end's bell rings when something comes to it.
+    pub fn pair(bells: [Bell; 2]) -> [Line; 2] {
+        Line::with_room(bells, BACKLOG)
+    }
+
+    /// The owner's end, and the end that is passed on to the network.
+    pub(crate) fn to_network(bell: Bell) -> [Line; 2] {
+        Line::with_room([bell, Bell::default()], READ_AHEAD)
+    }
+
+    fn with_room([near, far]: [Bell; 2], incoming: usize) -> [Line; 2] {
+        let ((out, from_near), (back, from_far)) = (mpsc::channel(BACKLOG), mpsc::channel(incoming));
+        let fault = Arc::new(OnceLock::new());
+        [
+            Line { sender: out, receiver: from_far, fault: fault.clone(), far_bell: RungOnDrop(far) },
+            Line { sender: back, receiver: from_near, fault, far_bell: RungOnDrop(near) },
+        ]
+    }
+
+    /// It fails if the other end has gone, or has fallen too far behind.
+    pub fn send(&self, message: Vec<u8>) -> Result<(), LineFault> {
+        self.sender.try_send(message).map_err(|_| LineFault::Lost)?;
+        self.far_bell.0.ring();
+        Ok(())
+    }
+
+    pub fn receive(&mut self) -> Result<Option<Vec<u8>>, LineFault> {
+        match self.receiver.try_recv() {
+            Ok(message) => Ok(Some(message)),
+            Err(TryRecvError::Empty) => Ok(None),
+            Err(TryRecvError::Disconnected) => Err(self.fault.get().cloned().unwrap_or(LineFault::Lost)),
+        }
+    }
+}
