@@ -1,4 +1,5 @@
-//! The default search beside the `pathfinding` crate's A* on the same costs, and beside D* Lite on replanning.
+//! The default search beside the `pathfinding` crate's A* on the same costs, and beside D* Lite on replanning. The
+//! hierarchical search beside it on a large map.
 //!
 //! `cargo bench --no-default-features --bench routes`
 
@@ -12,6 +13,8 @@ use terrain::{Cell, Class};
 const MAPS: u64 = 4;
 const SIDE: u16 = 512;
 const QUERIES_A_MAP: usize = 250;
+const LARGE_SIDE: u16 = 2048;
+const LARGE_QUERIES: usize = 100;
 const PASSES: usize = 3;
 const REPLANS_A_MAP: usize = 50;
 const TANK: Mover = Mover { mobility: Mobility { class: Class::Tracked, swims: false }, road_speed: 12.0 };
@@ -23,8 +26,8 @@ struct Ground {
 }
 
 impl Ground {
-    fn new(seed: u64) -> Ground {
-        let nav = NavMap::new(NavGrid::new(generate(seed, SIDE, SIDE).into()).into());
+    fn new(seed: u64, side: u16) -> Ground {
+        let nav = NavMap::new(NavGrid::new(generate(seed, side, side).into()).into());
         let cell = |number: u64| {
             let random = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), seed);
             nav.map().cell(random as usize % nav.map().cell_count())
@@ -127,8 +130,36 @@ fn replan(grounds: &[Ground]) {
     );
 }
 
+/// Both searches have their tables before they are timed, which for the hierarchical one takes a first pass.
+fn hierarchical(Ground { nav, pairs }: &Ground, mode: PathMode) {
+    let pairs = &pairs[..LARGE_QUERIES];
+    nav.grid().prepare(mode, TANK.mobility);
+    let pass = |algorithm| {
+        let trials = pairs.iter().map(|pair| nav.trial(algorithm, query(pair, mode)));
+        let (times, costs): (Vec<_>, Vec<_>) =
+            trials.map(|it| (it.time, it.route.expect("connected").cost as f64)).unzip();
+        (times.into_iter().sum::<Duration>(), costs)
+    };
+    let [(first, _), (exact, least), (quick, costs)] =
+        [Algorithm::Hierarchical, Algorithm::Default, Algorithm::Hierarchical].map(pass);
+    let excess =
+        Vec::from_iter(costs.iter().zip(least).map(|(cost, least)| 100.0 * (cost / least.max(1.0) - 1.0)));
+    println!(
+        "{mode:?}, {LARGE_SIDE} cells: exact {:.2} ms, hierarchical {:.2} ms, {:.1} times; {:.1}% dearer, at worst {:.1}%; clusters took {:.1} s",
+        millis(exact, pairs.len()),
+        millis(quick, pairs.len()),
+        exact.as_secs_f64() / quick.as_secs_f64(),
+        excess.iter().sum::<f64>() / pairs.len() as f64,
+        excess.iter().copied().fold(0.0, f64::max),
+        first.saturating_sub(quick).as_secs_f64(),
+    );
+}
+
 fn main() {
-    let grounds: Vec<Ground> = (1..=MAPS).map(Ground::new).collect();
+    let large = Ground::new(1, LARGE_SIDE);
+    [PathMode::Quickest, PathMode::Covered].into_iter().for_each(|mode| hierarchical(&large, mode));
+    drop(large);
+    let grounds: Vec<Ground> = (1..=MAPS).map(|seed| Ground::new(seed, SIDE)).collect();
     println!(
         "| Mode | Default search | `pathfinding` A* | Times faster | Cells expanded | Preparation | Tables |"
     );

@@ -1,21 +1,19 @@
 """A Defilade bot: each platoon advances on the nearest objective that its side does not hold.
 
-    defilade run river-crossing --ai "red=exec:python3 examples/bot.py"
+defilade run river-crossing --ai "red=exec:python3 examples/bot.py"
 """
 
 import json
 import math
 import sys
 
-# The protocol is UTF-8, which on Windows is not Python's default.
-sys.stdin.reconfigure(encoding="utf-8")
-sys.stdout.reconfigure(encoding="utf-8")
-
-start = json.loads(sys.stdin.readline())
+# The protocol is UTF-8, which on Windows is not Python's default. What json.dumps writes is plain ASCII.
+lines = (line.decode("utf-8") for line in sys.stdin.buffer)
+start = json.loads(next(lines))
 places = {objective["objective"]: objective["at"] for objective in start["objectives"]}
-sent = {}  # Where each platoon was last sent.
+sent: dict[str, list[int]] = {}  # Where each platoon was last sent.
 
-for line in sys.stdin:
+for line in lines:
     turn = json.loads(line)
     if turn["message"] != "turn":
         break

@@ -1,7 +1,7 @@
 """One agent against a built-in AI."""
 
 import os
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -34,7 +34,8 @@ class BattleEnv(gymnasium.Env[Observation, ArrayLike]):
         ais[0 if side is None else loaded.side(side)] = None
         self._episodes = Episodes(loaded, ais, reward, step_seconds, contacts)
         (self._seat,) = self._episodes.seats
-        self.observation_space, self.action_space = self._seat.observation_space, self._seat.action_space
+        self.observation_space = cast(gymnasium.Space[Observation], self._seat.observation_space)
+        self.action_space = self._seat.action_space
         self.render_mode = render_mode
         #: The names of the rows of an action, and of its values.
         self.platoons, self.actions = self._seat.encoder.platoons, self._seat.encoder.actions

@@ -28,7 +28,10 @@ struct Scenario {
 impl Scenario {
     #[new]
     fn new(name_or_path: &str) -> PyResult<Scenario> {
-        Ok(Scenario { scenario: Arc::new(scenario::load(name_or_path).map_err(value_error)?), ground: OnceLock::new() })
+        Ok(Scenario {
+            scenario: Arc::new(scenario::load(name_or_path).map_err(value_error)?),
+            ground: OnceLock::new(),
+        })
     }
 
     #[getter]
@@ -79,7 +82,11 @@ impl Episode {
 
 impl Battle {
     /// Other Python threads run meanwhile. The battle starts no thread of its own that a fork would lose.
-    fn with<T: Send>(&self, python: Python, work: impl FnOnce(&mut Episode) -> Result<T> + Send) -> PyResult<T> {
+    fn with<T: Send>(
+        &self,
+        python: Python,
+        work: impl FnOnce(&mut Episode) -> Result<T> + Send,
+    ) -> PyResult<T> {
         let done = python.detach(|| {
             nav::cores::keep_work_on_this_thread();
             work(&mut *self.episode.lock().ok().context("this battle has crashed")?)
@@ -94,7 +101,8 @@ impl Battle {
     fn new(scenario: Py<Scenario>, seed: u64, ais: [Option<String>; 2]) -> PyResult<Battle> {
         nav::cores::keep_work_on_this_thread();
         let game = Episode::start(&scenario.get().scenario, seed, &ais).map_err(value_error)?;
-        let conversations = SideId::BOTH.map(|side| ais[side].is_none().then(|| Conversation::at_seat(&game, side)));
+        let conversations =
+            SideId::BOTH.map(|side| ais[side].is_none().then(|| Conversation::at_seat(&game, side)));
         let mut episode = Episode { game, ais, conversations, orders: Vec::new() };
         episode.learn();
         Ok(Battle { scenario, episode: Mutex::new(episode) })
@@ -120,7 +128,8 @@ impl Battle {
                 Ok(orders) => orders,
                 Err(answers) => return Ok(Some(answers.to_string())),
             };
-            conversation.hear(&Vec::from_iter(orders.iter().map(|it| game.order_from_seat(side, it.clone()))));
+            conversation
+                .hear(&Vec::from_iter(orders.iter().map(|it| game.order_from_seat(side, it.clone()))));
             let tick = game.battle().tick();
             episode.orders.extend(orders.into_iter().map(|order| (tick, side, order)));
             Ok(None)
@@ -153,8 +162,10 @@ impl Battle {
     fn picture(&self, python: Python, side: Option<usize>) -> PyResult<(u32, u32, Vec<u8>)> {
         let Scenario { scenario, ground } = self.scenario.get();
         self.with(python, |episode| {
-            let viewer = side.and_then(|side| SideId::BOTH.get(side)).map_or(Viewer::Observer, |it| Viewer::Side(*it));
-            let mut canvas = ground.get_or_init(|| Canvas::ground_of(&scenario.setting, PICTURE_PIXELS)).clone();
+            let viewer =
+                side.and_then(|side| SideId::BOTH.get(side)).map_or(Viewer::Observer, |it| Viewer::Side(*it));
+            let mut canvas =
+                ground.get_or_init(|| Canvas::ground_of(&scenario.setting, PICTURE_PIXELS)).clone();
             canvas.situation(&scenario.setting, &episode.game.battle().situation(viewer));
             Ok((canvas.width(), canvas.height(), canvas.rgba().to_vec()))
         })

@@ -12,12 +12,15 @@ const SOUNDINGS: u8 = 16;
 /// Whether radios at these two places hear each other. A hill between them shortens the range.
 pub fn in_range(setting: &Setting, a: Point, b: Point) -> bool {
     let (figures, distance) = (&setting.figures.delay, a.distance(b).0);
+    if distance > figures.radio_range {
+        return false;
+    }
     let ground = |at: Point| setting.map.elevation(setting.map.clamp(at).cell()).0;
     let (near, far) = (ground(a) + AERIAL, ground(b) + AERIAL);
     let above_the_line = |sounding: u8| {
         let share = f32::from(sounding) / f32::from(SOUNDINGS);
         ground(a.lerp(b, share)) - (near + (far - near) * share)
     };
-    let hill = || (1..SOUNDINGS).map(above_the_line).fold(0.0, f32::max);
-    distance <= figures.radio_range && distance * (1.0 + hill() / figures.radio_shadow) <= figures.radio_range
+    let hill = (1..SOUNDINGS).map(above_the_line).fold(0.0, f32::max);
+    distance * (1.0 + hill / figures.radio_shadow) <= figures.radio_range
 }

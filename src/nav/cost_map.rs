@@ -1,5 +1,6 @@
 //! The costs that a search sees: the terrain's, with one side's marks and threats on top.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use terrain::{Cell, Point};
@@ -72,6 +73,23 @@ impl<'a> CostMap<'a> {
         CostMap { closed_by: self.closed_by.without(Mark::Enemy), ..self }
     }
 
+    /// The same, but searches keep between these two corners.
+    pub(super) fn confined_to(self, room: [Cell; 2]) -> CostMap<'a> {
+        CostMap { room, ..self }
+    }
+
+    /// All that the side's knowledge changes in a rectangle's steps, or None if it changes nothing.
+    pub(super) fn knowledge_of(&self, [first, last]: [Cell; 2]) -> Option<Vec<u8>> {
+        let (map, marks, width) = (self.nav.map(), &self.nav.marks, usize::from(last.x - first.x) + 1);
+        let rows =
+            || (first.y..=last.y).map(|y| map.index(Cell::new(first.x, y))).map(|start| start..start + width);
+        let threat = |row: Range<usize>| self.threat.get(row).unwrap_or_default();
+        let is_bare =
+            |row: Range<usize>| marks.is_bare(row.clone()) && threat(row).iter().all(|level| *level == 0);
+        let cells = rows().flatten().flat_map(|index| [marks.at(index).bits(), self.threat(index)]);
+        (!rows().all(is_bare)).then(|| cells.chain([self.closed_by.bits()]).collect())
+    }
+
     pub fn is_confined(&self) -> bool {
         self.room != ANYWHERE
     }
@@ -102,7 +120,7 @@ impl<'a> CostMap<'a> {
     pub fn edges(&self, index: usize) -> (u8, [u32; 8]) {
         let steps = &*self.costs.steps;
         let mut legal = steps.on_terrain(index);
-        let mut costs = self.costs.edges[index].map(u32::from);
+        let mut costs = self.costs.of_steps_from(index);
         if !self.nav.marks.at(index).all_clear() {
             legal = self.among_marks(index, &mut costs);
         }

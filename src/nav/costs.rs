@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use terrain::CELL_METRES;
 
+use super::hierarchy::Clusters;
 use super::landmarks::Landmarks;
 use super::prefetch::prefetch;
 use super::regions::Regions;
@@ -39,16 +40,41 @@ pub(super) struct Costs {
     pub steps: Arc<Steps>,
     pub regions: Arc<Regions>,
     /// For each cell and step. It means nothing where the step is not legal.
-    pub edges: Vec<[u16; 8]>,
+    edges: Vec<[u16; 8]>,
+    /// It takes a cell's index to its place in `edges`. Where all ground weighs the same, one entry serves.
+    mask: usize,
     /// No straight step, and no diagonal one, costs less.
     pub least: [u32; 2],
     pub landmarks: Landmarks,
+    pub clusters: Clusters,
 }
 
 impl Costs {
     pub fn new(grid: &NavGrid, mode: PathMode, mobility: Mobility) -> Costs {
+        let (edges, lightest, mask) = match mode {
+            PathMode::Shortest => {
+                (vec![std::array::from_fn(|step| [STRAIGHT, DIAGONAL][step / 4] as u16)], 1.0, 0)
+            }
+            _ => {
+                let (edges, lightest) = Costs::tabulate(grid, mode, mobility);
+                (edges, lightest, usize::MAX)
+            }
+        };
+        Costs {
+            steps: grid.steps(mobility).clone(),
+            regions: grid.regions(mobility).clone(),
+            edges,
+            mask,
+            least: [STRAIGHT, DIAGONAL].map(|length| (lightest * length as f32) as u32),
+            landmarks: Landmarks::default(),
+            clusters: Clusters::new(grid.map()),
+        }
+    }
+
+    /// Each cell's steps, and the weight of the lightest open cell.
+    fn tabulate(grid: &NavGrid, mode: PathMode, mobility: Mobility) -> (Vec<[u16; 8]>, f32) {
         let (map, going, concerns) = (grid.map(), grid.going(mobility), Concerns::of(mode));
-        let steps = grid.steps(mobility).clone();
+        let steps = grid.steps(mobility);
         let weights: Vec<f32> =
             (0..map.cell_count()).map(|index| weight(grid, concerns, mobility, index)).collect();
         let open = weights.iter().zip(map.terrains()).filter(|(_, terrain)| going.is_open(**terrain));
@@ -86,20 +112,18 @@ impl Costs {
                 north_east,
             ]
         };
-        let edges = (margin..margin + weights.len()).map(from).collect();
-        Costs {
-            steps,
-            regions: grid.regions(mobility).clone(),
-            edges,
-            least: [STRAIGHT, DIAGONAL].map(|length| (lightest * length as f32) as u32),
-            landmarks: Landmarks::default(),
-        }
+        ((margin..margin + weights.len()).map(from).collect(), lightest)
+    }
+
+    #[inline(always)]
+    pub fn of_steps_from(&self, index: usize) -> [u32; 8] {
+        self.edges[index & self.mask].map(u32::from)
     }
 
     /// Fetches ahead what it takes to expand a cell.
     #[inline(always)]
     pub fn expect(&self, index: usize) {
-        prefetch(&self.edges, index);
+        prefetch(&self.edges, index & self.mask);
         self.steps.expect(index);
     }
 

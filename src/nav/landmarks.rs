@@ -42,7 +42,7 @@ impl Landmarks {
     pub fn note_search(&self, costs: &Arc<Costs>, expanded: usize) {
         let before = self.expanded.fetch_add(expanded, Ordering::Relaxed);
         for (number, earned_at) in EARNED_AT.into_iter().enumerate().take(banks_for(costs)) {
-            if (before..before + expanded).contains(&(earned_at * costs.edges.len())) {
+            if (before..before + expanded).contains(&(earned_at * costs.steps.cell_count())) {
                 let costs = costs.clone();
                 // Where no thread can be had, searches go on without the bank.
                 let _ = std::thread::Builder::new().spawn(move || costs.landmarks.build(&costs, number));
@@ -95,7 +95,7 @@ impl Landmarks {
             let mut farthest = 0;
             while let Some((cell, cost)) = frontier.pop(UNREACHED) {
                 farthest = farthest.max(cost);
-                let edges = (steps.on_terrain(cell), costs.edges[cell].map(u32::from));
+                let edges = (steps.on_terrain(cell), costs.of_steps_from(cell));
                 frontier.expand(costs, (cell, cost), edges, |_, _| 0);
             }
             // No two cells are more than twice as far apart as the farthest is from one landmark.
@@ -111,7 +111,7 @@ impl Landmarks {
 }
 
 fn banks_for(costs: &Costs) -> usize {
-    if costs.edges.len() > MOST_CELLS_FOR_ALL { 1 } else { EARNED_AT.len() }
+    if costs.steps.cell_count() > MOST_CELLS_FOR_ALL { 1 } else { EARNED_AT.len() }
 }
 
 /// Cells of the largest region near points spread round the map's edge: the corners and the middles of the

@@ -13,6 +13,7 @@ mod costs;
 mod danger_costs;
 mod footprint;
 mod grid;
+mod hierarchy;
 mod lab;
 mod landmarks;
 mod line;

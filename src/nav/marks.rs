@@ -1,5 +1,6 @@
 //! The marks on a side's map, in pages that snapshots share until one is written to.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use terrain::{Cell, Map};
@@ -30,6 +31,10 @@ impl MarkSet {
         MarkSet(self.0 & !MarkSet::of(&[mark]).0)
     }
 
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
     /// Nothing here or next door: every step from this cell is as the terrain has it.
     #[inline]
     pub fn all_clear(self) -> bool {
@@ -55,6 +60,12 @@ impl Marks {
             Some(Some(page)) => page[index % PAGE],
             _ => MarkSet(0),
         }
+    }
+
+    /// Whether a run of cells, no longer than a page, has no mark on it or next to it.
+    pub fn is_bare(&self, mut run: Range<usize>) -> bool {
+        [run.start, run.end - 1].iter().all(|index| self.pages[index / PAGE].is_none())
+            || run.all(|index| self.at(index).all_clear())
     }
 
     pub fn toggle(&mut self, map: &Map, cell: Cell, mark: Mark) {

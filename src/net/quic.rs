@@ -244,7 +244,10 @@ struct PinnedCertificate {
 
 impl PinnedCertificate {
     fn new(fingerprint: Fingerprint) -> PinnedCertificate {
-        #[allow(deprecated, reason = "it lacks post-quantum keys, but the other provider needs more tools to build")]
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum keys, but the other provider needs more tools to build"
+        )]
         let provider = Arc::new(crypto::ring::default_provider());
         PinnedCertificate { fingerprint, provider, mismatched: AtomicBool::new(false) }
     }

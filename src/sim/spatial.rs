@@ -6,7 +6,7 @@ use model::{SideId, Tick, UnitId};
 use terrain::{Metres, Point};
 
 use super::dice::DiceKey;
-use super::knowledge::signature;
+use super::knowledge::{LOUDEST, signature};
 use super::scenario_index::ScenarioIndex;
 use crate::context::Clock;
 use crate::knowledge::Intelligence;
@@ -16,6 +16,7 @@ use crate::unit::{Arms, Body, Flash};
 
 /// The index cuts the map into east-west strips this many cells deep.
 const STRIP: usize = 8;
+const BLOCK: usize = 16;
 
 /// All that an observer needs of a target, kept small because every look runs through hundreds.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +50,24 @@ struct Strips {
     units: Vec<(UnitId, Presence)>,
     /// Where each strip begins in `units`, and where the last one ends.
     starts: Vec<usize>,
+    /// The same units, laid out for vector instructions.
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    x: [f32; BLOCK],
+    y: [f32; BLOCK],
+    /// The signature, as an observer who has not found the unit has it.
+    showing: [f32; BLOCK],
+}
+
+/// How far an observer could pick out a target, in cells: for a signature of 1, and at the most.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub by_eye: (f32, f32),
+    pub thermal: (f32, f32),
+    pub least: f32,
 }
 
 impl SpatialIndex {
@@ -56,7 +75,7 @@ impl SpatialIndex {
         let strips = usize::from(index.map().height()).div_ceil(STRIP);
         SpatialIndex {
             presences: vec![Presence::default(); index.infos.len()],
-            sides: SideId::BOTH.map(|_| Strips { units: Vec::new(), starts: vec![0; strips + 1] }),
+            sides: SideId::BOTH.map(|_| Strips { starts: vec![0; strips + 1], ..Strips::default() }),
         }
     }
 
@@ -72,10 +91,47 @@ impl SpatialIndex {
         centre: Point,
         range: Metres,
     ) -> impl Iterator<Item = (UnitId, &Presence)> {
-        let (Strips { units, starts }, reach) = (&self.sides[side], range.cells());
+        let (Strips { units, starts, .. }, reach) = (&self.sides[side], range.cells());
         let strip = |y: f32| (y as usize / STRIP).min(starts.len() - 2);
         let starts = &starts[strip(centre.y - reach)..strip(centre.y + reach) + 2];
         Within { units, starts, strip: &[], centre, reach }
+    }
+
+    /// Those of a side's units that are near enough for their signatures, in the order of [`Self::within`].
+    #[inline]
+    pub fn for_each_in_reach(
+        &self,
+        side: SideId,
+        centre: Point,
+        reach: &Reach,
+        mut visit: impl FnMut(UnitId, &Presence),
+    ) {
+        // Unlike `f32::min`, these are one instruction each.
+        let (lesser, greater) =
+            (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
+        let (Strips { units, starts, blocks }, Reach { by_eye, thermal, least }) =
+            (&self.sides[side], *reach);
+        let farthest = by_eye.1.max(thermal.1).max(least);
+        let strip = |y: f32| (y as usize / STRIP).min(starts.len() - 2);
+        let (first, end) = (
+            starts[strip(centre.y - farthest)] / BLOCK,
+            starts[strip(centre.y + farthest) + 1].div_ceil(BLOCK),
+        );
+        for (block, units) in blocks[first..end].iter().zip(units[first * BLOCK..].chunks(BLOCK)) {
+            let is_near: [bool; BLOCK] = std::array::from_fn(|lane| {
+                let (east, south, showing) =
+                    (block.x[lane] - centre.x, block.y[lane] - centre.y, block.showing[lane]);
+                let reach =
+                    greater(lesser(by_eye.0 * showing, by_eye.1), lesser(thermal.0 * showing, thermal.1));
+                east * east + south * south <= greater(reach, least) * greater(reach, least)
+            });
+            let mut lanes = u128::from_le_bytes(is_near.map(u8::from));
+            while lanes != 0 {
+                let (id, presence) = &units[lanes.trailing_zeros() as usize / 8];
+                visit(*id, presence);
+                lanes &= lanes - 1;
+            }
+        }
     }
 }
 
@@ -143,9 +199,23 @@ pub fn index_units(
         strips
             .units
             .extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, presences[id.index()])));
+        let mut passed = 0;
         for (strip, start) in (0..).zip(&mut strips.starts) {
-            *start = order.partition_point(|key| key >> 48 < strip);
+            passed += order[passed..].iter().take_while(|key| *key >> 48 < strip).count();
+            *start = passed;
         }
+        let known_where = index.figures().sighting.known_where;
+        strips.blocks.clear();
+        strips.blocks.extend(strips.units.chunks(BLOCK).map(|units| {
+            // A lane with no unit is infinitely far off.
+            let mut block = Block { x: [f32::INFINITY; BLOCK], y: [0.0; BLOCK], showing: [0.0; BLOCK] };
+            for (lane, (_, unit)) in units.iter().enumerate() {
+                (block.x[lane], block.y[lane]) = (unit.at.x, unit.at.y);
+                block.showing[lane] =
+                    unit.signature.min(LOUDEST) * if unit.reported { known_where } else { 1.0 };
+            }
+            block
+        }));
     }
 }
 

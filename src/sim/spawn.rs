@@ -56,11 +56,12 @@ pub fn new_unit(index: &ScenarioIndex, unit: UnitId) -> Unit {
 pub fn open(forces: ForcesParam, harm: HarmParam, mut queue: ResMut<OrderQueue>) {
     let field = &mut forces.with(harm);
     ground::lay_remains(field);
-    for obstacle in &field.index().scenario.obstacles {
-        for cell in obstacle.cells() {
-            ground::alter(field, cell, obstacle.kind.mark(), true, Some(obstacle.side));
-        }
-    }
+    let obstacles = field.index().scenario.obstacles.iter();
+    let cells = obstacles.flat_map(|it| it.cells().into_iter().map(|cell| (cell, it.kind.mark(), it.side)));
+    // In the order in which marks are listed, so that each goes on the end.
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_unstable();
+    cells.into_iter().for_each(|(cell, mark, side)| ground::alter(field, cell, mark, true, Some(side)));
     bring_on_due(field, &mut queue);
 }
 

@@ -80,28 +80,34 @@ impl Map {
         map
     }
 
+    #[inline]
     pub fn width(&self) -> u16 {
         self.width
     }
 
+    #[inline]
     pub fn height(&self) -> u16 {
         self.height
     }
 
+    #[inline]
     pub fn cell_count(&self) -> usize {
         self.terrain.len()
     }
 
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         cell.x < self.width && cell.y < self.height
     }
 
     /// The cell under a point, unless it is off the map.
+    #[inline]
     pub fn cell_at(&self, point: Point) -> Option<Cell> {
         (point.x >= 0.0 && point.y >= 0.0 && self.contains(point.cell())).then(|| point.cell())
     }
 
     /// The nearest point that is well inside the map's edge.
+    #[inline]
     pub fn clamp(&self, point: Point) -> Point {
         Point::new(
             point.x.clamp(0.5, f32::from(self.width) - 0.5),
@@ -109,6 +115,7 @@ impl Map {
         )
     }
 
+    #[inline]
     pub fn offset(&self, cell: Cell, east: i32, south: i32) -> Option<Cell> {
         let x = u16::try_from(i32::from(cell.x) + east).ok()?;
         let y = u16::try_from(i32::from(cell.y) + south).ok()?;
@@ -116,16 +123,19 @@ impl Map {
     }
 
     /// The cells that share an edge with this one.
+    #[inline]
     pub fn beside(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let steps = [(1, 0), (0, 1), (-1, 0), (0, -1)];
         steps.into_iter().filter_map(move |(east, south)| self.offset(cell, east, south))
     }
 
     /// Where a cell is in row-by-row arrays.
+    #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
     }
 
+    #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         Cell::new((index % usize::from(self.width)) as u16, (index / usize::from(self.width)) as u16)
     }
@@ -136,6 +146,7 @@ impl Map {
     }
 
     /// The square of cells within `reach` of `centre`, row by row, cut to the map.
+    #[inline]
     pub fn around(&self, centre: Cell, reach: u16) -> impl Iterator<Item = Cell> + use<> {
         let span = |at: u16, size: u16| {
             at.saturating_sub(reach)..at.saturating_add(reach).saturating_add(1).min(size)
@@ -144,6 +155,7 @@ impl Map {
         span(centre.y, self.height).flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
     }
 
+    #[inline]
     pub fn terrain(&self, cell: Cell) -> Terrain {
         self.terrain[self.index(cell)]
     }
@@ -153,11 +165,13 @@ impl Map {
         self.terrain[index] = terrain;
     }
 
+    #[inline]
     pub fn figures(&self, cell: Cell) -> &TerrainFigures {
         &self.table[self.terrain(cell)]
     }
 
     /// The height of the ground.
+    #[inline]
     pub fn elevation(&self, cell: Cell) -> Metres {
         Metres(self.base.0 + f32::from(self.decimetres[self.index(cell)]) * 0.1)
     }
@@ -169,11 +183,13 @@ impl Map {
     }
 
     /// Every cell's terrain, row by row.
+    #[inline]
     pub fn terrains(&self) -> &[Terrain] {
         &self.terrain
     }
 
     /// Every cell's height above `base`, row by row.
+    #[inline]
     pub fn decimetres(&self) -> &[u16] {
         &self.decimetres
     }

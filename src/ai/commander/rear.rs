@@ -17,6 +17,8 @@ use crate::commander::siting::as_hide;
 const TOO_NEAR: Metres = Metres(1400.0);
 /// They follow in bounds of this length, not at every step of those ahead.
 const BOUND: Metres = Metres(1300.0);
+/// Places for a headquarters are compared by how many of about this many platoons they reach.
+const RADIO_SAMPLE: usize = 16;
 
 /// A new post for a platoon that follows an operation, if its present one will no longer do.
 pub fn follow(
@@ -98,15 +100,21 @@ fn command_post(
     let reached = |from: Point| {
         turn.platoons.iter().filter(|platoon| radio::in_range(setting, from, platoon.at)).count()
     };
-    if !turn.is_on_the_minute() || headquarters.busy || reached(at) == turn.platoons.len() {
+    if !turn.is_on_the_minute() || headquarters.busy {
         return None;
     }
+    // A move must gain at least two.
+    let enough = Some(reached(at) + 2).filter(|enough| *enough <= turn.platoons.len())?;
+    let every = turn.platoons.len().div_ceil(RADIO_SAMPLE);
+    let likely = |from: Point| {
+        every * turn.platoons.iter().step_by(every).filter(|it| radio::in_range(setting, from, it.at)).count()
+    };
     let behind = setting.map.clamp(behind);
     let mut ground = GroundStudy::new(turn.view, behind, Metres(700.0), &defenders(turn, &operation.place));
     let spot = ground.take(headquarters, |reading, spot| {
-        as_hide(reading, spot, behind) + 0.4 * reached(spot.point()) as f32
+        as_hide(reading, spot, behind) + 0.4 * likely(spot.point()) as f32
     })?;
-    let better = reached(spot.point()) > reached(at) + 1
+    let better = reached(spot.point()) >= enough
         && turn.hazard_along(&[at, spot.point()]) < turn.weights().worth_avoiding;
     better.then(|| {
         Post::new(

@@ -6,7 +6,6 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-
 use maudio_sys::ffi;
 
 use super::Cue;
@@ -67,7 +66,10 @@ fn open_card() -> Option<&'static Mutex<Mixer>> {
 unsafe extern "C" fn fill(card: *mut ffi::ma_device, out: *mut c_void, _: *const c_void, frames: u32) {
     // SAFETY: it is called for the card above, with room for so many frames of its two channels of floats.
     let (mixer, out) = unsafe {
-        (&*(*card).pUserData.cast::<Mutex<Mixer>>(), std::slice::from_raw_parts_mut(out.cast(), 2 * frames as usize))
+        (
+            &*(*card).pUserData.cast::<Mutex<Mixer>>(),
+            std::slice::from_raw_parts_mut(out.cast(), 2 * frames as usize),
+        )
     };
     mixer.lock().unwrap_or_else(PoisonError::into_inner).fill(out);
 }

@@ -74,7 +74,10 @@ impl Rule {
             Algorithm::WeightedAstar => {
                 Rule { rank: |cell| (cell.cost + 2 * cell.estimate, 0), ..Rule::A_STAR }
             }
-            Algorithm::Default | Algorithm::RealtimeAstar | Algorithm::DstarLite => return None,
+            Algorithm::Default
+            | Algorithm::Hierarchical
+            | Algorithm::RealtimeAstar
+            | Algorithm::DstarLite => return None,
         })
     }
 }

@@ -12,7 +12,7 @@ use terrain::Cell;
 
 use super::cost_map::CostMap;
 use super::search::{self, Path};
-use super::{Mark, Mobility, Mover, NavMap, PathMode, Route};
+use super::{Mark, Mobility, Mover, NavMap, PathMode, Route, hierarchy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
@@ -29,11 +29,12 @@ pub enum Algorithm {
     WeightedAstar,
     RealtimeAstar,
     DstarLite,
+    Hierarchical,
 }
 
 impl Algorithm {
     /// Each with its name and what it does.
-    pub const ALL: [(Algorithm, &str, &str); 13] = [
+    pub const ALL: [(Algorithm, &str, &str); 14] = [
         (Algorithm::Default, "default", "The game's own: A* with landmarks. Exact"),
         (Algorithm::Dfs, "dfs", "Depth first: any route at all"),
         (Algorithm::Bfs, "bfs", "Breadth first: the fewest steps"),
@@ -55,6 +56,11 @@ impl Algorithm {
             "Looks 1,024 cells ahead, moves along its best partial route, and learns",
         ),
         (Algorithm::DstarLite, "dstar-lite", "Repairs its search when an obstacle is sighted. Exact"),
+        (
+            Algorithm::Hierarchical,
+            "hierarchical",
+            "Across clusters by their crossings, and then cell by cell along that way",
+        ),
     ];
 
     pub fn name(self) -> &'static str {
@@ -115,6 +121,12 @@ impl NavMap {
                     sighted.iter().for_each(|cell| search.notice(&ground, *cell));
                     search.plan(&ground, &mut explored)
                 })
+            }
+            None if algorithm == Algorithm::Hierarchical => {
+                if !sighted.is_empty() {
+                    hierarchy::estimate(&CostMap::new(self, mode, mobility), from, to, |_| ());
+                }
+                timed(|| hierarchy::estimate(&ground, from, to, |cell| explored.push(cell)))
             }
             None => timed(|| search::cheapest(&ground, from, to, |cell| explored.push(cell))),
         };

@@ -226,3 +226,32 @@ fn routes_over_laid_bridges_cost_what_dijkstra_finds() {
     }
     assert!(crossings > 200, "{crossings}");
 }
+
+#[test]
+fn the_hierarchical_search_finds_a_legal_way_whenever_there_is_one_and_forgets_old_news() {
+    let (mut dice, mut map) = (Dice(7), Map::blank(230, 170));
+    for _ in 0..900 {
+        let (centre, terrain) = (dice.cell(&map), Terrain::ALL[dice.below(Terrain::ALL.len())]);
+        map.around(centre, dice.below(4) as u16).for_each(|cell| map.set_terrain(cell, terrain));
+    }
+    let bare = nav(map.clone());
+    let mut informed = bare.clone();
+    dice.bring_news(&mut informed);
+    let (mut least, mut found) = (0, 0);
+    for round in 0..120 {
+        let movers = &[Mover { mobility: Mobility::from_index(round % Mobility::COUNT), road_speed: 8.0 }];
+        let (nav, mode) = (if round % 5 < 2 { &bare } else { &informed }, PathMode::ALL[dice.below(3)]);
+        let query = Query { from: dice.cell(&map), to: dice.cell(&map), mode, movers, sighted: &[] };
+        let [exact, estimate] =
+            [Algorithm::Default, Algorithm::Hierarchical].map(|it| nav.trial(it, query).route);
+        assert_eq!(exact.is_some(), estimate.is_some());
+        let Some((exact, estimate)) = exact.zip(estimate) else { continue };
+        assert!(estimate.cells.windows(2).all(|step| nav.can_step(step[0], step[1], movers[0].mobility)));
+        assert!(estimate.cost >= exact.cost && estimate.cells.last() == Some(&query.to));
+        (least, found) = (least + exact.cost, found + estimate.cost);
+        if round % 5 == 0 {
+            assert_eq!(super::nav(map.clone()).trial(Algorithm::Hierarchical, query).route, Some(estimate));
+        }
+    }
+    assert!(least < found && found < least * 103 / 100, "{found} against {least}");
+}

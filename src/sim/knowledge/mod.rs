@@ -18,7 +18,7 @@ pub use contacts::{Track, follow_contacts, forget};
 pub use discovery::{UnseenChange, discover, reveal};
 pub use fixes::{Fix, locate_firers};
 pub use sensors::{Sensors, SensorsParam};
-pub use sighting::{look, sees, sees_from_afar, signature, witness};
+pub use sighting::{LOUDEST, look, sees, sees_from_afar, signature, witness};
 
 use model::{Setting, SideId, Tick, UnitId};
 use nav::{Mark, Threat};

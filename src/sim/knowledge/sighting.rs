@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 
 use bevy_ecs::prelude::*;
 use model::{SideId, SightingFigures, Task, Tick, UnitId, UnitType};
+use nav::cores;
 use terrain::{CELL_METRES, Cell, Metres, Point};
 
 use super::contacts::{self, Clarity};
@@ -15,7 +16,7 @@ use crate::dice::{Dice, Purpose};
 use crate::knowledge::Intelligence;
 use crate::log::EventLog;
 use crate::scenario_index::ScenarioIndex;
-use crate::spatial::Presence;
+use crate::spatial::{Presence, Reach};
 use crate::unit::{Body, Eyes, column_mut};
 
 /// Seconds between one unit's looks.
@@ -23,7 +24,9 @@ const LOOK_EVERY: u32 = 4;
 /// The most enemies that one unit keeps its eye on.
 const MOST_WATCHED: usize = 10;
 /// The most that any signature multiplies a reach.
-const LOUDEST: f32 = 1.4;
+pub const LOUDEST: f32 = 1.4;
+/// Fewer looks than this are not worth a thread.
+const LOOKS_A_THREAD: usize = 200;
 
 /// How far off a unit that is not firing can be picked out, where a halted tank in the open is 1.
 pub fn signature(index: &ScenarioIndex, kind: &UnitType, body: &Body, task: Option<Task>) -> f32 {
@@ -86,9 +89,18 @@ impl<'a> Sighter<'a> {
         }
     }
 
-    fn farthest(&self) -> Metres {
-        let by_eye = (self.optics * LOUDEST * self.figures.known_where).min(self.lit_visibility);
-        Metres(by_eye.max((self.thermal * LOUDEST * self.figures.known_where).min(self.thermal_visibility)))
+    /// Nothing beyond it can be found with this `nearness` or more.
+    fn reach(&self, nearness: f32) -> Reach {
+        // A little over, so that rounding loses nobody.
+        let cells = |metres: f32| Metres(metres).cells() * (1.001 - nearness);
+        let sense = |range: f32, limit: f32| {
+            (cells(range), cells(limit.min(range * LOUDEST * self.figures.known_where)))
+        };
+        Reach {
+            by_eye: sense(self.optics, self.lit_visibility),
+            thermal: sense(self.thermal, self.thermal_visibility),
+            least: cells(self.figures.point_blank),
+        }
     }
 
     /// By eye and by thermal sight, in clear air.
@@ -176,33 +188,47 @@ pub fn look(
     log: ResMut<EventLog>,
 ) {
     let (sensors, units, eyes) = (sensors.fetch(), units.fetch(), column_mut(eyes));
-    let (knowledge, log) = (knowledge.into_inner(), log.into_inner());
+    let (index, knowledge, log) = (sensors.index, knowledge.into_inner(), log.into_inner());
     // Before the first tick, every unit has had a good look round.
-    let opening = sensors.now == Tick(0);
-    for (info, eyes) in sensors.index.infos.iter().zip(eyes) {
-        if (opening || info.key.is_due(sensors.now, LOOK_EVERY)) && units.bodies[info.id].is_active() {
-            look_once(
+    let (opening, infos) = (sensors.now == Tick(0), index.infos.iter());
+    let due = infos.filter(|info| {
+        (opening || info.key.is_due(sensors.now, LOOK_EVERY)) && units.bodies[info.id].is_active()
+    });
+    let (due, effort) = (Vec::from_iter(due), if opening { 4.0 } else { 1.0 });
+    // No look depends on another, so they can be shared out.
+    let looks = cores::map(&due, LOOKS_A_THREAD, |info| {
+        look_once(&sensors, &units, info.id, &eyes[info.id.index()].seen, effort)
+    });
+    for (info, found) in due.into_iter().zip(looks) {
+        let (seen, dice) = (&mut eyes[info.id.index()].seen, sensors.dice(info.key, Purpose::Look));
+        seen.clear();
+        for (enemy, nearness) in found {
+            seen.push(enemy);
+            let clarity = clarity(
+                nearness,
+                sensors.spatial.presence(enemy).firing,
+                dice.against(index.info(enemy).key),
+            );
+            contacts::note(
                 &sensors,
-                &units,
-                info.id,
-                &mut eyes.seen,
-                if opening { 4.0 } else { 1.0 },
-                knowledge,
+                &mut knowledge[info.side],
                 log,
+                info.id,
+                (enemy, &units.bodies[enemy]),
+                clarity,
             );
         }
     }
 }
 
+/// The enemies that a unit now has its eye on, each with its nearness. `seen` has those of its last look.
 fn look_once(
     sensors: &Sensors,
     units: &Watchers,
     id: UnitId,
-    seen: &mut Vec<UnitId>,
+    seen: &[UnitId],
     effort: f32,
-    knowledge: &mut Intelligence,
-    log: &mut EventLog,
-) {
+) -> Vec<(UnitId, f32)> {
     let index = sensors.index;
     let info = index.info(id);
     let sighter = Sighter::of(sensors, units.get(id));
@@ -230,30 +256,37 @@ fn look_once(
     // With its list full, only a target that is plainer than one on it is worth a sight line.
     let faintest = found.iter().map(|(_, nearness)| *nearness).fold(1.0, f32::min);
     let least = if found.len() >= MOST_WATCHED { faintest } else { 0.0 };
-    sensors.spatial.within(info.side.enemy(), sighter.at, sighter.farthest()).for_each(|(enemy, target)| {
-        let Some((nearness, chance)) = sighter.chance_of_finding(target) else { return };
+    let mut glimpses = Vec::new();
+    sensors.spatial.for_each_in_reach(
+        info.side.enemy(),
+        sighter.at,
+        &sighter.reach(least),
+        |enemy, target| {
+            let Some((nearness, chance)) = sighter.chance_of_finding(target) else { return };
+            // The roll comes first, because the rest is far dearer.
+            let roll = dice.against(target.key).roll() / effort;
+            if roll < chance && nearness >= least && !seen.contains(&enemy) {
+                glimpses.push((enemy, nearness, roll, chance));
+            }
+        },
+    );
+    // In a crowd it tries the plainest first, and stops once the rest could not get on its list.
+    if glimpses.len() > MOST_WATCHED {
+        glimpses.sort_by(|a, b| b.1.total_cmp(&a.1));
+    }
+    let finds = |&(enemy, _, roll, chance): &(UnitId, f32, f32, f32)| {
+        let target = sensors.spatial.presence(enemy);
         let chance = if is_blind_to(target) { chance.min(1.0) * sighter.figures.unescorted } else { chance };
-        // The roll comes first, because the sight line is far dearer.
-        let roll = dice.against(target.key).roll() / effort;
-        if roll < chance
-            && nearness >= least
-            && !seen.contains(&enemy)
-            && sighter.finds(sensors, target, roll, chance)
-        {
-            found.push((enemy, nearness));
-        }
-    });
+        roll < chance && sighter.finds(sensors, target, roll, chance)
+    };
+    found.extend(
+        glimpses.into_iter().filter(finds).take(MOST_WATCHED).map(|(enemy, nearness, ..)| (enemy, nearness)),
+    );
     if found.len() > MOST_WATCHED {
         found.sort_by(|a, b| b.1.total_cmp(&a.1));
         found.truncate(MOST_WATCHED);
     }
-    seen.clear();
-    for (enemy, nearness) in found {
-        seen.push(enemy);
-        let clarity =
-            clarity(nearness, sensors.spatial.presence(enemy).firing, dice.against(index.info(enemy).key));
-        contacts::note(sensors, &mut knowledge[info.side], log, id, (enemy, &units.bodies[enemy]), clarity);
-    }
+    found
 }
 
 /// What one look makes of a target. A side keeps the best that any look has given.

@@ -62,7 +62,7 @@ pub fn send(forces: &mut Forces, id: UnitId, goal: Point, errand: Errand) {
         forces.routes.request(side, Client::Errand(id), now, move || {
             let leg =
                 search(&nav, at, goal, mobility).map(|points| Leg { points: points.into(), seconds: 0.0 });
-            FoundRoute { order: None, legs: leg.into_iter().collect() }
+            FoundRoute { order: None, is_partial: false, legs: leg.into_iter().collect() }
         });
     }
     forces.units.get_mut(id).drive.errand = Some(Trip { errand, goal, corners, gives_up: None });

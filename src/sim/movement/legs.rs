@@ -143,6 +143,10 @@ fn travel(field: &mut Battlefield, loads: &mut Loads, march: &mut March, task: T
     if stop > 0 && march.route.point >= march.route.legs[0].1 && !march.route.state.is_searching() {
         march.route.leg_start = march.route.legs.remove(0).1;
         march.waypoints.remove(0);
+        if march.route.legs.len() == 1 && march.waypoints.len() > 1 {
+            // The next leg has yet to be searched.
+            march.route.state = march.route.state.doubted();
+        }
         shape::take_shape(field, march);
         look_round(field, march);
     } else if stopped && stop == 0 && !march.route.state.is_searching() {

@@ -34,6 +34,9 @@ pub struct FoundRoute {
     pub order: Option<Vec<usize>>,
     /// One for each waypoint, up to the first that cannot be reached.
     pub legs: Vec<Leg>,
+    /// The rest are far off, and have not been tried.
+    #[serde(default)]
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

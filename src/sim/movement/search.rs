@@ -1,11 +1,14 @@
-//! The search for a whole chain of waypoints, on a snapshot of a side's map.
+//! The search for a chain of waypoints, on a snapshot of a side's map.
 
 use model::{Area, Crossing, Task, Waypoint, bridgehead};
 use nav::{Mobility, Mover, NavMap, PathMode};
-use terrain::{Cell, Point};
+use terrain::{Cell, Metres, Point};
 
 use super::route_queue::{FoundRoute, Leg};
 use crate::ground::OBSTACLES;
+
+/// Legs that begin farther on than this are searched only as they come near, once there are two.
+const HORIZON: Metres = Metres(12_000.0);
 
 /// `span` is that of the march's bridge layer, if it has one.
 pub fn search(
@@ -32,7 +35,12 @@ pub fn search(
     }
     // With the bridges that it is to lay on the way.
     let mut ground = nav.clone();
+    let mut planned = Metres(0.0);
     for waypoint in &waypoints {
+        if planned > HORIZON && plan.legs.len() >= 2 {
+            plan.is_partial = true;
+            break;
+        }
         let crossing = (waypoint.task == Task::LayBridge)
             .then(|| Crossing::find(&ground, at, waypoint.to, span, mobility))
             .flatten();
@@ -48,6 +56,7 @@ pub fn search(
         let direct = (waypoint.task != Task::Demolish).then(|| course(waypoint.to)).flatten();
         let Some(points) = direct.or_else(|| course(goal(nav, at, waypoint, mobility)?)) else { break };
         at = points[points.len() - 1].cell();
+        planned.0 += points.windows(2).map(|ends| ends[0].distance(ends[1]).0).sum::<f32>();
         plan.legs.push(Leg {
             seconds: nav.seconds_along(&points, movers) / waypoint.task.pace(),
             points: points.into(),

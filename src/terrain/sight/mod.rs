@@ -7,6 +7,8 @@
 #[cfg(test)]
 mod tests;
 mod viewshed;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 pub use viewshed::Viewshed;
 
@@ -27,10 +29,15 @@ pub struct Sight {
     base: Metres,
     /// Row by row, with a spare row so that interpolation along the last one needs no test.
     columns: Vec<Column>,
+    /// The top of the highest trees or roofs, in fixed point.
+    summit: i64,
+    /// Whether to use vector instructions, where the processor has them.
+    is_wide: bool,
 }
 
 /// One cell, in decimetres.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 struct Column {
     ground: u16,
     /// Of the trees or roofs above the ground.
@@ -67,7 +74,9 @@ impl Sight {
         let mut columns: Vec<Column> =
             cells.map(|(&ground, &terrain)| Column { ground, screen: screens[terrain as usize] }).collect();
         columns.resize(map.cell_count() + usize::from(map.width()), Column::default());
-        Sight { width: map.width(), height: map.height(), base: map.base, columns }
+        let summit =
+            columns.iter().map(|it| (i64::from(it.ground) + i64::from(it.screen)) * ONE).max().unwrap_or(0);
+        Sight { width: map.width(), height: map.height(), base: map.base, columns, summit, is_wide: true }
     }
 
     /// Whether an eye this far above one cell sees a target that far above another, at any range.
@@ -83,6 +92,11 @@ impl Sight {
         let ends = (self.level(from, eye), self.level(to, target));
         let (first, last) = if walk.reversed { (ends.1, ends.0) } else { ends };
         let rise = (last - first) / walk.steps as i64;
+        #[cfg(target_arch = "x86_64")]
+        if self.is_wide && wide::is_available() && (self.summit | first | last) >> 31 == 0 {
+            // SAFETY: the processor has AVX2, both ends are on the map, and all levels are from 0 to 2^31.
+            return !unsafe { wide::is_blocked(self, &walk, first, rise) };
+        }
         let blocks = |step: usize| {
             let (ground, screen) = self.crossing(&walk, step);
             ground + screen > first + rise * step as i64

@@ -88,3 +88,30 @@ fn nothing_off_the_map_is_seen() {
     assert_eq!(sight.viewshed(off, EYE, EYE, Metres(900.0)).cells().count(), 0);
     assert!(sight.viewshed(on, EYE, EYE, Metres(900.0)).cells().eq([on]));
 }
+
+#[test]
+fn vector_instructions_change_no_answer() {
+    let mut map = Map::blank(97, 61);
+    for cell in map.cells() {
+        let noise = crate::scatter(cell.x.into(), cell.y.into());
+        map.set_elevation(
+            cell,
+            Metres(f32::from((cell.x % 31).abs_diff(cell.y % 23)) + (noise % 20) as f32 / 10.0),
+        );
+        if noise.is_multiple_of(41) {
+            map.set_terrain(cell, crate::Terrain::Forest);
+        }
+    }
+    let wide = Sight::new(&map);
+    let (plain, mut seen) = (Sight { is_wide: false, ..wide.clone() }, 0);
+    for (from, eye) in map.cells().step_by(96).zip([2.0, 25.0, 900.0].map(Metres).into_iter().cycle()) {
+        let view = |sight: &Sight| sight.viewshed(from, eye, Metres(2.0), Metres(2000.0));
+        assert!(view(&wide) == view(&plain), "{from}");
+        for to in map.cells() {
+            let clear = wide.clear(from, eye, to, Metres(2.0));
+            assert_eq!(clear, plain.clear(from, eye, to, Metres(2.0)), "{from} to {to}");
+            seen += usize::from(clear);
+        }
+    }
+    assert!(seen > 50_000, "{seen}");
+}

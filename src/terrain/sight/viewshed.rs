@@ -3,6 +3,9 @@
 use super::{ONE, POINT, Sight};
 use crate::{Cell, Metres};
 
+/// After a rank's last cell, for vector instructions to read.
+const PADDING: usize = 9;
+
 /// The cells seen from one place. It follows a fan of lines where [`Sight::clear`] follows one line for
 /// each cell, so the two can differ along the edge of dead ground.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,26 +113,27 @@ impl Sweep<'_> {
     fn quarter(&self, quarter: &Quarter, seen: &mut [bool]) {
         let fan = quarter.depth;
         let mut horizon = vec![f32::NEG_INFINITY; 2 * fan as usize + 1];
-        // The ground above the eye and the screen above that, for one rank, with its last cell twice.
-        let mut row: Vec<(f32, f32)> = Vec::with_capacity(horizon.len() + 1);
+        let (mut ground, mut screen) =
+            (vec![0.0; horizon.len() + PADDING], vec![0.0; horizon.len() + PADDING]);
         for rank in 1..=quarter.depth {
             let within = (self.reach * self.reach - (rank * rank) as f32).sqrt() as i32;
             let [left, right] =
                 [quarter.sides.0, quarter.sides.1].map(|side| side.min(rank).min(within.saturating_add(1)));
             let in_map = self.in_map.wrapping_add_signed(quarter.in_map.0 * rank as isize);
             let in_view = self.in_view.wrapping_add_signed(quarter.in_view.0 * rank as isize);
-            row.clear();
-            row.extend((-left..right + 1).map(|side| {
-                let column = self.sight.columns[in_map.wrapping_add_signed(quarter.in_map.1 * side as isize)];
-                (f32::from(column.ground) - self.eye, f32::from(column.screen))
-            }));
-            row.push(row[row.len() - 1]);
+            let cells = (left + right + 1) as usize;
+            let mut index = in_map.wrapping_add_signed(quarter.in_map.1 * -left as isize);
+            for (ground, screen) in ground[..cells].iter_mut().zip(&mut screen[..cells]) {
+                let column = self.sight.columns[index];
+                (*ground, *screen) = (f32::from(column.ground) - self.eye, f32::from(column.screen));
+                index = index.wrapping_add_signed(quarter.in_map.1);
+            }
 
             let per_rank = 1.0 / rank as f32;
             let lines_a_cell = fan as f32 * per_rank;
             for side in -left.min(within)..right.min(within) + 1 {
-                let slope = (row[(side + left) as usize].0 + self.target) * per_rank;
-                let line = (side as f32 * lines_a_cell + fan as f32 + 0.5) as u32;
+                let slope = (ground[(side + left) as usize] + self.target) * per_rank;
+                let line = (side as f32 * lines_a_cell + fan as f32 + 0.5) as i32;
                 seen[in_view.wrapping_add_signed(quarter.in_view.1 * side as isize)] |=
                     slope >= horizon[line as usize];
             }
@@ -137,17 +141,44 @@ impl Sweep<'_> {
             // One line more on each side, held to the row's end, serves the cells along the map's edge.
             let lines = |cells: i32| (cells * fan / rank + 1).min(fan);
             let spread = (rank << POINT) / fan;
-            let mut offset = (left << POINT) - lines(left) * spread;
-            for steepest in &mut horizon[(fan - lines(left)) as usize..=(fan + lines(right)) as usize] {
-                let held = offset.max(0).min((left + right) << POINT);
-                let (cell, share) = ((held >> POINT) as usize, held & (ONE as i32 - 1));
-                let (before, after) = (row[cell], row[cell + 1]);
-                let ground = before.0 + (after.0 - before.0) * (share as f32 / ONE as f32);
-                let screen = row[cell + (share >> (POINT - 1)) as usize].1;
-                let slope = (ground + screen) * per_rank;
-                *steepest = if slope > *steepest { slope } else { *steepest };
-                offset += spread;
-            }
+            let (offset, last) = ((left << POINT) - lines(left) * spread, (left + right) << POINT);
+            let rank = Rank { ground: &ground, screen: &screen, offset, spread, last, per_rank };
+            rank.raise(
+                &mut horizon[(fan - lines(left)) as usize..=(fan + lines(right)) as usize],
+                self.sight.is_wide,
+            );
+        }
+    }
+}
+
+/// One rank of cells, and where the fan's lines cross it.
+pub(super) struct Rank<'a> {
+    /// The ground above the eye, and the screen above that. What follows the last cell is read, but counts for nothing.
+    pub ground: &'a [f32],
+    pub screen: &'a [f32],
+    /// In fixed-point cells: the first line's place, the gap between two, and the last cell's place.
+    pub offset: i32,
+    pub spread: i32,
+    pub last: i32,
+    pub per_rank: f32,
+}
+
+impl Rank<'_> {
+    /// Brings each line's steepest slope up to this rank's.
+    fn raise(&self, horizon: &mut [f32], is_wide: bool) {
+        let done = match is_wide {
+            // SAFETY: the processor has AVX2.
+            #[cfg(target_arch = "x86_64")]
+            true if super::wide::is_available() => unsafe { super::wide::raise(self, horizon) },
+            _ => 0,
+        };
+        for (line, steepest) in horizon.iter_mut().enumerate().skip(done) {
+            let held = (self.offset + line as i32 * self.spread).max(0).min(self.last);
+            let (cell, share) = ((held >> POINT) as usize, held & (ONE as i32 - 1));
+            let (before, after) = (self.ground[cell], self.ground[cell + 1]);
+            let ground = before + (after - before) * (share as f32 / ONE as f32);
+            let slope = (ground + self.screen[cell + (share >> (POINT - 1)) as usize]) * self.per_rank;
+            *steepest = if slope > *steepest { slope } else { *steepest };
         }
     }
 }
