@@ -18,14 +18,18 @@ use screen::Screen;
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let generated = Command::new(env!("CARGO_BIN_EXE_defilade"))
-        .args("generate --out home/scenarios/bench --seed 1 --size 512 --units 500 --minutes 60".split(' '))
-        .current_dir(folder)
-        .output();
-    assert!(generated.unwrap().status.success());
+    for (name, size, units) in [("bench", 512, 500), ("division", 1024, 5000)] {
+        let generate = format!("generate --out home/scenarios/{name} --seed 1 --size {size} --units {units}");
+        let generated = Command::new(env!("CARGO_BIN_EXE_defilade"))
+            .args(generate.split(' '))
+            .current_dir(folder)
+            .output();
+        assert!(generated.unwrap().status.success());
+    }
     fs::write(folder.join("home/settings.toml"), "pause_on_contact = false").unwrap();
     first_frame(folder);
-    battle(folder);
+    battle(folder, "bench", 500);
+    battle(folder, "division", 5000);
     mass_order(folder);
 }
 
@@ -44,13 +48,13 @@ fn first_frame(folder: &Path) {
     println!("Choosing river-crossing, then Play, to its first frame: {:.2} s", total.as_secs_f32());
 }
 
-/// Two commanders, seen by the observer, who has all 500 units and their routes to draw.
-fn battle(folder: &Path) {
-    let mut screen = Screen::open(folder, &["play", "bench", "--watch"]);
+/// Two commanders, seen by the observer, who has all the units and their routes to draw.
+fn battle(folder: &Path, name: &str, units: u32) {
+    let mut screen = Screen::open(folder, &["play", name, "--watch"]);
     screen.click("Start the battle");
     screen.click("15×");
-    measure("500 units at 15×, for 20 minutes of battle", folder, || {
-        for left in [55, 50, 45, 40] {
+    measure(&format!("{units} units at 15×, for 19 minutes of battle"), folder, || {
+        for left in (40..60).rev().step_by(2) {
             screen.wait_for(&format!("{left} min left"));
         }
     });

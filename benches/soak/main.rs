@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 fn main() -> ExitCode {
     let mut numbers = std::env::args().skip(1).filter_map(|argument| argument.parse::<u64>().ok());
-    let (count, first) = (numbers.next().unwrap_or(1000), numbers.next().unwrap_or(0));
+    let (count, first) = (numbers.next().unwrap_or(2000), numbers.next().unwrap_or(0));
     let (next, failed, began) = (AtomicU64::new(first), AtomicU64::new(0), Instant::now());
     let work = || {
         while let Some(number) =

@@ -6,10 +6,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use game::{Controller, Game};
-use model::{SideId, Task, Viewer, Weather};
+use model::{Rules, SideId, Task, Viewer, Weather};
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
-use scenario::{BattleGenerator, Mission};
+use scenario::{Armies, BattleGenerator, Mission};
 use serde_json::{Value, json};
 use store::Verdict;
 use terrain::Terrain;
@@ -24,6 +24,14 @@ pub struct Trial {
 
 fn pick<T: Clone>(dice: &mut Dice, choices: &[T]) -> T {
     choices[dice.random_range(0..choices.len())].clone()
+}
+
+/// Any two nations, in a year that both have.
+fn armies(dice: &mut Dice) -> Armies {
+    let ids = Vec::from_iter(Rules::builtin().nations.iter().map(|nation| nation.id.as_str()));
+    let choose =
+        || Armies::new(Vec::new(), Some([(); 2].map(|()| pick(dice, &ids))), dice.random_range(1975..1990));
+    std::iter::repeat_with(choose).find_map(Result::ok).expect("it tries until it finds two")
 }
 
 impl Trial {
@@ -52,6 +60,7 @@ impl Trial {
             weather: pick(dice, &Weather::ALL),
             start: dice.random_range(0..24) * 3600,
             attacker: pick(dice, &SideId::BOTH),
+            armies: if number.is_multiple_of(4) { Armies::default() } else { armies(dice) },
             ..BattleGenerator::default()
         };
         let ais = [(); 2].map(|()| pick(dice, &["commander", "commander", "baseline", "commander-easy"]));
@@ -137,6 +146,10 @@ impl Trial {
             json!(found.choose(dice).unwrap_or(near.cell()))
         };
         let order = match dice.random_range(-13..if own.tick.0 == 0 { 24 } else { 12 }) {
+            // Seldom, or few battles would be fought out.
+            _ if dice.random_ratio(1, 400) => {
+                json!({ "order": pick(dice, &["break-off", "surrender", "truce", "truce"]) })
+            }
             -13 => {
                 json!({ "order": "move", "who": who, "waypoints": [{ "to": of_terrain(Terrain::Water, dice), "task": "lay-bridge" }, leg] })
             }

@@ -4,11 +4,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use bevy::ecs::system::NonSendMarker;
 use bevy::input::keyboard::Key;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::window::WindowResizeConstraints;
-use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy::window::{WindowCreated, WindowResizeConstraints};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent};
 use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{EguiContext, EguiGlobalSettings, EguiInputSet, EguiPlugin, PrimaryEguiContext};
 use ui::theme;
@@ -43,8 +44,18 @@ pub fn app() -> anyhow::Result<App> {
             keep_modifiers.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages),
         )
         .add_systems(PreStartup, spawn_camera)
+        .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
         .configure_sets(PostUpdate, TransformSystems::Propagate.run_if(anything_moved));
     Ok(app)
+}
+
+/// Windows can be reached only from the main thread.
+fn set_icon(_: NonSendMarker) -> Result {
+    let picture = image::load_from_memory(include_bytes!("icon.png"))?.into_rgba8();
+    let icon = winit::window::Icon::from_rgba(picture.to_vec(), picture.width(), picture.height())?;
+    WINIT_WINDOWS
+        .with_borrow(|all| all.windows.values().for_each(|it| it.set_window_icon(Some(icon.clone()))));
+    Ok(())
 }
 
 /// Propagating transforms wakes other threads, which is dear even when they find nothing to do.

@@ -8,7 +8,7 @@ pub struct Args {
 
 #[cfg(feature = "gui")]
 pub fn run(Args { file }: Args) -> anyhow::Result<()> {
-    app::open(app::Start::Edit(file))
+    super::open_window(app::Start::Edit(file))
 }
 
 #[cfg(not(feature = "gui"))]

@@ -93,7 +93,7 @@ fn fight(guest: &mut Guest, name: &str, timeout: Duration) -> Result<std::sync::
 
 #[cfg(feature = "gui")]
 fn in_window(invite: Invite) -> Result<()> {
-    app::open(app::Start::Join(invite))
+    super::open_window(app::Start::Join(invite))
 }
 
 #[cfg(not(feature = "gui"))]

@@ -5,6 +5,8 @@ mod campaign;
 mod check;
 mod choices;
 mod commanders;
+#[cfg(all(windows, feature = "gui"))]
+mod console;
 mod edit;
 mod generate;
 mod import;
@@ -125,6 +127,14 @@ fn dispatch(command: Option<CliCommand>) -> anyhow::Result<()> {
         CliCommand::Report(args) => report::run(args),
         CliCommand::Tune(args) => tune::run(args),
     }
+}
+
+#[cfg(feature = "gui")]
+fn open_window(start: app::Start) -> anyhow::Result<()> {
+    #[cfg(windows)]
+    return console::without_own_console(|| app::open(start));
+    #[cfg(not(windows))]
+    app::open(start)
 }
 
 /// The threads asked for, or one a core.

@@ -20,12 +20,12 @@ pub struct Args {
 pub fn run(Args { file, side, watch, who }: Args) -> anyhow::Result<()> {
     let bot_timeout = who.bot_timeout();
     let commanders = Box::new(move |setting: &_| who.commanders(setting));
-    app::open(app::Start::Play { file, side, watch, commanders, bot_timeout })
+    super::open_window(app::Start::Play { file, side, watch, commanders, bot_timeout })
 }
 
 #[cfg(feature = "gui")]
 pub fn menu() -> anyhow::Result<()> {
-    app::open(app::Start::Menu)
+    super::open_window(app::Start::Menu)
 }
 
 #[cfg(not(feature = "gui"))]

@@ -56,7 +56,7 @@ fn draw(file: PathBuf, picture: &PathBuf, at: Option<Tick>, side: Option<&str>) 
 
 #[cfg(feature = "gui")]
 fn watch(file: PathBuf) -> Result<()> {
-    app::open(app::Start::Replay(file))
+    super::open_window(app::Start::Replay(file))
 }
 
 #[cfg(not(feature = "gui"))]

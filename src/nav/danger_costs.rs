@@ -6,8 +6,8 @@ use terrain::{Cell, Metres, Point};
 
 use super::cost_map::CostMap;
 use super::costs::STRAIGHT;
-use super::queue::UNREACHED;
-use super::search::{self, FRONTIER};
+use super::queue::{Frontier, UNREACHED};
+use super::search;
 use super::{Mobility, NavMap, smooth};
 
 /// What it costs to drive to each cell of a rectangle.
@@ -56,7 +56,7 @@ impl DangerCosts<'_> {
         let mut starts =
             starts.iter().filter(|cell| ground.has_room_for(**cell)).map(|cell| map.index(*cell));
         let Some(first) = starts.next() else { return DriveCosts { corner, width, costs: Vec::new() } };
-        FRONTIER.with_borrow_mut(|frontier| {
+        Frontier::lend(|frontier| {
             frontier.restart(steps, STRAIGHT.ilog2(), first, 0);
             starts.for_each(|start| frontier.push(start, 0, 0));
             while let Some((index, cost)) = frontier.pop(UNREACHED) {

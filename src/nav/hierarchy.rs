@@ -13,8 +13,8 @@ use terrain::{Cell, Map};
 
 use super::cost_map::CostMap;
 use super::costs::STRAIGHT;
-use super::queue::UNREACHED;
-use super::search::{self, FRONTIER, Path};
+use super::queue::{Frontier, UNREACHED};
+use super::search::{self, Path};
 
 /// Cells along a cluster's side.
 const SIDE: u16 = 32;
@@ -101,7 +101,7 @@ fn crossings(ground: &CostMap, border: &[usize], out: usize) -> Vec<(usize, usiz
 /// From one cell to each crossing, without leaving the room.
 fn costs_within(ground: &CostMap, room: [Cell; 2], from: usize, crossings: &[(usize, usize)]) -> Vec<u32> {
     let (ground, map) = (ground.confined_to(room), ground.nav.map());
-    FRONTIER.with_borrow_mut(|frontier| {
+    Frontier::lend(|frontier| {
         frontier.restart(&ground.costs.steps, STRAIGHT.ilog2(), from, 0);
         while let Some((index, cost)) = frontier.pop(UNREACHED) {
             if ground.has_room_for(map.cell(index)) {

@@ -1,5 +1,7 @@
 //! A bucket queue over a flat array of costs: the engine under the default search and the landmarks.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::costs::Costs;
 use super::steps::{self, Steps};
 
@@ -36,6 +38,16 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
+    /// One that no other search is using. They are kept, since a new one must first be filled for the whole map.
+    pub fn lend<T>(work: impl FnOnce(&mut Frontier) -> T) -> T {
+        static SPARE: Mutex<Vec<Frontier>> = Mutex::new(Vec::new());
+        let spare = || SPARE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut frontier = spare().pop().unwrap_or_default();
+        let result = work(&mut frontier);
+        spare().push(frontier);
+        result
+    }
+
     /// Forgets the last search. Buckets will be `2^shift` wide.
     pub fn restart(&mut self, steps: &Steps, shift: u32, source: usize, priority: u32) {
         let size = steps.cell_count() + 2 * (steps.width + 1);

@@ -3,8 +3,6 @@
 //! It goes on until every cell of every cheapest path has its true cost, and only then picks one path by a
 //! fixed rule. So the answer does not depend on how good the bounds were.
 
-use std::cell::RefCell;
-
 use terrain::Cell;
 
 use super::cost_map::CostMap;
@@ -13,10 +11,6 @@ use super::steps::STEPS;
 
 /// Buckets are 32 wide, a fifth of a step along a road.
 const BUCKET_SHIFT: u32 = 5;
-
-thread_local! {
-    pub(super) static FRONTIER: RefCell<Frontier> = RefCell::default();
-}
 
 /// A grid path, both ends included.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +33,13 @@ pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut
 }
 
 fn search(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
-    // The bounds know nothing of threats, so a search does best to start among them and work its way out.
+    // The bounds know nothing of threats or obstacles, so a search does best to start among them and work its way out.
+    // A side finds its obstacles near its own units.
     let map = ground.nav.map();
     let (from, to) = (map.index(from), map.index(to));
-    let backwards = ground.threat(to) >= ground.threat(from);
+    let backwards = ground.threat(to) > ground.threat(from);
     let (source, target) = if backwards { (to, from) } else { (from, to) };
-    let mut path = FRONTIER.with_borrow_mut(|frontier| {
+    let mut path = Frontier::lend(|frontier| {
         flood(frontier, ground, source, target, visit);
         trace(frontier, ground, source, target)
     })?;

@@ -34,7 +34,11 @@ impl Desk {
     /// Another program, run in this folder with no display.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("DISPLAY").env("DEFILADE_HOME", self.path("home"));
+        command
+            .current_dir(self.0.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env("DEFILADE_HOME", self.path("home"));
         command
     }
 

@@ -80,7 +80,9 @@ fn generated_battles_vary_by_odds_and_by_map() {
 #[test]
 fn a_sides_picture_shows_nothing_that_it_had_not_sighted() {
     let desk = Desk::new();
-    desk.write("other.toml", MILL.replace("at = [45, 5]", "at = [45, 8]"));
+    let night = MILL.replace("06:00", "01:00") + "[[unit]]\nid = 'm1'\nthermal = 0\n";
+    desk.write("mill.toml", &night);
+    desk.write("other.toml", night.replace("at = [45, 5]", "at = [45, 8]"));
     let picture = |scenario: &str, options: &str| {
         desk.runs(&format!("run {scenario} --until 20 --record r"));
         desk.runs(&format!("replay r --at 10 {options} --picture p.png"));

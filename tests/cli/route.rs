@@ -94,7 +94,7 @@ fn one_call_compares_and_draws_every_algorithm() {
     let table = desk.runs(&format!("{call} --picture all.png"));
     let row = |name: &str| table.lines().find(|line| line.starts_with(name)).unwrap().to_owned();
     assert!(
-        table.lines().count() == 14
+        table.lines().count() == 15
             && row("dijkstra").contains(" 0.0%")
             && row("hill-climbing").contains("0/1"),
         "{table}"

@@ -70,6 +70,7 @@ impl Screen {
             .args(args)
             .current_dir(home)
             .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
             .env("DEFILADE_HOME", home.join("home"))
             .env("XDG_RUNTIME_DIR", home)
             .env("DEFILADE_PROBE", home.join("probe.json"))

@@ -42,3 +42,21 @@ fn a_campaign_goes_on_from_the_progress_of_every_format_that_has_one() {
         assert_eq!((&battles[0]["wall_seconds"], &battles[1]["id"]), (&0.0.into(), &"second".into()));
     }
 }
+
+#[test]
+fn the_results_and_losses_of_every_format_that_has_them_are_reported() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    for folder in fs::read_dir(stored).unwrap().map(|entry| entry.unwrap().path()) {
+        if !folder.ends_with("format-1") {
+            let desk = Desk::new();
+            for file in ["results.csv", "losses.csv"] {
+                fs::copy(folder.join(file), desk.path(file)).unwrap();
+            }
+            let report = desk.json("report results.csv --losses losses.csv");
+            assert_eq!(
+                (&report["variants"][1]["battles"], &report["battles_with_losses"]),
+                (&2.into(), &4.into())
+            );
+        }
+    }
+}

@@ -247,3 +247,20 @@ fn a_field_from_a_later_release_is_passed_over() {
         assert_eq!(specimens.try_out(file.0, &file_of(file.0, Value::Map(fields))), Ok(()));
     }
 }
+
+#[test]
+fn a_save_with_a_figure_that_no_scenario_may_have_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let changes: [fn(&mut model::Setting); 3] = [
+        |setting| setting.objectives[0].radius.0 = -1e9,
+        |setting| setting.rules.units[0].speed = 0.0,
+        |setting| setting.conditions.wind_speed = f32::INFINITY,
+    ];
+    for change in changes {
+        let mut scenario = scenario::load("first-contact").unwrap();
+        change(std::sync::Arc::make_mut(&mut scenario.setting));
+        let path = folder.path().join("save");
+        Game::new(scenario.into(), 1, SideId::BOTH.map(Controller::player)).save(&path).unwrap();
+        assert!(Game::load(&path).err().unwrap().to_string().contains("damaged"));
+    }
+}

@@ -102,7 +102,7 @@ fn a_place_that_no_map_has_is_refused_and_the_other_orders_stand() {
 
 const QUESTIONS: &str = r#"{"questions": [
     {"question": "sight", "from": [3, 5], "to": [5.5, 5.5]},
-    {"question": "sight", "from": [6, 0], "to": [12, 0], "eye": 2},
+    {"question": "sight", "from": [1, 1], "to": [10, 1], "eye": 2},
     {"question": "route", "from": [3, 5], "to": [23, 2], "kind": "m1", "path": "shortest"},
     {"question": "route", "from": [3, 5], "to": [-4, 2], "kind": "m1"}
 ]}"#;

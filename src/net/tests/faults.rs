@@ -51,7 +51,7 @@ fn a_live_battle_does_not_run_away_from_a_guest_who_hears_nothing() {
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(4)));
     let _deaf = table.clients[RED].take();
     table.run(30.0);
-    assert_eq!((table.tick(), table.client(BLUE).status.players[RED].presence), (Tick(9), Presence::Away));
+    assert_eq!((table.tick(), table.client(BLUE).status.players[RED].presence), (Tick(10), Presence::Away));
 }
 
 #[test]
@@ -231,4 +231,22 @@ fn spoilt_messages_to_a_guest_never_panic() {
             Ai::named("commander", side, 1).unwrap().think(&view);
         }
     });
+}
+
+#[test]
+fn the_state_folder_of_every_format_that_has_one_goes_on() {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored");
+    let formats = std::fs::read_dir(stored).unwrap().map(|entry| entry.unwrap().path());
+    for format in formats.filter(|it| !it.ends_with("format-1")) {
+        let copy = tempfile::tempdir().unwrap();
+        for file in std::fs::read_dir(format.join("served")).unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+        }
+        let folder = StateFolder::open(copy.path()).unwrap();
+        let (keys, _) = folder.keys().unwrap().unwrap();
+        let host = folder.host(game(MILL), &keys, options(None)).unwrap();
+        let mut table = Table { host, keys, clients: [None, None], now: Instant::now() };
+        table.join(RED);
+        assert!(table.client(RED).view().tick > Tick(0) && table.client(RED).status.players[BLUE].entered);
+    }
 }

@@ -50,12 +50,13 @@ fn what_a_guest_has_not_sighted_changes_none_of_its_messages() {
         heard.extend(table.client(BLUE).heard.clone());
         heard
     };
-    let other = MILL
+    let night = MILL.replace("06:00", "01:00") + "[[unit]]\nid = 'm1'\nthermal = 0\n";
+    let other = night
         .replace(r#"["t72", "t72", "bmp2"]"#, r#"["t72"]"#)
         .replace("to = [23, 3]", "to = [24, 2]")
         + "[[formation]]\nid = 'r4'\nside = 'red'\nunits = ['truck']\nat = [46, 10]\n"
         + "[[objective]]\nid = 'secret'\nat = [5, 2]\nknown_to = 'red'\n[[zone]]\nside = 'red'\nfrom = [40, 0]\nto = [47, 11]";
-    assert!(heard(MILL, false) == heard(&other, true));
+    assert!(heard(&night, false) == heard(&other, true));
 }
 
 #[test]

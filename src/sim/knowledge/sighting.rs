@@ -4,6 +4,7 @@
 //! the target with a chance that grows as it stands further inside that reach.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 
 use bevy_ecs::prelude::*;
 use model::{SideId, SightingFigures, Task, Tick, UnitId, UnitType};
@@ -270,18 +271,21 @@ fn look_once(
             }
         },
     );
-    // In a crowd it tries the plainest first, and stops once the rest could not get on its list.
-    if glimpses.len() > MOST_WATCHED {
-        glimpses.sort_by(|a, b| b.1.total_cmp(&a.1));
-    }
     let finds = |&(enemy, _, roll, chance): &(UnitId, f32, f32, f32)| {
         let target = sensors.spatial.presence(enemy);
         let chance = if is_blind_to(target) { chance.min(1.0) * sighter.figures.unescorted } else { chance };
         roll < chance && sighter.finds(sensors, target, roll, chance)
     };
-    found.extend(
-        glimpses.into_iter().filter(finds).take(MOST_WATCHED).map(|(enemy, nearness, ..)| (enemy, nearness)),
-    );
+    // In a crowd it tries the plainest first, and stops once the rest could not get on its list.
+    let (mut untried, enough) = (&mut glimpses[..], found.len() + MOST_WATCHED);
+    while !untried.is_empty() && found.len() < enough {
+        if untried.len() > MOST_WATCHED {
+            untried.select_nth_unstable_by_key(MOST_WATCHED, |it| (Reverse(it.1.to_bits()), it.0));
+        }
+        let plainest = untried.split_off_mut(..untried.len().min(MOST_WATCHED)).unwrap_or_default();
+        plainest.sort_unstable_by_key(|(enemy, ..)| *enemy);
+        found.extend(plainest.iter().filter(|it| finds(it)).map(|(enemy, nearness, ..)| (*enemy, *nearness)));
+    }
     if found.len() > MOST_WATCHED {
         found.sort_by(|a, b| b.1.total_cmp(&a.1));
         found.truncate(MOST_WATCHED);

@@ -53,7 +53,7 @@ fn turn_rate(kind: &UnitType) -> f32 {
 
 fn stand(forces: &mut Forces, id: UnitId, kind: &UnitType, held_up: bool) {
     let unit = forces.units.get_mut(id);
-    (unit.body.speed, unit.drive.way) = (0.0, Point::ZERO);
+    (unit.body.speed, unit.drive.way, unit.drive.behind_stranger) = (0.0, Point::ZERO, false);
     unit.drive.held_up = unit.drive.held_up.saturating_add(held_up.into());
     if let Some(face) = unit.drive.face.filter(|_| !unit.condition.immobilised) {
         let arrived = unit.body.heading.turn_to(face).abs() <= turn_rate(kind) * 0.5;
@@ -74,7 +74,7 @@ fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
     let nav = field.knowledge[field.index().info(id).side].obstacles.nav();
     let body = field.units.body(id);
     let way = (steer.to - body.at).direction();
-    let (swerve, allowed) = traffic::look(field, id, body.at, way, steer);
+    let (swerve, allowed, behind_stranger) = traffic::look(field, id, body.at, way, steer);
     let to = swerve.right().and_then(|right| pull_over(nav, kind, body.at, steer, right)).unwrap_or(steer.to);
     let stride = stride(nav, kind, &body, &Steer { to, ..*steer }, allowed);
     let enters = stride.to.cell() != body.at.cell() && !kind.flies();
@@ -94,6 +94,7 @@ fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
     let drive = unit.drive;
     drive.held_up = if speed.abs() > 0.02 { 0 } else { drive.held_up.saturating_add(1) };
     (drive.swerve, drive.way) = (swerve, if drive.held_up < PARKED_AFTER { way } else { Point::ZERO });
+    drive.behind_stranger = behind_stranger;
     if allowed < 0.5 {
         drive.activity = Activity::Queuing;
     }

@@ -135,6 +135,11 @@ fn take_stock(forces: &mut Forces, march: &mut March) -> Option<Pace> {
             );
         }
     }
+    // Columns that have got in among each other would all creep, each waiting for a tail that the others hold up.
+    let is_mingled = || march.units().any(|unit| forces.units.get(unit).drive.behind_stranger);
+    if march.layout.folded && march.waypoints[0].task != Task::Bound && is_mingled() {
+        pace.lags = [0.0; 2];
+    }
     if afield > march.layout.afield {
         // Squads have got out.
         shape::fall_in(forces, march, march.rear());

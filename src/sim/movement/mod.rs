@@ -55,6 +55,9 @@ pub struct Drive {
     pub defending: bool,
     /// Seconds for which it has wanted to move and has not.
     pub held_up: u16,
+    /// It is following a unit of another march.
+    #[serde(default)]
+    pub behind_stranger: bool,
     /// The direction in which other traffic expects it to go; zero while it is parked.
     way: Point,
     swerve: traffic::Swerve,

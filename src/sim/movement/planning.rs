@@ -6,7 +6,7 @@ use crate::supply;
 use bevy_ecs::prelude::*;
 use model::{Activity, Barrier, Event, ON_FOOT, SideId, Task, Waypoint, landing_zone};
 use nav::{Mark, Mobility, Mover, PathMode};
-use terrain::{Cell, Class, Metres, Point};
+use terrain::{Cell, Class, Point};
 
 use super::march::{March, MarchPhase, Member, Motive, RouteState};
 use super::polyline::RoutePolyline;
@@ -17,9 +17,6 @@ use crate::context::{Forces, ForcesParam};
 /// The fewest seconds between two plans for one march: for an obstacle, and for a new threat.
 const REPLAN_AFTER: u32 = 3;
 const RETHINK_AFTER: u32 = 20;
-/// The same for an obstacle that is farther ahead than this.
-const SETTLE: u32 = 60;
-const CLEAR_AHEAD: Metres = Metres(150.0);
 /// The same for a march that has stuck fast.
 const RETRY_AFTER: u32 = 60;
 /// The same for one that waits for a bridge.
@@ -70,11 +67,7 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
             }
             let rested = now.since(march.route.planned_at)
                 >= if march.route.legs.is_empty() { AWAIT_BRIDGE } else { REPLAN_AFTER };
-            if march.route.state == RouteState::Stale
-                && rested
-                && forces.routes.has_room(side)
-                && !can_wait(&forces, march)
-            {
+            if march.route.state == RouteState::Stale && rested && forces.routes.has_room(side) {
                 ask(&mut forces, march);
             }
         }
@@ -153,18 +146,6 @@ fn is_blocked(forces: &Forces, march: &March, closed: &[Cell]) -> bool {
     stretches.peek().is_some() && {
         let mobility = mobility(forces, march);
         stretches.any(|(a, b, _)| !nav.line_clear(a, b, mobility))
-    }
-}
-
-/// A belt of obstacles is found piece by piece, so a march that has just been planned goes on while its way is clear.
-fn can_wait(forces: &Forces, march: &March) -> bool {
-    let (nav, route) = (forces.knowledge[march.side].obstacles.nav(), &march.route);
-    march.phase == MarchPhase::Marching && forces.now().since(route.planned_at) < SETTLE && !route.stuck && {
-        let mobility = mobility(forces, march);
-        let is_clear = |until: f32| {
-            route.line.stretches(march.rear(), until).all(|(a, b, _)| nav.line_clear(a, b, mobility))
-        };
-        is_clear(route.point + CLEAR_AHEAD.cells()) && !is_clear(route.line.length())
     }
 }
 

@@ -36,13 +36,14 @@ impl Swerve {
     }
 }
 
-/// How a unit that is heading `way` swerves, and the speed that the traffic ahead allows it.
-pub fn look(forces: &Forces, id: UnitId, at: Point, way: Point, steer: &Steer) -> (Swerve, f32) {
+/// How a unit that is heading `way` swerves, the speed that the traffic ahead allows it, and whether that is set by a
+/// unit of another march.
+pub fn look(forces: &Forces, id: UnitId, at: Point, way: Point, steer: &Steer) -> (Swerve, f32, bool) {
     let (index, own) = (forces.index(), forces.units.get(id));
     let kind = index.kind(id);
     let level = |kind: &UnitType| (kind.on_foot(), kind.flies());
     let mut swerve = Swerve { seconds: own.drive.swerve.seconds.saturating_sub(1), ..own.drive.swerve };
-    let mut headway = f32::MAX;
+    let (mut headway, mut is_stranger) = (f32::MAX, false);
     for (other, presence) in forces.spatial.within(index.info(id).side, at, LOOK_OUT) {
         let step = presence.at - at;
         let (ahead, right) = (step.dot(way), step.dot(way.right()));
@@ -73,9 +74,12 @@ pub fn look(forces: &Forces, id: UnitId, at: Point, way: Point, steer: &Steer) -
                 (ahead + step.dot(theirs), theirs.dot(way.right()) * right.signum() < -0.25);
             let yields = behind > 0.001 || (behind > -0.001 && id > other);
             if yields && (in_lane || converging && ahead < 1.3) {
-                headway = headway.min(ahead - if kind.on_foot() { HEADWAY * 0.5 } else { HEADWAY });
+                let gap = ahead - if kind.on_foot() { HEADWAY * 0.5 } else { HEADWAY };
+                if gap < headway {
+                    (headway, is_stranger) = (gap, unit.drive.march != own.drive.march);
+                }
             }
         }
     }
-    (swerve, headway.clamp(0.0, 100.0) * CELL_METRES * 0.8)
+    (swerve, headway.clamp(0.0, 100.0) * CELL_METRES * 0.8, is_stranger)
 }

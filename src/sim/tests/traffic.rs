@@ -287,3 +287,24 @@ fn crowds_in_broken_country_all_arrive_or_say_that_they_cannot() {
     }
     assert!(arrivals > 40, "{arrivals}");
 }
+
+#[test]
+fn platoons_that_converge_on_one_bridge_do_not_creep() {
+    let platoons = (0..10).fold(river(60, &[30]), |scene, n| {
+        let orders = format!("orders = [{{ to = [72, {}], path = 'quickest' }}]", 5 + 5 * n);
+        scene.quiet(&format!("a{n}"), "m1*4", [32, 5 + 5 * n], &orders)
+    });
+    let mut battle = platoons.exercise();
+    battle.watch(300);
+    assert!((0..10).flat_map(|n| battle.platoon(&format!("a{n}"))).all(|tank| tank.at.x > 48.0));
+}
+
+#[test]
+fn far_legs_are_searched_as_they_come_near() {
+    let mut battle = Scene::open(300, 20).quiet("a", "m1", [2, 5], "facing = 90").exercise();
+    battle.send("a", vec![to(290, 5), to(290, 12), to(5, 12), to(5, 18), to(200, 18)]);
+    battle.watch(5);
+    assert_eq!(battle.situation(Viewer::Side(BLUE)).marches[0].legs.len(), 3);
+    let watch = battle.march_out(4000);
+    assert!((watch.arrivals(), watch.dead_ends()) == (1, 0) && battle.stands_near("a", [200, 18], 2.0));
+}
