@@ -134,7 +134,7 @@ fn a_commander_that_is_saved_and_loaded_goes_on_with_the_same_orders() {
 fn an_assistant_commands_what_is_handed_over_until_it_is_taken_back() {
     let mut battle = Scene::open(160, 80)
         .with("[[formation]]; id = 'a'; side = 'blue'")
-        .with("[[objective]]; id = 'farm'; at = [120, 40]; held_by = 'red'")
+        .with("[[objective]]; id = 'farm'; name = 'The farm'; at = [120, 40]; held_by = 'red'")
         .platoon("a1", "m1*4", [10, 30], "parent = 'a'")
         .platoon("a2", "m2*2 us-mech-squad*2", [10, 50], "parent = 'a'")
         .platoon("b", "m1", [10, 70], "")
@@ -149,7 +149,7 @@ fn an_assistant_commands_what_is_handed_over_until_it_is_taken_back() {
     let orders = play(&mut battle, &mut [(BLUE, &mut assistant)], 1200);
     assert_eq!(holders(&battle), [Some(BLUE)]);
     assert!(orders.iter().all(|(_, order)| moved(order) != Some(battle.id("b"))));
-    assert_eq!(assistant.plan().unwrap().intent, "a to hold farm.");
+    assert_eq!(assistant.plan().unwrap().intent, "a to hold the farm.");
 
     assistant.delegate(company, Goal::Hold(Cell::new(60, 40)));
     assert!(!play(&mut battle, &mut [(BLUE, &mut assistant)], 30).is_empty());

@@ -25,6 +25,9 @@ pub struct Settings {
     pub pause_on_contact: bool,
     pub pause_on_loss: bool,
     pub autosave: bool,
+    /// For hosting two players: the address and port, and what the invite says in their place.
+    pub listen: String,
+    pub invite_address: String,
     pub keys: KeyBindings,
 }
 
@@ -38,6 +41,8 @@ impl Default for Settings {
             pause_on_contact: true,
             pause_on_loss: false,
             autosave: true,
+            listen: format!("0.0.0.0:{}", net::USUAL_PORT),
+            invite_address: String::new(),
             keys: KeyBindings::default(),
         }
     }

@@ -7,6 +7,7 @@ mod events;
 mod figures;
 mod fires;
 mod force_ids;
+pub mod grammar;
 mod ids;
 mod nations;
 pub mod odds;

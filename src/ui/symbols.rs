@@ -133,11 +133,13 @@ pub fn role_of<'a>(units: impl IntoIterator<Item = &'a UnitType>) -> Option<Role
     }
 }
 
-/// Lettering with a pale edge, which reads on any ground. Returns the box that it fills.
+/// Lettering with an edge, dark if it is pale and pale if it is dark, so that it reads on any ground. Returns the box that it fills.
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
     let galley = painter.layout_no_wrap(text.into(), font, colour);
     let area = anchor.anchor_size(at, galley.size());
-    let halo = Color32::from_rgb(252, 251, 244).gamma_multiply(f32::from(colour.a()) / 255.0);
+    let edge =
+        if colour.to_opaque().intensity() > 0.6 { theme::INK } else { Color32::from_rgb(252, 251, 244) };
+    let halo = edge.gamma_multiply(f32::from(colour.a()) / 255.0);
     let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)];
     painter.extend(
         corners.map(|corner| Shape::galley_with_override_text_color(area.min + corner, galley.clone(), halo)),

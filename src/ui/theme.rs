@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use bevy_egui::egui::ecolor::Hsva;
 use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
@@ -40,6 +41,14 @@ pub fn side_colour(side: SideId) -> Color32 {
 /// For lines and text on the map.
 pub fn side_ink(side: SideId) -> Color32 {
     [Color32::from_rgb(16, 92, 200), Color32::from_rgb(190, 28, 36)][side]
+}
+
+/// What map lettering of this colour becomes on dark ground: the same hue, but pale.
+pub fn by_night(ink: Color32) -> Color32 {
+    let day = Hsva::from(ink.to_opaque());
+    // A dark grey's hue is an accident.
+    let saturation = if day.v < 0.1 { 0.0 } else { day.s * 0.66 };
+    Color32::from(Hsva::new(day.h, saturation, 1.0, 1.0)).gamma_multiply(f32::from(ink.a()) / 255.0)
 }
 
 pub fn path_colour(path: PathMode) -> Color32 {

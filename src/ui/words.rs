@@ -1,6 +1,7 @@
 //! The text shown for the battle's terms: names, tooltips, times, places and causes of loss.
 
 use bevy_egui::egui::Color32;
+pub use model::grammar::{capitalised, in_a_sentence};
 use model::{
     Activity, Aspect, Barrier, BatteryView, Cause, Conditions, Ending, FireDiscipline, FireMission,
     FormationView, Identity, Loss, Objective, Outcome, Rules, Setting, Shape, Shell, SideId, SideView,
@@ -226,11 +227,6 @@ pub fn result(outcome: Outcome, own: SideId) -> (String, Color32) {
     (capitalised(&outcome.grade.map_or(word.into(), |grade| format!("{} {word}", grade.name()))), colour)
 }
 
-pub fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// For a briefing: the loss at which the reader's side gives up.
 pub fn breaking_point(break_at: u8) -> String {
     match break_at {
@@ -309,11 +305,6 @@ pub fn barrier(map: &Map, barrier: Barrier) -> String {
         Barrier::Terrain(terrain) => format!("{} in the way", map.table[terrain].name.to_lowercase()),
         Barrier::Steep => "too steep or too narrow".into(),
     }
-}
-
-/// A place's name after a sentence's first word: `the bridge` for `The bridge`.
-pub fn in_a_sentence(name: &str) -> String {
-    name.strip_prefix("The ").map_or(name.into(), |rest| format!("the {rest}"))
 }
 
 /// As `on signal 2`.

@@ -1,6 +1,7 @@
 //! The commander's decisions, explained for the player.
 
 use super::danger::PLATOON;
+use model::grammar::capitalised;
 use model::plan::{CourseOfAction, Duty, Tasking};
 use model::{FormationId, Shell};
 
@@ -43,7 +44,7 @@ pub fn reasons(turn: &Turn, survey: &MapStudy, decision: &Decision, occasion: &s
         (false, _) => "The enemy has not been found yet.".to_owned(),
         (true, true) => format!(
             "{} of the enemy has been found, and {} more is expected.",
-            capital(size(sighted)),
+            capitalised(size(sighted)),
             size(unsighted)
         ),
         (true, false) => format!("The enemy has been found, and is {} strong.", size(sighted)),
@@ -58,7 +59,7 @@ pub fn reasons(turn: &Turn, survey: &MapStudy, decision: &Decision, occasion: &s
         });
     }
     for (index, (place, group)) in survey.places.iter().zip(&decision.groups).enumerate() {
-        let (name, enemy) = (&place.name, size(decision.expected[index]));
+        let (name, enemy) = (capitalised(&place.name), size(decision.expected[index]));
         reasons.push(match group.as_slice() {
             [] => format!("{name} is left alone; the enemy may have {enemy} there."),
             _ if decision.contained.contains(&index) => {
@@ -155,10 +156,6 @@ fn size(points: f32) -> &'static str {
         ..15.0 => "a battalion",
         _ => "a regiment",
     }
-}
-
-fn capital(words: &str) -> String {
-    words[..1].to_uppercase() + &words[1..]
 }
 
 pub fn tasking(platoon: &Platoon, post: &Post) -> Tasking {

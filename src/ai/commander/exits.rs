@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use model::FormationId;
+use model::grammar::in_a_sentence;
 use model::plan::Duty;
 
 use super::force::Arm;
@@ -46,7 +47,12 @@ pub fn leave(turn: &Turn, posts: &mut BTreeMap<FormationId, Post>) {
         }
         posts.insert(
             platoon.id,
-            Post::new(Duty::Claim, exit.at, exit.at.centre(), format!("makes for {}", exit.name)),
+            Post::new(
+                Duty::Claim,
+                exit.at,
+                exit.at.centre(),
+                format!("makes for {}", in_a_sentence(&exit.name)),
+            ),
         );
     }
 }

@@ -1,6 +1,7 @@
 //! The map study made before the battle: where the enemy starts, his approaches to each objective
 //! and the crossings on them, and how long the drives between objectives are.
 
+use model::grammar::in_a_sentence;
 use model::{Area, Objective, ObjectiveId, SideId, SideView};
 use nav::{Mobility, Mover, PathMode, Route};
 use serde::de::Error;
@@ -24,6 +25,7 @@ const APPROACH_POINTS: usize = 8;
 /// Ground worth fighting for: an objective, or a place that a player named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeyTerrain {
+    /// As it stands within a sentence.
     pub name: String,
     pub at: Cell,
     pub radius: Metres,
@@ -50,13 +52,13 @@ impl KeyTerrain {
         let village = villages.map(|place| (place.at.distance(at).0 as u32, &place.name)).min();
         let name = village
             .filter(|(away, _)| *away < 600)
-            .map_or(format!("the ground at {at}"), |(_, name)| name.clone());
+            .map_or(format!("the ground at {at}"), |(_, name)| in_a_sentence(name));
         KeyTerrain::new(view, name, at, Metres(250.0))
     }
 
     fn objective(view: &SideView, index: usize) -> KeyTerrain {
         let objective = &view.setting.objectives[index];
-        let place = KeyTerrain::new(view, objective.name.clone(), objective.at, objective.radius);
+        let place = KeyTerrain::new(view, in_a_sentence(&objective.name), objective.at, objective.radius);
         KeyTerrain { points: worth(view, objective), objective: Some(ObjectiveId(index as u16)), ..place }
     }
 

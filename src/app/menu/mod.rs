@@ -147,7 +147,7 @@ impl Menu {
                 None => {}
             }
         } else {
-            next = self.pages_and_map(ui, camera);
+            next = self.pages_and_map(ui, camera, settings);
             self.show_dialog(ui.ctx(), settings);
         }
         self.was_busy = ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
@@ -166,12 +166,17 @@ impl Menu {
         }
     }
 
-    fn pages_and_map(&mut self, ui: &mut Ui, camera: &mut MapCamera) -> Option<Transition> {
+    fn pages_and_map(
+        &mut self,
+        ui: &mut Ui,
+        camera: &mut MapCamera,
+        settings: &mut Settings,
+    ) -> Option<Transition> {
         let panel = egui::Panel::left("menu")
             .exact_size(WIDTH)
             .resizable(false)
             .frame(theme::panel().inner_margin(18));
-        let mut next = panel.show(ui, |ui| self.pages(ui)).inner;
+        let mut next = panel.show(ui, |ui| self.pages(ui, settings)).inner;
         let wanted = self.load(ui.ctx());
         if self.is_briefing() {
             let panel = egui::Panel::right("briefing").exact_size(WIDTH).resizable(false);
@@ -196,7 +201,7 @@ impl Menu {
                             side,
                         ),
                     };
-                    Some(self.two_players.host(hosted, self.user_folder.clone()))
+                    Some(self.two_players.host(hosted, self.user_folder.clone(), settings))
                 }
                 false => self.briefing.show(ui, loaded, fault, edit),
             });
@@ -236,7 +241,7 @@ impl Menu {
         wanted
     }
 
-    fn pages(&mut self, ui: &mut Ui) -> Option<Transition> {
+    fn pages(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Transition> {
         let title = match self.page {
             MenuPage::Home => return self.home(ui),
             MenuPage::Scenarios => "Scenarios",
@@ -280,7 +285,7 @@ impl Menu {
                 }
             }
             MenuPage::TwoPlayers => {
-                (self.page, self.is_hosting) = match self.two_players.show(ui)? {
+                (self.page, self.is_hosting) = match self.two_players.show(ui, settings)? {
                     TwoPlayerRequest::Join(start) => return Some(Transition::Match(start)),
                     TwoPlayerRequest::HostScenario => (MenuPage::Scenarios, true),
                     TwoPlayerRequest::HostQuickBattle => (MenuPage::QuickBattle, true),
@@ -288,9 +293,11 @@ impl Menu {
                 }
             }
             MenuPage::Saves if self.is_hosting => {
-                return Some(
-                    self.two_players.host(Hosted::Save(self.saves.show(ui)?), self.user_folder.clone()),
-                );
+                return Some(self.two_players.host(
+                    Hosted::Save(self.saves.show(ui)?),
+                    self.user_folder.clone(),
+                    settings,
+                ));
             }
             MenuPage::Saves => return self.saves.show(ui).map(Transition::load),
             MenuPage::Replays => return self.replays.show(ui).map(Transition::replay),

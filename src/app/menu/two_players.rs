@@ -7,12 +7,13 @@ use anyhow::Context;
 use bevy_egui::egui::{self, Ui};
 use game::{Controller, Game};
 use model::SideId;
-use net::{Host, HostOptions, Invite, Keys, USUAL_PORT, USUAL_TURN};
+use net::{Host, HostOptions, Invite, Keys, USUAL_TURN};
 use scenario::{BattleGenerator, Scenario};
 use terrain::Map;
 use ui::{theme, widgets};
 
 use crate::navigation::Transition;
+use crate::settings::Settings;
 use crate::two_players::MatchStart;
 use crate::user_folder::UserFolder;
 
@@ -30,8 +31,6 @@ pub struct TwoPlayerForm {
     invite: String,
     manner: Manner,
     turn_seconds: u32,
-    listen: String,
-    address: String,
 }
 
 pub enum TwoPlayerRequest {
@@ -50,21 +49,15 @@ pub enum Hosted {
 
 impl Default for TwoPlayerForm {
     fn default() -> Self {
-        TwoPlayerForm {
-            invite: String::new(),
-            manner: Manner::Live,
-            turn_seconds: USUAL_TURN,
-            listen: format!("0.0.0.0:{USUAL_PORT}"),
-            address: String::new(),
-        }
+        TwoPlayerForm { invite: String::new(), manner: Manner::Live, turn_seconds: USUAL_TURN }
     }
 }
 
 impl TwoPlayerForm {
-    pub fn show(&mut self, ui: &mut Ui) -> Option<TwoPlayerRequest> {
+    pub fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<TwoPlayerRequest> {
         egui::ScrollArea::vertical()
             .auto_shrink(false)
-            .show(ui, |ui| self.joining(ui).or(self.hosting(ui)))
+            .show(ui, |ui| self.joining(ui).or(self.hosting(ui, settings)))
             .inner
     }
 
@@ -80,7 +73,7 @@ impl TwoPlayerForm {
         Some(TwoPlayerRequest::Join(Box::new(MatchStart::joining(invite.ok()?))))
     }
 
-    fn hosting(&mut self, ui: &mut Ui) -> Option<TwoPlayerRequest> {
+    fn hosting(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<TwoPlayerRequest> {
         ui.add_space(10.0);
         widgets::section(ui, "Or host a battle");
         let manners =
@@ -107,9 +100,9 @@ impl TwoPlayerForm {
         }
         if self.manner != Manner::OneScreen {
             widgets::section(ui, "Listen on");
-            ui.add(field(&mut self.listen, ""));
+            ui.add(field(&mut settings.listen, ""));
             widgets::section(ui, "Address in the invite");
-            ui.add(field(&mut self.address, "This computer's, on your network"));
+            ui.add(field(&mut settings.invite_address, "This computer's, on your network"));
             ui.label(theme::dim(
                 "Over the internet, forward this UDP port at your router and give its public address. Or share a VPN.",
             ));
@@ -121,8 +114,8 @@ impl TwoPlayerForm {
         if self.manner == Manner::OneScreen { "Play at this screen" } else { "Host it" }
     }
 
-    pub fn host(&self, hosted: Hosted, home: UserFolder) -> Transition {
-        let form = self.clone();
+    pub fn host(&self, hosted: Hosted, home: UserFolder, settings: &Settings) -> Transition {
+        let (form, settings) = (self.clone(), settings.clone());
         Transition::after(move || {
             let turn_seconds = (form.manner != Manner::Live).then_some(form.turn_seconds);
             let (keys, options) = (Keys::fresh()?, HostOptions { turn_seconds, stand_in_after: None });
@@ -142,13 +135,16 @@ impl TwoPlayerForm {
                 }
             };
             let listen = || {
-                form.listen
+                settings
+                    .listen
                     .trim()
                     .parse()
                     .context("“Listen on” takes an address and a port, as 0.0.0.0:19850")
             };
-            let network =
-                (form.manner != Manner::OneScreen).then(listen).transpose()?.map(|at| (at, &*form.address));
+            let network = (form.manner != Manner::OneScreen)
+                .then(listen)
+                .transpose()?
+                .map(|at| (at, &*settings.invite_address));
             Ok(Transition::Match(Box::new(MatchStart::hosting(host, &keys, side, network, home)?)))
         })
     }

@@ -52,7 +52,7 @@ impl MatchControls for Controls<'_> {
     }
 
     fn strip(&mut self, ui: &mut Ui) {
-        let panel = egui::Panel::bottom("opponent").exact_size(34.0).resizable(false).frame(theme::bar());
+        let panel = egui::Panel::bottom("opponent").exact_size(38.0).resizable(false).frame(theme::bar());
         let strip = panel.show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let width = (ui.available_width() * 0.25).min(260.0);

@@ -29,13 +29,21 @@ pub fn lay_out(
     forces: &[Vec<Group>; 2],
     file: &mut ScenarioFile,
 ) -> [Vec<Vec<Cell>>; 2] {
-    let mut taken = BTreeSet::new();
-    let stands = SideId::BOTH.map(|side| stand(generator, field, side, &forces[side], &mut taken));
+    let stands = stands(generator, field, forces);
     for side in SideId::BOTH {
         file.formations.extend(entries(generator, field, side, &forces[side], &stands[side]));
         file.zones.extend(zones(generator, field, side, &stands[side]));
     }
     stands
+}
+
+pub fn stands(
+    generator: &BattleGenerator,
+    field: &BattleSite,
+    forces: &[Vec<Group>; 2],
+) -> [Vec<Vec<Cell>>; 2] {
+    let mut taken = BTreeSet::new();
+    SideId::BOTH.map(|side| stand(generator, field, side, &forces[side], &mut taken))
 }
 
 /// 0 for the front of a force to 3 for its rear.

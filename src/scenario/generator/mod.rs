@@ -161,7 +161,10 @@ impl BattleGenerator {
         let map =
             self.map.clone().unwrap_or_else(|| Arc::new(mapmaker::generate(self.seed, self.size, self.size)));
         let forces = forces::raise(self);
-        let Some(field) = BattleSite::choose(self, map.clone(), &forces) else {
+        // The ground and the objectives suit the usual forces, or they would tell what the other side has bought.
+        let unbought = BattleGenerator { purchases: Default::default(), ..self.clone() };
+        let usual = self.purchases.iter().any(Option::is_some).then(|| forces::raise(&unbought));
+        let Some(field) = BattleSite::choose(self, map.clone(), usual.as_ref().unwrap_or(&forces)) else {
             let (mut file, map) =
                 BattleGenerator { mission: Mission::Attack, map: Some(map), ..self.clone() }.compose();
             file.description.get_or_insert_default().push_str(" The map has no river to cross.");
@@ -183,7 +186,8 @@ impl BattleGenerator {
         let stands = deploy::lay_out(self, &field, &forces, &mut file);
         file.support =
             SideId::BOTH.into_iter().flat_map(|side| support::allot(self, side, &forces)).collect();
-        let objectives = objectives::choose(self, &field, &stands);
+        let usual_stands = usual.map(|usual| deploy::stands(self, &field, &usual));
+        let objectives = objectives::choose(self, &field, usual_stands.as_ref().unwrap_or(&stands));
         if self.mission != Mission::Meeting {
             defences::fortify(&field, self.attacker.enemy(), &stands, objectives.front(), &mut file);
         }

@@ -78,8 +78,12 @@ fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
     let to = swerve.right().and_then(|right| pull_over(nav, kind, body.at, steer, right)).unwrap_or(steer.to);
     let stride = stride(nav, kind, &body, &Steer { to, ..*steer }, allowed);
     let enters = stride.to.cell() != body.at.cell() && !kind.flies();
+    let truth = field.ground.obstacles.nav();
+    // A stride into a diagonal neighbour may well go round the corner of an obstacle.
+    let meets_something =
+        enters && !truth.line_clear_but_for(Mark::Mines, body.at, stride.to, kind.mobility());
     let blocked = !errands::can_drive(nav, body.at, stride.to, kind.mobility())
-        || enters && is_stopped(field, id, kind, body.at.cell(), stride.to.cell());
+        || meets_something && is_stopped(field, id, kind, body.at.cell(), stride.to.cell());
     let unit = field.units.get_mut(id);
     unit.body.heading = stride.heading;
     if unit.arms.aim.is_none() {

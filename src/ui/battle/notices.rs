@@ -87,12 +87,12 @@ impl BattlePanels {
         let remark = self.notices.remark.as_ref().map(|(text, colour, _)| (text.clone(), *colour));
 
         if let Some((text, colour)) = remark.or_else(|| Some((self.advice(keys)?, theme::TEXT))) {
-            self.situation_map.covered.push(pill(
-                &context.layer_painter(theme::over_map()),
-                map,
-                text,
-                colour,
-            ));
+            // Later it stays where it is, or it would hop about as units passed under it.
+            let to_deploy =
+                self.situation_map.counters.iter().filter(|_| self.situation_map.view.tick == Tick(0));
+            let symbols: Vec<Rect> = to_deploy.map(|counter| counter.extent()).collect();
+            let painter = context.layer_painter(theme::over_map());
+            self.situation_map.covered.push(pill(&painter, map, &symbols, text, colour));
         }
     }
 
@@ -201,13 +201,15 @@ impl BattlePanels {
     }
 }
 
-/// Returns the space that it takes.
-fn pill(painter: &Painter, map: Rect, text: String, colour: Color32) -> Rect {
+/// At the top of the map, or at the foot if it hides fewer `symbols` there. Returns the space that it takes.
+fn pill(painter: &Painter, map: Rect, symbols: &[Rect], text: String, colour: Color32) -> Rect {
     let galley = painter.layout(text, theme::font(12.5), colour, map.width() - 40.0);
-    let area = Align2::CENTER_TOP.anchor_size(map.center_top() + vec2(0.0, 11.0), galley.size());
-    let plate = area.expand2(vec2(11.0, 4.5));
+    let plates = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM]
+        .map(|edge| edge.align_size_within_rect(galley.size() + vec2(22.0, 9.0), map.shrink(6.5)));
+    let hidden = |plate: Rect| symbols.iter().filter(|symbol| symbol.intersects(plate)).count();
+    let plate = plates[usize::from(hidden(plates[1]) < hidden(plates[0]))];
     painter.rect_filled(plate, 12, theme::BACKDROP);
-    painter.galley(area.min, galley, colour);
+    painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
     plate
 }
 

@@ -34,7 +34,8 @@ impl BattlePanels {
             egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false).frame(theme::panel());
         panel
             .show(ui, |ui| {
-                let has_minimap = minimap::fits(ui, TALLEST_PAGE);
+                let watches = self.situation_map.view.viewer == Viewer::Observer;
+                let has_minimap = watches || minimap::fits(ui, TALLEST_PAGE);
                 if has_minimap {
                     minimap::show(ui, &mut self.situation_map, camera, TALLEST_PAGE);
                 }

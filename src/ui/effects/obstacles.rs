@@ -11,7 +11,7 @@ use super::{noise, seed_of};
 use crate::map_view::MapCamera;
 use crate::theme;
 
-const MINES: Color32 = Color32::from_rgb(150, 28, 96);
+const MINES: Color32 = Color32::from_rgb(208, 24, 136);
 const WIRE: Color32 = Color32::from_rgb(52, 56, 66);
 pub const SPOIL: Color32 = Color32::from_rgb(168, 132, 84);
 pub const TRENCH: Color32 = Color32::from_rgb(74, 52, 32);
@@ -41,7 +41,7 @@ pub fn paint(painter: &Painter, camera: &MapCamera, map: &Map, marks: &[(Cell, M
     for &(mark, cell) in &shown {
         let at = place(cell);
         match mark {
-            Mark::Mines if size < DETAILED => band(at, MINES.gamma_multiply(0.75)),
+            Mark::Mines if size < DETAILED => band(at, MINES),
             Mark::Wire if size < DETAILED => band(at, WIRE.gamma_multiply(0.75)),
             Mark::Ditch if size < DETAILED => band(at, TRENCH),
             Mark::Mines => {

@@ -8,10 +8,11 @@ use super::{MapCamera, contour_heights};
 use crate::{symbols, theme};
 
 const GRID: Color32 = Color32::from_rgba_premultiplied(8, 12, 18, 44);
+const CONTOUR: Color32 = Color32::from_rgb(112, 72, 30);
 const NAME: Color32 = Color32::from_rgb(62, 50, 40);
 
 pub fn paint_annotations(painter: &Painter, camera: &MapCamera, map: &Map) {
-    paint_names(painter, camera, map, paint_grid_and_scale(painter, camera, map));
+    paint_names(painter, camera, map, paint_grid_and_scale(painter, camera, map), |ink| ink);
 }
 
 /// All but the names. Returns the boxes that its lettering takes.
@@ -70,7 +71,13 @@ fn paint_scale(painter: &Painter, camera: &MapCamera, sheet: Rect) -> Rect {
 }
 
 /// With the heights of contours. A name that would be cut off, or would run into an earlier one, is left out.
-pub fn paint_names(painter: &Painter, camera: &MapCamera, map: &Map, mut taken: Vec<Rect>) {
+pub fn paint_names(
+    painter: &Painter,
+    camera: &MapCamera,
+    map: &Map,
+    mut taken: Vec<Rect>,
+    lit: impl Fn(Color32) -> Color32,
+) {
     let font = theme::bold((10.5 + 1.3 * camera.pixels_per_cell.log2()).clamp(10.5, 16.0).round());
 
     for place in &map.features.places {
@@ -83,8 +90,15 @@ pub fn paint_names(painter: &Painter, camera: &MapCamera, map: &Map, mut taken: 
         if camera.viewport.contains_rect(area)
             && !taken.iter().any(|other| other.intersects(area.expand(5.0)))
         {
-            taken.push(symbols::label(painter, at, Align2::CENTER_CENTER, &place.name, font.clone(), NAME));
+            taken.push(symbols::label(
+                painter,
+                at,
+                Align2::CENTER_CENTER,
+                &place.name,
+                font.clone(),
+                lit(NAME),
+            ));
         }
     }
-    contour_heights::paint(painter, camera, map, &taken);
+    contour_heights::paint(painter, camera, map, &taken, lit(CONTOUR));
 }

@@ -7,7 +7,6 @@ use terrain::{Cell, Map, Point, Terrain};
 use super::MapCamera;
 use crate::theme;
 
-const INK: Color32 = Color32::from_rgb(112, 72, 30);
 /// Metres between the contours that the picture of the ground has from [`NEAR`] points a cell.
 const INTERVAL: f32 = 10.0;
 const NEAR: f32 = 4.0;
@@ -15,7 +14,7 @@ const NEAR: f32 = 4.0;
 const APART: f32 = 150.0;
 
 /// One in each square of a grid that is fixed to the ground, so that none moves as the map does.
-pub fn paint(painter: &Painter, camera: &MapCamera, map: &Map, taken: &[Rect]) {
+pub fn paint(painter: &Painter, camera: &MapCamera, map: &Map, taken: &[Rect], ink: Color32) {
     if camera.pixels_per_cell < NEAR {
         return;
     }
@@ -32,11 +31,11 @@ pub fn paint(painter: &Painter, camera: &MapCamera, map: &Map, taken: &[Rect]) {
         let Some((place, metres, uphill)) = cells.find_map(|cell| contour_in(map, cell)) else { continue };
         let at = camera.to_screen(place);
         if !taken.iter().any(|other| other.expand(14.0).contains(at)) {
-            let galley = painter.layout_no_wrap(format!("{metres:.0}"), theme::font(10.5), INK);
+            let galley = painter.layout_no_wrap(format!("{metres:.0}"), theme::font(10.5), ink);
             // Along the line, and never upside down.
             let angle = (uphill.x / -uphill.y).atan();
             painter.add(
-                TextShape::new(at - galley.size() / 2.0, galley, INK)
+                TextShape::new(at - galley.size() / 2.0, galley, ink)
                     .with_angle_and_anchor(angle, Align2::CENTER_CENTER),
             );
         }

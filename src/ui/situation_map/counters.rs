@@ -67,7 +67,9 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
     let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at / scale).collect();
     spread(&mut places);
     for (counter, place) in counters.iter_mut().zip(places) {
-        (counter.at, counter.width) = (place * scale, counter.width * scale);
+        // None is pushed out of view.
+        let room = camera.viewport.shrink(PLATOON_WIDTH * 0.6).union(Rect::from_pos(counter.anchor));
+        (counter.at, counter.width) = (room.clamp(place * scale), counter.width * scale);
     }
     counters
 }

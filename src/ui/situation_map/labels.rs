@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, Align2, Color32, FontId, Painter, Pos2, Rect, Vec2,
 use terrain::Map;
 
 use crate::map_view::{self, MapCamera};
-use crate::symbols;
+use crate::{symbols, theme};
 
 /// The least mean width of a letter, as a share of the font's size.
 const NARROWEST: f32 = 0.4;
@@ -14,6 +14,7 @@ pub struct MapLabels {
     painter: Painter,
     taken: Vec<Rect>,
     words: Vec<(Pos2, String, FontId, Color32)>,
+    pub is_night: bool,
 }
 
 impl MapLabels {
@@ -23,6 +24,7 @@ impl MapLabels {
             painter: painter.clone(),
             taken: map_view::paint_grid_and_scale(painter, camera, map),
             words: Vec::new(),
+            is_night: false,
         }
     }
 
@@ -73,9 +75,10 @@ impl MapLabels {
 
     /// Paints it all, and the names of places wherever there is still room.
     pub fn finish(self, camera: &MapCamera, map: &Map) {
-        map_view::paint_names(&self.painter, camera, map, self.taken);
+        let lit = |ink| if self.is_night { theme::by_night(ink) } else { ink };
+        map_view::paint_names(&self.painter, camera, map, self.taken, lit);
         for (at, text, font, colour) in self.words {
-            symbols::label(&self.painter, at, Align2::LEFT_TOP, &text, font, colour);
+            symbols::label(&self.painter, at, Align2::LEFT_TOP, &text, font, lit(colour));
         }
     }
 }

@@ -47,8 +47,13 @@ pub fn show(ui: &mut Ui, situation_map: &mut SituationMap, camera: &mut MapCamer
     });
 }
 
-/// In the map's corner, above the credit for its data.
+/// In the map's corner, above the credit for its data. It covers nothing while most of the map is in view anyway.
 pub fn float(context: &Context, situation_map: &mut SituationMap, camera: &mut MapCamera) {
+    if size_within(situation_map, camera.viewport.size()).x
+        >= 0.8 * camera.pixels_per_cell * f32::from(situation_map.view.setting.map.width())
+    {
+        return;
+    }
     let size = size_within(situation_map, Vec2::splat(FLOATING));
     let area = Align2::RIGHT_BOTTOM.anchor_size(camera.viewport.right_bottom() - vec2(8.0, 24.0), size);
     Area::new("floating minimap".into()).fixed_pos(area.min).fade_in(false).show(context, |ui| {
@@ -95,7 +100,9 @@ fn paint(
 ) {
     let (painter, view) = (ui.painter_at(area), &situation_map.view);
     if let Some(picture) = situation_map.minimap.picture.answer_to(&()) {
-        painter.image(picture.id(), area, theme::WHOLE_TEXTURE, Color32::from_gray(225));
+        let light =
+            if situation_map.is_night() { Color32::from_rgb(140, 152, 180) } else { Color32::from_gray(225) };
+        painter.image(picture.id(), area, theme::WHOLE_TEXTURE, light);
     }
     for (index, objective) in objectives::known(&view.setting, view.viewer) {
         let holder = objective.exit_for.or(view.holders.get(index).copied().flatten());

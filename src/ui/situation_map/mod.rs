@@ -235,6 +235,11 @@ impl SituationMap {
         );
     }
 
+    /// Whether the ground is drawn too dark for dark lettering.
+    fn is_night(&self) -> bool {
+        self.view.setting.conditions.daylight(self.view.tick) < 0.25
+    }
+
     /// The rest of the window: the log, and above it the map with all that lies on the ground.
     /// Returns the map's response and painter, and its labels so far.
     pub fn show_ground(
@@ -255,6 +260,7 @@ impl SituationMap {
         self.effects.paint_ground(&painter, camera, &self.view, self.clock);
         self.counters = counters::lay_out(self, camera);
         let mut labels = MapLabels::new(&painter, camera, &self.view.setting.map);
+        labels.is_night = self.is_night();
         self.counters.iter().for_each(|counter| labels.keep_clear(counter.extent()));
         self.covered.drain(..).for_each(|area| labels.keep_clear(area));
         let view = &self.view;

@@ -3,7 +3,7 @@
 //! A name may be singular or plural, so none is the subject of a verb in the present tense, or takes `'s`.
 
 use bevy_egui::egui::Color32;
-use model::{Battery, Damage, Event, FormationId, Loss, SideId, SideView, UnitId, Viewer};
+use model::{Battery, Cause, Damage, Event, FormationId, Loss, SideId, SideView, UnitId, Viewer};
 use terrain::Point;
 
 use crate::theme;
@@ -33,6 +33,9 @@ fn describe_loss(view: &SideView, loss: &Loss) -> String {
     let platoon = |unit: Option<UnitId>| Some(name(view, view.unit(unit?)?.platoon));
     match (platoon(loss.unit), platoon(loss.killer)) {
         (Some(own), _) => format!("{own} lost 1 × {kind}: {cause}"),
+        (None, _) if loss.cause == Cause::Surrendered => {
+            format!("Enemy {kind} surrendered {}", words::whereabouts(&view.setting, loss.at))
+        }
         (None, Some(killer)) => format!("{killer} destroyed 1 × {kind}: {cause}"),
         (None, None) => format!("Enemy {kind} destroyed {}", words::whereabouts(&view.setting, loss.at)),
     }
