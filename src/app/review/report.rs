@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Align2, Painter, Rect, Stroke, Ui, pos2, remap, vec2};
 use model::{Loss, ObjectiveId, SideId, Situation, Tick, Viewer};
+use nav::Mark;
 use store::{Replay, ViewerTrack};
+use terrain::Cell;
 use ui::background::BackgroundJob;
 use ui::map_view::MapCamera;
 use ui::situation_map::labels::MapLabels;
@@ -41,6 +43,7 @@ struct ReportMap {
     tracks: Vec<ViewerTrack>,
     holders: Vec<Option<SideId>>,
     contested: Vec<ObjectiveId>,
+    marks: Arc<Vec<(Cell, Mark)>>,
 }
 
 impl ReportMap {
@@ -51,8 +54,8 @@ impl ReportMap {
             .filter_map(|tracks| tracks.iter().max_by_key(|track| track.points.len()))
             .cloned()
             .collect();
-        let Situation { holders, contested, .. } = replay.situation(Viewer::Observer, replay.length());
-        ReportMap { tracks, holders, contested }
+        let Situation { holders, contested, marks, .. } = replay.situation(Viewer::Observer, replay.length());
+        ReportMap { tracks, holders, contested, marks }
     }
 }
 
@@ -239,6 +242,7 @@ impl AfterActionReport {
     fn movements(&self, painter: &Painter, camera: &MapCamera, map: &ReportMap, pointed: Option<&Loss>) {
         let setting = &self.replay.scenario().setting;
         let mut labels = MapLabels::new(painter, camera, &setting.map);
+        ui::effects::paint_obstacles(painter, camera, &setting.map, &map.marks);
         for track in &map.tracks {
             let (line, ink) = (marches::on_screen(camera, &track.points), theme::side_ink(track.side));
             if let Some(start) = line.first() {
