@@ -15,6 +15,11 @@ use bevy_egui::{EguiContext, EguiGlobalSettings, EguiInputSet, EguiPlugin, Prima
 use ui::theme;
 
 const HEADLESS: &str = "Battles also run with no window: try `defilade run river-crossing`.";
+const REMEDY: &str = if cfg!(target_os = "linux") {
+    "It needs Wayland, or X11 with the libraries libxkbcommon-x11, libxcursor and libxi."
+} else {
+    "Try a newer graphics driver. On Windows, WGPU_BACKEND=vulkan or WGPU_BACKEND=dx12 chooses how to draw."
+};
 
 pub fn app() -> anyhow::Result<App> {
     check_machine()?;
@@ -30,9 +35,8 @@ pub fn app() -> anyhow::Result<App> {
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
-    without_panic(|| _ = app.add_plugins(plugins)).map_err(|cause| {
-        anyhow!("cannot open a window on this display ({cause}). On Linux it needs Wayland, or X11 with the libraries libxkbcommon-x11, libxcursor and libxi.\n{HEADLESS}")
-    })?;
+    without_panic(|| _ = app.add_plugins(plugins))
+        .map_err(|cause| anyhow!("cannot open a window on this display ({cause}). {REMEDY}\n{HEADLESS}"))?;
     let at_rest = UpdateMode::reactive_low_power(Duration::from_secs(1));
     let [red, green, blue, _] = theme::BACKDROP.to_array();
     app.add_plugins(EguiPlugin::default())

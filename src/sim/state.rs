@@ -72,7 +72,15 @@ impl StoredCommand {
 
 impl BattleState {
     pub fn hash(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&rmp_serde::to_vec_named(self).expect("the state is plain data"))
+        const MINUS_ZERO: [u8; 5] = [0xca, 0x80, 0, 0, 0];
+        let mut bytes = rmp_serde::to_vec_named(self).expect("the state is plain data");
+        // `f32::max` and `min` may give either of two zeros, and builds differ in which.
+        for at in 0..bytes.len() {
+            if bytes[at..].starts_with(&MINUS_ZERO) {
+                bytes[at + 1] = 0;
+            }
+        }
+        xxhash_rust::xxh3::xxh3_64(&bytes)
     }
 
     pub(super) fn before_spawning(index: &ScenarioIndex) -> BattleState {

@@ -146,7 +146,8 @@ impl Point {
 
     #[inline]
     pub fn bearing(self) -> Bearing {
-        Bearing::new(libm::atan2f(self.x, -self.y).to_degrees())
+        // Adding zero makes -0 into 0. Builds differ in which they have, and `atan2` tells them apart.
+        Bearing::new(libm::atan2f(self.x + 0.0, -(self.y + 0.0)).to_degrees())
     }
 
     /// The mean of some points, if there are any.

@@ -220,3 +220,14 @@ fn no_two_systems_are_left_unordered() {
     });
     assert!(schedule.initialize(&mut battle.world).is_ok());
 }
+
+#[test]
+fn the_sign_of_a_zero_changes_neither_the_hash_nor_a_bearing() {
+    let hash_at = |speed: f32| {
+        let mut battle = Scene::open(20, 20).quiet("a", "m1", [5, 5], "").exercise();
+        battle.with_field(|field| field.units.get_mut(model::UnitId(0)).body.speed = speed);
+        battle.hash()
+    };
+    assert!(hash_at(0.0) == hash_at(-0.0) && hash_at(0.0) != hash_at(1.0));
+    assert_eq!(terrain::Point::new(-0.0, -0.0).bearing(), terrain::Point::ZERO.bearing());
+}
