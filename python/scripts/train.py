@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from matplotlib.figure import Figure
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
@@ -30,12 +31,21 @@ def export(model: MaskablePPO, path: Path) -> None:
     np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
+def draw_curve(folder: Path, opponent: str) -> None:
+    curve = np.genfromtxt(folder / "curve.csv", delimiter=",", names=True)
+    figure = Figure(figsize=(7, 3), layout="constrained")
+    axes = figure.add_subplot(xlabel="Thousands of steps", ylabel=f"Wins against {opponent}, %", ylim=(0, 100))
+    axes.plot(curve["steps"] / 1000, curve["win_rate"] * 100)
+    axes.grid(alpha=0.3)
+    figure.savefig(folder / "curve.png", metadata={"Software": None})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="a folder for weights.npz and curve.csv")
+    parser.add_argument("out", type=Path, help="a folder for weights.npz, curve.csv and curve.png")
     parser.add_argument("--scenario", default=defilade.SKIRMISH, help="its sides must have as many platoons")
     parser.add_argument("--opponent", default="baseline")
-    parser.add_argument("--steps", type=int, default=160_000)
+    parser.add_argument("--steps", type=int, default=400_000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
@@ -72,6 +82,7 @@ def main() -> None:
             curve.writerow([model.num_timesteps, round(time.monotonic() - began), len(wins), f"{np.mean(wins):.3f}"])
             wins.clear()
             export(model, options.out / "weights.npz")
+    draw_curve(options.out, options.opponent)
 
 
 if __name__ == "__main__":

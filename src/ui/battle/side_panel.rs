@@ -16,6 +16,8 @@ use crate::{theme, widgets, words};
 
 /// The height of the Orders page in deployment. The minimap may not push any of it out of sight.
 const TALLEST_PAGE: f32 = 660.0;
+/// With no orders to give.
+const WATCHERS_PAGE: f32 = 510.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum SidePanelPage {
@@ -35,9 +37,10 @@ impl BattlePanels {
         panel
             .show(ui, |ui| {
                 let watches = self.situation_map.view.viewer == Viewer::Observer;
-                let has_minimap = watches || minimap::fits(ui, TALLEST_PAGE);
+                let needed = if watches { WATCHERS_PAGE } else { TALLEST_PAGE };
+                let has_minimap = minimap::fits(ui, needed);
                 if has_minimap {
-                    minimap::show(ui, &mut self.situation_map, camera, TALLEST_PAGE);
+                    minimap::show(ui, &mut self.situation_map, camera, needed);
                 }
                 let page = |name| egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
                 let (view, selection) = (&self.situation_map.view, &self.situation_map.selection);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, remap_clamp, vec2};
 use nav::Mark;
 use terrain::{Cell, Map, Terrain};
 
@@ -45,7 +45,7 @@ pub fn paint(painter: &Painter, camera: &MapCamera, map: &Map, marks: &[(Cell, M
             Mark::Wire if size < DETAILED => band(at, WIRE.gamma_multiply(0.75)),
             Mark::Ditch if size < DETAILED => band(at, TRENCH),
             Mark::Mines => {
-                band(at, MINES.gamma_multiply(0.22));
+                band(at, MINES.gamma_multiply(remap_clamp(size, DETAILED..=24.0, 0.6..=0.22)));
                 let spots: &[Vec2] =
                     if size < 24.0 { &[Vec2::ZERO] } else { &[vec2(-0.25, -0.25), vec2(0.25, 0.25)] };
                 spots

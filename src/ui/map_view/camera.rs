@@ -51,6 +51,8 @@ impl MapCamera {
     /// middle button and the arrow keys.
     pub fn steer(&mut self, response: &Response, map: &Map) {
         self.viewport = response.rect;
+        // The window may have grown.
+        self.zoom_about(self.viewport.center(), 1.0, map);
         let is_typing = response.ctx.egui_wants_keyboard_input();
         let on_trackpad = scrolls_by_trackpad(&response.ctx);
         let (zoom, swipe, keys) = response.ctx.input(|input| {
