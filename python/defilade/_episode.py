@@ -2,6 +2,7 @@
 
 import json
 import os
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class Seat:
         self.encoder = Encoder(json.loads(battle.start(side)), self.turn, contacts)
         self.reward = _rewards.named(reward, self.encoder) if isinstance(reward, str) else reward
         self.end: Message | None = None
+        self.briefing = {key: value for key, value in self.encoder.start.items() if key != "seed"}
         self.observation_space = spaces.Dict(
             {name: spaces.Box(-1, 1, values.shape, np.float32) for name, values in self.observation().items()}
         )
@@ -54,14 +56,16 @@ class Episodes:
         step_seconds: int,
         contacts: int,
     ) -> None:
-        if step_seconds < 1 or contacts < 1:
-            raise ValueError("step_seconds and contacts must be at least 1")
+        if not all(isinstance(count, Integral) and count >= 1 for count in (step_seconds, contacts)):
+            raise ValueError("step_seconds and contacts must be whole numbers, and at least 1")
         self.scenario, self.ais, self.step_seconds = scenario, ais, step_seconds
         self.battle = _native.Battle(scenario, 0, ais)
         self.seats = [Seat(self.battle, side, reward, contacts) for side, ai in enumerate(ais) if ai is None]
 
     def reset(self, random: np.random.Generator, options: dict[str, Any] | None) -> None:
         seed = (options or {}).get("battle_seed", random.integers(2**63))
+        if not 0 <= seed < 2**64:
+            raise ValueError(f"battle_seed must be from 0 to 2**64 - 1, not {seed}")
         self.battle = _native.Battle(self.scenario, int(seed), self.ais)
         for seat in self.seats:
             seat.turn, seat.end = json.loads(self.battle.turn(seat.side)), None

@@ -38,6 +38,10 @@ class ParallelBattleEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = loaded.sides
         self.agents: list[str] = []
         self.render_mode = render_mode
+        #: By agent, what `BattleEnv` has under the same names.
+        self.platoons = {agent: seat.encoder.platoons for agent, seat in self._seats.items()}
+        self.actions = {agent: seat.encoder.actions for agent, seat in self._seats.items()}
+        self.briefing = {agent: seat.briefing for agent, seat in self._seats.items()}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self._seats[agent].observation_space

@@ -40,7 +40,7 @@ class BattleEnv(gymnasium.Env[Observation, ArrayLike]):
         #: The names of the rows of an action, and of its values.
         self.platoons, self.actions = self._seat.encoder.platoons, self._seat.encoder.actions
         #: The bot protocol's `start` message, which has the map.
-        self.briefing = {key: value for key, value in self._seat.encoder.start.items() if key != "seed"}
+        self.briefing = self._seat.briefing
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)

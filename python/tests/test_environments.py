@@ -84,6 +84,7 @@ def test_any_scenario_can_be_played_from_either_side():
         ({"opponent": "exec:true"}, "no AI named"),
         ({"scenario": "nowhere.toml"}, "no such file"),
         ({"reward": "glory"}, "no reward"),
+        ({"step_seconds": 2.5}, "whole numbers"),
     ],
 )
 def test_a_wrong_option_is_named(options, words):

@@ -104,6 +104,10 @@ fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {
         Some(folder) => folder.host(game, &keys, options)?,
         None => Host::new(game, &keys, options),
     };
+    ensure!(
+        args.seed.is_none_or(|seed| seed == host.game().battle().seed()),
+        "the stored battle keeps its seed: leave out --seed"
+    );
     let listener = Listener::open(address, &keys, host.door())?;
     host.folder().iter().try_for_each(|folder| folder.keep_keys(&keys, listener.port()))?;
     Ok((host, listener, keys))

@@ -118,13 +118,10 @@ fn battle_options(settings: &[(String, String)]) -> Result<BattleOptions> {
         format!("--{}={}", if option == "map" { "seed" } else { option }, value.trim_matches(['"', '[', ']']))
     };
     let parsed = Options::try_parse_from(settings.iter().map(argument)).map_err(|error| {
-        let line = error
-            .to_string()
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .replace("error: ", "")
-            .replace("--", GENERATE);
+        let text = error.to_string().replace("error: ", "").replace("--", GENERATE);
+        let cause =
+            text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
+        let line = Vec::from_iter(cause.map(str::trim).filter(|line| !line.is_empty())).join("; ");
         WrongCall(format!("{line}; `defilade generate --help` lists the options"))
     });
     Ok(parsed?.battle)

@@ -45,7 +45,8 @@ fn set(file: &mut Table, path: &str, value: Value, rules: &Rules) -> Result<(), 
         file.insert(first, value);
         return Ok(());
     }
-    let is_list = RULE_LISTS.contains(&&*first) || file.get(&first).is_some_and(Value::is_array);
+    let is_numbered = rest.starts_with(|letter: char| letter.is_ascii_digit());
+    let is_list = RULE_LISTS.contains(&&*first) || is_numbered;
     match file
         .entry(&first)
         .or_insert_with(|| if is_list { Value::Array(Vec::new()) } else { Table::new().into() })
@@ -136,6 +137,7 @@ mod tests {
             ("conditions.wether", "fog", "weather"),
             ("side.green.break_at", "50", "no side `green`"),
             ("unit.m1.thermal", "-5", "from 0 to 20000"),
+            ("trigger.2.minute", "3", "no trigger `2`"),
             ("formation.a1", "3", "formation.ID.KEY"),
         ] {
             let error = mill(&[(key, value)]).err().unwrap();

@@ -32,7 +32,7 @@ impl Bot {
     pub fn start(command: &str, conversation: Conversation, now: Tick, timeout: Duration) -> Result<Bot> {
         let side = conversation.names.side(conversation.side);
         let program = Program::start(command, timeout);
-        let program = program.with_context(|| format!("cannot start {side}'s bot `{command}`"))?;
+        let program = program.with_context(|| format!("cannot start {side}'s bot `{command}` (a script needs its interpreter, as in `exec:python3 bot.py`)"))?;
         program.send(&conversation.start());
         let next_turn = Tick(now.0.next_multiple_of(TURN_SECONDS));
         Ok(Bot { program, command: command.to_owned(), conversation, next_turn })

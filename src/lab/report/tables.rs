@@ -132,7 +132,7 @@ fn kill_tables(kills: &Kills) -> [Table; 3] {
         Table::new(
             "Who killed whom",
             "The commonest.",
-            &["Killer", "Side", "Victim", "A battle"],
+            &["Killer", "Victim's side", "Victim", "A battle"],
             3,
             killings,
         ),
