@@ -23,6 +23,8 @@ const CROSSING_EVERY: usize = 11;
 /// The default search is run from one crossing to the one this many clusters on, and may stray by so many cells.
 const CLUSTERS_A_STAGE: usize = 3;
 const STRAY: u16 = 4;
+/// What is left of the way is overrated by one part in this many, which spares most ways that are nearly as good.
+const HASTE: u32 = 32;
 
 pub(super) struct Clusters {
     across: usize,
@@ -154,6 +156,11 @@ type Entry = (u32, u32);
 /// `from`, the cell by which the cheapest way enters each cluster, and `to`.
 fn way(ground: &CostMap, from: Cell, to: Cell, visit: &mut impl FnMut(usize)) -> Option<Vec<Cell>> {
     let (map, clusters, [straight, diagonal]) = (ground.nav.map(), &ground.costs.clusters, ground.least());
+    // They are waited for, since the way that is found could otherwise depend on whether they were ready.
+    let landmarks = &ground.costs.landmarks;
+    landmarks.complete(ground.costs);
+    let by_landmarks =
+        landmarks.towards([landmarks.ready().next()?], map.index(to), ground.costs.steps.width);
     let mut reached: Vec<Option<Reached>> =
         std::iter::repeat_with(|| None).take(clusters.bare.len()).collect();
     let ends = [from, to].map(|end| {
@@ -186,7 +193,12 @@ fn way(ground: &CostMap, from: Cell, to: Cell, visit: &mut impl FnMut(usize)) ->
                     next.entries[place] = (cost, entry);
                     let (across, down) = (u32::from(cell.x.abs_diff(to.x)), u32::from(cell.y.abs_diff(to.y)));
                     let bound = across.max(down) * straight + across.min(down) * (diagonal - straight);
-                    open.push(Reverse((cost.saturating_add(bound), cost, (number as u32, place as u32))));
+                    let bound = bound.max(by_landmarks(beyond));
+                    open.push(Reverse((
+                        cost.saturating_add(bound + bound / HASTE),
+                        cost,
+                        (number as u32, place as u32),
+                    )));
                 }
             }
         }

@@ -126,7 +126,8 @@ fn what_a_side_buys_changes_nothing_that_the_other_is_told() {
     let told_to_red = |platoons: usize| {
         let purchase = Purchase { items: vec![Item::regulars(TANKS); platoons] };
         let generator = BattleGenerator { size: 192, map: None, ..generator(6000) };
-        let (file, _) = BattleGenerator { purchases: [Some(purchase), None], ..generator }.compose();
+        let red = generator.suggest(SideId::Second, Purchase::default());
+        let (file, _) = BattleGenerator { purchases: [Some(purchase), Some(red)], ..generator }.compose();
         let zones = file.zones.into_iter().filter(|zone| zone.side == "red").collect();
         let formations = file.formations.into_iter().filter(|formation| formation.side == "red").collect();
         ScenarioFile { zones, formations, ..file }.to_text()

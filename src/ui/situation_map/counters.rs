@@ -1,7 +1,11 @@
 //! Lays out the counters of formations and contacts for the current zoom, so that none hides another.
 
+use std::collections::BTreeSet;
+
 use bevy_egui::egui::{Pos2, Rect, Vec2, remap_clamp, vec2};
-use model::{Contact, FormationId, FormationView, Identity, Role, Rules, Silhouette, Status, Viewer};
+use model::{
+    Contact, FormationId, FormationView, Identity, Role, Rules, Silhouette, Status, UnitView, Viewer,
+};
 use terrain::Point;
 
 use super::SituationMap;
@@ -19,6 +23,11 @@ const COMPANY_REACH: f32 = 46.0;
 const CONTACT_REACH: f32 = 34.0;
 /// The room that a symbol needs with its echelon mark and strength bar.
 const ROOM: Vec2 = vec2(39.0, 40.0);
+/// Symbols shrink when they would need more than this share of the map's area, down to this share of their size.
+const MOST_COVERED: f32 = 0.25;
+const SMALLEST: f32 = 0.45;
+/// Symbols that are pushed in one frame, each counted once for each round. A great crowd never parts anyway.
+const MOST_PUSHES: usize = 1500;
 
 /// Of the symbol of a contact that is out of sight.
 const STALE_WIDTH: f32 = 21.0;
@@ -63,7 +72,9 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
         }
     }
     // Far out, full-sized symbols would be pushed kilometres from their units.
-    let scale = remap_clamp(camera.pixels_per_cell, 1.0..=2.4, 0.66..=1.0);
+    let by_zoom = remap_clamp(camera.pixels_per_cell, 1.0..=2.4, 0.66..=1.0);
+    let by_crowd = (camera.viewport.area() * MOST_COVERED / (counters.len() as f32 * ROOM.x * ROOM.y)).sqrt();
+    let scale = by_zoom.min(by_crowd.max(SMALLEST));
     let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at / scale).collect();
     spread(&mut places);
     for (counter, place) in counters.iter_mut().zip(places) {
@@ -76,12 +87,15 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
 
 fn formations(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> {
     let view = &situation_map.view;
-    let place = |platoon: &FormationView| {
-        let units = view.units_of(platoon.id).iter().filter(|unit| unit.status == Status::Active);
-        Point::mean(units.map(|unit| situation_map.pose(unit).at)).map(|at| camera.to_screen(at))
+    let place = |platoon: &[UnitView]| {
+        let units = platoon.iter().filter(|unit| unit.status == Status::Active);
+        let at = Point::mean(units.map(|unit| situation_map.pose(unit).at))?;
+        Some((view.formation(platoon[0].platoon)?, camera.to_screen(at)))
     };
+    let above = |formation: &FormationView| view.formation(formation.parent?)?.parent;
+    let battalions: BTreeSet<FormationId> = view.formations.iter().filter_map(above).collect();
     let mut platoons: Vec<(&FormationView, Pos2)> =
-        view.formations.iter().filter_map(|platoon| Some((platoon, place(platoon)?))).collect();
+        view.units.chunk_by(|a, b| a.platoon == b.platoon).filter_map(place).collect();
     platoons.sort_by_key(|(platoon, _)| platoon.parent);
     let counter = |formation: &FormationView, echelon, anchor| Counter {
         formation: Some(formation.id),
@@ -110,7 +124,7 @@ fn formations(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> 
                 && group.len() > 1
                 && together
                 && !picked_apart
-                && view.echelon(company.id) == model::Echelon::Company
+                && !battalions.contains(&company.id)
         });
         match company {
             Some(company) => counters.push(counter(company, Echelon::Company, middle)),
@@ -196,7 +210,7 @@ fn role(rules: &Rules, identity: Identity) -> Option<Role> {
 /// so that nothing jumps about.
 fn spread(places: &mut [Pos2]) {
     let mut order: Vec<usize> = (0..places.len()).collect();
-    for _ in 0..12 {
+    for _ in 0..(MOST_PUSHES / places.len().max(1)).clamp(2, 12) {
         order.sort_unstable_by(|a, b| places[*a].x.total_cmp(&places[*b].x));
         let mut pushes = vec![Vec2::ZERO; places.len()];
         for (rank, &a) in order.iter().enumerate() {

@@ -22,6 +22,7 @@ pub struct ForceSummary {
     pub badges: Vec<Badge>,
     /// If all their platoons are broken: when the first will take orders to move again.
     pub broken_until: Option<Tick>,
+    pub flies: bool,
     pub morale: f32,
     pub ammunition: f32,
     pub suppression: f32,
@@ -34,14 +35,17 @@ impl ForceSummary {
         let mean = |figure: fn(&UnitView) -> f32| {
             living().map(|unit| figure(unit)).sum::<f32>() / alive.max(1) as f32
         };
-        let broken_until = living().map(|unit| view.formation(unit.platoon)?.broken_until).min().flatten();
+        let with_living = units
+            .chunk_by(|a, b| a.platoon == b.platoon)
+            .filter(|it| it.iter().any(|unit| unit.status.is_alive()));
+        let platoons: Vec<_> = with_living.filter_map(|units| view.formation(units[0].platoon)).collect();
+        let broken_until = platoons.iter().map(|platoon| platoon.broken_until).min().flatten();
         let (most, trouble) = most_and_trouble(units);
         let (doing, colour) =
             if broken_until.is_some() { ("broken", theme::BAD) } else { doing(units, &most) };
-        let platoons = || living().filter_map(|unit| view.formation(unit.platoon));
         let badges = [
-            platoons().any(|platoon| platoon.low_ammunition).then_some(Badge::LowAmmunition),
-            platoons().any(|platoon| !platoon.in_contact).then_some(Badge::OutOfContact),
+            platoons.iter().any(|platoon| platoon.low_ammunition).then_some(Badge::LowAmmunition),
+            platoons.iter().any(|platoon| !platoon.in_contact).then_some(Badge::OutOfContact),
         ];
         ForceSummary {
             role: symbols::role_of(units.iter().map(|unit| &view.setting.rules[unit.kind])),
@@ -52,6 +56,7 @@ impl ForceSummary {
             trouble: trouble.filter(|_| broken_until.is_none()),
             badges: badges.into_iter().flatten().collect(),
             broken_until,
+            flies: units.iter().any(|unit| view.setting.rules[unit.kind].flies()),
             morale: mean(|unit| unit.morale),
             ammunition: mean(|unit| unit.ammunition),
             suppression: mean(|unit| unit.suppression),

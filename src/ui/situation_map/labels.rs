@@ -9,10 +9,14 @@ use crate::{symbols, theme};
 
 /// The least mean width of a letter, as a share of the font's size.
 const NARROWEST: f32 = 0.4;
+/// Across and down the sheet.
+const SQUARES: usize = 12;
 
 pub struct MapLabels {
     painter: Painter,
     taken: Vec<Rect>,
+    /// The same, by each square of the sheet that they touch.
+    squares: Vec<Vec<Rect>>,
     words: Vec<(Pos2, String, FontId, Color32)>,
     pub is_night: bool,
 }
@@ -20,16 +24,23 @@ pub struct MapLabels {
 impl MapLabels {
     /// Starts with the map's grid and scale.
     pub fn new(painter: &Painter, camera: &MapCamera, map: &Map) -> MapLabels {
-        MapLabels {
+        let squares = vec![Vec::new(); SQUARES * SQUARES];
+        let mut labels = MapLabels {
             painter: painter.clone(),
-            taken: map_view::paint_grid_and_scale(painter, camera, map),
+            taken: Vec::new(),
+            squares,
             words: Vec::new(),
             is_night: false,
-        }
+        };
+        map_view::paint_grid_and_scale(painter, camera, map)
+            .into_iter()
+            .for_each(|area| labels.keep_clear(area));
+        labels
     }
 
     pub fn keep_clear(&mut self, area: Rect) {
         self.taken.push(area);
+        squares_under(self.painter.clip_rect(), area).for_each(|square| self.squares[square].push(area));
     }
 
     /// Writes beside `subject`, on the first of `sides` that is free. Returns the box that it takes.
@@ -45,10 +56,7 @@ impl MapLabels {
         if text.is_empty() || !sheet.intersects(subject) {
             return None;
         }
-        // No letter is wider than the font's size, so nothing further off can be in the way.
         let length = text.chars().count() as f32;
-        let reach = subject.expand2(vec2(length + 2.0, 2.0) * font.size);
-        let near: Vec<Rect> = self.taken.iter().copied().filter(|other| overlap(*other, reach)).collect();
         let room = |size: Vec2| {
             let beside = |side: &Align2| {
                 let place = Rect::from_center_size(
@@ -61,14 +69,15 @@ impl MapLabels {
                 if side.x() == Align::Center { place.translate(vec2(slide, 0.0)) } else { place }
             };
             let free = |place: &Rect| {
-                sheet.contains_rect(*place) && !near.iter().any(|other| overlap(*other, *place))
+                let mut near = squares_under(sheet, *place).flat_map(|square| &self.squares[square]);
+                sheet.contains_rect(*place) && !near.any(|other| overlap(*other, *place))
             };
             sides.iter().map(beside).find(free)
         };
         // Setting type is dear, and in a crowd most words have no room even at their narrowest.
         room(vec2(NARROWEST * length, 1.0) * font.size)?;
         let place = room(self.painter.layout_no_wrap(text.into(), font.clone(), colour).size())?;
-        self.taken.push(place.expand2(vec2(3.0, 0.0)));
+        self.keep_clear(place.expand2(vec2(3.0, 0.0)));
         self.words.push((place.min, text.into(), font, colour));
         Some(place)
     }
@@ -81,6 +90,14 @@ impl MapLabels {
             symbols::label(&self.painter, at, Align2::LEFT_TOP, &text, font, lit(colour));
         }
     }
+}
+
+fn squares_under(sheet: Rect, area: Rect) -> impl Iterator<Item = usize> {
+    let [first, last] = [area.min, area.max].map(|corner| {
+        let share = (corner - sheet.min) / sheet.size();
+        [share.x, share.y].map(|share| ((share * SQUARES as f32) as usize).min(SQUARES - 1))
+    });
+    (first[1]..=last[1]).flat_map(move |row| (first[0]..=last[0]).map(move |column| row * SQUARES + column))
 }
 
 /// `Rect::intersects` with one branch in place of four. In a crowd, the processor guesses them badly.

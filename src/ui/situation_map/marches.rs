@@ -1,8 +1,8 @@
 //! Paints marches and a commander's plan.
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use model::plan::Plan;
-use model::{MarchView, SideId, SideView, Task, Waypoint};
+use model::plan::{Plan, Tasking};
+use model::{MarchView, Recipient, SideId, SideView, Task, Waypoint};
 use terrain::{Metres, Point};
 
 use super::SituationMap;
@@ -85,7 +85,7 @@ pub fn paint<'a>(
         Shape::Vec(thin.iter().map(line).collect())
     });
     for march in &situation_map.view.marches {
-        paint_landing_zones(painter, camera, &situation_map.view, march, labels);
+        paint_landing_zones(painter, camera, situation_map, march, labels);
     }
     for march in detailed {
         for ((leg, routed), waypoint) in
@@ -122,11 +122,15 @@ pub fn paint<'a>(
 fn paint_landing_zones(
     painter: &Painter,
     camera: &MapCamera,
-    view: &SideView,
+    situation_map: &SituationMap,
     march: &MarchView,
     labels: &mut MapLabels,
 ) {
-    let flies = || members(view, &march.who).iter().any(|unit| view.setting.rules[unit.kind].flies());
+    let view = &situation_map.view;
+    let flies = || match &march.who {
+        Recipient::Formation(id) => view.formation(*id).is_some() && situation_map.summary(*id).flies,
+        who => members(view, who).iter().any(|unit| view.setting.rules[unit.kind].flies()),
+    };
     for waypoint in march.waypoints.iter().filter(|waypoint| waypoint.task == Task::Dismount && flies()) {
         let at = camera.to_screen(waypoint.to.centre());
         tactical_graphics::landing_zone(painter, at, theme::side_ink(march.side));
@@ -167,7 +171,12 @@ pub fn cross_hair(painter: &Painter, at: Pos2, radius: f32, colour: Color32) {
 /// An arrow for each platoon's part in the plan.
 pub fn paint_plan(painter: &Painter, camera: &MapCamera, side: SideId, plan: &Plan, labels: &mut MapLabels) {
     let ink = theme::side_ink(side);
-    for tasking in &plan.taskings {
+    let in_view = |tasking: &&Tasking| {
+        camera.viewport.intersects(
+            Rect::from_two_pos(camera.to_screen(tasking.from), camera.to_screen(tasking.to)).expand(46.0),
+        )
+    };
+    for tasking in plan.taskings.iter().filter(in_view) {
         let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));
         if from.distance(to) > 24.0 {
             arrow(painter, from, to, Stroke::new(4.0, ink.gamma_multiply(0.4)));

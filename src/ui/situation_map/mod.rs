@@ -30,7 +30,7 @@ pub mod top_bar;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Painter, Rect, Response, Stroke, StrokeKind, Ui};
-use model::{Contact, Event, FormationId, MarchView, Recipient, SideView, Status, Tick, UnitView};
+use model::{Contact, Event, FormationId, MarchView, SideView, Status, Tick, UnitView};
 use nav::{Mobility, Mover};
 use terrain::{Bearing, Class, Metres, Point};
 
@@ -134,8 +134,15 @@ impl SituationMap {
 
     pub fn summarise(&mut self) {
         let view = &self.view;
-        let summary = |id| ForceSummary::of(view, &members(view, &Recipient::Formation(id)));
-        self.summaries = view.formations.iter().map(|formation| summary(formation.id)).collect();
+        let mut units = vec![Vec::new(); view.formations.len()];
+        for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
+            for id in view.chain_of_command(platoon[0].platoon) {
+                if let Ok(place) = view.formations.binary_search_by_key(&id, |formation| formation.id) {
+                    units[place].extend(platoon);
+                }
+            }
+        }
+        self.summaries = units.iter().map(|units| ForceSummary::of(view, units)).collect();
         self.selection.0.retain(|who| !members(view, who).is_empty());
         self.counters.retain(|counter| counter.formation.is_none_or(|id| view.formation(id).is_some()));
     }
@@ -164,7 +171,14 @@ impl SituationMap {
 
     fn pose(&self, unit: &UnitView) -> Pose {
         let pose = |unit: &UnitView| Pose { at: unit.at, heading: unit.heading, turret: unit.turret };
-        self.between(self.earlier.unit(unit.id).filter(|was| was.status.is_alive()).map(pose), pose(unit))
+        // Ids mostly run on without a gap, and a search for each of thousands is dear.
+        let likely = self
+            .earlier
+            .units
+            .first()
+            .and_then(|first| self.earlier.units.get(unit.id.index().checked_sub(first.id.index())?));
+        let was = likely.filter(|was| was.id == unit.id).or_else(|| self.earlier.unit(unit.id));
+        self.between(was.filter(|was| was.status.is_alive()).map(pose), pose(unit))
     }
 
     fn contact_pose(&self, contact: &Contact) -> Pose {

@@ -26,7 +26,9 @@ pub struct OrderOfBattle {
 /// Each formation with those that it commands under it.
 fn rows<'a>(view: &'a Situation, folded: &BTreeSet<FormationId>) -> Vec<&'a FormationView> {
     let mut rows: Vec<&FormationView> = view.formations.iter().collect();
-    rows.retain(|row| !view.chain_of_command(row.id).skip(1).any(|above| folded.contains(&above)));
+    rows.retain(|row| {
+        folded.is_empty() || !view.chain_of_command(row.id).skip(1).any(|above| folded.contains(&above))
+    });
     rows.sort_by_cached_key(|row| {
         let mut from_the_top: Vec<FormationId> = view.chain_of_command(row.id).collect();
         from_the_top.reverse();
