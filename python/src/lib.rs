@@ -28,6 +28,10 @@ struct Scenario {
 impl Scenario {
     #[new]
     fn new(name_or_path: &str) -> PyResult<Scenario> {
+        if store::is_stored(name_or_path.as_ref()) {
+            let cause = format!("{name_or_path}: an environment takes a scenario, not a save or a replay");
+            return Err(PyValueError::new_err(cause));
+        }
         Ok(Scenario {
             scenario: Arc::new(scenario::load(name_or_path).map_err(value_error)?),
             ground: OnceLock::new(),

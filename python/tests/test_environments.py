@@ -92,6 +92,14 @@ def test_a_wrong_option_is_named(options, words):
         defilade.BattleEnv(**options)
 
 
+def test_a_replay_is_not_taken_for_a_scenario(tmp_path):
+    env = defilade.BattleEnv()
+    env.reset(seed=1)
+    env.save_replay(tmp_path / "episode.replay")
+    with pytest.raises(ValueError, match="not a save or a replay"):
+        defilade.BattleEnv(tmp_path / "episode.replay")
+
+
 def test_a_wrong_action_is_refused():
     env = defilade.BattleEnv()
     env.reset(seed=1)

@@ -21,6 +21,6 @@ pub fn in_range(setting: &Setting, a: Point, b: Point) -> bool {
         let share = f32::from(sounding) / f32::from(SOUNDINGS);
         ground(a.lerp(b, share)) - (near + (far - near) * share)
     };
-    let hill = (1..SOUNDINGS).map(above_the_line).fold(0.0, f32::max);
-    distance * (1.0 + hill / figures.radio_shadow) <= figures.radio_range
+    let carries_over = |hill: f32| distance * (1.0 + hill / figures.radio_shadow) <= figures.radio_range;
+    (1..SOUNDINGS).map(above_the_line).all(carries_over)
 }

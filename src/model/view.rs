@@ -91,19 +91,26 @@ impl Situation {
         }
     }
 
+    #[inline]
     pub fn unit(&self, id: UnitId) -> Option<&UnitView> {
-        self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| &self.units[index])
+        place_in(&self.units, id.index(), |unit| unit.id.index()).map(|place| &self.units[place])
     }
 
+    #[inline]
     pub fn formation(&self, id: FormationId) -> Option<&FormationView> {
-        let found = self.formations.binary_search_by_key(&id, |formation| formation.id);
-        found.ok().map(|index| &self.formations[index])
+        self.place_of(id).map(|place| &self.formations[place])
+    }
+
+    /// Where a formation is in the list of them.
+    #[inline]
+    pub fn place_of(&self, id: FormationId) -> Option<usize> {
+        place_in(&self.formations, id.index(), |formation| formation.id.index())
     }
 
     /// The units of a platoon, lost ones too. A company has none of its own.
     pub fn units_of(&self, platoon: FormationId) -> &[UnitView] {
         let first = self.units.partition_point(|unit| unit.platoon < platoon);
-        let count = self.units[first..].partition_point(|unit| unit.platoon == platoon);
+        let count = self.units[first..].iter().take_while(|unit| unit.platoon == platoon).count();
         &self.units[first..first + count]
     }
 
@@ -137,6 +144,14 @@ impl Situation {
     pub fn latest_march(&self, who: &Recipient) -> Option<&MarchView> {
         self.marches.iter().filter(|march| march.who == *who).max_by_key(|march| march.starts)
     }
+}
+
+/// Where a number is, in a list in their order. They mostly run on without a gap, which spares a search.
+#[inline]
+fn place_in<T>(list: &[T], wanted: usize, number: impl Fn(&T) -> usize) -> Option<usize> {
+    let likely = wanted.checked_sub(number(list.first()?))?;
+    let is_there = list.get(likely).is_some_and(|it| number(it) == wanted);
+    if is_there { Some(likely) } else { list.binary_search_by_key(&wanted, number).ok() }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::mpsc::error::TryRecvError;
+use tokio::sync::mpsc::error::{TryRecvError, TrySendError};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
 /// Messages that may wait to be sent. The longest turn and the largest replay fit together.
@@ -78,9 +78,12 @@ impl Line {
         ]
     }
 
-    /// It fails if the other end has gone, or has fallen too far behind.
+    /// It fails if the other end has fallen too far behind. That it has gone shows only in [`Line::receive`], after
+    /// its last words.
     pub fn send(&self, message: Vec<u8>) -> Result<(), LineFault> {
-        self.sender.try_send(message).map_err(|_| LineFault::Lost)?;
+        if let Err(TrySendError::Full(_)) = self.sender.try_send(message) {
+            return Err(LineFault::Lost);
+        }
         self.far_bell.0.ring();
         Ok(())
     }

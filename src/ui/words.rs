@@ -170,7 +170,7 @@ pub fn conditions(setting: &Setting, tick: Tick) -> String {
 
 /// Its name where that fits beside a symbol, and otherwise its id.
 pub fn call_sign(formation: &FormationView) -> String {
-    if formation.name.chars().count() <= 16 {
+    if formation.name.chars().nth(16).is_none() {
         formation.name.to_string()
     } else {
         formation.key.to_uppercase()

@@ -39,6 +39,15 @@ fn a_variant_is_the_battle_of_a_file_with_those_keys() {
 }
 
 #[test]
+fn the_report_names_a_value_that_changed_no_battle() {
+    let desk = Desk::new();
+    desk.runs("batch mill.toml --vary minutes=1,2 --vary unit.t55.thermal=0,900 --seeds 1..2 --out r.csv");
+    let report = desk.runs("report r.csv");
+    assert!(report.contains("No battle went differently with unit.t55.thermal = 900"), "{report}");
+    assert!(!report.contains("differently with minutes"), "{report}");
+}
+
+#[test]
 fn an_experiment_resumes_and_its_losses_are_finished_or_filled_in() {
     let desk = Desk::new();
     desk.runs(&format!("{VARIED} --seeds 1..3 --out whole.csv --losses whole-losses.csv"));

@@ -1,9 +1,9 @@
 //! The commander's decisions, explained for the player.
 
 use super::danger::PLATOON;
+use model::FormationId;
 use model::grammar::capitalised;
 use model::plan::{CourseOfAction, Duty, Tasking};
-use model::{FormationId, Shell};
 
 use super::force::Platoon;
 use super::operation::{Operation, Phase};
@@ -93,12 +93,6 @@ pub fn intent(turn: &Turn, operations: &[Operation]) -> String {
         };
         let main = if main.is_empty() { all.clone() } else { named(turn, &main) };
         let from = QUARTERS[((axis.0 + 22.5) / 45.0) as usize % QUARTERS.len()];
-        let smoke = turn
-            .view
-            .batteries
-            .iter()
-            .flat_map(|battery| battery.missions())
-            .any(|mission| mission.shell == Shell::Smoke);
         match operation.phase {
             Phase::Defend if turn.holder(&operation.place) == Some(turn.side) => {
                 match with(&[Duty::Reserve]).as_slice() {
@@ -112,10 +106,7 @@ pub fn intent(turn: &Turn, operations: &[Operation]) -> String {
             Phase::Overwatch => format!("{all} to cover the way into {place}."),
             Phase::Assemble => format!("{all} to form up in dead ground {from} of {place}."),
             Phase::Soften => format!("{fixing}{main} to wait {from} of {place} while it is softened up."),
-            Phase::Assault => format!(
-                "{fixing}{main} to assault {place} from the {from}{}.",
-                if smoke { " behind smoke" } else { "" }
-            ),
+            Phase::Assault => format!("{fixing}{main} to assault {place} from the {from}."),
             Phase::Withdrawn => format!("{all} to break off the attack on {place}."),
         }
     };
@@ -125,9 +116,11 @@ pub fn intent(turn: &Turn, operations: &[Operation]) -> String {
 /// Some platoons by name. Most of a company goes by the company's.
 fn named(turn: &Turn, platoons: &[FormationId]) -> String {
     let mut names: Vec<&str> = Vec::new();
-    for platoon in platoons.iter().filter_map(|id| turn.platoon(*id)) {
-        let mates = || turn.platoons.iter().filter(|other| other.company == platoon.company);
-        let mostly = 2 * mates().filter(|other| platoons.contains(&other.id)).count() > mates().count();
+    let group = || platoons.iter().filter_map(|id| turn.platoon(*id));
+    for platoon in group() {
+        let is_mate = |other: &&Platoon| other.company == platoon.company;
+        let mostly = platoon.company.is_some()
+            && 2 * group().filter(is_mate).count() > turn.platoons.iter().filter(is_mate).count();
         let name = turn
             .view
             .formation(platoon.company.filter(|_| mostly).unwrap_or(platoon.id))

@@ -1,6 +1,7 @@
 //! The drives and dangers that one turn has worked out so far.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use nav::{DangerCosts, DriveCosts, Mobility};
 use terrain::{Cell, Point};
 
 use super::danger::DangerMap;
+use super::ground::Spot;
 
 /// What a drive costs if there is no way within the leeway, in kilometres of road.
 const OUT_OF_REACH: f32 = 200.0;
@@ -20,6 +22,8 @@ pub struct ApproachCache {
     pub approaches: RefCell<Vec<Study>>,
     /// The covered routes found so far, and who can take each.
     pub routes: RefCell<Vec<(Mobility, Vec<Point>)>>,
+    /// Spots for headquarters, best first, by the ground behind an operation and the place that it is for.
+    pub command_posts: RefCell<BTreeMap<(Cell, Cell), Vec<Spot>>>,
 }
 
 pub struct Study {
@@ -36,6 +40,7 @@ impl ApproachCache {
             levels: OnceCell::new(),
             approaches: RefCell::default(),
             routes: RefCell::default(),
+            command_posts: RefCell::default(),
         }
     }
 

@@ -102,15 +102,23 @@ impl<'a> GroundStudy<'a> {
 
     /// Takes the free spot with the best score that the platoon can get to.
     pub fn take(&mut self, platoon: &Platoon, score: impl Fn(&GroundStudy, &Spot) -> f32) -> Option<Spot> {
-        let (nav, mobility) = (&self.view.nav, platoon.mover.mobility);
-        let from = nav.nearest_passable(platoon.at.cell(), mobility, 4)?;
+        first_in_reach(self.view, platoon, &self.ranked(score)).inspect(|spot| self.occupy(spot.at))
+    }
+
+    /// The spots, best first.
+    pub fn ranked(&self, score: impl Fn(&GroundStudy, &Spot) -> f32) -> Vec<Spot> {
         let mut ranked: Vec<(f32, &Spot)> =
             self.spots.iter().map(|spot| (score(self, spot) - 2.0 * spot.crowding, spot)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let spot = *ranked.into_iter().find(|(_, spot)| nav.connected(from, spot.at, mobility))?.1;
-        self.occupy(spot.at);
-        Some(spot)
+        ranked.into_iter().map(|(_, spot)| *spot).collect()
     }
+}
+
+/// The first of some spots that a platoon can get to.
+pub fn first_in_reach(view: &SideView, platoon: &Platoon, spots: &[Spot]) -> Option<Spot> {
+    let mobility = platoon.mover.mobility;
+    let from = view.nav.nearest_passable(platoon.at.cell(), mobility, 4)?;
+    spots.iter().find(|spot| view.nav.connected(from, spot.at, mobility)).copied()
 }
 
 impl Spot {

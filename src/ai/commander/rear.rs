@@ -7,7 +7,7 @@ use terrain::{Metres, Point};
 
 use super::attack::defenders;
 use super::force::{Arm, Platoon, centre_of_mass};
-use super::ground::GroundStudy;
+use super::ground::{GroundStudy, first_in_reach};
 use super::operation::Operation;
 use super::post::Post;
 use super::turn::{Turn, step};
@@ -110,10 +110,12 @@ fn command_post(
         every * turn.platoons.iter().step_by(every).filter(|it| radio::in_range(setting, from, it.at)).count()
     };
     let behind = setting.map.clamp(behind);
-    let mut ground = GroundStudy::new(turn.view, behind, Metres(700.0), &defenders(turn, &operation.place));
-    let spot = ground.take(headquarters, |reading, spot| {
-        as_hide(reading, spot, behind) + 0.4 * likely(spot.point()) as f32
-    })?;
+    let mut studied = turn.studies.command_posts.borrow_mut();
+    let spots = studied.entry((behind.cell(), operation.place.at)).or_insert_with(|| {
+        GroundStudy::new(turn.view, behind, Metres(700.0), &defenders(turn, &operation.place))
+            .ranked(|reading, spot| as_hide(reading, spot, behind) + 0.4 * likely(spot.point()) as f32)
+    });
+    let spot = first_in_reach(turn.view, headquarters, spots)?;
     let better = reached(spot.point()) >= enough
         && turn.hazard_along(&[at, spot.point()]) < turn.weights().worth_avoiding;
     better.then(|| {

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::say;
 pub use checks::{check, check_apart, check_folder};
 pub use copies::{keep_beside, keep_copy_unless};
 pub use scenario_folder::ScenarioFolder;
@@ -18,6 +19,9 @@ pub use seal::Seal;
 
 /// Writes a sealed file, after keeping a copy of any there that is not sealed.
 pub fn write(path: &Path, seal: Seal, bytes: &[u8]) -> Result<()> {
+    if matches!(seal, Seal::Png(_)) && path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("png")) {
+        say!("note: {} holds a PNG picture, whatever its name says", path.display());
+    }
     keep_copy_unless(path, |path| fs::read(path).is_ok_and(|earlier| seal.is_on(&earlier, &[])))?;
     replace(path, &seal.put_on(bytes, &[]))
 }

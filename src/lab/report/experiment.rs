@@ -49,6 +49,8 @@ pub struct Difference {
     pub to: String,
     #[serde(flatten)]
     pub paired: PairedDifference,
+    /// Every pair of battles ran as long, with the same losses and scores.
+    pub changes_nothing: bool,
 }
 
 /// Wins by the value of a numeric key.
@@ -88,8 +90,9 @@ impl Experiment {
             .to_owned();
         let groups = grouped(results, |result| result.settings.clone());
         let variant = |(number, (settings, battles)): (usize, &(Settings, Vec<&BattleResult>))| {
-            let against_first =
-                (number > 0).then(|| paired(&groups[0].1, battles, won, |_| Settings::new())).flatten();
+            let against_first = (number > 0)
+                .then(|| paired(&pairs(&groups[0].1, battles, |_| Settings::new()), won))
+                .flatten();
             Variant::of(settings, battles, losses, won, against_first)
         };
         let mut keys: Vec<String> =
@@ -107,10 +110,13 @@ impl Experiment {
     }
 
     pub fn values(&self, variant: &Variant) -> Vec<String> {
-        self.keys.iter().map(|key| variant.settings.get(key).cloned().unwrap_or_default()).collect()
+        self.keys
+            .iter()
+            .map(|key| variant.settings.get(key).map_or("unchanged", String::as_str).to_owned())
+            .collect()
     }
 
-    /// Where each curve passes one half, in words.
+    /// Where each curve passes one half, and which values did nothing, in words.
     pub fn findings(&self) -> Vec<String> {
         let finding = |curve: &Curve| {
             let with = if curve.settings.is_empty() {
@@ -123,7 +129,10 @@ impl Experiment {
                 self.side, curve.key, curve.even_at?
             ))
         };
-        self.curves.iter().filter_map(finding).collect()
+        let idle = self.differences.iter().filter(|it| it.changes_nothing).map(|Difference { key, from, to, .. }| {
+            format!("No battle went differently with {key} = {to} than with {from}. Does the scenario make use of it?")
+        });
+        self.curves.iter().filter_map(finding).chain(idle).collect()
     }
 }
 
@@ -202,17 +211,20 @@ fn only(result: &BattleResult, wanted: impl Fn(&String) -> bool) -> Settings {
 }
 
 /// Two battles are a pair if they have the same scenario, seed and commanders, and are `alike`.
-fn paired(
-    before: &Battles,
-    after: &Battles,
-    won: Judge,
+fn pairs<'a>(
+    before: &Battles<'a>,
+    after: &Battles<'a>,
     alike: impl Fn(&BattleResult) -> Settings,
-) -> Option<PairedDifference> {
+) -> Vec<[&'a BattleResult; 2]> {
     let place = |result: &BattleResult| (result.name.clone(), result.seed, result.key().2, alike(result));
-    let earlier: BTreeMap<_, bool> = before.iter().map(|result| (place(result), won(result))).collect();
+    let earlier: BTreeMap<_, _> = before.iter().map(|result| (place(result), *result)).collect();
+    after.iter().filter_map(|result| Some([*earlier.get(&place(result))?, *result])).collect()
+}
+
+fn paired(pairs: &[[&BattleResult; 2]], won: Judge) -> Option<PairedDifference> {
     let mut seeds = BTreeMap::<u64, Vec<f64>>::new();
-    for (result, earlier) in after.iter().filter_map(|result| Some((result, *earlier.get(&place(result))?))) {
-        seeds.entry(result.seed).or_default().push(f64::from(i8::from(won(result)) - i8::from(earlier)));
+    for [before, after] in pairs {
+        seeds.entry(after.seed).or_default().push(f64::from(i8::from(won(after)) - i8::from(won(before))));
     }
     PairedDifference::of(seeds.values())
 }
@@ -221,12 +233,14 @@ fn differences(results: &Battles, key: &String, won: Judge) -> Vec<Difference> {
     let mut groups = grouped(results, |result| only(result, |it| it == key));
     groups.retain(|(settings, _)| !settings.is_empty());
     let difference = |(settings, battles): &(Settings, Vec<&BattleResult>)| {
-        let paired = paired(&groups[0].1, battles, won, |result| only(result, |it| it != key))?;
+        let pairs = pairs(&groups[0].1, battles, |result| only(result, |it| it != key));
+        let course = |result: &BattleResult| (result.seconds, result.sides.each_ref().map(|side| side.tally));
         Some(Difference {
             key: key.clone(),
             from: groups[0].0[key].clone(),
             to: settings[key].clone(),
-            paired,
+            paired: paired(&pairs, won)?,
+            changes_nothing: pairs.iter().all(|[before, after]| course(before) == course(after)),
         })
     };
     groups.iter().skip(1).filter_map(difference).collect()

@@ -51,7 +51,7 @@ impl Report {
             ];
             [experiment.values(it), figures.into(), vec![against.unwrap_or_default()]].concat()
         };
-        let difference = |Difference { key, from, to, paired }: &Difference| {
+        let difference = |Difference { key, from, to, paired, .. }: &Difference| {
             let verdict = match (paired.clear, paired.seeds_needed) {
                 (true, _) => "clear".to_owned(),
                 (false, Some(seeds)) => format!("too few battles to tell; about {seeds} seeds might"),

@@ -46,6 +46,20 @@ fn the_clock_waits_for_one_who_drops_until_the_ai_stands_in() {
 }
 
 #[test]
+fn a_guests_last_words_are_heard_though_there_is_news_for_it_after_it_has_gone() {
+    let mut table = Table::new(MILL, None);
+    let red = table.clients[RED].take().unwrap();
+    // More than the host reads before it next writes.
+    for message in (0..50).map(|_| ToHost::Speed(0)).chain([ToHost::Surrender]) {
+        red.line.send(wire::encode(&message)).unwrap();
+    }
+    drop(red);
+    table.send(BLUE, ToHost::Chat("Still there?".into()));
+    table.run(0.5);
+    assert_eq!(table.host.game().battle().outcome().and_then(|outcome| outcome.winner), Some(BLUE));
+}
+
+#[test]
 fn a_live_battle_does_not_run_away_from_a_guest_who_hears_nothing() {
     let mut table = Table::new(MILL, None);
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(4)));

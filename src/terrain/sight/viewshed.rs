@@ -5,6 +5,7 @@ use crate::{Cell, Metres};
 
 /// After a rank's last cell, for vector instructions to read.
 const PADDING: usize = 9;
+const WORD: usize = u64::BITS as usize;
 
 /// The cells seen from one place. It follows a fan of lines where [`Sight::clear`] follows one line for
 /// each cell, so the two can differ along the edge of dead ground.
@@ -12,8 +13,10 @@ const PADDING: usize = 9;
 pub struct Viewshed {
     /// The top left of the rectangle that holds every cell in reach.
     corner: Cell,
+    /// In cells: a whole number of words, with at least one cell to spare.
     width: usize,
-    seen: Vec<bool>,
+    /// A bit for each cell.
+    seen: Vec<u64>,
 }
 
 impl Viewshed {
@@ -22,19 +25,31 @@ impl Viewshed {
         else {
             return false;
         };
+        let bit = usize::from(y) * self.width + usize::from(x);
         usize::from(x) < self.width
-            && self.seen.get(usize::from(y) * self.width + usize::from(x)).is_some_and(|seen| *seen)
+            && self.seen.get(bit / WORD).is_some_and(|word| word >> (bit % WORD) & 1 == 1)
     }
 
     /// The first cell and the length of each stretch of a row that is seen.
     pub fn runs(&self) -> impl Iterator<Item = (Cell, u16)> {
-        self.seen.chunks(self.width).zip(self.corner.y..).flat_map(move |(row, y)| {
-            let mut x = self.corner.x;
-            row.chunk_by(|a, b| a == b).filter_map(move |run| {
-                let (first, length) = (Cell::new(x, y), run.len() as u16);
-                x += length;
-                run[0].then_some((first, length))
+        // The spare cells end every run within its row.
+        let mut changes = self
+            .seen
+            .iter()
+            .zip((0..).step_by(WORD))
+            .scan(0, |carried, (word, first)| {
+                let mut changes = word ^ (word << 1 | std::mem::replace(carried, word >> (WORD - 1)));
+                Some(std::iter::from_fn(move || {
+                    let next = (changes != 0).then(|| first + changes.trailing_zeros() as usize);
+                    changes &= changes.wrapping_sub(1);
+                    next
+                }))
             })
+            .flatten();
+        std::iter::from_fn(move || {
+            let (start, end): (usize, usize) = (changes.next()?, changes.next()?);
+            let (x, y) = ((start % self.width) as u16, (start / self.width) as u16);
+            Some((Cell::new(self.corner.x + x, self.corner.y + y), (end - start) as u16))
         })
     }
 
@@ -71,13 +86,13 @@ impl Sight {
     /// The cells within `reach` in which a target that high is seen from `from`.
     pub fn viewshed(&self, from: Cell, eye: Metres, target: Metres, reach: Metres) -> Viewshed {
         if !self.contains(from) {
-            return Viewshed { corner: from, width: 1, seen: Vec::new() };
+            return Viewshed { corner: from, width: WORD, seen: Vec::new() };
         }
         let most = reach.cells() as u16;
         let (west, north) = (from.x.min(most), from.y.min(most));
         let (east, south) = ((self.width - 1 - from.x).min(most), (self.height - 1 - from.y).min(most));
-        let width = usize::from(west + east + 1);
-        let mut seen = vec![false; width * usize::from(north + south + 1)];
+        let width = usize::from(west + east + 2).next_multiple_of(WORD);
+        let mut seen = vec![0; width / WORD * usize::from(north + south + 1)];
         let sweep = Sweep {
             sight: self,
             in_map: self.index(from),
@@ -86,7 +101,7 @@ impl Sight {
             target: target.0 * 10.0,
             reach: reach.cells(),
         };
-        seen[sweep.in_view] = true;
+        note(&mut seen, sweep.in_view);
         let (map_row, view_row) = (self.width as isize, width as isize);
         for (sign, columns, rows) in [(1, east, south), (-1, west, north)] {
             let level = Quarter {
@@ -108,45 +123,112 @@ impl Sight {
     }
 }
 
+fn note(seen: &mut [u64], bit: usize) {
+    seen[bit / WORD] |= 1 << (bit % WORD);
+}
+
 impl Sweep<'_> {
     /// Moves outward a rank at a time, keeping the steepest slope met so far on each line of the fan.
-    fn quarter(&self, quarter: &Quarter, seen: &mut [bool]) {
-        let fan = quarter.depth;
+    fn quarter(&self, quarter: &Quarter, seen: &mut [u64]) {
+        let (fan, is_wide) = (quarter.depth, self.sight.is_wide);
         let mut horizon = vec![f32::NEG_INFINITY; 2 * fan as usize + 1];
         let (mut ground, mut screen) =
             (vec![0.0; horizon.len() + PADDING], vec![0.0; horizon.len() + PADDING]);
+        let highest = (self.sight.summit >> POINT) as f32 - self.eye + self.target;
         for rank in 1..=quarter.depth {
+            let per_rank = 1.0 / rank as f32;
+            // Behind a wood or a slope close by, not even the map's summit would show.
+            if rank % 8 == 0 && horizon.iter().all(|steepest| *steepest > (highest * per_rank).max(0.0)) {
+                return;
+            }
             let within = (self.reach * self.reach - (rank * rank) as f32).sqrt() as i32;
             let [left, right] =
                 [quarter.sides.0, quarter.sides.1].map(|side| side.min(rank).min(within.saturating_add(1)));
             let in_map = self.in_map.wrapping_add_signed(quarter.in_map.0 * rank as isize);
             let in_view = self.in_view.wrapping_add_signed(quarter.in_view.0 * rank as isize);
             let cells = (left + right + 1) as usize;
-            let mut index = in_map.wrapping_add_signed(quarter.in_map.1 * -left as isize);
-            for (ground, screen) in ground[..cells].iter_mut().zip(&mut screen[..cells]) {
-                let column = self.sight.columns[index];
-                (*ground, *screen) = (f32::from(column.ground) - self.eye, f32::from(column.screen));
-                index = index.wrapping_add_signed(quarter.in_map.1);
-            }
+            let line = CellLine {
+                first: in_map.wrapping_add_signed(quarter.in_map.1 * -left as isize),
+                stride: quarter.in_map.1 as usize,
+            };
+            line.read(self.sight, self.eye, &mut ground[..cells], &mut screen[..cells]);
 
-            let per_rank = 1.0 / rank as f32;
-            let lines_a_cell = fan as f32 * per_rank;
-            for side in -left.min(within)..right.min(within) + 1 {
-                let slope = (ground[(side + left) as usize] + self.target) * per_rank;
-                let line = (side as f32 * lines_a_cell + fan as f32 + 0.5) as i32;
-                seen[in_view.wrapping_add_signed(quarter.in_view.1 * side as isize)] |=
-                    slope >= horizon[line as usize];
-            }
+            let first = -left.min(within);
+            let targets = Targets {
+                ground: &ground[(first + left) as usize..],
+                count: (right.min(within) + 1 - first) as usize,
+                first,
+                height: self.target,
+                per_rank,
+                lines_a_cell: fan as f32 * per_rank,
+                middle: fan as f32,
+            };
+            targets.each_in_view(&horizon, is_wide, |side| {
+                note(seen, in_view.wrapping_add_signed(quarter.in_view.1 * side as isize));
+            });
 
             // One line more on each side, held to the row's end, serves the cells along the map's edge.
             let lines = |cells: i32| (cells * fan / rank + 1).min(fan);
             let spread = (rank << POINT) / fan;
             let (offset, last) = ((left << POINT) - lines(left) * spread, (left + right) << POINT);
             let rank = Rank { ground: &ground, screen: &screen, offset, spread, last, per_rank };
-            rank.raise(
-                &mut horizon[(fan - lines(left)) as usize..=(fan + lines(right)) as usize],
-                self.sight.is_wide,
-            );
+            rank.raise(&mut horizon[(fan - lines(left)) as usize..=(fan + lines(right)) as usize], is_wide);
+        }
+    }
+}
+
+/// Cells along a row or a column of the map.
+#[derive(Clone, Copy)]
+pub(super) struct CellLine {
+    pub first: usize,
+    pub stride: usize,
+}
+
+impl CellLine {
+    /// Fills in the ground above the `eye`, and the screen above that.
+    fn read(self, sight: &Sight, eye: f32, ground: &mut [f32], screen: &mut [f32]) {
+        let done = match sight.is_wide {
+            // SAFETY: the processor has AVX2.
+            #[cfg(target_arch = "x86_64")]
+            true if super::wide::is_available() => unsafe {
+                super::wide::read(self, sight, eye, ground, screen)
+            },
+            _ => 0,
+        };
+        for cell in done..ground.len() {
+            let column = sight.columns[self.first + cell * self.stride];
+            (ground[cell], screen[cell]) = (f32::from(column.ground) - eye, f32::from(column.screen));
+        }
+    }
+}
+
+/// A target in each cell of a rank.
+pub(super) struct Targets<'a> {
+    /// Above the eye, from the first target on, with padding after the last.
+    pub ground: &'a [f32],
+    pub count: usize,
+    /// How many cells to the side of the fan's middle the first one is.
+    pub first: i32,
+    pub height: f32,
+    pub per_rank: f32,
+    pub lines_a_cell: f32,
+    /// The fan's middle line.
+    pub middle: f32,
+}
+
+impl Targets<'_> {
+    /// Visits the sides of those that stand above the horizon.
+    fn each_in_view(&self, horizon: &[f32], is_wide: bool, mut visit: impl FnMut(i32)) {
+        #[cfg(target_arch = "x86_64")]
+        if is_wide && super::wide::is_available() {
+            // SAFETY: the processor has AVX2.
+            return unsafe { super::wide::each_in_view(self, horizon, visit) };
+        }
+        for (ground, side) in self.ground[..self.count].iter().zip(self.first..) {
+            let line = (side as f32 * self.lines_a_cell + self.middle + 0.5) as usize;
+            if (ground + self.height) * self.per_rank >= horizon[line] {
+                visit(side);
+            }
         }
     }
 }

@@ -61,6 +61,16 @@ impl Counter {
     }
 }
 
+/// The scale at which so many symbols would cover as much of the map as they may.
+fn fitting_scale(count: usize, viewport: Rect) -> f32 {
+    (viewport.area() * MOST_COVERED / (count as f32 * ROOM.x * ROOM.y)).sqrt()
+}
+
+/// Whether even the smallest symbols are too many. Badges and leading lines would then only hide them.
+pub fn is_crowd(counters: &[Counter], viewport: Rect) -> bool {
+    fitting_scale(counters.len(), viewport) < SMALLEST
+}
+
 pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> {
     let mut counters = contacts(situation_map, camera);
     counters.extend(formations(situation_map, camera));
@@ -73,8 +83,7 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
     }
     // Far out, full-sized symbols would be pushed kilometres from their units.
     let by_zoom = remap_clamp(camera.pixels_per_cell, 1.0..=2.4, 0.66..=1.0);
-    let by_crowd = (camera.viewport.area() * MOST_COVERED / (counters.len() as f32 * ROOM.x * ROOM.y)).sqrt();
-    let scale = by_zoom.min(by_crowd.max(SMALLEST));
+    let scale = by_zoom.min(fitting_scale(counters.len(), camera.viewport).max(SMALLEST));
     let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at / scale).collect();
     spread(&mut places);
     for (counter, place) in counters.iter_mut().zip(places) {
@@ -213,12 +222,15 @@ fn spread(places: &mut [Pos2]) {
     for _ in 0..(MOST_PUSHES / places.len().max(1)).clamp(2, 12) {
         order.sort_unstable_by(|a, b| places[*a].x.total_cmp(&places[*b].x));
         let mut pushes = vec![Vec2::ZERO; places.len()];
-        for (rank, &a) in order.iter().enumerate() {
-            for &b in order[rank + 1..].iter().take_while(|b| places[**b].x - places[a].x < ROOM.x) {
-                let apart = (places[b] - places[a]) / ROOM;
+        let sorted: Vec<(usize, Pos2)> = order.iter().map(|index| (*index, places[*index])).collect();
+        for (rank, &(a, here)) in sorted.iter().enumerate() {
+            let beside = sorted[rank + 1..].iter().take_while(|(_, there)| there.x - here.x < ROOM.x);
+            for &(b, there) in beside.filter(|(_, there)| (there.y - here.y).abs() < ROOM.y) {
+                let apart = (there - here) / ROOM;
                 let overlap = 1.0 - apart.abs().max_elem();
                 if overlap > 0.01 {
-                    let way = if apart.length() < 1e-3 { Vec2::angled(a as f32) } else { apart.normalized() };
+                    let gap = apart.length_sq().sqrt();
+                    let way = if gap < 1e-3 { Vec2::angled(a as f32) } else { apart / gap };
                     pushes[a] -= way * ROOM * overlap * 0.5;
                     pushes[b] += way * ROOM * overlap * 0.5;
                 }

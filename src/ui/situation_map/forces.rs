@@ -1,11 +1,11 @@
 //! Paints the forces: units, the symbols that stand for them, and their names.
 
-use bevy_egui::egui::{Color32, Painter, Rect, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Ui, pos2, vec2};
 use model::{Identity, Recipient, Status, Viewer};
 use terrain::Terrain;
 
 use super::SituationMap;
-use super::counters::{CLOSE, Counter};
+use super::counters::{CLOSE, Counter, is_crowd};
 use super::force_summary::level_colour;
 use super::labels::{BESIDE, MapLabels};
 use super::selection::members;
@@ -66,8 +66,9 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, situation_map: &Situat
 }
 
 pub fn paint_counters(painter: &Painter, situation_map: &SituationMap) {
-    for counter in situation_map.counters.iter().filter(|counter| counter.at.distance(counter.anchor) > 14.0)
-    {
+    let has_room = !is_crowd(&situation_map.counters, painter.clip_rect());
+    let is_pushed = |counter: &&Counter| has_room && counter.at.distance(counter.anchor) > 14.0;
+    for counter in situation_map.counters.iter().filter(is_pushed) {
         let ink = theme::INK.gamma_multiply(0.5);
         painter.line_segment([counter.anchor, counter.at], Stroke::new(1.0, ink));
     }
@@ -76,9 +77,8 @@ pub fn paint_counters(painter: &Painter, situation_map: &SituationMap) {
         if let Some(id) = counter.formation {
             let summary = situation_map.summary(id);
             paint_strength(painter, counter, summary.strength());
-            for (badge, corner) in
-                summary.badges.iter().zip([counter.bounds().left_top(), counter.bounds().left_bottom()])
-            {
+            let corners = [counter.bounds().left_top(), counter.bounds().left_bottom()];
+            for (badge, corner) in summary.badges.iter().zip(corners).filter(|_| has_room) {
                 badge.paint(painter, corner - vec2(2.0, 0.0));
             }
         }
@@ -99,8 +99,10 @@ pub fn name_counters(counters: &mut [Counter], labels: &mut MapLabels) {
 fn paint_strength(painter: &Painter, counter: &Counter, share: f32) {
     let top = counter.bounds().bottom() + if counter.symbol.selected { 5.0 } else { 2.5 };
     let bar = Rect::from_min_size(pos2(counter.at.x - counter.width / 2.0, top), vec2(counter.width, 3.0));
-    painter.rect_filled(bar.expand(0.7), 0, theme::INK.gamma_multiply(0.8));
-    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 0, level_colour(share));
+    painter.extend([
+        Shape::rect_filled(bar.expand(0.7), 0, theme::INK.gamma_multiply(0.8)),
+        Shape::rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 0, level_colour(share)),
+    ]);
 }
 
 pub fn describe(ui: &mut Ui, situation_map: &SituationMap, counter: &Counter) {

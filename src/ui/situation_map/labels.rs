@@ -10,7 +10,7 @@ use crate::{symbols, theme};
 /// The least mean width of a letter, as a share of the font's size.
 const NARROWEST: f32 = 0.4;
 /// Across and down the sheet.
-const SQUARES: usize = 12;
+const SQUARES: usize = 24;
 
 pub struct MapLabels {
     painter: Painter,

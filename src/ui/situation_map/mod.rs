@@ -27,7 +27,8 @@ pub mod selection;
 pub mod sight_line;
 pub mod top_bar;
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use bevy_egui::egui::{self, Painter, Rect, Response, Stroke, StrokeKind, Ui};
 use model::{Contact, Event, FormationId, MarchView, SideView, Status, Tick, UnitView};
@@ -67,8 +68,8 @@ pub struct SituationMap {
     pub counters: Vec<Counter>,
     /// What lay over the map in the last frame. No name is written there.
     pub covered: Vec<Rect>,
-    /// One for each of the view's formations.
-    summaries: Vec<ForceSummary>,
+    /// For each of the view's formations: where its platoons are in the view's units, and its summary once asked for.
+    summaries: Vec<(Vec<Range<usize>>, OnceLock<ForceSummary>)>,
     effects: Effects,
     overlays: Overlays,
     minimap: Minimap,
@@ -134,15 +135,14 @@ impl SituationMap {
 
     pub fn summarise(&mut self) {
         let view = &self.view;
-        let mut units = vec![Vec::new(); view.formations.len()];
+        self.summaries = vec![Default::default(); view.formations.len()];
+        let mut first = 0;
         for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
-            for id in view.chain_of_command(platoon[0].platoon) {
-                if let Ok(place) = view.formations.binary_search_by_key(&id, |formation| formation.id) {
-                    units[place].extend(platoon);
-                }
+            for place in view.chain_of_command(platoon[0].platoon).filter_map(|id| view.place_of(id)) {
+                self.summaries[place].0.push(first..first + platoon.len());
             }
+            first += platoon.len();
         }
-        self.summaries = units.iter().map(|units| ForceSummary::of(view, units)).collect();
         self.selection.0.retain(|who| !members(view, who).is_empty());
         self.counters.retain(|counter| counter.formation.is_none_or(|id| view.formation(id).is_some()));
     }
@@ -154,9 +154,15 @@ impl SituationMap {
     }
 
     fn summary(&self, id: FormationId) -> &ForceSummary {
-        &self.summaries[self.view.formations.partition_point(|formation| formation.id < id)]
+        let view = &self.view;
+        // Only a damaged replay can hide a formation by listing it out of order.
+        let (platoons, summary) = &self.summaries[view.place_of(id).unwrap_or_default()];
+        summary.get_or_init(|| {
+            ForceSummary::of(view, &Vec::from_iter(platoons.iter().flat_map(|it| &view.units[it.clone()])))
+        })
     }
 
+    #[inline(always)]
     fn between(&self, earlier: Option<Pose>, now: Pose) -> Pose {
         let span = self.view.tick.since(self.earlier.tick) as f32;
         let Some(earlier) = earlier.filter(|_| span > 0.0) else { return now };
@@ -169,16 +175,11 @@ impl SituationMap {
         }
     }
 
+    /// Inlined, since most callers want only the place.
+    #[inline(always)]
     fn pose(&self, unit: &UnitView) -> Pose {
         let pose = |unit: &UnitView| Pose { at: unit.at, heading: unit.heading, turret: unit.turret };
-        // Ids mostly run on without a gap, and a search for each of thousands is dear.
-        let likely = self
-            .earlier
-            .units
-            .first()
-            .and_then(|first| self.earlier.units.get(unit.id.index().checked_sub(first.id.index())?));
-        let was = likely.filter(|was| was.id == unit.id).or_else(|| self.earlier.unit(unit.id));
-        self.between(was.filter(|was| was.status.is_alive()).map(pose), pose(unit))
+        self.between(self.earlier.unit(unit.id).filter(|was| was.status.is_alive()).map(pose), pose(unit))
     }
 
     fn contact_pose(&self, contact: &Contact) -> Pose {
@@ -191,7 +192,7 @@ impl SituationMap {
 
     /// The marches of the selection, unless there are too many to show in detail.
     pub fn selected_marches(&self) -> Vec<&MarchView> {
-        if self.selection.0.len() > marches::MOST_IN_DETAIL {
+        if !(1..=marches::MOST_IN_DETAIL).contains(&self.selection.0.len()) {
             return Vec::new();
         }
         let view = &self.view;

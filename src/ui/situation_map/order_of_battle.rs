@@ -21,26 +21,37 @@ pub struct OrderOfBattle {
     folded: BTreeSet<FormationId>,
     /// To notice when the selection is changed elsewhere, and scroll to it.
     selection: Selection,
+    /// Every formation with its parent, as the view had them when `order` was made.
+    tree: Vec<(FormationId, Option<FormationId>)>,
+    /// Their places in that list, each followed by those that it commands.
+    order: Vec<usize>,
 }
 
-/// Each formation with those that it commands under it.
-fn rows<'a>(view: &'a Situation, folded: &BTreeSet<FormationId>) -> Vec<&'a FormationView> {
-    let mut rows: Vec<&FormationView> = view.formations.iter().collect();
-    rows.retain(|row| {
-        folded.is_empty() || !view.chain_of_command(row.id).skip(1).any(|above| folded.contains(&above))
-    });
-    rows.sort_by_cached_key(|row| {
-        let mut from_the_top: Vec<FormationId> = view.chain_of_command(row.id).collect();
-        from_the_top.reverse();
-        (row.side, from_the_top)
-    });
-    rows
+impl OrderOfBattle {
+    /// All but those that are folded away.
+    fn rows<'a>(&mut self, view: &'a Situation) -> Vec<&'a FormationView> {
+        let tree = || view.formations.iter().map(|formation| (formation.id, formation.parent));
+        if !tree().eq(self.tree.iter().copied()) {
+            (self.tree, self.order) = (tree().collect(), (0..view.formations.len()).collect());
+            self.order.sort_by_cached_key(|place| {
+                let row = &view.formations[*place];
+                let mut from_the_top: Vec<FormationId> = view.chain_of_command(row.id).collect();
+                from_the_top.reverse();
+                (row.side, from_the_top)
+            });
+        }
+        let is_shown = |row: &&FormationView| {
+            self.folded.is_empty()
+                || !view.chain_of_command(row.id).skip(1).any(|above| self.folded.contains(&above))
+        };
+        self.order.iter().map(|place| &view.formations[*place]).filter(is_shown).collect()
+    }
 }
 
 pub fn show(ui: &mut Ui, situation_map: &mut SituationMap, camera: &mut MapCamera) {
     widgets::section(ui, "Order of battle");
     let view = situation_map.view.clone();
-    let rows = rows(&view, &situation_map.order_of_battle.folded);
+    let rows = situation_map.order_of_battle.rows(&view);
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
         if situation_map.order_of_battle.selection != situation_map.selection

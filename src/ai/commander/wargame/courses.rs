@@ -83,19 +83,30 @@ fn targets(state: &State, most: usize, safe_too: bool) -> Vec<usize> {
     ranked.into_iter().take(most).map(|(_, place)| place).collect()
 }
 
-/// The soonest at a place of the teams that have no goal yet.
-fn nearest_free(state: &State, goals: &[Option<usize>], place: usize) -> Option<usize> {
-    let free = state.teams[state.mover].iter().enumerate().filter(|(index, _)| goals[*index].is_none());
-    let times = free.map(|(index, team)| (state.seconds_to(team, place), index));
-    times.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+/// For each place that has been asked about, each team's seconds to it.
+#[derive(Default)]
+struct DriveTimes([Vec<f32>; MAX_PLACES]);
+
+impl DriveTimes {
+    /// The soonest at a place of the teams that have no goal yet.
+    fn nearest_free(&mut self, state: &State, goals: &[Option<usize>], place: usize) -> Option<usize> {
+        let times = &mut self.0[place];
+        if times.is_empty() {
+            times.extend(state.teams[state.mover].iter().map(|team| state.seconds_to(team, place)));
+        }
+        (0..goals.len()).filter(|team| goals[*team].is_none()).min_by(|a, b| times[*a].total_cmp(&times[*b]))
+    }
 }
 
 fn with_garrisons(state: &State, main: usize, places: impl Iterator<Item = usize>) -> Vec<usize> {
     let teams = &state.teams[state.mover];
     let mut goals = vec![None; teams.len()];
     let mut spare = GARRISON_SHARE * teams.iter().map(|team| team.strength).sum::<f32>();
+    let mut times = DriveTimes::default();
     for place in places.filter(|place| *place != main) {
-        if let Some(team) = nearest_free(state, &goals, place).filter(|team| teams[*team].strength <= spare) {
+        if let Some(team) =
+            times.nearest_free(state, &goals, place).filter(|team| teams[*team].strength <= spare)
+        {
             goals[team] = Some(place);
             spare -= teams[team].strength;
         }
@@ -108,8 +119,9 @@ fn reinforced(state: &State, place: usize) -> Vec<usize> {
     let (mut own, enemy) = (strengths(teams), strengths(&state.teams[1 - state.mover]));
     let mut goals: Vec<Option<usize>> =
         teams.iter().map(|team| (team.goal == place).then_some(place)).collect();
+    let mut times = DriveTimes::default();
     while own[place] <= GOOD_ODDS * enemy[place]
-        && let Some(index) = nearest_free(state, &goals, place)
+        && let Some(index) = times.nearest_free(state, &goals, place)
     {
         let Team { goal, strength, .. } = teams[index];
         // A place that is held is left with a garrison, and one that can stand up to the enemy there.
@@ -128,12 +140,12 @@ fn reinforced(state: &State, place: usize) -> Vec<usize> {
 fn shared(state: &State, places: &[usize]) -> Vec<usize> {
     let teams = &state.teams[state.mover];
     let mut goals = vec![None; teams.len()];
-    let mut given = [0.0; MAX_PLACES];
+    let (mut given, mut times) = ([0.0; MAX_PLACES], DriveTimes::default());
     for _ in teams {
         let plenty = |place: usize| (given[place] + 1.0) / state.board.survey.places[place].points.max(1.0);
         let neediest = places.iter().copied().min_by(|a, b| plenty(*a).total_cmp(&plenty(*b)));
         if let Some((place, team)) =
-            neediest.and_then(|place| Some((place, nearest_free(state, &goals, place)?)))
+            neediest.and_then(|place| Some((place, times.nearest_free(state, &goals, place)?)))
         {
             goals[team] = Some(place);
             given[place] += teams[team].strength;
