@@ -127,7 +127,7 @@ fn formations(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> 
             // A platoon picked out of its company stays in sight.
             let picked_apart = !situation_map.selection.holds(view, company)
                 && group.iter().any(|(p, _)| situation_map.selection.holds(view, p));
-            let together = group.iter().all(|(_, at)| at.distance(middle) < COMPANY_REACH);
+            let together = group.iter().all(|(_, at)| at.distance_sq(middle) < COMPANY_REACH * COMPANY_REACH);
             // A battalion's own platoons are not the battalion.
             camera.pixels_per_cell < FAR
                 && group.len() > 1

@@ -69,8 +69,9 @@ impl MapLabels {
                 if side.x() == Align::Center { place.translate(vec2(slide, 0.0)) } else { place }
             };
             let free = |place: &Rect| {
-                let mut near = squares_under(sheet, *place).flat_map(|square| &self.squares[square]);
-                sheet.contains_rect(*place) && !near.any(|other| overlap(*other, *place))
+                let is_in_the_way =
+                    |square: usize| self.squares[square].iter().any(|other| overlap(*other, *place));
+                sheet.contains_rect(*place) && !squares_under(sheet, *place).any(is_in_the_way)
             };
             sides.iter().map(beside).find(free)
         };
@@ -92,12 +93,14 @@ impl MapLabels {
     }
 }
 
+#[inline]
 fn squares_under(sheet: Rect, area: Rect) -> impl Iterator<Item = usize> {
     let [first, last] = [area.min, area.max].map(|corner| {
         let share = (corner - sheet.min) / sheet.size();
         [share.x, share.y].map(|share| ((share * SQUARES as f32) as usize).min(SQUARES - 1))
     });
-    (first[1]..=last[1]).flat_map(move |row| (first[0]..=last[0]).map(move |column| row * SQUARES + column))
+    (first[1]..last[1] + 1)
+        .flat_map(move |row| (first[0]..last[0] + 1).map(move |column| row * SQUARES + column))
 }
 
 /// `Rect::intersects` with one branch in place of four. In a crowd, the processor guesses them badly.

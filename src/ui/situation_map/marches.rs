@@ -14,6 +14,8 @@ use crate::{deferred_shapes, symbols, tactical_graphics, theme};
 
 /// With more marches than this selected, they are all drawn thin.
 pub const MOST_IN_DETAIL: usize = 6;
+const DASH: f32 = 8.0;
+const GAP: f32 = 6.0;
 
 /// The line to each waypoint, from where the march now is. `false` marks a straight stand-in.
 pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(Vec<Point>, bool)> {
@@ -60,7 +62,7 @@ pub fn on_screen(camera: &MapCamera, line: &[Point]) -> Vec<Pos2> {
 pub fn dashed(painter: &Painter, points: &[Pos2], stroke: Stroke) {
     let shown = |a: &Pos2, b: &Pos2| painter.clip_rect().intersects(Rect::from_two_pos(*a, *b));
     for run in points.chunk_by(shown).filter(|run| run.len() > 1) {
-        painter.extend(Shape::dashed_line(run, stroke, 8.0, 6.0));
+        painter.extend(Shape::dashed_line(run, stroke, DASH, GAP));
     }
 }
 
@@ -150,14 +152,14 @@ fn note(view: &SideView, march: &MarchView, index: usize) -> String {
 }
 
 pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
+    painter.extend(arrow_shapes(from, to, stroke));
+}
+
+fn arrow_shapes(from: Pos2, to: Pos2, stroke: Stroke) -> [Shape; 2] {
     let way = (to - from).normalized() * (5.0 + stroke.width * 1.8);
-    painter.line_segment([from, to - way], stroke);
     let wing = way.rot90() * 0.6;
-    painter.add(Shape::convex_polygon(
-        vec![to, to - way - wing, to - way + wing],
-        stroke.color,
-        Stroke::NONE,
-    ));
+    let head = Shape::convex_polygon(vec![to, to - way - wing, to - way + wing], stroke.color, Stroke::NONE);
+    [Shape::line_segment([from, to - way], stroke), head]
 }
 
 pub fn cross_hair(painter: &Painter, at: Pos2, radius: f32, colour: Color32) {
@@ -176,18 +178,26 @@ pub fn paint_plan(painter: &Painter, camera: &MapCamera, side: SideId, plan: &Pl
             Rect::from_two_pos(camera.to_screen(tasking.from), camera.to_screen(tasking.to)).expand(46.0),
         )
     };
+    let mut lines = Vec::new();
     for tasking in plan.taskings.iter().filter(in_view) {
         let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));
-        if from.distance(to) > 24.0 {
-            arrow(painter, from, to, Stroke::new(4.0, ink.gamma_multiply(0.4)));
-        }
-        if let Some(watched) = tasking.watching {
-            let sight = (camera.to_screen(watched) - to).normalized() * 46.0;
-            dashed(painter, &[to, to + sight], Stroke::new(1.3, ink));
-        }
+        lines.push((from, to, tasking.watching.map(|watched| camera.to_screen(watched))));
         let goal = Rect::from_center_size(to, Vec2::splat(8.0));
         labels.write(goal, &BELOW, tasking.duty.name(), theme::bold(10.5), ink);
     }
+    deferred_shapes::defer(painter, move |_| {
+        let mut shapes = Vec::new();
+        for &(from, to, watched) in &lines {
+            if from.distance(to) > 24.0 {
+                shapes.extend(arrow_shapes(from, to, Stroke::new(4.0, ink.gamma_multiply(0.4))));
+            }
+            if let Some(watched) = watched {
+                let sight = [to, to + (watched - to).normalized() * 46.0];
+                shapes.extend(Shape::dashed_line(&sight, Stroke::new(1.3, ink), DASH, GAP));
+            }
+        }
+        Shape::Vec(shapes)
+    });
 }
 
 #[cfg(test)]

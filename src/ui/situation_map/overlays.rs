@@ -115,7 +115,9 @@ impl Overlays {
             }
             _ => {
                 self.sampled = Some((view.clone(), now));
-                self.viewpoints = overlay_images::viewpoints(view);
+                if view.viewer != Viewer::Observer {
+                    self.viewpoints = overlay_images::viewpoints(view);
+                }
                 self.samples += 1;
             }
         }
