@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
@@ -54,6 +55,8 @@ pub struct PendingFrame(Option<FrameShapes>);
 pub fn plugin(app: &mut App) {
     let take = take.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
     app.init_resource::<PendingFrame>().add_systems(PostUpdate, take);
+    // Otherwise a letter's first use reaches the font's texture a frame late, and shows as a gap.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
     app.sub_app_mut(RenderApp)
         .init_resource::<PendingFrame>()
         .add_systems(ExtractSchedule, hand_over)
