@@ -65,13 +65,16 @@ fn scores(ui: &mut Ui, view: &SideView) {
 
 /// How near the viewer's side is to breaking off; for the observer, both sides.
 fn attrition(ui: &mut Ui, view: &SideView) {
+    // In a narrow bar the figures matter more than the word, which the tooltip gives.
+    let has_room = ui.available_width() > 90.0 * view.attrition.iter().flatten().count() as f32;
+    let word = if has_room { "lost " } else { "" };
     for side in SideId::BOTH.into_iter().rev() {
         let Some(Attrition { lost, break_at }) = view.attrition[side] else { continue };
         let roomy = view.viewer != Viewer::Observer && ui.available_width() > 175.0;
         let text = match break_at {
-            100.. => format!("lost {lost}%"),
+            100.. => format!("{word}{lost}%"),
             _ if roomy => format!("lost {lost}% · breaks at {break_at}%"),
-            _ => format!("lost {lost}/{break_at}%"),
+            _ => format!("{word}{lost}/{break_at}%"),
         };
         let near = f32::from(lost) >= view.setting.figures.cohesion.warning * f32::from(break_at);
         let colour = match view.viewer {
