@@ -17,7 +17,7 @@ mod wire;
 pub use guest::{BuiltInCommander, Guest, GuestError, News, RemoteCommander, Role, command};
 pub use host::{Door, Host, HostOptions, StateFolder};
 pub use invite::{Invite, Keys, random_seed};
-pub use line::{Bell, Line};
+pub use line::{Bell, MessageLine};
 pub use message::*;
 pub use quic::{Listener, USUAL_PORT};
 pub use terms::PurchaseTerms;

@@ -42,7 +42,7 @@ pub enum LineFault {
     Oversized(usize),
 }
 
-pub struct Line {
+pub struct MessageLine {
     pub(crate) sender: Sender<Vec<u8>>,
     pub(crate) receiver: Receiver<Vec<u8>>,
     pub(crate) fault: Arc<OnceLock<LineFault>>,
@@ -58,27 +58,27 @@ impl Drop for RungOnDrop {
     }
 }
 
-impl Line {
+impl MessageLine {
     /// Each end's bell rings when something comes to it.
-    pub fn pair(bells: [Bell; 2]) -> [Line; 2] {
-        Line::with_room(bells, BACKLOG)
+    pub fn pair(bells: [Bell; 2]) -> [MessageLine; 2] {
+        MessageLine::with_room(bells, BACKLOG)
     }
 
     /// The owner's end, and the end that is passed on to the network.
-    pub(crate) fn to_network(bell: Bell) -> [Line; 2] {
-        Line::with_room([bell, Bell::default()], READ_AHEAD)
+    pub(crate) fn to_network(bell: Bell) -> [MessageLine; 2] {
+        MessageLine::with_room([bell, Bell::default()], READ_AHEAD)
     }
 
-    fn with_room([near, far]: [Bell; 2], incoming: usize) -> [Line; 2] {
+    fn with_room([near, far]: [Bell; 2], incoming: usize) -> [MessageLine; 2] {
         let ((out, from_near), (back, from_far)) = (mpsc::channel(BACKLOG), mpsc::channel(incoming));
         let fault = Arc::new(OnceLock::new());
         [
-            Line { sender: out, receiver: from_far, fault: fault.clone(), far_bell: RungOnDrop(far) },
-            Line { sender: back, receiver: from_near, fault, far_bell: RungOnDrop(near) },
+            MessageLine { sender: out, receiver: from_far, fault: fault.clone(), far_bell: RungOnDrop(far) },
+            MessageLine { sender: back, receiver: from_near, fault, far_bell: RungOnDrop(near) },
         ]
     }
 
-    /// It fails if the other end has fallen too far behind. That it has gone shows only in [`Line::receive`], after
+    /// It fails if the other end has fallen too far behind. That it has gone shows only in [`MessageLine::receive`], after
     /// its last words.
     pub fn send(&self, message: Vec<u8>) -> Result<(), LineFault> {
         if let Err(TrySendError::Full(_)) = self.sender.try_send(message) {

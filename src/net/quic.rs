@@ -24,7 +24,7 @@ use tokio::time::timeout;
 use crate::invite::{Fingerprint, fingerprint};
 use crate::line::LineFault;
 use crate::wire::{MAX_TO_GUEST, MAX_TO_HOST};
-use crate::{Bell, Door, Invite, Keys, Line};
+use crate::{Bell, Door, Invite, Keys, MessageLine};
 
 pub const USUAL_PORT: u16 = 19850;
 /// A connection that has been silent for this long is lost.
@@ -115,7 +115,7 @@ async fn answer(incoming: Incoming, door: Door) {
         Some((connection.accept_bi().await.ok()?, connection))
     };
     if let Ok(Some((streams, connection))) = timeout(SILENCE, accept).await {
-        let [own, far] = Line::to_network(door.bell());
+        let [own, far] = MessageLine::to_network(door.bell());
         door.knock(own);
         carry(far, &connection, streams, MAX_TO_HOST).await;
     }
@@ -123,8 +123,8 @@ async fn answer(incoming: Incoming, door: Door) {
 
 /// Returns at once. A failure shows as the line's fault. `received` counts the bytes of every datagram, and is up to
 /// date when the thread has ended.
-pub fn dial(invite: &Invite, bell: Bell, received: Arc<AtomicU64>) -> (Line, JoinHandle<()>) {
-    let ([own, far], invite) = (Line::to_network(bell), invite.clone());
+pub fn dial(invite: &Invite, bell: Bell, received: Arc<AtomicU64>) -> (MessageLine, JoinHandle<()>) {
+    let ([own, far], invite) = (MessageLine::to_network(bell), invite.clone());
     let thread = thread::spawn(move || {
         let Ok(runtime) = runtime() else { return };
         runtime.block_on(async {
@@ -170,8 +170,8 @@ async fn connect(
 }
 
 /// Passes messages both ways until the line or the connection closes.
-async fn carry(line: Line, connection: &Connection, streams: (SendStream, RecvStream), most: usize) {
-    let (Line { sender, mut receiver, fault, far_bell }, (mut out, mut incoming)) = (line, streams);
+async fn carry(line: MessageLine, connection: &Connection, streams: (SendStream, RecvStream), most: usize) {
+    let (MessageLine { sender, mut receiver, fault, far_bell }, (mut out, mut incoming)) = (line, streams);
     let read = async {
         loop {
             let mut length = [0; 4];

@@ -198,10 +198,10 @@ fn chain(points: impl Iterator<Item = Point>) -> PathBuilder {
 
 /// The strokes inside a symbol, in a box from -1 to 1.
 fn device(role: Role) -> &'static [&'static [(f32, f32)]] {
-    type Line = &'static [(f32, f32)];
-    const RISING: Line = &[(-1.0, 1.0), (1.0, -1.0)];
-    const FALLING: Line = &[(-1.0, -1.0), (1.0, 1.0)];
-    const TRACK: Line = &[
+    type PenStroke = &'static [(f32, f32)];
+    const RISING: PenStroke = &[(-1.0, 1.0), (1.0, -1.0)];
+    const FALLING: PenStroke = &[(-1.0, -1.0), (1.0, 1.0)];
+    const TRACK: PenStroke = &[
         (-0.4, -0.45),
         (0.4, -0.45),
         (0.62, -0.22),
@@ -212,7 +212,8 @@ fn device(role: Role) -> &'static [&'static [(f32, f32)]] {
         (-0.62, -0.22),
         (-0.4, -0.45),
     ];
-    const SHOT: Line = &[(-0.1, -0.15), (0.1, -0.15), (0.1, 0.15), (-0.1, 0.15), (-0.1, -0.15), (0.1, 0.15)];
+    const SHOT: PenStroke =
+        &[(-0.1, -0.15), (0.1, -0.15), (0.1, 0.15), (-0.1, 0.15), (-0.1, -0.15), (0.1, 0.15)];
     match role {
         Role::Tank => &[TRACK],
         Role::Ifv | Role::Carrier => &[TRACK, RISING, FALLING],

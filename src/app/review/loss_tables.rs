@@ -8,13 +8,13 @@ use store::Replay;
 use ui::{theme, widgets, words};
 
 /// A name and its figures.
-struct Line {
+struct LossLine {
     name: String,
     figures: String,
 }
 
 /// For each side, in the order shown.
-pub struct LossTable([Vec<Line>; 2]);
+pub struct LossTable([Vec<LossLine>; 2]);
 
 impl LossTable {
     /// Every type that a side had, the most points lost first.
@@ -33,7 +33,7 @@ impl LossTable {
             counts.sort_by_key(|(kind, lost, _)| Reverse(kind.cost as usize * lost));
             counts
                 .into_iter()
-                .map(|(kind, lost, all)| Line {
+                .map(|(kind, lost, all)| LossLine {
                     name: kind.name.clone(),
                     figures: format!("lost {lost} of {all}"),
                 })
@@ -62,7 +62,7 @@ impl LossTable {
             groups.sort_by_key(|group| (group[0].0.is_none(), Reverse(group.len())));
             groups
                 .into_iter()
-                .map(|group| Line {
+                .map(|group| LossLine {
                     name: group[0].0.map_or("Support, mines and the rest".into(), |id| {
                         scenario.formations[id.index()].name.clone()
                     }),
@@ -82,7 +82,7 @@ impl LossTable {
             if self.0[side].is_empty() {
                 ui.label(theme::dim("None"));
             }
-            for Line { name, figures } in &self.0[side] {
+            for LossLine { name, figures } in &self.0[side] {
                 let response = widgets::row(ui, 20.0, name, false);
                 let (left, right) = response.rect.shrink(2.0).split_left_right_at_fraction(0.42);
                 let cut = [

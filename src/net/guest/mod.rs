@@ -16,8 +16,8 @@ pub use self::program::{BuiltInCommander, RemoteCommander, command};
 use crate::invite::Secret;
 use crate::line::LineFault;
 use crate::{
-    AssistantView, Bell, ChatLine, Door, Hello, Invite, Keys, Line, MatchStatus, Opening, Rejection, ToHost,
-    Welcome, quic, random_seed, version, wire,
+    AssistantView, Bell, ChatLine, Door, Hello, Invite, Keys, MatchStatus, MessageLine, Opening, Rejection,
+    ToHost, Welcome, quic, random_seed, version, wire,
 };
 
 /// Between calls to a host that has been lost, and how long to go on calling.
@@ -53,7 +53,7 @@ pub enum GuestError {
     #[error(transparent)]
     Rejected(#[from] Rejection),
     #[error(transparent)]
-    Line(#[from] LineFault),
+    MessageLine(#[from] LineFault),
     #[error("the host cannot be trusted: {0}")]
     Unsound(String),
 }
@@ -70,7 +70,7 @@ pub struct Guest {
     caller: u64,
     role: Role,
     bell: Bell,
-    line: Option<Line>,
+    line: Option<MessageLine>,
     threads: Vec<JoinHandle<()>>,
     received: Arc<AtomicU64>,
     mirror: Mirror,
@@ -171,7 +171,7 @@ impl Guest {
                 line
             }
             Way::Local(door) => {
-                let [own, far] = Line::pair([self.bell.clone(), door.bell()]);
+                let [own, far] = MessageLine::pair([self.bell.clone(), door.bell()]);
                 door.knock(far);
                 own
             }

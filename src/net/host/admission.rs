@@ -9,7 +9,7 @@ use super::Host;
 use super::connection::{Connection, RateLimit};
 use super::progress::Deed;
 use crate::wire::{self, MAX_TO_HOST};
-use crate::{Bell, Greeting, Hello, Line, Rejection, ToGuest, version};
+use crate::{Bell, Greeting, Hello, MessageLine, Rejection, ToGuest, version};
 
 /// For a caller to show its invite.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Where callers reach a host, from any thread.
 #[derive(Clone)]
 pub struct Door {
-    lines: Sender<Line>,
+    lines: Sender<MessageLine>,
     bell: Bell,
 }
 
@@ -27,7 +27,7 @@ impl Door {
     }
 
     /// If the host has gone, the line is closed.
-    pub fn knock(&self, line: Line) {
+    pub fn knock(&self, line: MessageLine) {
         _ = self.lines.send(line);
         self.bell.ring();
     }
@@ -35,8 +35,8 @@ impl Door {
 
 pub(super) struct Waiting {
     pub door: Door,
-    arrivals: Receiver<Line>,
-    callers: Vec<(Line, Instant)>,
+    arrivals: Receiver<MessageLine>,
+    callers: Vec<(MessageLine, Instant)>,
     /// Each return costs the host a whole view and history.
     returns: [RateLimit; 2],
 }
@@ -82,7 +82,7 @@ impl Host {
         Ok((side, hello))
     }
 
-    fn seat(&mut self, side: SideId, hello: &Hello, line: Line) {
+    fn seat(&mut self, side: SideId, hello: &Hello, line: MessageLine) {
         (self.connections[side], self.away_since[side]) = (Some(Connection::new(line, hello.caller)), None);
         let seat = &mut self.progress.seats[side];
         (seat.claimed, seat.is_program) = (true, hello.is_program);

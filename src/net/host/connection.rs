@@ -8,7 +8,7 @@ use nav::Threat;
 use store::Keyframe;
 
 use crate::line::LineFault;
-use crate::{AssistantView, Line, MatchStatus, ToGuest, ViewChange, wire};
+use crate::{AssistantView, MatchStatus, MessageLine, ToGuest, ViewChange, wire};
 
 /// So many at once, and so many more each second.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl RateLimit {
 }
 
 pub(super) struct Connection {
-    pub line: Line,
+    pub line: MessageLine,
     pub caller: u64,
     unsent: Vec<Vec<u8>>,
     /// As the guest has it, once it has been shown the battle.
@@ -56,7 +56,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn new(line: Line, caller: u64) -> Connection {
+    pub fn new(line: MessageLine, caller: u64) -> Connection {
         Connection {
             line,
             caller,

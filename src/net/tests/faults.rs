@@ -189,7 +189,7 @@ fn spoilt_messages_to_the_host_never_panic() {
         );
         *spoilt = format!("{message:?}");
         _ = table.client(side).line.send(spoil(dice, &wire::encode(&message)));
-        let [caller, far] = Line::pair(Default::default());
+        let [caller, far] = MessageLine::pair(Default::default());
         table.host.door().knock(far);
         caller.send(spoil(dice, &wire::encode(&table.hello(side)))).unwrap();
         table.run(0.05);

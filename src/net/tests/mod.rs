@@ -37,7 +37,7 @@ fn march(formation: u16, x: u16, y: u16) -> ToHost {
 
 /// A guest that keeps all that it is sent.
 struct Client {
-    line: Line,
+    line: MessageLine,
     mirror: Mirror,
     heard: Vec<Vec<u8>>,
     views: Vec<Arc<SideView>>,
@@ -68,7 +68,7 @@ impl Table {
     }
 
     fn call(&self, hello: &impl serde::Serialize) -> Client {
-        let [line, far] = Line::pair(Default::default());
+        let [line, far] = MessageLine::pair(Default::default());
         self.host.door().knock(far);
         line.send(wire::encode(hello)).unwrap();
         let (heard, views, answers, news) = Default::default();

@@ -1,4 +1,4 @@
-//! Exits, points for time held, secret objectives, and triggers that work together.
+//! Exits, points for time held, secret objectives, triggers, and the end of a battle.
 
 use model::*;
 use nav::PathMode;
@@ -73,4 +73,38 @@ fn a_trigger_releases_a_scripted_company_with_its_platoons() {
     assert_eq!(scripted(&battle), 2);
     battle.play(61, Viewer::Observer);
     assert_eq!(scripted(&battle), 0);
+}
+
+#[test]
+fn triggers_give_messages_orders_and_reinforcements() {
+    let mut battle = field()
+        .platoon("b", "m1", [5, 20], "")
+        .platoon("late", "m1", [2, 5], "")
+        .with("[[objective]]; id = 'hill'; at = [40, 20]; radius = 90")
+        .with("[[trigger]]; id = 'go'; when = 'time'; minute = 1; formation = 'b'; orders = [{ to = [40, 20] }]")
+        .with("[[trigger]]; id = 'half'; when = 'entered'; side = 'blue'; from = [20, 0]; to = [22, 39]; message = 'Half way'; tell = 'blue'")
+        .with("[[trigger]]; id = 'won'; when = 'taken'; side = 'blue'; objective = 'hill'; reinforce = ['late']")
+        .battle();
+    assert!(battle.reloaded().play(400, Viewer::Side(RED)).is_empty());
+    battle.play_until(400, |event| matches!(event, Event::Message { text, .. } if text == "Half way"));
+    assert_eq!(battle.platoon("late")[0].status, Status::Expected);
+    battle.play_until(400, |event| matches!(event, Event::Reinforced { .. }));
+    assert_eq!((battle.platoon("late")[0].status, battle.tallies()[BLUE].score), (Status::Active, 100));
+}
+
+#[test]
+fn a_battle_ends_at_its_limit_or_when_a_side_has_nothing_left_or_to_come() {
+    let mut quiet = field().platoon("b", "truck", [5, 20], "").battle();
+    quiet.play(8000, Viewer::Observer);
+    assert_eq!(
+        (quiet.tick(), quiet.outcome().map(|end| (end.winner, end.ending))),
+        (Tick(7200), Some((None, Ending::TimeLimit)))
+    );
+    let scene =
+        Scene::open(40, 20).platoon("b", "m1*2", [5, 10], "facing = 90").platoon("r", "truck", [20, 10], "");
+    let mut battle = scene.platoon("r2", "truck", [20, 10], "arrive_minute = 10").battle();
+    battle.play(8000, Viewer::Observer);
+    assert!((600..900).contains(&battle.tick().0));
+    assert_eq!(battle.outcome().map(|end| (end.winner, end.ending)), Some((Some(BLUE), Ending::Destroyed)));
+    assert_eq!(battle.tallies()[BLUE].score, 12);
 }
