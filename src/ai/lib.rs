@@ -24,7 +24,7 @@ use model::{FormationId, Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
 /// Raised whenever a built-in AI would give other orders, so that a batch does not mix the two.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The built-in AIs.
 pub const NAMES: [&str; 5] = ["none", "baseline", "commander", "commander-easy", "commander-hard"];

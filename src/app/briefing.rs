@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Painter, RichText, Ui};
 use campaign::Player;
-use model::{Setting, SideId, Tick, Viewer};
+use model::{Identity, Setting, SideId, Tick, Viewer};
 use scenario::{Arrival, Scenario};
 use terrain::Metres;
 use ui::map_view::MapCamera;
 use ui::situation_map::labels::MapLabels;
-use ui::situation_map::objectives;
+use ui::situation_map::{objectives, suspicions};
 use ui::symbols::{self, Echelon, Symbol};
 use ui::widgets::{self, ChoiceButton};
-use ui::{situation_map, theme, words};
+use ui::{effects, situation_map, theme, words};
 
 use crate::navigation::Transition;
 use crate::prepared_battle::new_game;
@@ -155,7 +155,7 @@ impl Briefing {
         ui.vertical_centered_justified(|ui| widgets::primary(ui, verb).clicked()).inner
     }
 
-    /// The objectives that the chosen side knows of, and its own zones and platoons.
+    /// The objectives that the chosen side knows of, and its own zones and platoons, and what it is told of the enemy.
     pub fn paint(&self, painter: &Painter, camera: &MapCamera, scenario: &Scenario) {
         let setting = &scenario.setting;
         let mut labels = MapLabels::new(painter, camera, &setting.map);
@@ -173,9 +173,33 @@ impl Briefing {
                 labels.keep_clear(symbol.bounds(at, width));
             }
         }
+        paint_intelligence(painter, camera, scenario, self.side, &mut labels);
         let holders: Vec<_> = setting.objectives.iter().map(|objective| objective.held_by).collect();
         objectives::paint(painter, camera, setting, Viewer::Side(self.side), &holders, &[], &mut labels);
         labels.finish(camera, &setting.map);
+    }
+}
+
+fn paint_intelligence(
+    painter: &Painter,
+    camera: &MapCamera,
+    scenario: &Scenario,
+    side: SideId,
+    labels: &mut MapLabels,
+) {
+    let setting = &scenario.setting;
+    let known = scenario.obstacles.iter().filter(|obstacle| obstacle.known || obstacle.side == side);
+    let mut marks: Vec<_> =
+        known.flat_map(|it| it.cells().into_iter().map(|cell| (cell, it.kind.mark()))).collect();
+    marks.sort_unstable();
+    effects::paint_obstacles(painter, camera, &setting.map, &marks);
+    for circle in scenario.reported_positions(side) {
+        suspicions::position(painter, camera, circle, side.enemy(), "Reported", labels);
+    }
+    for platoon in scenario.reported_platoons(side).into_iter().map(|id| &scenario.formations[id.index()]) {
+        let title =
+            suspicions::reported(&setting.rules, platoon.units.iter().copied().map(Identity::Identified));
+        suspicions::position(painter, camera, (platoon.at, Metres(0.0)), side.enemy(), &title, labels);
     }
 }
 

@@ -47,6 +47,17 @@ pub fn picture(scenario: &Scenario) -> Canvas {
         fire.radius.iter().for_each(|radius| canvas.circle(at, *radius, colour));
         mark(&mut canvas, at, format!("{:?}{}", fire.shell, when(fire.wait)), colour);
     }
+    for side in model::SideId::BOTH {
+        for (at, radius) in scenario.reported_positions(side) {
+            canvas.circle(at.centre(), radius, side_colour(side.enemy()));
+            mark(
+                &mut canvas,
+                at.centre(),
+                format!("Reported to {}", setting.sides[side].name),
+                side_colour(side.enemy()),
+            );
+        }
+    }
     for charge in &scenario.demolitions {
         let text = format!("Demolition{}", when(charge.signal.map(Wait::Signal)));
         mark(&mut canvas, charge.at.centre(), text, side_colour(charge.side));

@@ -66,6 +66,7 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, rules: &Rules, selected: Optio
         all("Zones", Entry::Zone),
         all("Obstacles", Entry::Obstacle),
         all("Demolitions", Entry::Demolition),
+        all("Intelligence", Entry::Intelligence),
         all("Places", Entry::Place),
     ];
     for (group, (heading, entries)) in
@@ -151,6 +152,11 @@ pub fn title(file: &ScenarioFile, entry: Entry) -> String {
         Entry::Demolition(index) => {
             let demolition = &file.demolitions[index];
             format!("Demolition of {} at {}", side(&demolition.side), demolition.at)
+        }
+        Entry::Intelligence(index) => {
+            let report = &file.intelligence[index];
+            let subject = report.formation.clone().or(report.at.map(|at| at.to_string()));
+            format!("Report to {} of {}", side(&report.side), subject.as_deref().unwrap_or("nothing"))
         }
         Entry::FireMission(index) => {
             format!("{} · {}", mission_title(&file.fire_plan[index]), file.fire_plan[index].battery)

@@ -23,6 +23,7 @@ pub enum EditorTool {
     Trigger,
     Obstacle,
     Demolition,
+    Intelligence,
     Fire,
     Paint,
     Village,
@@ -45,8 +46,9 @@ named!(EditorTool {
     Objective => "Objective": "Click the ground that is to be fought for.",
     Exit => "Exit": "Click where the side scores by leaving the map.",
     Trigger => "Trigger": "Drag a rectangle that sets off a trigger when the side enters it. Other kinds are added in Contents.",
-    Obstacle => "Obstacle": "Drag a line or a block. Only its own side knows of it.",
+    Obstacle => "Obstacle": "Drag a line or a block. Only its own side knows of it, unless its form says both.",
     Demolition => "Demolition": "Click a bridge to prepare it for blowing. Only its own side knows.",
+    Intelligence => "Report": "Click where the side is to suspect the enemy, truly or not. Its form can name an enemy formation instead.",
     Fire => "Fire plan": "Click a point, or drag a line or an area. Then set its time in the form.",
     Paint => "Paint": "Drag to paint the ground.",
     Village => "Village": "Drag over its ground. It gets streets, square to any road there, and houses along them.",
@@ -62,7 +64,7 @@ named!(EditorTool {
     Resize => "Resize": "Drag the part of the map to keep, or set its edges below.",
 });
 
-const KEYS: [(EditorTool, Key); 21] = [
+const KEYS: [(EditorTool, Key); 22] = [
     (EditorTool::Select, Key::V),
     (EditorTool::Forces, Key::F),
     (EditorTool::Zone, Key::Z),
@@ -72,6 +74,7 @@ const KEYS: [(EditorTool, Key); 21] = [
     (EditorTool::Obstacle, Key::M),
     (EditorTool::Demolition, Key::D),
     (EditorTool::Fire, Key::A),
+    (EditorTool::Intelligence, Key::I),
     (EditorTool::Paint, Key::P),
     (EditorTool::Village, Key::H),
     (EditorTool::Name, Key::N),
@@ -149,7 +152,7 @@ impl Palette {
         };
         self.tool = widgets::choices(ui, 3, &KEYS, describe).map_or(self.tool, |(tool, _)| tool);
         ui.label(theme::dim(self.tool.meaning()));
-        if matches!(self.tool, Forces | Zone | Exit | Trigger | Obstacle | Demolition | Fire) {
+        if matches!(self.tool, Forces | Zone | Exit | Trigger | Obstacle | Demolition | Fire | Intelligence) {
             widgets::section(ui, "Side");
             let names = SideId::BOTH.map(|side| contents::side_name(file, side));
             widgets::pick(ui, &mut self.side, &SideId::BOTH.map(|side| (side, names[side].as_str())));

@@ -61,8 +61,8 @@ impl Seat {
     }
 
     pub fn view(&self, battle: &Battle) -> SideView {
-        let SideView { nav, situation, .. } = battle.view(Viewer::Side(self.side));
-        SideView { setting: self.setting.clone(), nav, situation: self.situation(situation) }
+        let SideView { nav, situation, danger_cache, .. } = battle.view(Viewer::Side(self.side));
+        SideView::new(self.setting.clone(), nav, self.situation(situation), danger_cache)
     }
 
     /// The side's situation from the battle or its replay, as the side knows it.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
 use crate::{
-    Barrier, Battery, FormationId, Identity, ObjectiveId, Shell, SideId, Tick, TypeId, UnitId, WeaponId,
+    Barrier, Battery, FormationId, Identity, ObjectiveId, Shell, SideId, ThreatSource, Tick, TypeId, UnitId,
+    WeaponId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,9 @@ pub enum Event {
         formation: FormationId,
         at: Point,
         delay: i32,
+        /// The enemy whose view it is keeping out of, if that and not an obstacle is why.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        avoids: Option<Avoided>,
     },
     /// A new contact, or one seen again after a minute or more.
     Sighted {
@@ -304,6 +308,10 @@ pub enum Refusal {
     NoSupply,
     #[error("there are no squads on foot, or no free seats for them")]
     NoSeats,
+    #[error("no suspected position is marked or reported at {0}")]
+    NotMarked(Cell),
+    #[error("{0} suspected positions are marked already")]
+    TooManyMarks(usize),
     #[error("deployment is over")]
     DeploymentOver,
     #[error("{0} is outside this side's deployment zones")]
@@ -312,4 +320,12 @@ pub enum Refusal {
     BadGround(Cell),
     #[error("the side's allowance is used up")]
     AllowanceUsed,
+}
+
+/// The threat for which a march has changed its route.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Avoided {
+    pub at: Cell,
+    pub identity: Identity,
+    pub source: ThreatSource,
 }

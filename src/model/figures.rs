@@ -82,6 +82,26 @@ figures! {
         unescorted 0 1,
         escort_range 0 1000,
     }
+    danger: DangerFigures {
+        unit_worth 0 100000,
+        being_seen 0 0.1,
+        usual_stretch 1 600,
+        nearby 0 100000,
+        under_shells 0 1,
+        through_smoke 0 20000,
+        much_worse 1 100,
+        worth_rethinking 0 100,
+        last_stretch 0 20000,
+        position 0 100,
+        firers 0 100,
+        garrison 0 10,
+        outposts 0 2000,
+        unheld_after 0 86400,
+        mark_radius 1 2000,
+        remembered 0 86400,
+        seen_empty 0 20000,
+        stays_empty 0 86400,
+    }
     surprise: SurpriseFigures {
         seconds 0 300,
         alert_seconds 0 3600,

@@ -10,6 +10,8 @@ use crate::{FormationId, SideId, SupportId, Tick, Wait, WeaponId};
 
 /// The most missions in one battery's queue.
 pub const MAX_QUEUED_MISSIONS: usize = 64;
+/// Smoke and flares are renewed as they fade, after so many seconds, and not as fast as the guns can load.
+pub const SMOKE_RENEWED_EVERY: u32 = 45;
 /// The widest area, and the longest line, of one mission.
 pub const MAX_FIRE_RADIUS: Metres = Metres(1000.0);
 pub const MAX_FIRE_LINE: Metres = Metres(3000.0);

@@ -87,6 +87,7 @@ impl HasForceIds for Order {
             | Surrender
             | Truce
             | Blow { .. }
+            | Suspect { .. }
             | Lay { .. }
             | LayLine { .. }
             | PrepareDemolition { .. }

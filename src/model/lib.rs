@@ -3,6 +3,8 @@
 //! The AI and the battle panels build on this crate and on nothing that holds the truth.
 
 mod barrier;
+mod contacts;
+mod danger;
 mod events;
 mod figures;
 mod fires;
@@ -10,6 +12,7 @@ mod force_ids;
 pub mod grammar;
 mod ids;
 mod nations;
+mod obstacle_map;
 pub mod odds;
 mod orders;
 mod outcome;
@@ -19,21 +22,22 @@ pub mod radio;
 mod reach;
 mod rules;
 mod setting;
-mod threats;
 mod view;
 
 pub use barrier::*;
+pub use contacts::*;
+pub use danger::*;
 pub use events::*;
 pub use figures::*;
 pub use fires::*;
 pub use force_ids::*;
 pub use ids::*;
 pub use nations::*;
+pub use obstacle_map::*;
 pub use orders::*;
 pub use outcome::*;
 pub use preparation::*;
 pub use reach::*;
 pub use rules::*;
 pub use setting::*;
-pub use threats::*;
 pub use view::*;

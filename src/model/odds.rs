@@ -1,8 +1,11 @@
-//! The chances of hitting and of getting through. Gunners choose by the same figures that the dice use.
+//! The chances of finding, of hitting and of getting through. Gunners choose by the same figures that the dice use.
 
-use terrain::{Bearing, Map, Metres, Point, Sight};
+use terrain::{Bearing, Metres, Point, Sight, TerrainFigures};
 
-use crate::{Armour, Aspect, Rules, Setting, Targets, TypeId, UnitType, Warhead, Weapon, WeaponKind};
+use crate::{
+    Armour, Aspect, GunneryFigures, Rules, Setting, SightingFigures, Targets, TypeId, UnitType, Warhead,
+    Weapon, WeaponKind,
+};
 
 /// The armour left at a turret ring, a sight or a hatch.
 const WEAK_ARMOUR: f32 = 0.55;
@@ -23,10 +26,83 @@ fn spread(warhead: Warhead) -> (f32, f32) {
 /// The height from which an enemy is taken to look, when judging what the ground hides from him.
 pub const ENEMY_EYE: Metres = Metres(2.3);
 
+/// Seconds between one unit's looks.
+pub const LOOK_EVERY: u32 = 4;
+/// The most that any signature multiplies a reach.
+pub const LOUDEST: f32 = 1.4;
+/// Seconds for a regular crew to lay on a new target, besides turning.
+pub const LAYING: f32 = 3.0;
+/// How far a helicopter keeps above the ground or the treetops: on the move, and when it rises to look.
+pub const NAP_OF_THE_EARTH: Metres = Metres(3.0);
+const HOVER: Metres = Metres(20.0);
+
+/// Of a helicopter's wheels.
+#[inline]
+pub fn flying_height(ground: &TerrainFigures, looking: bool) -> Metres {
+    Metres(ground.height.0 + if looking { HOVER.0 } else { NAP_OF_THE_EARTH.0 })
+}
+
+/// How far off a unit on the move can be picked out, where a halted tank in the open is 1.
+#[inline]
+pub fn moving_signature(
+    figures: &SightingFigures,
+    kind: &UnitType,
+    ground: &TerrainFigures,
+    scouting: bool,
+) -> f32 {
+    let hidden = if kind.flies() { 0.0 } else { ground.concealment };
+    kind.size.sqrt()
+        * if scouting { 1.0 - hidden } else { figures.moving * (1.0 - hidden * figures.moving_concealment) }
+}
+
+/// The chance that one look ahead finds a target, by its nearness: 0 at the end of the reach, and 1 alongside.
+#[inline]
+pub fn chance_of_look(nearness: f32) -> f32 {
+    0.04 + nearness * nearness
+}
+
+/// A type's means of seeing, in some light and weather. All are in metres.
+pub struct Optics {
+    pub by_eye: f32,
+    pub thermal: f32,
+    /// The limits set by weather and darkness, by weather alone, on a muzzle flash in the dark, and on a thermal sight.
+    visibility: f32,
+    pub lit_visibility: f32,
+    flash_visibility: f32,
+    pub thermal_visibility: f32,
+}
+
+impl Optics {
+    #[inline]
+    pub fn new(setting: &Setting, kind: &UnitType, visibility: Metres) -> Optics {
+        let lit_visibility = setting.visibility_by_day().0;
+        Optics {
+            by_eye: kind.optics.0,
+            thermal: kind.thermal.map_or(0.0, |range| range.0),
+            visibility: visibility.0,
+            lit_visibility,
+            flash_visibility: (visibility.0 * setting.figures.weather.flash_at_night).min(lit_visibility),
+            thermal_visibility: setting.thermal_visibility().0,
+        }
+    }
+
+    /// How far off it can pick out a target in clear air: by eye, and by thermal sight.
+    #[inline]
+    pub fn reaches(&self, signature: f32, lit: bool, fired: bool) -> (f32, f32) {
+        let in_the_dark = self.visibility < self.lit_visibility && !lit;
+        let limit = match (in_the_dark, fired) {
+            (false, _) => self.lit_visibility,
+            // A muzzle flash shows in the dark, though less well than a tank by day.
+            (true, true) => self.flash_visibility,
+            (true, false) => self.visibility * signature.clamp(0.4, 1.0),
+        };
+        ((self.by_eye * signature).min(limit), (self.thermal * signature).min(self.thermal_visibility))
+    }
+}
+
 /// How a target stands, as far as that decides what fire does to it.
 #[derive(Clone, Copy)]
 pub struct Posture {
-    pub at: Point,
     /// Metres a second.
     pub speed: f32,
     /// 0 to 1.
@@ -66,22 +142,28 @@ pub fn is_hull_down(sight: &Sight, from: Point, eye: Metres, at: Point, kind: &U
 }
 
 /// The share of harm that reaches a squad through its cover and its digging.
-pub fn shelter(map: &Map, body: &Posture) -> f32 {
+pub fn shelter(ground: &TerrainFigures, body: &Posture) -> f32 {
     let prone = if body.is_moving() { 1.0 } else { 0.6 };
-    prone * (1.0 - map.figures(body.at.cell()).cover) * (1.0 - 0.65 * body.dug_in)
+    prone * (1.0 - ground.cover) * (1.0 - 0.65 * body.dug_in)
 }
 
 /// The share of hits that a vehicle still takes, given how much of it shows and how it moves.
-pub fn exposure(setting: &Setting, kind: &UnitType, body: &Posture, hull_down: bool, range: Metres) -> f32 {
+pub fn exposure(
+    figures: &GunneryFigures,
+    ground: &TerrainFigures,
+    kind: &UnitType,
+    body: &Posture,
+    hull_down: bool,
+    range: Metres,
+) -> f32 {
     if kind.flies() {
         return if body.is_moving() { 0.6 } else { 1.0 };
     }
     let masked = if hull_down { 1.0 } else { body.dug_in };
     let dodging = 1.0 - (body.speed.abs() * 0.025).min(0.25);
-    let covered = setting.figures.gunnery.vehicle_cover * if body.is_moving() { 0.5 } else { 1.0 };
-    let showing = (1.0 - setting.figures.gunnery.hull_down * masked)
-        * (1.0 - covered * setting.map.figures(body.at.cell()).cover);
-    dodging * (1.0 - (1.0 - showing) * (range.0 / setting.figures.gunnery.close_range).min(1.0))
+    let covered = figures.vehicle_cover * if body.is_moving() { 0.5 } else { 1.0 };
+    let showing = (1.0 - figures.hull_down * masked) * (1.0 - covered * ground.cover);
+    dodging * (1.0 - (1.0 - showing) * (range.0 / figures.close_range).min(1.0))
 }
 
 /// The face that a vehicle turns to a shot that comes from `bearing`.
@@ -136,6 +218,17 @@ pub fn harm_of_hit(weapon: &Weapon, target: &UnitType, aspect: Aspect, range: Me
         weapon.warhead,
         plate(target.armour_against(weapon.warhead), aspect),
     ) * weapon.damage
+}
+
+/// A shot that promises less than this only wastes a round and gives the firer away.
+pub fn least_harm(weapon: &Weapon, target: &UnitType) -> f32 {
+    match weapon.kind {
+        WeaponKind::Missile => 0.05,
+        WeaponKind::Rocket => 0.04,
+        WeaponKind::Gun => 0.025,
+        _ if target.on_foot() => 0.006,
+        _ => 0.02,
+    }
 }
 
 /// Kills a minute with the best weapon, head on, with both halted in the open.

@@ -66,6 +66,13 @@ pub enum Order {
     CeaseFire { battery: Battery },
     /// Fires a prepared demolition at once, if its firing party is there to do it.
     Blow { at: Cell },
+    /// Marks a suspected enemy position, which covered routes then avoid. Or it takes away the mark, or the
+    /// scenario's report, that covers the cell.
+    Suspect {
+        at: Cell,
+        #[serde(default = "yes")]
+        marked: bool,
+    },
     /// Before the first tick: places a platoon inside one of its side's deployment zones.
     Deploy { formation: FormationId, at: Cell, facing: Bearing },
     /// Before the first tick: has a platoon start dug in, or not, from the side's allowance.
@@ -85,6 +92,10 @@ pub enum Order {
     },
     /// Before the first tick: registers an artillery target, or strikes out the one on that cell.
     Register { at: Cell },
+}
+
+fn yes() -> bool {
+    true
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,15 @@
 //! What one side knows at one tick. The window and the AIs get this, and never the battle itself.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use nav::{Mark, NavMap};
 use serde::{Deserialize, Serialize};
-use terrain::{Bearing, Cell, Class, Map, Metres, Point};
+use terrain::{Bearing, Cell, Map, Metres, Point};
 
 use crate::{
-    Allowance, BatteryView, Demolition, Event, FireArc, FormationId, LocatedGuns, MAX_WEAPONS, ObjectiveId,
-    Outcome, Procedures, Recipient, Role, Setting, SideId, Tick, Training, TypeId, UnitId, Waypoint,
+    Allowance, BatteryView, Contact, ContactId, DangerCache, DangerPicture, Demolition, Event, FireArc,
+    FormationId, LocatedGuns, MAX_WEAPONS, Masking, ObjectiveId, Outcome, Procedures, Recipient, Setting,
+    SideId, Suspicion, Tick, Training, TypeId, UnitId, Waypoint,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +32,29 @@ pub struct SideView {
     /// The viewer's obstacle map: a snapshot on which any number of routes can be tried.
     pub nav: NavMap,
     pub situation: Situation,
+    /// It may be handed on to the same viewer's next view.
+    pub danger_cache: DangerCache,
+    danger: OnceLock<DangerPicture>,
+}
+
+impl SideView {
+    pub fn new(
+        setting: Arc<Setting>,
+        nav: NavMap,
+        situation: Situation,
+        danger_cache: DangerCache,
+    ) -> SideView {
+        SideView { setting, nav, situation, danger_cache, danger: OnceLock::new() }
+    }
+
+    pub fn danger(&self) -> &DangerPicture {
+        self.danger.get_or_init(|| {
+            let missions = self.batteries.iter().filter_map(|it| Some((it.weapon, it.mission?)));
+            let maskings = Masking::all(&self.setting, self.clouds.iter(), missions);
+            let (setting, cache) = (self.setting.clone(), self.danger_cache.clone());
+            DangerPicture::new(setting, self.tick, self.contacts.iter(), &self.suspicions, &maskings, cache)
+        })
+    }
 }
 
 impl std::ops::Deref for SideView {
@@ -52,6 +76,9 @@ pub struct Situation {
     pub marches: Vec<MarchView>,
     /// In the order of their ids.
     pub contacts: Vec<Contact>,
+    /// Where else the viewer expects the enemy.
+    #[serde(default)]
+    pub suspicions: Arc<Vec<Suspicion>>,
     pub wrecks: Arc<Vec<Wreck>>,
     /// Known obstacles, rubble, and dropped and laid bridges.
     pub marks: Arc<Vec<(Cell, Mark)>>,
@@ -337,50 +364,24 @@ pub struct MarchView {
     pub lap: Vec<Waypoint>,
 }
 
-/// A side's own number for an enemy that it has sighted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ContactId(pub u32);
-
-/// An enemy, where it was last seen.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contact {
-    pub id: ContactId,
-    pub identity: Identity,
-    pub at: Point,
-    pub heading: Bearing,
-    pub turret: Bearing,
-    pub moving: bool,
-    pub last_seen: Tick,
-    pub in_sight: bool,
-}
-
-/// How much is known of what a contact is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Identity {
-    Unknown,
-    Classified(Silhouette),
-    Identified(TypeId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Silhouette {
-    Infantry,
-    Tank,
-    Vehicle,
-    Helicopter,
-}
-
-impl Silhouette {
-    pub fn of(class: Class, role: Role) -> Silhouette {
-        match (class, role) {
-            (Class::Foot, _) => Silhouette::Infantry,
-            (Class::Air, _) => Silhouette::Helicopter,
-            (_, Role::Tank) => Silhouette::Tank,
-            _ => Silhouette::Vehicle,
-        }
+impl MarchView {
+    /// What is left of each planned leg, with its waypoint.
+    pub fn legs_ahead(&self) -> impl Iterator<Item = (Vec<Point>, &Waypoint)> {
+        let mut behind = self.travelled.cells();
+        let rest = move |leg: &Arc<[Point]>| {
+            let (mut skip, mut points) = (std::mem::take(&mut behind), leg.to_vec());
+            while let [from, to, ..] = points[..] {
+                let length = (to - from).length();
+                if skip < length {
+                    points[0] = from.lerp(to, skip / length);
+                    break;
+                }
+                skip -= length;
+                points.remove(0);
+            }
+            points
+        };
+        self.legs.iter().map(rest).zip(&self.waypoints)
     }
 }
 

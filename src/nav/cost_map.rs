@@ -1,4 +1,4 @@
-//! The costs that a search sees: the terrain's, with one side's marks and threats on top.
+//! The costs that a search sees: the terrain's, with one side's marks and danger on top.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,9 +8,11 @@ use terrain::{Cell, Point};
 use super::costs::{self, Concerns, Costs, DIAGONAL, STRAIGHT};
 use super::marks::MarkSet;
 use super::trafficability::Trafficability;
-use super::{DangerCosts, Mark, Mobility, NavMap, PathMode, steps};
+use super::{Mark, Mobility, NavMap, PathMode, steps};
 
 const ANYWHERE: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
+/// The most that danger adds to a step, so that no sum overflows. It is the time of some 90 km of road.
+const DEAREST: f32 = 500_000.0;
 
 #[derive(Clone, Copy)]
 pub struct CostMap<'a> {
@@ -20,51 +22,29 @@ pub struct CostMap<'a> {
     going: &'a Trafficability,
     concerns: Concerns,
     closed_by: MarkSet,
-    /// Empty where the mode takes no notice of threats, or none is known.
-    threat: &'a [u8],
-    /// What each level of threat, at either end, adds to a straight and to a diagonal step.
-    per_threat: [u32; 2],
+    /// Empty where the mode takes no notice of danger, or none is known.
+    danger: &'a [u32],
+    /// What each level of it adds to a step, as a share of its cost.
+    price: f32,
     /// The top left and bottom right of the ground that searches keep to.
     room: [Cell; 2],
 }
 
 impl<'a> CostMap<'a> {
     pub fn new(nav: &'a NavMap, mode: PathMode, mobility: Mobility) -> CostMap<'a> {
-        let (flies, concerns) = (nav.grid.going(mobility).flies, Concerns::of(mode));
-        let threat = if concerns.threat > 0.0 { nav.threat_field(flies) } else { &[] };
-        CostMap::minding(nav, mode, mobility, concerns, threat)
-    }
-
-    /// Time and danger. Enemies close no cells, since the danger accounts for them.
-    pub(super) fn wary(
-        DangerCosts { nav, mobility, room, danger, wariness }: DangerCosts<'a>,
-    ) -> CostMap<'a> {
-        let concerns = Concerns { threat: wariness, ..Concerns::of(PathMode::Quickest) };
-        CostMap {
-            room,
-            ..CostMap::minding(nav, PathMode::Quickest, mobility, concerns, danger).through_enemies()
-        }
-    }
-
-    fn minding(
-        nav: &'a NavMap,
-        mode: PathMode,
-        mobility: Mobility,
-        concerns: Concerns,
-        threat: &'a [u8],
-    ) -> CostMap<'a> {
+        let danger = nav.danger.as_ref().filter(|_| mode == PathMode::Covered);
+        let mode = if danger.is_some_and(|danger| danger.is_near) { PathMode::Quickest } else { mode };
         let going = nav.grid.going(mobility);
         CostMap {
             nav,
             mobility,
             costs: nav.grid.costs(mode, mobility),
             going,
-            concerns,
+            concerns: Concerns::of(mode),
             closed_by: going.closed_by,
-            threat,
+            danger: danger.map_or(&[], |danger| &danger.levels),
+            price: danger.map_or(0.0, |danger| danger.price),
             room: ANYWHERE,
-            per_threat: [STRAIGHT, DIAGONAL]
-                .map(|length| (concerns.threat * length as f32 / 510.0 + 0.5) as u32),
         }
     }
 
@@ -79,15 +59,16 @@ impl<'a> CostMap<'a> {
     }
 
     /// All that the side's knowledge changes in a rectangle's steps, or None if it changes nothing.
-    pub(super) fn knowledge_of(&self, [first, last]: [Cell; 2]) -> Option<Vec<u8>> {
+    pub(super) fn knowledge_of(&self, [first, last]: [Cell; 2]) -> Option<Vec<u32>> {
         let (map, marks, width) = (self.nav.map(), &self.nav.marks, usize::from(last.x - first.x) + 1);
         let rows =
             || (first.y..=last.y).map(|y| map.index(Cell::new(first.x, y))).map(|start| start..start + width);
-        let threat = |row: Range<usize>| self.threat.get(row).unwrap_or_default();
+        let danger = |row: Range<usize>| self.danger.get(row).unwrap_or_default();
         let is_bare =
-            |row: Range<usize>| marks.is_bare(row.clone()) && threat(row).iter().all(|level| *level == 0);
-        let cells = rows().flatten().flat_map(|index| [marks.at(index).bits(), self.threat(index)]);
-        (!rows().all(is_bare)).then(|| cells.chain([self.closed_by.bits()]).collect())
+            |row: Range<usize>| marks.is_bare(row.clone()) && danger(row).iter().all(|level| *level == 0);
+        let cells = rows().flatten().flat_map(|index| [marks.at(index).bits().into(), self.danger(index)]);
+        (!rows().all(is_bare))
+            .then(|| cells.chain([self.closed_by.bits().into(), self.price.to_bits()]).collect())
     }
 
     pub fn is_confined(&self) -> bool {
@@ -111,8 +92,12 @@ impl<'a> CostMap<'a> {
         self.costs.least
     }
 
-    pub fn threat(&self, index: usize) -> u8 {
-        self.threat.get(index).copied().unwrap_or(0)
+    pub fn minds_danger(&self) -> bool {
+        !self.danger.is_empty()
+    }
+
+    fn danger(&self, index: usize) -> u32 {
+        self.danger.get(index).copied().unwrap_or(0)
     }
 
     /// The legal steps from a cell, and what each costs.
@@ -124,22 +109,25 @@ impl<'a> CostMap<'a> {
         if !self.nav.marks.at(index).all_clear() {
             legal = self.among_marks(index, &mut costs);
         }
-        if !self.threat.is_empty() {
-            let here = u32::from(self.threat[index]);
-            let around = self.threats_around(index, steps.width);
-            for (step, cost) in costs.iter_mut().enumerate() {
-                *cost += (here + u32::from(around[step])) * self.per_threat[step / 4];
+        if !self.danger.is_empty() {
+            let (here, around) = (self.danger[index], self.danger_around(index, steps.width));
+            if around.into_iter().fold(here, |any, level| any | level) != 0 {
+                costs = std::array::from_fn(|step| {
+                    let mean = ((here >> 1) + (around[step] >> 1)) as i32 as f32;
+                    let added = costs[step] as i32 as f32 * (mean * self.price);
+                    costs[step] + whole(if added < DEAREST { added } else { DEAREST })
+                });
             }
         }
         (legal, costs)
     }
 
     #[inline(always)]
-    fn threats_around(&self, index: usize, width: usize) -> [u8; 8] {
-        let row = |middle: usize| self.threat.get(middle.wrapping_sub(1)..)?.first_chunk::<3>();
+    fn danger_around(&self, index: usize, width: usize) -> [u32; 8] {
+        let row = |middle: usize| self.danger.get(middle.wrapping_sub(1)..)?.first_chunk::<3>();
         match (row(index.wrapping_sub(width)), row(index), row(index + width)) {
             (Some(north), Some(level), Some(south)) => steps::around(north, level, south),
-            _ => std::array::from_fn(|step| self.threat(self.costs.steps.neighbour(index, step))),
+            _ => std::array::from_fn(|step| self.danger(self.costs.steps.neighbour(index, step))),
         }
     }
 
@@ -166,8 +154,15 @@ impl<'a> CostMap<'a> {
     pub fn weight(&self, cell: Cell, direction: Point) -> f32 {
         let (grid, index) = (&self.nav.grid, self.nav.map().index(cell));
         let slope = self.going.on_slope_either_way(grid.gradient(cell).dot(direction));
-        costs::weight(grid, self.concerns, self.mobility, index)
-            + self.concerns.time * (slope + self.going.among_marks(self.nav.marks.at(index)))
-            + self.concerns.threat * f32::from(self.threat(index)) * (1.0 / 255.0)
+        let plain = costs::weight(grid, self.concerns, self.mobility, index)
+            + self.concerns.time * (slope + self.going.among_marks(self.nav.marks.at(index)));
+        plain * (1.0 + self.price * self.danger(index) as f32)
     }
+}
+
+/// Rounds a figure from 0 to 2^23. Unlike a cast, it has no special cases, so eight take one vector instruction.
+#[inline(always)]
+fn whole(figure: f32) -> u32 {
+    const NO_FRACTION: f32 = (1 << 23) as f32;
+    (figure + NO_FRACTION).to_bits() - NO_FRACTION.to_bits()
 }

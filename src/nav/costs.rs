@@ -22,16 +22,15 @@ pub(super) struct Concerns {
     pub distance: f32,
     pub time: f32,
     pub exposure: f32,
-    pub threat: f32,
 }
 
 impl Concerns {
     pub fn of(mode: PathMode) -> Concerns {
         match mode {
-            PathMode::Shortest => Concerns { distance: 1.0, time: 0.0, exposure: 0.0, threat: 0.0 },
-            PathMode::Quickest => Concerns { distance: 0.0, time: 1.0, exposure: 0.0, threat: 0.0 },
+            PathMode::Shortest => Concerns { distance: 1.0, time: 0.0, exposure: 0.0 },
+            PathMode::Quickest => Concerns { distance: 0.0, time: 1.0, exposure: 0.0 },
             // Time counts just enough that a vehicle skirts a wood, and does not crawl through it.
-            PathMode::Covered => Concerns { distance: 0.0, time: 0.15, exposure: 2.0, threat: 16.0 },
+            PathMode::Covered => Concerns { distance: 0.0, time: 0.15, exposure: 2.0 },
         }
     }
 }

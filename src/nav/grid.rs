@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use terrain::{CELL_METRES, Cell, Class, Map, Point, Sight, Terrain, TerrainFigures};
+use terrain::{CELL_METRES, Cell, Class, Map, Point, Sight, Terrain, TerrainFigures, Viewshed};
 
 use super::costs::Costs;
 use super::regions::Regions;
 use super::steps::Steps;
-use super::threat::FieldsOfFire;
 use super::trafficability::Trafficability;
+use super::viewsheds::{Outlook, Viewsheds};
 use super::{Mobility, PathMode};
 
 /// The share of its exposure that ground keeps beside a wood or a building.
@@ -24,7 +24,7 @@ pub struct NavGrid {
     steps: [OnceLock<Arc<Steps>>; Mobility::COUNT],
     regions: [OnceLock<Arc<Regions>>; Mobility::COUNT],
     costs: [[OnceLock<Arc<Costs>>; Mobility::COUNT]; PathMode::ALL.len()],
-    pub(super) fields_of_fire: Arc<FieldsOfFire>,
+    viewsheds: Arc<Viewsheds>,
     /// The cells of the laid bridges in its terrain, sorted.
     pub(super) bridges: Vec<Cell>,
     /// The grids lately made from this one, the newest last.
@@ -43,7 +43,7 @@ impl NavGrid {
             steps: Default::default(),
             regions: Default::default(),
             costs: Default::default(),
-            fields_of_fire: Arc::default(),
+            viewsheds: Arc::default(),
         }
     }
 
@@ -62,8 +62,8 @@ impl NavGrid {
                     map.set_terrain(*cell, Terrain::Ford);
                 }
                 // A bridge hides nothing.
-                let (sight, fields_of_fire) = (self.sight.clone(), self.fields_of_fire.clone());
-                Arc::new(NavGrid { bridges, sight, fields_of_fire, ..NavGrid::new(Arc::new(map)) })
+                let (sight, viewsheds) = (self.sight.clone(), self.viewsheds.clone());
+                Arc::new(NavGrid { bridges, sight, viewsheds, ..NavGrid::new(Arc::new(map)) })
             }
         };
         if kept.len() == BRIDGED_GRIDS_KEPT {
@@ -81,6 +81,11 @@ impl NavGrid {
     #[inline]
     pub fn sight(&self) -> &Sight {
         self.sight.get_or_init(|| Sight::new(&self.map))
+    }
+
+    /// It is worked out once, and kept for as long as there is room.
+    pub fn viewshed(&self, outlook: Outlook) -> Arc<Viewshed> {
+        self.viewsheds.of(self.sight(), outlook)
     }
 
     /// Builds every table for one kind of route now, on all cores, and returns the bytes that they take.

@@ -29,8 +29,8 @@ const HASTE: u32 = 32;
 pub(super) struct Clusters {
     across: usize,
     bare: Vec<OnceLock<Arc<Cluster>>>,
-    /// The latest of each that was worked out with marks or threats, and what those were.
-    mended: Mutex<BTreeMap<usize, (Vec<u8>, Arc<Cluster>)>>,
+    /// The latest of each that was worked out with marks or danger, and what those were.
+    mended: Mutex<BTreeMap<usize, (Vec<u32>, Arc<Cluster>)>>,
 }
 
 struct Cluster {

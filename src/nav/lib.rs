@@ -7,11 +7,11 @@
 //!
 //! A route is a pure function of the map and the query. Tables and caches change only how soon it is found.
 
+mod both_ends;
 pub mod cores;
 mod cost_map;
 mod costs;
-mod danger_costs;
-mod footprint;
+mod drives;
 mod grid;
 mod hierarchy;
 mod lab;
@@ -30,14 +30,14 @@ mod smooth;
 mod steps;
 #[cfg(test)]
 mod tests;
-mod threat;
 mod trafficability;
 mod types;
+mod viewsheds;
 
 pub use cost_map::CostMap;
-pub use danger_costs::{DangerCosts, DriveCosts};
-pub use footprint::Footprint;
+pub use drives::DriveCosts;
 pub use grid::NavGrid;
 pub use lab::{Algorithm, Query, SearchResult};
 pub use map::NavMap;
-pub use types::{Mark, Mobility, Mover, PathMode, Route, Threat};
+pub use types::{Danger, Mark, Mobility, Mover, PathMode, Route, Step};
+pub use viewsheds::Outlook;

@@ -6,9 +6,8 @@ use terrain::{Cell, Map, Point, Terrain};
 
 use super::marks::{MarkSet, Marks};
 use super::regions::Regions;
-use super::threat::Threats;
 use super::trafficability::Trafficability;
-use super::{Mark, Mobility, NavGrid, Threat, line};
+use super::{Danger, Mark, Mobility, NavGrid, line};
 
 /// How many cells a blocked end of a march may be moved.
 const SLACK: u16 = 4;
@@ -20,7 +19,7 @@ pub struct NavMap {
     pub(super) grid: Arc<NavGrid>,
     unbridged: Arc<NavGrid>,
     pub(super) marks: Marks,
-    threats: Arc<Threats>,
+    pub(super) danger: Option<Danger>,
     /// The regions as obstacles cut them. With no obstacle known, the grid's serve.
     regions: Option<Arc<[OnceLock<Regions>; Mobility::COUNT]>>,
 }
@@ -28,13 +27,7 @@ pub struct NavMap {
 impl NavMap {
     #[inline]
     pub fn new(grid: Arc<NavGrid>) -> NavMap {
-        NavMap {
-            marks: Marks::new(grid.map()),
-            unbridged: grid.clone(),
-            grid,
-            threats: Arc::default(),
-            regions: None,
-        }
+        NavMap { marks: Marks::new(grid.map()), unbridged: grid.clone(), grid, danger: None, regions: None }
     }
 
     #[inline]
@@ -81,28 +74,9 @@ impl NavMap {
         self.map().contains(cell) && self.marks.at(self.map().index(cell)).meets(MarkSet::of(&[mark]))
     }
 
-    /// Replaces the known enemies. What they can see is worked out only when something asks.
-    pub fn set_threats(&mut self, threats: Vec<Threat>) {
-        let threats = Threats::new(self.map(), threats);
-        if !threats.same_as(&self.threats) {
-            self.threats = Arc::new(threats);
-        }
-    }
-
-    /// What [`NavMap::set_threats`] takes to give another map the same.
-    pub fn threats(&self) -> Vec<Threat> {
-        self.threats.list()
-    }
-
-    /// How much known enemies threaten a unit on the ground here, 0 to 1.
-    pub fn threat_at(&self, cell: Cell) -> f32 {
-        let level =
-            self.threat_field(false).get(self.map().index(cell)).filter(|_| self.map().contains(cell));
-        level.map_or(0.0, |level| f32::from(*level) / 255.0)
-    }
-
-    pub(super) fn threat_field(&self, aloft: bool) -> &[u8] {
-        self.threats.field(&self.grid, aloft)
+    /// A snapshot whose covered routes avoid this danger.
+    pub fn with_danger(&self, danger: Danger) -> NavMap {
+        NavMap { danger: Some(danger), ..self.clone() }
     }
 
     #[inline]

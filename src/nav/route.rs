@@ -4,10 +4,10 @@ use terrain::{CELL_METRES, Cell, Metres, Point};
 
 use super::cost_map::CostMap;
 use super::search::{self, Path};
-use super::{Mobility, Mover, NavMap, PathMode, Route, line, smooth};
+use super::{Mobility, Mover, NavMap, PathMode, Route, Step, line, smooth};
 
-/// The threat at which ground counts as fully under the enemy's eye.
-const FULLY_SEEN: f32 = 1.0 / 3.0;
+/// Ground counts as fully under the enemy's eye where danger adds this many times a step's cost.
+const FULLY_SEEN: f32 = 10.0;
 
 impl NavMap {
     /// The cheapest route for a group that keeps together. There is none from or to a closed cell.
@@ -58,6 +58,14 @@ impl NavMap {
 
     /// The time along a line of points, at the pace of whichever mover is slowest in each cell.
     pub fn seconds_along(&self, points: &[Point], movers: &[Mover]) -> f32 {
+        let mut seconds = 0.0;
+        self.travel(points, movers, |step| seconds += step.seconds);
+        seconds
+    }
+
+    /// Visits each step of that journey, in order.
+    #[inline]
+    pub fn travel(&self, points: &[Point], movers: &[Mover], mut visit: impl FnMut(Step)) {
         let mut slowest = [f32::INFINITY; Mobility::COUNT];
         for mover in movers.iter().filter(|mover| mover.road_speed > 0.0) {
             slowest[mover.mobility.index()] = slowest[mover.mobility.index()].min(mover.road_speed);
@@ -65,28 +73,27 @@ impl NavMap {
         let kinds = slowest.into_iter().enumerate().filter(|(_, speed)| speed.is_finite());
         let kinds: Vec<_> =
             kinds.map(|(index, speed)| (Mobility::from_index(index), CELL_METRES / speed)).collect();
-        let mut seconds = 0.0;
         for pair in points.windows(2) {
             let (from, to) = (self.map().clamp(pair[0]), self.map().clamp(pair[1]));
-            let direction = (to - from).direction();
+            let (direction, mut at) = ((to - from).direction(), from);
             line::walk(from, to, |cell, length| {
                 let times = kinds
                     .iter()
                     .map(|(mobility, on_road)| on_road * self.slowness(cell, direction, *mobility));
-                seconds += times.fold(0.0, f32::max) * length;
+                let from = at;
+                at += direction * length;
+                visit(Step { cell, from, to: at, seconds: times.fold(0.0, f32::max) * length });
                 true
             });
         }
-        seconds
     }
 
     /// The mean over the cells: half for want of cover, and half for being under known enemies' eyes.
     fn exposure(&self, cells: &[Cell], mobility: Mobility) -> f32 {
         let going = self.grid.going(mobility);
-        let threat = self.threat_field(going.flies);
         let exposure = |cell: &Cell| {
             let index = self.map().index(*cell);
-            let seen = threat.get(index).map_or(0.0, |level| f32::from(*level) / 255.0 / FULLY_SEEN);
+            let seen = self.danger.as_ref().map_or(0.0, |it| it.levels[index] as f32 * it.price / FULLY_SEEN);
             (self.grid.exposure(index, going) + seen.min(1.0)) * 0.5
         };
         cells.iter().map(exposure).sum::<f32>() / cells.len() as f32

@@ -5,12 +5,13 @@
 
 use terrain::Cell;
 
+use super::both_ends;
 use super::cost_map::CostMap;
 use super::queue::{Frontier, UNREACHED};
 use super::steps::STEPS;
 
 /// Buckets are 32 wide, a fifth of a step along a road.
-const BUCKET_SHIFT: u32 = 5;
+pub(super) const BUCKET_SHIFT: u32 = 5;
 
 /// A grid path, both ends included.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,58 +34,66 @@ pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut
 }
 
 fn search(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
-    // The bounds know nothing of threats or obstacles, so a search does best to start among them and work its way out.
-    // A side finds its obstacles near its own units.
+    // The bounds know nothing of obstacles, so a search does best to start among them and work its way out. A side
+    // finds its obstacles near its own units.
     let map = ground.nav.map();
     let (from, to) = (map.index(from), map.index(to));
-    let backwards = ground.threat(to) > ground.threat(from);
-    let (source, target) = if backwards { (to, from) } else { (from, to) };
     let mut path = Frontier::lend(|frontier| {
-        flood(frontier, ground, source, target, visit);
-        trace(frontier, ground, source, target)
+        flood(frontier, ground, [from, to], visit);
+        trace(frontier, ground, from, to)
     })?;
-    if !backwards {
-        path.cells.reverse();
-    }
+    path.cells.reverse();
     Some(path)
 }
 
 /// Runs the search with the best bounds that exist.
-fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize, visit: impl FnMut(usize)) {
-    let (landmarks, ends) = (&ground.costs.landmarks, (source, target));
+fn flood(frontier: &mut Frontier, ground: &CostMap, ends: [usize; 2], visit: impl FnMut(usize)) {
+    let landmarks = &ground.costs.landmarks;
     let (mut banks, width) = (landmarks.ready(), ground.costs.steps.width);
     let expanded = match (banks.next(), banks.next()) {
         (Some(a), Some(b)) => {
-            flood_by(frontier, ground, ends, visit, landmarks.towards([a, b], target, width))
+            flood_by(frontier, ground, ends, visit, |end| landmarks.towards([a, b], end, width))
         }
-        (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target, width)),
-        _ => flood_by(frontier, ground, ends, visit, |_| 0),
+        (Some(a), None) => flood_by(frontier, ground, ends, visit, |end| landmarks.towards([a], end, width)),
+        _ => flood_by(frontier, ground, ends, visit, |_| |_| 0),
     };
-    // A wary search's work is mostly in going round danger, which landmarks would not spare it.
+    // A confined search is short, and landmarks would spare it little.
     if !ground.is_confined() {
         landmarks.note_search(ground.costs, expanded);
     }
 }
 
-fn flood_by(
+/// A cell's column and row.
+pub(super) type Place = (i32, i32);
+
+#[inline(always)]
+pub(super) fn place(cell: usize, width: usize) -> Place {
+    ((cell as u32 % width as u32) as i32, (cell as u32 / width as u32) as i32)
+}
+
+fn flood_by<L: Fn(usize) -> u32>(
     frontier: &mut Frontier,
     ground: &CostMap,
-    (source, target): (usize, usize),
+    [source, target]: [usize; 2],
     mut visit: impl FnMut(usize),
-    by_landmarks: impl Fn(usize) -> u32,
+    landmarks_towards: impl Fn(usize) -> L,
 ) -> usize {
-    let steps = &*ground.costs.steps;
-    let width = steps.width as u32;
-    let place = |cell: usize| ((cell as u32 % width) as i32, (cell as u32 / width) as i32);
-    let (goal, [straight, diagonal]) = (place(target), ground.least());
-    let bound = |cell: usize, (x, y): (i32, i32)| {
-        let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
-        by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
+    let (steps, [straight, diagonal]) = (&*ground.costs.steps, ground.least());
+    let bound_to = |end: usize| {
+        let (goal, by_landmarks) = (place(end, steps.width), landmarks_towards(end));
+        move |cell: usize, (x, y): Place| {
+            let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
+            by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
+        }
     };
-    frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source)));
+    if ground.minds_danger() {
+        return both_ends::flood(frontier, ground, [source, target], [source, target].map(bound_to), visit);
+    }
+    let bound = bound_to(target);
+    frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source, steps.width)));
     let mut expanded = 0;
     while let Some((cell, cost)) = frontier.pop(frontier.cost(target)) {
-        let (x, y) = place(cell);
+        let (x, y) = place(cell, steps.width);
         if !ground.has_room_for(Cell::new(x as u16, y as u16)) {
             continue;
         }

@@ -1,10 +1,12 @@
 //! The types in which routes are requested and returned.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Class, Metres, Point};
 
-/// What a route makes least: distance, time or exposure.
+/// What a route makes least: distance, time or losses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum PathMode {
@@ -76,13 +78,25 @@ pub enum Mark {
     LaidBridge,
 }
 
-/// A known enemy, as covered routes see it: it adds cost to the ground that it can see and reach.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Threat {
-    pub at: Cell,
-    pub reach: Metres,
-    /// 1 to 8: a fresh contact counts for 8, and an old one for less.
-    pub weight: u8,
+/// The danger on each cell, as covered routes weigh it.
+#[derive(Clone)]
+pub struct Danger {
+    /// For each cell of the map.
+    pub levels: Arc<Vec<u32>>,
+    /// What each level adds to the cost of a step, as a share of that cost.
+    pub price: f32,
+    /// The enemy is placed near enough to the route for dead ground to count as safe. Otherwise he might be
+    /// anywhere, so the route keeps to cover as well.
+    pub is_near: bool,
+}
+
+/// The part of a journey that lies in one cell.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub cell: Cell,
+    pub from: Point,
+    pub to: Point,
+    pub seconds: f32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use model::plan::{Goal, Plan};
 use model::{Event, FormationId, Order, Refusal, Setting, SideId, Tick};
-use nav::Threat;
 use scenario::Purchase;
 use serde::{Deserialize, Serialize};
 use store::Frame;
@@ -15,7 +14,7 @@ use crate::PurchaseTerms;
 use crate::invite::Secret;
 
 /// Raised whenever a message changes.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 /// Letters in one line of chat, and the lines that are kept.
 pub const MAX_CHAT: usize = 300;
 pub const CHAT_KEPT: usize = 100;
@@ -153,8 +152,7 @@ pub(crate) struct ViewChange {
     pub tick: Tick,
     pub frame: Frame,
     pub events: Vec<Event>,
-    /// These two are left out while they stay the same.
-    pub threats: Option<Vec<Threat>>,
+    /// It is left out while it stays the same.
     pub assistant: Option<Arc<AssistantView>>,
 }
 

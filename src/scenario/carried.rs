@@ -78,6 +78,10 @@ impl Scenario {
             .retain_mut(|Formation { parent, .. }| stays.next() == Some(true) && renumber(parent, &new));
         self.fire_plan.retain_mut(|(battery, _): &mut (Battery, _)| renumber(battery, &new));
         self.demolitions.retain_mut(|demolition| renumber(&mut demolition.party, &new));
+        self.intelligence.retain_mut(|(_, report)| match report {
+            crate::Report::Formation(formation) => renumber(formation, &new),
+            crate::Report::Position { .. } => true,
+        });
         for trigger in &mut self.triggers {
             trigger.effects.retain_mut(|effect| match effect {
                 Effect::Order { order, .. } => renumber(order, &new),

@@ -8,7 +8,7 @@ use model::{
     PlannedFire, Procedures, Setting, SideId, Tick, Training, TypeId, UnitId, Waypoint, WeaponId,
 };
 use serde::{Deserialize, Serialize};
-use terrain::{Bearing, Cell};
+use terrain::{Bearing, Cell, Metres};
 
 /// The most units in a scenario, both sides together.
 pub const MAX_UNITS: usize = 20_000;
@@ -30,6 +30,9 @@ pub struct Scenario {
     pub fire_plan: Vec<(Battery, PlannedFire)>,
     #[serde(default)]
     pub demolitions: Vec<Demolition>,
+    /// What each side is told of its enemy.
+    #[serde(default)]
+    pub intelligence: Vec<(SideId, Report)>,
     /// The forces fight on afterwards, so the end does not show a side the true score.
     #[serde(default)]
     pub in_campaign: bool,
@@ -95,6 +98,9 @@ pub struct Obstacle {
     /// The ends of a line across `area`, if it is only that.
     #[serde(default)]
     pub line: Option<[Cell; 2]>,
+    /// To both sides.
+    #[serde(default)]
+    pub known: bool,
 }
 
 impl Obstacle {
@@ -104,6 +110,16 @@ impl Obstacle {
             None => self.area.cells().collect(),
         }
     }
+}
+
+/// One piece of intelligence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Report {
+    /// Where each of its units starts, and what it is.
+    Formation(FormationId),
+    /// It need not be true.
+    Position { at: Cell, radius: Metres },
 }
 
 /// An off-map battery (an `indirect` weapon) or a flight of aircraft (a `bomb`).
@@ -199,6 +215,21 @@ impl Scenario {
     /// A formation, then its company or battalion, and so on up.
     pub fn chain_of_command(&self, formation: FormationId) -> impl Iterator<Item = FormationId> {
         chain_of_command(&self.formations, formation)
+    }
+
+    /// The enemy platoons whose starts a side is told, in the order of their ids.
+    pub fn reported_platoons(&self, side: SideId) -> Vec<FormationId> {
+        let is_reported = |id| self.intelligence.contains(&(side, Report::Formation(id)));
+        let platoons = (0..).map(FormationId).zip(&self.formations).filter(|(_, it)| !it.units.is_empty());
+        platoons.map(|(id, _)| id).filter(|id| self.chain_of_command(*id).any(is_reported)).collect()
+    }
+
+    /// The middle and radius of each position that a side is told to suspect.
+    pub fn reported_positions(&self, side: SideId) -> impl Iterator<Item = (Cell, Metres)> {
+        self.intelligence.iter().filter_map(move |(told, report)| match *report {
+            Report::Position { at, radius } if *told == side => Some((at, radius)),
+            _ => None,
+        })
     }
 
     /// Whose a battery is.

@@ -48,6 +48,7 @@ pub(super) fn tick_schedule() -> Schedule {
         spawn::arrive,
         exits::leave,
         score::count_objectives,
+        knowledge::review,
         triggers::fire,
         ending::decide,
     )
@@ -68,6 +69,7 @@ impl Battle {
             battle.run(knowledge::look);
             battle.run(knowledge::follow_contacts);
         }
+        battle.run(knowledge::review);
         battle.run(support::load_fire_plan);
         battle.run(triggers::fire);
         battle

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use model::{Battery, Event, FormationId, Procedures, SideId, Tick, UnitId};
+use model::{Battery, DangerPicture, Event, FormationId, Procedures, SideId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 use terrain::Point;
 
@@ -108,6 +108,10 @@ impl<'w> Forces<'w> {
         'w: 'a,
     {
         Sensors { index: self.index, now: self.now, spatial: self.spatial, clouds }
+    }
+
+    pub fn danger(&self, side: SideId) -> DangerPicture {
+        self.knowledge[side].danger(self.index, self.now)
     }
 
     pub fn procedures(&self, unit: UnitId) -> Procedures {

@@ -98,7 +98,6 @@ pub fn lay_remains(field: &mut Battlefield) {
     for side in SideId::BOTH {
         let (known, knowledge) = (sorted(&remains.known[side]), &mut field.knowledge[side]);
         knowledge.obstacles = drawn(&known);
-        knowledge.obstacles.nav_mut().set_threats(knowledge.threats.clone());
         knowledge.unseen.extend(
             truth.symmetric_difference(&known).map(|&(cell, mark)| UnseenChange::Mark { cell, mark }),
         );

@@ -118,10 +118,10 @@ impl ScenarioIndex {
         &self.setting().figures
     }
 
-    /// The share of its signature that a still, silent unit keeps on this cell.
+    /// The share of its signature that a still, silent unit on the ground keeps on this cell.
     #[inline]
-    pub fn still_share(&self, cell: Cell, kind: &UnitType) -> f32 {
-        if kind.flies() { 1.0 } else { self.still_shares[self.map().terrain(cell) as usize] }
+    pub fn still_share(&self, cell: Cell) -> f32 {
+        self.still_shares[self.map().terrain(cell) as usize]
     }
 
     #[inline]

@@ -2,11 +2,12 @@
 //! never saved.
 
 use bevy_ecs::prelude::*;
+use model::odds::LOUDEST;
 use model::{SideId, Tick, UnitId};
 use terrain::{Metres, Point};
 
 use super::dice::DiceKey;
-use super::knowledge::{LOUDEST, signature};
+use super::knowledge::signature;
 use super::scenario_index::ScenarioIndex;
 use crate::context::Clock;
 use crate::knowledge::Intelligence;

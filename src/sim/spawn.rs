@@ -57,11 +57,17 @@ pub fn open(forces: ForcesParam, harm: HarmParam, mut queue: ResMut<OrderQueue>)
     let field = &mut forces.with(harm);
     ground::lay_remains(field);
     let obstacles = field.index().scenario.obstacles.iter();
-    let cells = obstacles.flat_map(|it| it.cells().into_iter().map(|cell| (cell, it.kind.mark(), it.side)));
+    let cells =
+        obstacles.flat_map(|it| it.cells().into_iter().map(|cell| (cell, it.kind.mark(), it.side, it.known)));
     // In the order in which marks are listed, so that each goes on the end.
     let mut cells = Vec::from_iter(cells);
     cells.sort_unstable();
-    cells.into_iter().for_each(|(cell, mark, side)| ground::alter(field, cell, mark, true, Some(side)));
+    for (cell, mark, side, known) in cells {
+        ground::alter(field, cell, mark, true, Some(side));
+        if known {
+            field.knowledge[side.enemy()].learn_mark(cell, mark, true);
+        }
+    }
     bring_on_due(field, &mut queue);
 }
 

@@ -109,7 +109,7 @@ impl BattleState {
 
     pub(super) fn unpack(mut self, index: ScenarioIndex, world: &mut World) -> UnitQuery {
         self.ground.obstacles.redraw(index.setting());
-        self.knowledge.redraw(index.setting());
+        self.knowledge.redraw(&index);
         world.insert_resource(self.clock);
         world.insert_resource(self.ground);
         world.insert_resource(self.knowledge);

@@ -4,7 +4,7 @@ use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use model::odds::Posture;
+use model::odds::{self, Posture};
 use model::{FormationId, Role, SideId, Status, Tick, TypeId, UnitId, UnitType};
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Map, Metres, Point};
@@ -48,7 +48,7 @@ impl Body {
 
     #[inline]
     pub fn posture(&self) -> Posture {
-        Posture { at: self.at, speed: self.speed, dug_in: self.dug_in }
+        Posture { speed: self.speed, dug_in: self.dug_in }
     }
 
     /// Of its eyes and its top. A helicopter hugs the ground or the treetops on the move, and rises
@@ -57,8 +57,8 @@ impl Body {
         if !kind.flies() {
             return kind.height;
         }
-        let clearance = if self.is_moving() || kind.role == Role::TransportHelicopter { 3.0 } else { 20.0 };
-        Metres(map.figures(self.at.cell()).height.0 + clearance + kind.height.0)
+        let looking = !self.is_moving() && kind.role != Role::TransportHelicopter;
+        Metres(odds::flying_height(map.figures(self.at.cell()), looking).0 + kind.height.0)
     }
 }
 

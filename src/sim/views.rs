@@ -2,8 +2,8 @@
 //! here reads the viewer's own units and knowledge, and the truth only for the observer.
 
 use model::{
-    Activity, Allowance, Battery, BatteryView, Contact, FireTarget, FormationId, FormationView, MarchView,
-    SideId, SideView, Situation, Tick, UnitId, UnitView, Viewer, odds,
+    Activity, Allowance, Battery, BatteryView, Contact, DangerCache, FireTarget, FormationId, FormationView,
+    MarchView, SideId, SideView, Situation, Tick, UnitId, UnitView, Viewer, odds,
 };
 use nav::Mark;
 use terrain::Metres;
@@ -23,11 +23,12 @@ use crate::stores::Load;
 
 impl Battle {
     pub fn view(&self, viewer: Viewer) -> SideView {
-        SideView {
-            setting: self.scenario().setting.clone(),
-            nav: self.obstacles(viewer).nav().clone(),
-            situation: self.situation(viewer),
-        }
+        let cache = match viewer {
+            Viewer::Side(side) => self.world.resource::<Intelligence>()[side].danger_cache.clone(),
+            Viewer::Observer => DangerCache::default(),
+        };
+        let (setting, nav) = (self.scenario().setting.clone(), self.obstacles(viewer).nav().clone());
+        SideView::new(setting, nav, self.situation(viewer), cache)
     }
 
     fn obstacles(&self, viewer: Viewer) -> &Obstacles {
@@ -81,6 +82,10 @@ impl Battle {
             formations: own_formations.map(|id| self.formation_view(id, formations, &units)).collect(),
             marches,
             contacts,
+            suspicions: match viewer {
+                Viewer::Side(side) => intelligence[side].suspicions.shown().clone(),
+                Viewer::Observer => Default::default(),
+            },
             wrecks: obstacles.wrecks.clone(),
             marks: obstacles.marks.clone(),
             clouds: self.world.resource::<Clouds>().seen_by(viewer),

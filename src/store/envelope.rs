@@ -13,7 +13,7 @@ use super::packed::Packed;
 
 const MAGIC: &[u8; 8] = b"DEFILADE";
 /// Raise it when an older release could misread a new file, or take it for a damaged one.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const HEADER_BYTES: usize = 32;
 /// The most that a file holds, packed or unpacked.
 pub const MAX_BYTES: u32 = 512 << 20;

@@ -27,6 +27,7 @@ pub enum Action {
     CoverArc,
     Face,
     PopSmoke,
+    Suspect,
     NextShape,
     NextFire,
     DeleteWaypoint,
@@ -45,7 +46,7 @@ pub enum Action {
 }
 
 /// Every action, with the key that it has until the player changes it.
-pub const DEFAULT_KEYS: [(Action, Key); 54] = [
+pub const DEFAULT_KEYS: [(Action, Key); 55] = [
     (Action::Pause, Key::Space),
     (Action::Faster, Key::Plus),
     (Action::Slower, Key::Minus),
@@ -78,6 +79,7 @@ pub const DEFAULT_KEYS: [(Action, Key); 54] = [
     (Action::CoverArc, Key::OpenBracket),
     (Action::Face, Key::CloseBracket),
     (Action::PopSmoke, Key::Slash),
+    (Action::Suspect, Key::F10),
     (Action::NextShape, Key::Q),
     (Action::NextFire, Key::Y),
     (Action::DeleteWaypoint, Key::Delete),
@@ -129,6 +131,7 @@ impl Action {
             Action::CoverArc => "Cover an arc",
             Action::Face => "Face",
             Action::PopSmoke => "Pop smoke",
+            Action::Suspect => "Mark a suspected enemy",
             Action::NextShape => "Next formation",
             Action::NextFire => "Next fire discipline",
             Action::DeleteWaypoint => "Delete waypoint",

@@ -81,6 +81,25 @@ const FIRES: &[Entry] = &[
         "Those who are shot at by a hidden tank or missile may tell roughly where the shot came from. Blind the place with smoke, or shell it.",
         |painter, at| _ = graphics::located_guns(painter, at, 26.0, SideId::Second, true),
     ),
+    (
+        "A suspected position",
+        "From the briefing's intelligence, which may be wrong, or your own mark. Covered routes keep out of its sight. A report goes when the ground is seen to be empty. A small diamond is an enemy last seen long ago.",
+        |painter, at| _ = graphics::suspected(painter, at, 26.0, SideId::Second),
+    ),
+    (
+        "A route in view",
+        "A route is red where an enemy that you know of or suspect can see it. Point there to see from where.",
+        |painter, at| {
+            let end = |east: f32| at + vec2(east, 0.0);
+            symbols::route(
+                painter,
+                vec![end(-34.0), end(34.0)],
+                3.0,
+                theme::path_colour(nav::PathMode::Covered),
+            );
+            painter.line_segment([end(-8.0), end(14.0)], (4.6, crate::situation_map::exposure::IN_VIEW));
+        },
+    ),
 ];
 
 const ENGINEERS: &[Entry] = &[

@@ -1,4 +1,4 @@
-//! Tactical graphics: the marks for fire missions, located guns, demolitions, landing zones and exits, and the
+//! Tactical graphics: the marks for fire missions, located guns, suspected positions, demolitions, landing zones and exits, and the
 //! badges on a symbol. The map and the help page both draw them. All lengths are in points.
 
 use std::f32::consts::TAU;
@@ -45,13 +45,7 @@ pub fn target(painter: &Painter, at: Pos2, shape: TargetShape, ink: Color32) -> 
 /// A dashed diamond in a ring as wide as the doubt. It has the artillery's dot, or for `direct` fire the anti-tank
 /// chevron. Returns the box round the diamond.
 pub fn located_guns(painter: &Painter, at: Pos2, error: f32, owner: SideId, direct: bool) -> Rect {
-    let ink = theme::side_ink(owner);
-    if error > 16.0 {
-        dashed_ring(painter, at, error, Stroke::new(1.2, ink));
-    }
-    let corners = [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| at + way * 13.0);
-    painter.add(Shape::convex_polygon(corners[..4].into(), HALO, Stroke::NONE));
-    painter.extend(Shape::dashed_line(&corners, Stroke::new(2.0, ink), 4.0, 2.2));
+    let (ink, mark) = (theme::side_ink(owner), doubtful(painter, at, error, owner));
     if direct {
         painter.line(
             vec![at + vec2(-4.5, 4.0), at - vec2(0.0, 5.5), at + vec2(4.5, 4.0)],
@@ -60,6 +54,30 @@ pub fn located_guns(painter: &Painter, at: Pos2, error: f32, owner: SideId, dire
     } else {
         painter.circle_filled(at, 3.4, ink);
     }
+    mark
+}
+
+/// The same with a question mark, for a position that is reported or marked.
+pub fn suspected(painter: &Painter, at: Pos2, radius: f32, owner: SideId) -> Rect {
+    let mark = doubtful(painter, at, radius, owner);
+    painter.text(at, Align2::CENTER_CENTER, "?", theme::bold(13.0), theme::side_ink(owner));
+    mark
+}
+
+/// A small hollow diamond, for one unit that is believed to be there still.
+pub fn last_known(painter: &Painter, at: Pos2, ink: Color32) {
+    let corners = [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X].map(|way| at + way * 4.5);
+    painter.add(Shape::convex_polygon(corners.into(), HALO, Stroke::new(1.3, ink)));
+}
+
+fn doubtful(painter: &Painter, at: Pos2, error: f32, owner: SideId) -> Rect {
+    let ink = theme::side_ink(owner);
+    if error > 16.0 {
+        dashed_ring(painter, at, error, Stroke::new(1.2, ink));
+    }
+    let corners = [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| at + way * 13.0);
+    painter.add(Shape::convex_polygon(corners[..4].into(), HALO, Stroke::NONE));
+    painter.extend(Shape::dashed_line(&corners, Stroke::new(2.0, ink), 4.0, 2.2));
     Rect::from_center_size(at, Vec2::splat(28.0))
 }
 

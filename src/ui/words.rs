@@ -5,7 +5,7 @@ pub use model::grammar::{capitalised, in_a_sentence};
 use model::{
     Activity, Aspect, Barrier, BatteryView, Cause, Conditions, Ending, FireDiscipline, FireMission,
     FormationView, Identity, Loss, Objective, Outcome, Rules, Setting, Shape, Shell, SideId, SideView,
-    Silhouette, Task, Tick, Training, UnderFire, Viewer, Wait, Weather,
+    Silhouette, Task, ThreatSource, Tick, Training, UnderFire, Viewer, Wait, Weather,
 };
 use nav::{Mark, PathMode};
 use terrain::{Map, Point};
@@ -240,6 +240,20 @@ pub fn identity(rules: &Rules, identity: Identity) -> &str {
         Identity::Unknown => "unknown",
         Identity::Classified(silhouette) => silhouette.name(),
         Identity::Identified(kind) => &rules[kind].name,
+    }
+}
+
+/// As `M60A3 (reported)`, or `a marked position`.
+pub fn threat(rules: &Rules, source: ThreatSource, who: Identity) -> String {
+    let name = if who == Identity::Unknown { "an unknown enemy" } else { identity(rules, who) };
+    match source {
+        ThreatSource::Sighted => name.into(),
+        ThreatSource::Remembered => format!("{name} (seen earlier)"),
+        ThreatSource::Reported if who != Identity::Unknown => format!("{name} (reported)"),
+        ThreatSource::Reported => "a reported position".into(),
+        ThreatSource::Located => "an unseen firer".into(),
+        ThreatSource::Marked => "a marked position".into(),
+        ThreatSource::Expected => "an objective's likely defenders".into(),
     }
 }
 

@@ -1,15 +1,11 @@
 //! What it costs to get somewhere, in time and in danger, by the way that makes best use of dead ground.
 
 use model::Area;
-use nav::{DangerCosts, Mobility};
 use terrain::{Cell, Metres, Point};
 
 use super::cache::{Approach, Study};
-use super::danger::MOST_HAZARD;
 use super::force::Platoon;
-use super::nests::nests;
-use super::survey::KeyTerrain;
-use super::turn::{Turn, step};
+use super::turn::Turn;
 
 /// How far to either side of a drive a way round is looked for.
 const LEEWAY: Metres = Metres(900.0);
@@ -17,51 +13,6 @@ const LEEWAY: Metres = Metres(900.0);
 const TOGETHER: Metres = Metres(360.0);
 
 impl Turn<'_> {
-    fn levels(&self) -> &[u8] {
-        self.studies.levels.get_or_init(|| {
-            self.studies.plotter.borrow_mut().plot(
-                &self.view.setting,
-                Metres(self.weights().gun_reach),
-                nests(self),
-            )
-        })
-    }
-
-    /// The hazard of driving across one cell.
-    pub fn hazard_at(&self, point: Point) -> f32 {
-        let map = &self.view.setting.map;
-        f32::from(self.levels()[map.index(map.clamp(point).cell())]) * (MOST_HAZARD / 255.0)
-    }
-
-    pub fn hazard_along(&self, line: &[Point]) -> f32 {
-        let stretch = |ends: &[Point]| {
-            let length = (ends[1] - ends[0]).length();
-            let samples = length.ceil().max(1.0);
-            let points = (0..samples as u32).map(|n| ends[0].lerp(ends[1], (n as f32 + 0.5) / samples));
-            points.map(|at| self.hazard_at(at)).sum::<f32>() * length / samples
-        };
-        line.windows(2).map(stretch).sum()
-    }
-
-    /// The hazard of driving straight to the edge of a place.
-    pub fn hazard_of_entering(&self, from: Point, place: &KeyTerrain) -> f32 {
-        let way = (place.centre() - from).direction();
-        self.hazard_along(&[from, step(from, way, place.outside(from).0.max(0.0))])
-    }
-
-    /// For searches in which the loss of a platoon is worth so many kilometres of road.
-    pub fn wary(&self, mobility: Mobility, room: Area, kilometres: f32) -> DangerCosts<'_> {
-        let kilometres = if self.doctrine.covered_routes { kilometres } else { 0.0 };
-        let wariness = MOST_HAZARD * Metres(1000.0 * kilometres).cells();
-        DangerCosts {
-            nav: &self.view.nav,
-            mobility,
-            room: [room.from, room.to],
-            danger: self.levels(),
-            wariness,
-        }
-    }
-
     /// A platoon's drives to the ground within `radius` of `centre`. During deployment they start from
     /// any dead ground in which it may be set down.
     pub fn approach(&self, platoon: &Platoon, centre: Point, radius: Metres, kilometres: f32) -> Approach {
@@ -75,7 +26,7 @@ impl Turn<'_> {
         let room = self.with_leeway(ground, from);
         let mut starts = vec![self.view.nav.start_for(from.cell(), mobility)];
         starts.extend(self.zone_cells(room).filter(|cell| self.hazard_at(cell.centre()) == 0.0));
-        let approach = Approach::new(self.wary(mobility, room, kilometres), &starts);
+        let approach = Approach::new(&self.wary(kilometres), mobility, room, &starts);
         studies.push(Study { from, terms, approach: approach.clone() });
         approach
     }
@@ -87,8 +38,8 @@ impl Turn<'_> {
         let nearest = self.start_towards(platoon.at, goal.centre());
         let room = self.room_between(nearest, goal.centre());
         let kilometres = self.weights().detour;
-        let wary = self.wary(platoon.mover.mobility, room, kilometres);
-        let drives = wary.drives(&[wary.nav.start_for(goal, wary.mobility)]);
+        let (wary, mobility) = (self.wary(kilometres), platoon.mover.mobility);
+        let drives = wary.drives(mobility, [room.from, room.to], &[wary.start_for(goal, mobility)]);
         let standing = |cell: Cell| STANDING * 1000.0 * kilometres * self.hazard_at(cell.centre());
         let mut best: Option<(f32, Cell)> = None;
         for cell in self.zone_cells(room) {
@@ -106,7 +57,7 @@ impl Turn<'_> {
     }
 
     /// The ground in which a way between two points is looked for.
-    pub fn room_between(&self, from: Point, to: Point) -> Area {
+    fn room_between(&self, from: Point, to: Point) -> Area {
         self.with_leeway(self.square(to, LEEWAY), from)
     }
 

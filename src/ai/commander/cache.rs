@@ -5,23 +5,20 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use model::Area;
-use nav::{DangerCosts, DriveCosts, Mobility};
+use model::{Area, DangerField};
+use nav::{DriveCosts, Mobility, NavMap};
 use terrain::{Cell, Point};
 
-use super::danger::DangerMap;
 use super::ground::Spot;
 
 /// What a drive costs if there is no way within the leeway, in kilometres of road.
 const OUT_OF_REACH: f32 = 200.0;
 
 /// What a turn has worked out so far. Most turns need none of it.
+#[derive(Default)]
 pub struct ApproachCache {
-    pub plotter: RefCell<DangerMap>,
-    pub levels: OnceCell<Arc<Vec<u8>>>,
+    pub danger: OnceCell<Arc<DangerField>>,
     pub approaches: RefCell<Vec<Study>>,
-    /// The covered routes found so far, and who can take each.
-    pub routes: RefCell<Vec<(Mobility, Vec<Point>)>>,
     /// Spots for headquarters, best first, by the ground behind an operation and the place that it is for.
     pub command_posts: RefCell<BTreeMap<(Cell, Cell), Vec<Spot>>>,
 }
@@ -33,29 +30,13 @@ pub struct Study {
     pub approach: Approach,
 }
 
-impl ApproachCache {
-    pub fn new(plotter: DangerMap) -> ApproachCache {
-        ApproachCache {
-            plotter: plotter.into(),
-            levels: OnceCell::new(),
-            approaches: RefCell::default(),
-            routes: RefCell::default(),
-            command_posts: RefCell::default(),
-        }
-    }
-
-    pub fn into_plotter(self) -> DangerMap {
-        self.plotter.into_inner()
-    }
-}
-
 /// The best drives between somewhere and each cell around it.
 #[derive(Clone)]
 pub struct Approach(Rc<DriveCosts>);
 
 impl Approach {
-    pub fn new(wary: DangerCosts, starts: &[Cell]) -> Approach {
-        Approach(Rc::new(wary.drives(starts)))
+    pub fn new(wary: &NavMap, mobility: Mobility, room: Area, starts: &[Cell]) -> Approach {
+        Approach(Rc::new(wary.drives(mobility, [room.from, room.to], starts)))
     }
 
     /// Time and danger together, as kilometres of safe road.

@@ -1,94 +1,89 @@
-//! How deadly each cell is to drive through, given where the enemy is known or expected to be.
+//! The side's picture of danger, in the commander's terms.
 //!
-//! Danger is measured as *hazard*: the platoons that would be lost, on average. The figures here are
-//! fitted to the losses of vehicles on the march in generated battles.
+//! It measures danger as *hazard*: the platoons that would be lost, on average.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::Setting;
-use nav::{Footprint, cores};
-use terrain::{Cell, Map, Metres, Terrain};
+use model::{DangerField, Party, Status, Threat, ThreatSource};
+use nav::NavMap;
+use terrain::Point;
 
-use super::ground::TURRET;
+use super::force::Platoon;
+use super::survey::KeyTerrain;
+use super::turn::{Turn, step};
 
-/// The fighting points of a typical platoon.
+/// The fighting points of a typical platoon, and its units.
 pub const PLATOON: f32 = 350.0;
-/// The hazard of a cell at the highest level, which is that of open ground at one platoon's muzzles.
-pub const MOST_HAZARD: f32 = 0.25;
-/// Guns that reach further are feared less at the muzzle, so that the hazard of closing with them stays the same.
-const USUAL_HALVING: Metres = Metres(620.0);
-pub const LONGEST_REACH: Metres = Metres(3750.0);
-/// A nest's weight is counted in these parts of a platoon.
-pub const PARTS: u16 = 16;
-const MOST_KEPT_SWEEPS: usize = 400;
+const PLATOON_UNITS: f32 = 3.5;
+/// The units that such a platoon kills in a second, at a usual range.
+pub const PLATOON_FIRE: f32 = 0.05;
+/// Seconds that a vehicle takes over a cell of open ground, and over a kilometre of road.
+const A_CELL: f32 = 3.75;
+const A_KILOMETRE: f32 = 75.0;
 
-/// Where some of the enemy stand, and how many cells they reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Nest {
-    pub at: Cell,
-    pub reach: u16,
+/// Whether it is an enemy who stands still where he is known to be. Whoever drives into his view loses the exchange.
+pub fn is_in_position(threat: &Threat) -> bool {
+    !threat.moving && threat.source != ThreatSource::Expected
 }
 
-/// Keeps the dear parts of the work from turn to turn. Nothing in it changes an answer.
-#[derive(Clone, Debug, Default)]
-pub struct DangerMap {
-    sweeps: BTreeMap<Nest, Arc<Footprint>>,
-    nests: Vec<(Nest, u16)>,
-    levels: Arc<Vec<u8>>,
-}
-
-impl DangerMap {
-    /// A level for each cell of the map.
-    /// A gun's danger halves over `halving`, which must not change from call to call.
-    pub fn plot(&mut self, setting: &Setting, halving: Metres, nests: Vec<(Nest, u16)>) -> Arc<Vec<u8>> {
-        if nests != self.nests || self.levels.is_empty() {
-            if self.sweeps.len() > MOST_KEPT_SWEEPS + nests.len() {
-                self.sweeps.retain(|kept, _| nests.iter().any(|(nest, _)| nest == kept));
-            }
-            self.sweep_the_new(setting, halving, &nests);
-            let mut levels = vec![0; setting.map.cell_count()];
-            for (nest, weight) in &nests {
-                self.sweeps[nest].add_to(&mut levels, |sum, level| {
-                    sum.saturating_add((u16::from(level) * weight).div_ceil(PARTS).min(255) as u8)
-                });
-            }
-            (self.nests, self.levels) = (nests, Arc::new(levels));
-        }
-        self.levels.clone()
-    }
-
-    /// The battle is waiting for these, so a second thread takes half if there are enough.
-    fn sweep_the_new(&mut self, setting: &Setting, halving: Metres, nests: &[(Nest, u16)]) {
-        let new: Vec<Nest> =
-            nests.iter().map(|(nest, _)| *nest).filter(|nest| !self.sweeps.contains_key(nest)).collect();
-        let work = |nests: &[Nest]| {
-            nests.iter().map(|nest| (*nest, Arc::new(sweep(setting, halving, *nest)))).collect::<Vec<_>>()
-        };
-        let (theirs, ours) = new.split_at(new.len() / 2);
-        let swept = cores::both(theirs.len() > 1, || work(ours), || work(theirs));
-        self.sweeps.extend(swept.into_iter().flatten());
-    }
-}
-
-/// The danger from one platoon in a nest.
-fn sweep(setting: &Setting, halving: Metres, nest: Nest) -> Footprint {
-    let map = &*setting.map;
-    let by_range: Vec<f32> = (0..=nest.reach)
-        .map(|cells| {
-            255.0 * (USUAL_HALVING.0 / halving.0).min(1.0) * libm::exp2f(-f32::from(cells) / halving.cells())
+impl Turn<'_> {
+    /// The danger to its main fighting strength, which stands for the rest wherever no one platoon is meant.
+    pub fn danger(&self) -> &Arc<DangerField> {
+        self.studies.danger.get_or_init(|| {
+            let rules = &self.view.setting.rules;
+            let on_the_ground =
+                self.view.units.iter().map(|unit| unit.kind).filter(|kind| !rules[*kind].flies());
+            let main = Party::new(&self.view.setting, on_the_ground).map(|party| party.lead);
+            self.view.danger().field(main.unwrap_or_else(|| self.view.units[0].kind))
         })
-        .collect();
-    let by_terrain = Terrain::ALL.map(|terrain| exposure(map, terrain));
-    let seen = setting.sight().viewshed(nest.at, TURRET, TURRET, Metres::from_cells(nest.reach.into()));
-    Footprint::new(map, &seen, |cell| {
-        let range = ((cell.centre() - nest.at.centre()).length() as u16).min(nest.reach);
-        (by_range[usize::from(range)] * by_terrain[map.terrain(cell) as usize]) as u8
-    })
-}
+    }
 
-/// Against open ground: concealment helps, but slow going keeps a vehicle under fire for longer.
-fn exposure(map: &Map, terrain: Terrain) -> f32 {
-    let (ground, open) = (&map.table[terrain], &map.table[Terrain::Open]);
-    (1.0 - ground.concealment) * open.tracked / ground.tracked.max(0.15)
+    /// The map for searches in which the loss of a platoon is worth so many kilometres of road.
+    pub fn wary(&self, kilometres: f32) -> NavMap {
+        let kilometres = if self.doctrine.covered_routes { kilometres } else { 0.0 };
+        self.view.nav.with_danger(self.danger().priced(kilometres * A_KILOMETRE / PLATOON_UNITS))
+    }
+
+    /// The hazard of driving across one cell.
+    pub fn hazard_at(&self, point: Point) -> f32 {
+        self.danger().at(self.view.setting.map.clamp(point)) * (A_CELL / PLATOON_UNITS)
+    }
+
+    /// A rough figure for a way that has not been searched.
+    pub fn hazard_along(&self, line: &[Point]) -> f32 {
+        let stretch = |ends: &[Point]| {
+            let length = (ends[1] - ends[0]).length();
+            let samples = length.ceil().max(1.0);
+            let points = (0..samples as u32).map(|n| ends[0].lerp(ends[1], (n as f32 + 0.5) / samples));
+            points.map(|at| self.hazard_at(at)).sum::<f32>() * length / samples
+        };
+        line.windows(2).map(stretch).sum()
+    }
+
+    /// The hazard of driving straight to the edge of a place.
+    pub fn hazard_of_entering(&self, from: Point, place: &KeyTerrain) -> f32 {
+        let way = (place.centre() - from).direction();
+        self.hazard_along(&[from, step(from, way, place.outside(from).0.max(0.0))])
+    }
+
+    /// A platoon as it will march: mounted, if it has carriers.
+    pub fn party(&self, platoon: &Platoon) -> Option<Party> {
+        let (setting, units) = (&self.view.setting, self.view.units_of(platoon.id));
+        let active = units.iter().filter(|unit| unit.status == Status::Active).map(|unit| unit.kind);
+        Party::new(setting, active.filter(|kind| !(platoon.dismounted && setting.rules[*kind].on_foot())))
+    }
+
+    /// The hazard to a party on a route, at its own speed and by its own odds.
+    pub fn hazard_of_route(&self, party: &Party, route: &[Point]) -> f32 {
+        self.view.danger().field(party.lead).along(&self.view.nav, route, &party.movers) / PLATOON_UNITS
+    }
+
+    /// The platoons' worth of enemies in position who can fire on a point.
+    pub fn guns_bearing_on(&self, at: Point) -> f32 {
+        if self.danger().at(at) == 0.0 {
+            return 0.0;
+        }
+        let bearing = self.danger().overlooking(at.cell()).filter(|(threat, _)| is_in_position(threat));
+        bearing.map(|(_, kills)| kills).sum::<f32>() / PLATOON_FIRE
+    }
 }

@@ -14,7 +14,6 @@ use super::post::Post;
 use super::siting::as_hide;
 use super::survey::KeyTerrain;
 use super::turn::{Turn, step};
-use super::watchers;
 use crate::commander::ground::best_cell;
 
 /// How far outside the place a small defence reaches; a large one needs more room.
@@ -105,7 +104,7 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
     };
     let overlooked: BTreeMap<Cell, f32> =
         inner.spots().chain(outer.spots()).map(|spot| (spot.at, overlooked(spot))).collect();
-    let (under_guns, watchers) = (turn.as_overlooked(&[&inner, &outer]), watchers::known(turn));
+    let under_guns = turn.as_overlooked(&[&inner, &outer]);
     // Ground that has just been taken is still under the enemy's guns, so nobody moves about on it.
     let captured = turn.holder(place) == Some(turn.side)
         && turn.started_with(place) != Some(turn.side)
@@ -144,10 +143,7 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
         let settled = |margin: Metres| within(if garrison > 0.0 { margin } else { Metres(0.0) });
         let (duty, spot, reason) = if platoon.dug_in && settled(CLOSING) && !turn.may_set_down(platoon) {
             (Duty::Defend, None, "stays where it has dug in")
-        } else if captured
-            && settled(IN_SUPPORT)
-            && watchers::bearing_on(turn, &watchers, platoon.at) < weights.outgunned
-        {
+        } else if captured && settled(IN_SUPPORT) && turn.guns_bearing_on(platoon.at) < weights.outgunned {
             (Duty::Defend, None, "holds the ground that it has reached")
         } else if garrisons && platoon.arm != Arm::Helicopters {
             let spot = inner.take(platoon, firing);

@@ -36,7 +36,9 @@ struct Sent {
 impl Sent {
     /// Whether enemies who were found since it was sent overlook the rest of its way.
     fn is_spoilt(&self, turn: &Turn, platoon: &Platoon) -> bool {
+        let last_stretch = Metres(turn.view.setting.figures.danger.last_stretch);
         turn.is_on_the_minute()
+            && !(self.duty == Duty::Assault && platoon.at.distance(self.to.centre()) <= last_stretch)
             && turn.intel.sighted() > self.sighted + NEWS
             && marches::hazard_ahead(turn, platoon) > WORTH_REROUTING
     }

@@ -1,27 +1,17 @@
-//! What the commander believes about the enemy: those sighted, and an estimate of the rest.
+//! What the commander believes about the enemy: those whom its side knows of, and an estimate of the rest.
 
-use super::danger::LONGEST_REACH;
-use std::collections::BTreeMap;
-
-use model::{Contact, ContactId, Identity, LocatedId, SideId, SideView, Silhouette, Tick};
-use serde::{Deserialize, Serialize};
+use model::{Identity, SideId, SideView, Silhouette, Suspicion, ThreatSource, Tick};
 use terrain::{Metres, Point};
 
-use super::force::{Platoon, fighting_worth, reach};
+use super::force::{fighting_worth, reach};
 
-/// A contact that leaves the view sooner than this was destroyed or has gone, and did not just fade.
-const FADING_SECONDS: u32 = 300;
-/// How long an enemy is believed to be where it was last seen.
-const HALTED_MEMORY: u32 = 2400;
+/// Seconds for which an enemy who was on the move is believed to be near where he was last seen.
 const MOVING_MEMORY: u32 = 180;
-const SAME_PLACE: Metres = Metres(20.0);
-/// The points that an unseen firer and his friends are taken for, and the ground that they cover.
-const HEARD: f32 = 180.0;
-const SAME_POSITION: Metres = Metres(220.0);
-/// A platoon this close would have found it.
-const SEARCHED: Metres = Metres(150.0);
+/// The points of each unit in a position that is known only roughly, and how far it is feared to shoot.
+const UNSEEN_GUN: f32 = 90.0;
+const LONGEST_REACH: Metres = Metres(3750.0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Enemy {
     pub at: Point,
     /// Fighting points.
@@ -36,73 +26,48 @@ pub struct Enemy {
     pub in_sight: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intel {
-    known: BTreeMap<ContactId, Enemy>,
-    /// Those who have been located by their fire, and not seen.
-    #[serde(default)]
-    heard: BTreeMap<LocatedId, Enemy>,
-    /// The fighting points that the enemy is thought to have left, sighted or not.
+    /// Those who are sighted, remembered, located by their fire or reported.
+    known: Vec<Enemy>,
+    /// The fighting points that the enemy is thought to have left, known or not.
     total: f32,
 }
 
 impl Intel {
-    pub fn update(&mut self, view: &SideView, side: SideId, platoons: &[Platoon], estimate: f32) {
-        self.known.retain(|id, enemy| {
-            let age = view.tick.since(enemy.last_seen);
-            let in_view = view.contacts.binary_search_by_key(id, |contact| contact.id).is_ok();
-            let searched = || platoons.iter().any(|platoon| platoon.at.distance(enemy.at) < SEARCHED);
-            // One that is sighted again after it has faded comes back under a new number.
-            let seen_again =
-                || view.contacts.iter().any(|contact| contact.at.distance(enemy.at) < SAME_PLACE);
-            let searched = || searched() || seen_again();
-            let remembered = !enemy.moving && (FADING_SECONDS..HALTED_MEMORY).contains(&age);
-            let kept = in_view || (remembered && !searched());
-            enemy.in_sight = false;
-            kept
+    pub fn of(view: &SideView, side: SideId, estimate: f32) -> Intel {
+        let fresh =
+            view.contacts.iter().filter(|it| !it.moving || view.tick.since(it.last_seen) <= MOVING_MEMORY);
+        let sighted = fresh.map(|it| Enemy {
+            moving: it.moving,
+            in_sight: it.in_sight,
+            ..sized_up(view, it.identity, it.at, it.last_seen)
         });
-        for contact in &view.contacts {
-            if contact.moving && view.tick.since(contact.last_seen) > MOVING_MEMORY {
-                self.known.remove(&contact.id);
+        let mut intel = Intel { known: sighted.collect(), total: 0.0 };
+        for suspicion @ Suspicion { at, posts, since, .. } in
+            view.suspicions.iter().filter(|it| it.source != ThreatSource::Expected)
+        {
+            if suspicion.radius.0 == 0.0 {
+                intel
+                    .known
+                    .extend(posts.iter().map(|post| sized_up(view, post.identity, post.at.centre(), *since)));
             } else {
-                self.known.insert(contact.id, sized_up(view, contact));
+                let strength = UNSEEN_GUN * suspicion.units();
+                intel
+                    .known
+                    .push(Enemy { strength, ..sized_up(view, Identity::Unknown, at.centre(), *since) });
             }
         }
-        for (guns, at) in
-            view.located.iter().filter(|guns| guns.direct).filter_map(|guns| Some((guns, guns.at?)))
-        {
-            let enemy = Enemy {
-                at,
-                strength: HEARD,
-                reach: LONGEST_REACH,
-                silhouette: None,
-                thermal: false,
-                moving: false,
-                last_seen: guns.heard,
-                in_sight: false,
-            };
-            self.heard.insert(guns.id, enemy);
-        }
-        self.heard.retain(|_, heard| {
-            let near = |at: Point| at.distance(heard.at) < SAME_POSITION;
-            let explained = self.known.values().any(|enemy| near(enemy.at))
-                || view
-                    .wrecks
-                    .iter()
-                    .any(|wreck| wreck.side != side && wreck.since > heard.last_seen && near(wreck.at));
-            !explained
-                && view.tick.since(heard.last_seen) < HALTED_MEMORY
-                && !platoons.iter().any(|platoon| near(platoon.at))
-        });
         let rules = &view.setting.rules;
         let own: f32 = view.units.iter().map(|unit| fighting_worth(&rules[unit.kind])).sum();
         let wrecks = view.wrecks.iter().filter(|wreck| wreck.side != side);
         let destroyed: f32 = wrecks.map(|wreck| fighting_worth(&rules[wreck.kind])).sum();
-        self.total = (own * estimate * expected_odds(view, side) - destroyed).max(self.sighted());
+        intel.total = (own * estimate * expected_odds(view, side) - destroyed).max(intel.sighted());
+        intel
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Enemy> {
-        self.known.values().chain(self.heard.values())
+        self.known.iter()
     }
 
     pub fn near(&self, point: Point, within: Metres) -> impl Iterator<Item = &Enemy> {
@@ -131,8 +96,8 @@ fn expected_odds(view: &SideView, side: SideId) -> f32 {
     if lead >= 0.0 { 1.0 + lead } else { 1.0 / (1.0 - lead) }
 }
 
-/// A contact that is not identified counts as the mean of the types that look like it.
-fn sized_up(view: &SideView, contact: &Contact) -> Enemy {
+/// One who is halted and out of sight. If he is not identified, he counts as the mean of the types that look like it.
+fn sized_up(view: &SideView, identity: Identity, at: Point, last_seen: Tick) -> Enemy {
     let rules = &view.setting.rules;
     let typical = |look: Option<Silhouette>| {
         let alike = rules
@@ -143,7 +108,7 @@ fn sized_up(view: &SideView, contact: &Contact) -> Enemy {
             alike.fold((0.0, 0.0), |(sum, count), kind| (sum + fighting_worth(kind), count + 1.0));
         (sum / f32::max(count, 1.0), look, false)
     };
-    let (strength, silhouette, thermal) = match contact.identity {
+    let (strength, silhouette, thermal) = match identity {
         Identity::Unknown => typical(None),
         Identity::Classified(silhouette) => typical(Some(silhouette)),
         Identity::Identified(id) => {
@@ -151,13 +116,12 @@ fn sized_up(view: &SideView, contact: &Contact) -> Enemy {
             (fighting_worth(kind), Some(Silhouette::of(kind.class, kind.role)), kind.thermal.is_some())
         }
     };
-    let reach = match contact.identity {
+    let reach = match identity {
         Identity::Identified(id) => reach(rules, &rules[id]),
         Identity::Classified(Silhouette::Infantry) => Metres(1000.0),
         Identity::Classified(Silhouette::Tank) => Metres(3000.0),
         // Any other vehicle may carry missiles.
-        _ => Metres(3750.0),
+        _ => LONGEST_REACH,
     };
-    let Contact { at, moving, last_seen, in_sight, .. } = *contact;
-    Enemy { at, strength, reach, silhouette, thermal, moving, last_seen, in_sight }
+    Enemy { at, strength, reach, silhouette, thermal, moving: false, last_seen, in_sight: false }
 }

@@ -3,14 +3,14 @@
 use model::plan::Duty;
 use model::{Shape, Task, Tick, Wait, Waypoint};
 use nav::PathMode;
-use terrain::{Cell, Metres};
+use terrain::{Cell, Metres, cells_along};
 
 use super::force::{Arm, Platoon};
 use super::ground::{across_water, closeness};
 use super::post::Post;
 use super::survey::KeyTerrain;
 use super::turn::{Turn, step};
-use super::ways;
+use super::ways::{self, Way};
 
 /// Infantry walks a shorter way than this, and mounts for a longer.
 const WALK: Metres = Metres(350.0);
@@ -21,8 +21,10 @@ const LONGEST_CHARGE: Metres = Metres(1800.0);
 const IN_TOUCH: Metres = Metres(1200.0);
 /// The most hazard through which guns, trucks and headquarters follow.
 const REAR_BOLDNESS: f32 = 0.6;
-/// A covered route leaves this last stretch to the platoon.
-const ARRIVAL: Metres = Metres(60.0);
+/// The hazard of a cell that is not worth slowing for.
+const NEGLIGIBLE: f32 = 0.001;
+/// A safe stretch that is shorter than this is not worth a leg of its own.
+const WORTH_HURRYING: Metres = Metres(500.0);
 
 /// None if the post is not worth the danger on the way to it.
 pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Waypoint>> {
@@ -37,9 +39,8 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
         ]);
     }
     if post.duty == Duty::Bridge {
-        let vias = ways::choose(turn, platoon, post.watching.cell(), ARRIVAL).unwrap_or_default().vias;
-        let legs = vias.into_iter().map(|via| Waypoint::new(via, PathMode::Shortest, Task::Move));
-        return Some(legs.chain([Waypoint::new(post.at, PathMode::Quickest, Task::LayBridge)]).collect());
+        let way = ways::choose(turn, platoon, post.watching.cell(), PathMode::Quickest);
+        return Some(vec![Waypoint::new(post.at, way.path, Task::LayBridge)]);
     }
     // An assault keeps to its own lane, unless that would have it swim under fire or cross the map.
     let wet = across_water(map, platoon.at, goal);
@@ -47,9 +48,7 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
     // A way round would bring it in after those with whom it is timed.
     let direct = post.duty == Duty::Breach || (charges && post.start.is_some());
-    let last_stretch = if post.duty == Duty::Assault { FINAL_RUSH } else { ARRIVAL };
-    let way =
-        if direct { None } else { ways::choose(turn, platoon, post.at, last_stretch) }.unwrap_or_default();
+    let way = if direct { Way::untried(path) } else { ways::choose(turn, platoon, post.at, path) };
     let boldness = if post.duty == Duty::Follow { REAR_BOLDNESS } else { turn.weights().boldness };
     if way.hazard > boldness && !is_essential(turn, post) {
         return None;
@@ -58,12 +57,10 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let task = task(turn, platoon, post);
     // Even on a covered route it is ready to halt and fire: a column that drives on is shot to pieces.
     let on_the_way = if matches!(task, Task::Move | Task::Scout) { task } else { Task::Advance };
-    // Between the points of a covered route, a quicker way would leave the cover.
-    let path = if way.vias.is_empty() { path } else { PathMode::Shortest };
     let abreast = matches!(post.duty, Duty::Assault | Duty::Overwatch | Duty::SupportByFire | Duty::Defend);
     let leg = |to: Cell, task: Task| Waypoint {
         shape: abreast.then_some(Shape::Line),
-        ..Waypoint::new(to, path, task)
+        ..Waypoint::new(to, way.path, task)
     };
 
     let mut legs = Vec::new();
@@ -74,28 +71,35 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     if platoon.dismounted && here.distance(post.at) > WALK && turn.view.tick > Tick(0) {
         legs.push(leg(here, Task::Mount));
     }
-    let last = way.vias.last().map_or(platoon.at, |cell| cell.centre());
-    // The wings of a line would stick out of the dead ground, and a column would come out of it singly.
-    let mut from = platoon.at;
-    for via in way.vias {
+    if way.path == PathMode::Covered {
+        // The wings of a line would stick out of the dead ground, and a column would come out of it singly.
+        let via = |to: Cell, task: Task| Waypoint { shape: Some(Shape::Wedge), ..leg(to, task) };
+        let mut cells = cells_along(&way.route);
+        cells.truncate(
+            cells.iter().rposition(|cell| cell.distance(post.at) > FINAL_RUSH).map_or(0, |last| last + 1),
+        );
         // Where nobody should see it, it makes up time.
-        let unseen = turn.hazard_along(&[from, via.centre()]) == 0.0
-            && turn.intel.near(via.centre(), IN_TOUCH).next().is_none()
-            && turn.places.iter().all(|place| place.outside(via.centre()) > IN_TOUCH);
-        legs.push(Waypoint {
-            shape: Some(Shape::Wedge),
-            ..leg(via, if unseen { Task::Move } else { on_the_way })
-        });
-        from = via.centre();
-    }
-    if task == Task::Assault && last.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
-        legs.push(leg(step(goal, (last - goal).direction(), FINAL_RUSH.0).cell(), Task::Advance));
+        let safe =
+            cells.iter().take_while(|cell| is_safe(turn, **cell)).last().filter(|_| on_the_way != Task::Move);
+        let safe = safe.filter(|cell| here.distance(**cell) > WORTH_HURRYING);
+        legs.extend(safe.map(|cell| via(*cell, Task::Move)));
+        legs.extend(
+            cells.last().filter(|cell| abreast && Some(*cell) != safe).map(|cell| via(*cell, on_the_way)),
+        );
+    } else if task == Task::Assault && platoon.at.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
+        legs.push(leg(step(goal, (platoon.at - goal).direction(), FINAL_RUSH.0).cell(), Task::Advance));
     }
     legs.push(Waypoint { facing: Some(goal.bearing_to(post.watching)), ..leg(post.at, task) });
     if let Some(first) = legs.iter_mut().find(|leg| leg.task != Task::Mount) {
         first.wait = post.start.filter(|start| *start > turn.view.tick).map(Wait::Until);
     }
     Some(legs)
+}
+
+fn is_safe(turn: &Turn, cell: Cell) -> bool {
+    turn.hazard_at(cell.centre()) < NEGLIGIBLE
+        && turn.intel.near(cell.centre(), IN_TOUCH).next().is_none()
+        && turn.places.iter().all(|place| place.outside(cell.centre()) > IN_TOUCH)
 }
 
 fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
@@ -127,10 +131,13 @@ fn is_essential(turn: &Turn, post: &Post) -> bool {
         || turn.places.iter().any(wanted)
 }
 
-/// The hazard on what is left of a platoon's march, from waypoint to waypoint.
+/// The hazard on what is left of a platoon's march. A covered leg does not count, as it looks after itself.
 pub fn hazard_ahead(turn: &Turn, platoon: &Platoon) -> f32 {
-    let marches = turn.view.marches.iter();
-    let under_way = marches.filter(|march| march.formation == platoon.id && march.starts.is_none());
-    let ahead = under_way.flat_map(|march| &march.waypoints).map(|waypoint| waypoint.to.centre());
-    turn.hazard_along(&[platoon.at].into_iter().chain(ahead).collect::<Vec<_>>())
+    let Some(party) = turn.party(platoon) else { return 0.0 };
+    let under_way =
+        turn.view.marches.iter().filter(|march| march.formation == platoon.id && march.starts.is_none());
+    let ahead = under_way
+        .flat_map(|march| march.legs_ahead())
+        .filter(|(_, waypoint)| waypoint.path != PathMode::Covered);
+    ahead.map(|(route, _)| turn.hazard_of_route(&party, &route)).sum()
 }

@@ -6,7 +6,7 @@
 //! *post*. `dispatch` turns the posts that have changed into orders.
 //!
 //! The modules form layers, and each imports only from those before it: what is known (`force`, `intel`,
-//! `ground`, `survey`, `danger`), one turn's inputs (`turn`, `approaches`, `siting`), posts and their orders
+//! `ground`, `survey`), one turn's inputs (`turn`, `danger`, `approaches`, `siting`), posts and their orders
 //! (`post`, `marches`, `dispatch`), the tactics of each phase (`attack`, `defence`, `overwatch`), and the plan
 //! (`phases`, `wargame`, `planning`).
 
@@ -33,7 +33,6 @@ mod gunnery;
 mod intel;
 mod logistics;
 mod marches;
-mod nests;
 mod operation;
 mod overwatch;
 mod phases;
@@ -47,7 +46,6 @@ mod start_line;
 mod survey;
 mod turn;
 mod wargame;
-mod watchers;
 mod ways;
 
 use post::Post;
@@ -55,7 +53,6 @@ use std::collections::BTreeMap;
 
 use attachments::Attachments;
 use cache::ApproachCache;
-use danger::DangerMap;
 use dispatch::OrdersSent;
 use force::Platoon;
 use intel::Intel;
@@ -77,13 +74,10 @@ pub struct Commander {
     /// An assistant has none, and commands only what is handed to it.
     planner: Option<Planner>,
     goals: BTreeMap<FormationId, Goal>,
-    intel: Intel,
     operations: Vec<Operation>,
     attachments: Attachments,
     dispatch: OrdersSent,
     plan: Plan,
-    #[serde(skip)]
-    plotter: DangerMap,
 }
 
 impl Commander {
@@ -98,12 +92,10 @@ impl Commander {
             next_turn: Tick(0),
             planner: None,
             goals: BTreeMap::new(),
-            intel: Intel::default(),
             operations: Vec::new(),
             attachments: Attachments::default(),
             dispatch: OrdersSent::default(),
             plan: Plan::default(),
-            plotter: DangerMap::default(),
         }
     }
 
@@ -150,7 +142,7 @@ impl Commander {
     pub fn think(&mut self, view: &SideView) -> Vec<Order> {
         self.next_turn = view.tick + self.doctrine.turn_seconds;
         let mut platoons = Platoon::all(view);
-        self.intel.update(view, self.side, &platoons, self.doctrine.weights.enemy_estimate);
+        let intel = Intel::of(view, self.side, self.doctrine.weights.enemy_estimate);
         platoons.retain(|platoon| self.commands(view, platoon));
         self.dispatch.keep_only(&platoons);
         let batteries: Vec<&BatteryView> =
@@ -158,14 +150,14 @@ impl Commander {
         let survey = self.planner.as_mut().and_then(|planner| planner.survey(view));
         let places = survey.as_ref().map_or(&[][..], |survey| &survey.places);
         let deploying = view.tick == Tick(0) && self.planner.is_some();
-        let studies = ApproachCache::new(std::mem::take(&mut self.plotter));
+        let studies = ApproachCache::default();
         let turn = Turn {
             view,
             deploying,
             side: self.side,
             doctrine: &self.doctrine,
             platoons: &platoons,
-            intel: &self.intel,
+            intel: &intel,
             places,
             goals: &self.goals,
             studies: &studies,
@@ -204,7 +196,6 @@ impl Commander {
         self.plan.intent = briefing::intent(&turn, &self.operations);
         self.operations.iter().for_each(|operation| gunnery::covering_fire(&turn, operation, &mut orders));
         fires::plan(&turn, &batteries, &self.operations, &mut orders);
-        self.plotter = studies.into_plotter();
         orders
     }
 

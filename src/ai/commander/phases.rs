@@ -9,7 +9,7 @@ use super::force::{Arm, Platoon, centre_of_mass, strength};
 use super::operation::{OUTSKIRTS, Operation, Phase};
 use super::post::Post;
 use super::turn::Turn;
-use super::{attack, aviation, defence, overwatch, rear, watchers};
+use super::{attack, aviation, defence, overwatch, rear};
 
 /// An attack on a prepared position fires on it from afar for so long at most, if it has so long to spare.
 const LONGEST_PROBE_SECONDS: u32 = 600;
@@ -88,12 +88,11 @@ impl Operation {
         if !turn.is_on_the_minute() {
             return;
         }
-        let watchers = watchers::known(turn);
         for platoon in platoons.iter().filter(|platoon| !platoon.dug_in && !platoon.firing) {
             let overlooked = |post: &Post| {
                 matches!(post.duty, Duty::Defend | Duty::Overwatch | Duty::Reserve)
                     && (!post.reached_by(platoon) || platoon.under_fire)
-                    && watchers::bearing_on(turn, &watchers, post.at.centre()) >= turn.weights().outgunned
+                    && turn.guns_bearing_on(post.at.centre()) >= turn.weights().outgunned
             };
             if self.posts.get(&platoon.id).is_some_and(overlooked) {
                 self.posts.remove(&platoon.id);

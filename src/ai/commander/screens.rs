@@ -1,23 +1,28 @@
 //! Smoke on whoever overlooks a march or an assault.
 
-use super::danger::LONGEST_REACH;
-use model::{BatteryView, CloudKind, Order, PlannedFire, Shell, Wait};
+use std::collections::BTreeMap;
+
+use model::{BatteryView, CloudKind, Order, PlannedFire, Shell, Silhouette, Threat, Wait, silhouette};
 use terrain::{Metres, Point};
 
 use super::batteries::{lead_time, reaches};
+use super::danger::{PLATOON, PLATOON_FIRE, is_in_position};
 use super::force::{Arm, Platoon};
-use super::ground::in_sight;
 use super::operation::{Operation, Phase};
 use super::turn::{Turn, step};
-use super::watchers::{self, TOGETHER, Watcher};
 
 /// Metres before them that it is aimed.
 const IN_FRONT: f32 = 50.0;
 /// A platoon's way is looked along at these distances, which it will cover while the smoke lies.
 const AHEAD: [f32; 5] = [200.0, 450.0, 700.0, 950.0, 1200.0];
-/// The most screens that one battery keeps up, and that are weighed in a turn.
+/// The most screens that one battery keeps up.
 const MOST_EACH: usize = 3;
-const MOST_WEIGHED: usize = 24;
+/// Enemies this near each other are one group, and are blinded by one volley.
+const TOGETHER: Metres = Metres(170.0);
+/// The share of its points that a platoon is taken to bring to bear, at a usual range.
+const AT_USUAL_RANGE: f32 = 0.3;
+/// Those who are only expected are spread over many posts, of which a volley blinds more than its own.
+const POSTS_BLINDED: f32 = 4.0;
 
 /// Orders for one volley each, which interrupt any shelling.
 pub fn lay(turn: &Turn, batteries: &[&BatteryView], operations: &[Operation], orders: &mut Vec<Order>) {
@@ -77,57 +82,47 @@ fn wanted(turn: &Turn, operations: &[Operation]) -> Vec<Point> {
         return Vec::new();
     }
     let weights = turn.weights();
-    let priced = |watcher: Watcher| {
-        let range = Metres(watcher.reach.0.min(turn.view.setting.thermal_visibility().0));
-        let seen = ways
-            .iter()
-            .flat_map(|(_, way)| way)
-            .filter(|at| at.distance(watcher.at) <= range && in_sight(turn.view, watcher.at, **at));
-        let seen: Vec<Point> = seen.copied().collect();
-        let danger: f32 =
-            seen.iter().map(|at| libm::exp2f(-at.distance(watcher.at).0 / weights.gun_reach)).sum();
-        let closing =
-            ways.iter().any(|(platoon, _)| platoon.at.distance(watcher.at).0 < weights.unmask_range);
-        let worth = watcher.strength * danger / AHEAD.len() as f32;
-        let at = step(watcher.at, (Point::mean(seen)? - watcher.at).direction(), IN_FRONT);
-        (worth > weights.worth_screening && !closing).then_some((worth, at))
-    };
-    let mut screens: Vec<(f32, Point)> = known_and_expected(turn).into_iter().filter_map(priced).collect();
+    // For each enemy: the points that he brings to bear on the ways, and the sum of the directions in which he does.
+    let mut overlooking: BTreeMap<Threat, (f32, Point)> = BTreeMap::new();
+    for at in ways.iter().flat_map(|(_, way)| way) {
+        for (threat, kills) in turn.danger().overlooking(at.cell()) {
+            let flies = silhouette(&turn.view.setting.rules, threat.identity) == Some(Silhouette::Helicopter);
+            let belief = if is_in_position(threat) { 1.0 } else { weights.screen_unsighted * POSTS_BLINDED };
+            if !threat.moving && !flies {
+                let (worth, towards) = overlooking.entry(*threat).or_default();
+                *worth += belief * kills / PLATOON_FIRE * PLATOON * AT_USUAL_RANGE / AHEAD.len() as f32;
+                *towards += (*at - threat.at.centre()).direction();
+            }
+        }
+    }
+    let mut aims: Vec<(f32, Point)> = overlooking
+        .into_iter()
+        .map(|(threat, (worth, towards))| (worth, step(threat.at.centre(), towards.direction(), IN_FRONT)))
+        .collect();
+    aims.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut screens: Vec<(f32, Point)> = Vec::new();
+    for (worth, at) in aims.into_iter().filter(|(worth, _)| *worth > 0.0) {
+        match screens.iter_mut().find(|(_, screen)| screen.distance(at) < TOGETHER) {
+            Some((sum, screen)) => (*sum, *screen) = (*sum + worth, screen.lerp(at, worth / (*sum + worth))),
+            None => screens.push((worth, at)),
+        }
+    }
+    let closing =
+        |at: Point| ways.iter().any(|(platoon, _)| platoon.at.distance(at).0 < weights.unmask_range);
+    screens.retain(|(worth, at)| *worth > weights.worth_screening && !closing(*at));
     screens.sort_by(|a, b| b.0.total_cmp(&a.0));
     screens.into_iter().map(|(_, at)| at).collect()
-}
-
-/// The halted enemies in groups, and those expected on the near edge of each place, the strongest first.
-fn known_and_expected(turn: &Turn) -> Vec<Watcher> {
-    let mut groups = watchers::known(turn);
-    let expected: Vec<_> = turn
-        .places
-        .iter()
-        .filter(|place| {
-            turn.holder(place) == Some(turn.side.enemy()) && turn.enemy_at(place, Metres(0.0)) == 0.0
-        })
-        .collect();
-    let each =
-        turn.weights().screen_unsighted * turn.intel.unsighted() / (2 * turn.places.len()).max(1) as f32;
-    for place in expected {
-        let ways = [0.4, -0.4]
-            .map(|side| (place.front().right() * side - place.front() * 0.4) * place.radius.cells());
-        groups.extend(ways.map(|way| Watcher {
-            at: turn.view.setting.map.clamp(place.centre() + way),
-            strength: each,
-            reach: LONGEST_REACH,
-        }));
-    }
-    groups.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    groups.truncate(MOST_WEIGHED);
-    groups
 }
 
 /// Points on the way that a platoon is marching, or by which it is about to assault.
 fn way_ahead(turn: &Turn, platoon: &Platoon, operations: &[Operation]) -> Option<Vec<Point>> {
     let march = turn.view.marches.iter().find(|march| march.formation == platoon.id);
     let line: Vec<Point> = match march {
-        Some(march) => march.waypoints.iter().map(|waypoint| waypoint.to.centre()).collect(),
+        Some(march) => {
+            let unplanned =
+                march.waypoints.iter().skip(march.legs.len()).map(|waypoint| waypoint.to.centre());
+            march.legs_ahead().flat_map(|(route, _)| route).chain(unplanned).collect()
+        }
         None => {
             let waits = |operation: &&Operation| {
                 operation.phase == Phase::Soften

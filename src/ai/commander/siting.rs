@@ -8,15 +8,12 @@ use super::duel::Duel;
 use super::force::Platoon;
 use super::ground::{GroundStudy, Spot};
 use super::turn::{Turn, kilometres};
-use super::watchers;
 
 impl<'a> Turn<'a> {
     /// What it takes from a spot that the enemy's halted guns already bear on it.
     pub fn as_overlooked(&self, spots: &[&GroundStudy]) -> impl Fn(&Spot) -> f32 + use<> {
-        let watchers = watchers::known(self);
-        let price = |spot: &Spot| {
-            (spot.at, self.weights().overlooked * watchers::bearing_on(self, &watchers, spot.point()).sqrt())
-        };
+        let price =
+            |spot: &Spot| (spot.at, self.weights().overlooked * self.guns_bearing_on(spot.point()).sqrt());
         let prices: BTreeMap<Cell, f32> = spots.iter().flat_map(|study| study.spots()).map(price).collect();
         move |spot| prices[&spot.at]
     }

@@ -54,7 +54,7 @@ fn spots(turn: &Turn, place: &KeyTerrain, home: Point) -> Vec<(Cell, f32)> {
     let (room, wariness) = (turn.square(place.centre(), FURTHEST), turn.weights().wariness);
     let inside = turn.square(place.centre(), place.radius).cells();
     let inside: Vec<Cell> = inside.filter(|cell| place.outside(cell.centre()).0 <= 0.0).collect();
-    let assault = Approach::new(turn.wary(TRACKS, room, wariness), &inside);
+    let assault = Approach::new(&turn.wary(wariness), TRACKS, room, &inside);
     let lattice = (room.from.y..=room.to.y)
         .step_by(STRIDE)
         .flat_map(|y| (room.from.x..=room.to.x).step_by(STRIDE).map(move |x| Cell::new(x, y)));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use model::Exposure;
 use nav::{Algorithm, SearchResult};
 use serde::Serialize;
 use terrain::{Cell, Metres, Point};
@@ -15,6 +16,11 @@ pub struct Answer {
     length_m: f32,
     seconds: f32,
     exposure: f32,
+    seconds_in_view: f32,
+    metres_in_view: f32,
+    expected_losses: f32,
+    #[serde(skip)]
+    pub seen: Vec<[Point; 2]>,
     cost: u64,
     pub expanded: usize,
     micros: u64,
@@ -58,8 +64,14 @@ impl Answer {
         Answer { course: Some(course), ..answer }
     }
 
+    pub fn note_exposure(&mut self, Exposure { seconds_in_view, in_view, losses, stretches }: Exposure) {
+        (self.seconds_in_view, self.metres_in_view, self.expected_losses) =
+            (seconds_in_view, in_view.0, losses);
+        self.seen = stretches.into_iter().flat_map(|stretch| stretch.pieces).map(|(ends, _)| ends).collect();
+    }
+
     pub fn forget_cells(&mut self) {
-        self.course = None;
+        (self.course, self.seen) = (None, Vec::new());
     }
 }
 
@@ -74,9 +86,13 @@ impl fmt::Display for Answer {
             self.course.iter().flat_map(|course| &course.stops).map(Cell::to_string).collect();
         writeln!(f, "{}", stops.join(" to "))?;
         if self.found {
-            let (length, time, exposure) =
-                (Metres(self.length_m), clock(self.seconds), self.exposure * 100.0);
-            writeln!(f, "{length} in {time} min, {exposure:.0}% exposed, cost {}", self.cost)?;
+            let (length, time, in_view) = (Metres(self.length_m), clock(self.seconds), self.seconds_in_view);
+            let exposure = self.exposure * 100.0;
+            writeln!(
+                f,
+                "{length} in {time} min, {exposure:.0}% exposed, {in_view:.0} s in view, cost {}",
+                self.cost
+            )?;
         } else {
             writeln!(f, "no route")?;
         }

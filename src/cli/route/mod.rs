@@ -11,7 +11,7 @@ use super::choices;
 use answer::Answer;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::TypedValueParser;
-use model::{MAX_PATROL_POINTS, Rules, SideId, Viewer};
+use model::{DangerPicture, MAX_PATROL_POINTS, Party, Rules, SideId, TypeId, Viewer};
 use nav::{Algorithm, Mover, NavGrid, NavMap, PathMode, Query, moving_ai};
 use sim::Battle;
 use terrain::Cell;
@@ -37,7 +37,7 @@ pub struct Args {
     /// Visit the --via cells, up to 12, in the cheapest order
     #[arg(long)]
     best_order: bool,
-    /// What the route makes least: distance, time or exposure
+    /// What the route makes least: distance, time or losses
     #[arg(long, value_name = "MODE", default_value = "shortest", value_parser = choices::path_mode(), ignore_case = true)]
     path: PathMode,
     /// The type of unit that travels
@@ -71,7 +71,9 @@ fn algorithms() -> impl TypedValueParser<Value = Arc<[Algorithm]>> {
 
 pub fn run(args: Args) -> Result<()> {
     let mut inputs = Vec::new();
-    let (nav, mover) = scenario::noting_files_read(&mut inputs, || open(&args))?;
+    let knowledge = scenario::noting_files_read(&mut inputs, || open(&args))?;
+    let Knowledge { nav, mover, .. } = &knowledge;
+    let mover = *mover;
     outputs::check(&args.picture, &inputs)?;
     let map = nav.map();
     for cell in args.from.iter().chain(&args.to).chain(&args.via).chain(&args.sighted) {
@@ -84,16 +86,21 @@ pub fn run(args: Args) -> Result<()> {
     }
     let too_many = args.best_order && args.via.len() > MAX_PATROL_POINTS;
     ensure!(!too_many, super::WrongCall(format!("--best-order takes up to {MAX_PATROL_POINTS} --via cells")));
-    let journeys = journeys(&args, &nav, mover)?;
+    let journeys = journeys(&args, &knowledge)?;
 
     let mut answers = Vec::new();
     for algorithm in args.algorithm.iter().copied() {
         for stops in &journeys {
             let leg = |ends: &[Cell]| {
-                let (mode, sighted) = (args.path, &args.sighted);
-                nav.trial(algorithm, Query { from: ends[0], to: ends[1], mode, movers: &[mover], sighted })
+                let (from, to, mode, sighted) = (ends[0], ends[1], args.path, &args.sighted);
+                knowledge
+                    .chart(from, to)
+                    .trial(algorithm, Query { from, to, mode, movers: &[mover], sighted })
             };
             let mut answer = Answer::new(algorithm, stops, stops.windows(2).map(leg));
+            if let (Some((danger, party)), Some(course)) = (&knowledge.danger, &answer.course) {
+                answer.note_exposure(danger.exposure(nav, party, &course.points, 0.0));
+            }
             if args.queries.is_some() {
                 answer.forget_cells();
             }
@@ -101,7 +108,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     if let Some(path) = &args.picture {
-        outputs::write(path, Seal::Png("route"), &picture::draw(&nav, mover.mobility, &answers))?;
+        outputs::write(path, Seal::Png("route"), &picture::draw(nav, mover.mobility, &answers))?;
     }
     let text = match &answers[..] {
         [one] if args.queries.is_none() && args.json => serde_json::to_string(one)?,
@@ -114,7 +121,8 @@ pub fn run(args: Args) -> Result<()> {
 
 /// The stops of each route that is asked for. It also builds the default search's tables, so that the time
 /// of a search is that of the search alone.
-fn journeys(args: &Args, nav: &NavMap, mover: Mover) -> Result<Vec<Vec<Cell>>> {
+fn journeys(args: &Args, knowledge: &Knowledge) -> Result<Vec<Vec<Cell>>> {
+    let (nav, mover) = (&knowledge.nav, knowledge.mover);
     let mut journeys = match &args.queries {
         Some(path) => {
             let queries = moving_ai::read_queries(&read(path)?, nav.map());
@@ -128,31 +136,57 @@ fn journeys(args: &Args, nav: &NavMap, mover: Mover) -> Result<Vec<Vec<Cell>>> {
     };
     if args.algorithm.contains(&Algorithm::Default) {
         nav.grid().prepare(args.path, mover.mobility);
+        if args.path == PathMode::Covered
+            && knowledge.danger.as_ref().is_some_and(|(danger, _)| !danger.threats().is_empty())
+        {
+            // Near a threat, a covered route's costs are the quickest's and danger.
+            nav.grid().prepare(PathMode::Quickest, mover.mobility);
+        }
     }
     if let (Some(from), Some(to), true) = (args.from, args.to, args.best_order)
-        && let Some(order) = nav.best_order(from, &args.via, to, args.path, &[mover])
+        && let Some(order) = knowledge.chart(from, to).best_order(from, &args.via, to, args.path, &[mover])
     {
         journeys[0].splice(1..=order.len(), order.iter().map(|place| args.via[*place]));
     }
     Ok(journeys)
 }
 
-/// The side's obstacle map, and the unit that is to cross it.
-fn open(args: &Args) -> Result<(NavMap, Mover)> {
+/// What the side knows, and the unit that is to travel.
+struct Knowledge {
+    nav: NavMap,
+    mover: Mover,
+    /// A benchmark's map has no enemy.
+    danger: Option<(DangerPicture, Party)>,
+}
+
+impl Knowledge {
+    fn chart(&self, from: Cell, to: Cell) -> NavMap {
+        self.danger
+            .as_ref()
+            .map_or(self.nav.clone(), |(danger, party)| danger.chart(&self.nav, party, [from, to], 0.0))
+    }
+}
+
+fn open(args: &Args) -> Result<Knowledge> {
     let path = Path::new(&args.file);
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
         let map = moving_ai::read_map(&read(path)?).map_err(|fault| anyhow!("{}:{fault}", args.file))?;
-        return Ok((NavMap::new(NavGrid::new(map.into()).into()), mover(Rules::builtin(), &args.unit)?));
+        let mover = Rules::builtin()[unit_type(Rules::builtin(), &args.unit)?].mover();
+        return Ok(Knowledge { nav: NavMap::new(NavGrid::new(map.into()).into()), mover, danger: None });
     }
     let scenario = Arc::new(scenario::load(&args.file)?);
     let setting = &scenario.setting;
     let side = args.side.as_ref().map_or(Ok(SideId::First), |id| setting.side_id(id))?;
-    let mover = mover(&setting.rules, &args.unit)?;
-    Ok((Battle::new(scenario.clone(), scenario.seed).view(Viewer::Side(side)).nav, mover))
+    let kind = unit_type(&setting.rules, &args.unit)?;
+    let mut view = Battle::new(scenario.clone(), scenario.seed).view(Viewer::Side(side));
+    // The unit is judged as itself, and not by the type that stands in for it in this side's army.
+    view.danger_cache = Default::default();
+    let danger = Party::new(setting, [kind]).map(|party| (view.danger().clone(), party));
+    Ok(Knowledge { nav: view.nav, mover: setting.rules[kind].mover(), danger })
 }
 
-fn mover(rules: &Rules, id: &str) -> Result<Mover> {
-    rules.type_id(id).map(|kind| rules[kind].mover()).with_context(|| {
+fn unit_type(rules: &Rules, id: &str) -> Result<TypeId> {
+    rules.type_id(id).with_context(|| {
         let known: Vec<&str> = rules.units.iter().map(|unit| unit.id.as_str()).collect();
         let help = scenario::suggest(id, &known).map_or(String::new(), |help| format!(": {help}"));
         format!("there is no unit type `{id}`{help}")

@@ -11,6 +11,7 @@ use super::answer::{Answer, DrawnRoute};
 const EXPLORED: Colour = [150, 60, 200, 80];
 const CLOSED: Colour = [200, 30, 30, 170];
 const ROUTE: Colour = [16, 70, 200, 255];
+const IN_VIEW: Colour = [225, 25, 25, 255];
 const WHITE: Colour = [255, 255, 255, 230];
 const INK: Colour = [24, 24, 26, 255];
 const COLUMNS: usize = 4;
@@ -32,7 +33,7 @@ pub fn draw(nav: &NavMap, mobility: Mobility, answers: &[Answer]) -> Vec<u8> {
     let mut sheet = RgbaImage::from_pixel(span(columns, width), span(rows, height), [255; 4].into());
     for (number, answer) in answers.iter().enumerate() {
         let mut panel = ground.clone();
-        answer.course.iter().for_each(|course| draw_course(&mut panel, course));
+        answer.course.iter().for_each(|course| draw_course(&mut panel, course, &answer.seen));
         let outcome = if answer.found { "" } else { ", no route" };
         panel.text(
             Point::ZERO,
@@ -49,7 +50,7 @@ pub fn draw(nav: &NavMap, mobility: Mobility, answers: &[Answer]) -> Vec<u8> {
     encode_png(&sheet, sheet.width(), sheet.height(), ExtendedColorType::Rgb8)
 }
 
-fn draw_course(canvas: &mut Canvas, course: &DrawnRoute) {
+fn draw_course(canvas: &mut Canvas, course: &DrawnRoute, seen: &[[Point; 2]]) {
     let mut explored = course.explored.clone();
     explored.sort_unstable();
     explored.dedup();
@@ -57,6 +58,7 @@ fn draw_course(canvas: &mut Canvas, course: &DrawnRoute) {
     canvas.line(&course.cells.iter().map(|cell| cell.centre()).collect::<Vec<_>>(), INK, 1.0);
     canvas.line(&course.points, WHITE, 5.0);
     canvas.line(&course.points, ROUTE, 2.5);
+    seen.iter().for_each(|ends| canvas.line(ends, IN_VIEW, 3.5));
     for (number, stop) in course.stops.iter().enumerate().rev() {
         canvas.dot(stop.centre(), 9.0, WHITE);
         canvas.text(stop.centre(), &number.to_string(), 13.0, ROUTE);

@@ -113,6 +113,16 @@ pub fn entry(
             fields::optional_number(ui, "On go signal", &mut demolition.signal, 1, 1..=9, "");
             ui.label(theme::dim("An order can always blow it, while the firing party is near and alive."));
         }
+        Entry::Intelligence(index) => {
+            let told = file.side(&file.intelligence[index].side);
+            intelligence(
+                ui,
+                &mut file.intelligence[index],
+                &sides,
+                &context.formations(|it| it.side != told),
+                context,
+            );
+        }
         Entry::Zone(index) => {
             let zone = &mut file.zones[index];
             fields::id(ui, "Side", &mut zone.side, &sides);
@@ -124,6 +134,7 @@ pub fn entry(
             fields::id(ui, "Side", &mut belt.side, &sides);
             corners(ui, &mut belt.from, &mut belt.to);
             fields::flag(ui, "Only the line between them", &mut belt.line, false);
+            fields::flag(ui, "Known to both sides", &mut belt.known, false);
         }
         Entry::Support(index) => {
             let support = &mut file.support[index];
@@ -144,6 +155,32 @@ pub fn entry(
         }
     }
     renamed
+}
+
+fn intelligence(
+    ui: &mut Ui,
+    own: &mut IntelligenceEntry,
+    sides: &[(String, String)],
+    enemies: &[(String, String)],
+    context: FormContext,
+) {
+    fields::id(ui, "Told to", &mut own.side, sides);
+    let was = own.formation.clone();
+    fields::optional_id(ui, "Of", &mut own.formation, Some("A suspected position"), enemies);
+    if own.formation != was || own.formation.is_none() && own.at.is_none() {
+        (own.at, own.radius) = (own.formation.is_none().then(|| context.middle()), None);
+    }
+    if let Some(at) = &mut own.at {
+        fields::cell(ui, "At", at, context.map);
+        let (usual, most) = (IntelligenceEntry::RADIUS.0, IntelligenceEntry::WIDEST.0);
+        fields::metres(&mut own.radius, |radius| {
+            fields::usual_number(ui, "Radius", radius, usual, 0.0..=most, " m")
+        });
+    }
+    ui.label(theme::dim(match own.formation {
+        Some(_) => "The side learns where each of its units starts, and what it is.",
+        None => "It need not be true. The side believes it until it has seen the ground to be empty.",
+    }));
 }
 
 fn objective(ui: &mut Ui, own: &mut ObjectiveEntry, sides: &[(String, String)], map: &Map) {

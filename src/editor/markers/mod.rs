@@ -81,6 +81,7 @@ pub fn paint(
     marker.goals(context.map);
     marker.obstacles();
     marker.demolitions();
+    marker.reports();
     marker.fire_missions(context);
     marker.formations(context.rules, parsed);
     marker.selection(context.scenario);

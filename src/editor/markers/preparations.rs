@@ -1,8 +1,8 @@
-//! The markers of obstacles, demolitions and fire missions.
+//! The markers of obstacles, demolitions, reports and fire missions.
 
 use bevy_egui::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2};
 use model::{ObstacleKind, same_id};
-use scenario::{Entry, EntryPart, FireMissionEntry, word};
+use scenario::{Entry, EntryPart, FireMissionEntry, IntelligenceEntry, word};
 use terrain::Cell;
 use ui::situation_map::fire_plan;
 use ui::{tactical_graphics, theme};
@@ -85,6 +85,31 @@ impl MarkerPainter<'_> {
                 .signal
                 .map_or("Demolition".to_owned(), |signal| format!("Demolition on signal {signal}"));
             self.caption(mark, &title, ink);
+            self.add_handle(entry, HandleKind::Move(EntryPart::Body), mark);
+        }
+    }
+
+    /// A report of a formation has no mark, since the formation has one.
+    pub(super) fn reports(&mut self) {
+        let file = self.file;
+        for (index, report) in file.intelligence.iter().enumerate() {
+            let (entry, told, Some(cell)) = (Entry::Intelligence(index), file.side(&report.side), report.at)
+            else {
+                continue;
+            };
+            let at = self.at(cell);
+            let radius =
+                report.radius.unwrap_or(IntelligenceEntry::RADIUS).cells() * self.camera.pixels_per_cell;
+            if self.selected == Some(entry) {
+                self.painter.circle_filled(at, 17.0, theme::SELECTED);
+                self.knob(entry, HandleKind::Radius(cell), at + Vec2::X * radius.max(24.0));
+            }
+            let mark = tactical_graphics::suspected(self.painter, at, radius, told.enemy());
+            self.caption(
+                mark,
+                &format!("Reported to {}", contents::side_name(file, told)),
+                theme::side_ink(told.enemy()),
+            );
             self.add_handle(entry, HandleKind::Move(EntryPart::Body), mark);
         }
     }

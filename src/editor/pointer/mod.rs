@@ -107,8 +107,8 @@ impl EditorSession {
             Zone | Obstacle | Trigger | Fire | Resize => self.drag_out(pointer),
             Demolition => self.prepare_demolition(pointer),
             Route | Sight if response.clicked() => self.measuring.click(tool, pointer.cell),
-            Forces | Objective | Exit | Name if response.clicked() => self.put(pointer, rules),
-            Route | Sight | Forces | Objective | Exit | Name => {}
+            Forces | Objective | Exit | Name | Intelligence if response.clicked() => self.put(pointer, rules),
+            Route | Sight | Forces | Objective | Exit | Name | Intelligence => {}
         }
         if response.secondary_clicked() && matches!(tool, Select | Forces) {
             let orders = self.selected.and_then(|entry| self.draft.file.orders_mut(entry));
@@ -186,6 +186,10 @@ impl EditorSession {
             (HandleKind::Facing(_), _) => {}
             (HandleKind::Radius(centre), Entry::Objective(index)) => {
                 file.objectives[index].radius = Some(radius(centre, pointer.at, LARGEST_OBJECTIVE))
+            }
+            (HandleKind::Radius(centre), Entry::Intelligence(index)) => {
+                file.intelligence[index].radius =
+                    Some(radius(centre, pointer.at, scenario::IntelligenceEntry::WIDEST))
             }
             (HandleKind::Radius(centre), _) => {
                 file.mission_mut(entry)

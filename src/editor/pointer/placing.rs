@@ -22,6 +22,15 @@ impl EditorSession {
                 return added.into_iter().for_each(|entry| self.select(entry));
             }
             EditorTool::Objective => file.add_objective(at),
+            EditorTool::Intelligence => {
+                let side = file.sides[side as usize].id.clone();
+                file.intelligence.push(IntelligenceEntry {
+                    side,
+                    at: Some(at),
+                    ..IntelligenceEntry::default()
+                });
+                Entry::Intelligence(file.intelligence.len() - 1)
+            }
             EditorTool::Exit => file.add_exit(side, at),
             _ => {
                 file.places.push(PlaceEntry { name: "New place".to_owned(), at });
@@ -109,7 +118,14 @@ impl EditorSession {
             (EditorTool::Obstacle, _) => {
                 let (from, to, line) =
                     if spread.is_some() { (start, end, Some(true)) } else { (from, to, None) };
-                file.obstacles.push(ObstacleEntry { kind: self.palette.obstacle, side, from, to, line });
+                file.obstacles.push(ObstacleEntry {
+                    kind: self.palette.obstacle,
+                    side,
+                    from,
+                    to,
+                    line,
+                    known: None,
+                });
                 return self.select(Entry::Obstacle(self.draft.file.obstacles.len() - 1));
             }
             // A stray click makes no zone.

@@ -1,8 +1,8 @@
 //! The messages to a bot. Their fields are spelt out here because bots rely on them.
 
 use model::{
-    BatteryView, Contact, FormationView, ObjectiveId, Outcome, Recipient, Setting, SideId, Situation, Tally,
-    Tick, UnitType, UnitView, Wreck,
+    BatteryView, Contact, FormationView, ObjectiveId, Outcome, Recipient, Setting, SideId, Situation,
+    Suspicion, Tally, Tick, UnitType, UnitView, Wreck,
 };
 use serde_json::{Value, json};
 
@@ -69,6 +69,7 @@ pub fn turn(names: &IdNames, now: &Situation) -> Value {
         "wrecks": list(now.wrecks.iter(), wreck),
         "clouds": list(&now.clouds, |it| json!({ "cloud": it.kind, "at": it.at, "radius": it.radius })),
         "located": list(&now.located, |it| json!({ "located": it.id, "at": it.at, "error": it.error, "heard": it.heard, "direct": it.direct })),
+        "suspected": list(now.suspicions.iter(), suspicion),
         "demolitions": list(&now.demolitions, |it| json!({ "at": it.at, "signal": it.signal, "formation": it.party })),
         "allowance": now.allowance,
         "attrition": now.attrition.iter().flatten().next(),
@@ -116,6 +117,14 @@ fn contact(contact: &Contact) -> Value {
     json!({
         "contact": contact.id, "identity": contact.identity, "at": contact.at, "heading": contact.heading,
         "moving": contact.moving, "last_seen": contact.last_seen, "in_sight": contact.in_sight,
+    })
+}
+
+fn suspicion(suspicion: &Suspicion) -> Value {
+    json!({
+        "source": suspicion.source, "at": suspicion.at, "radius": suspicion.radius, "strength": suspicion.units(),
+        "since": suspicion.since,
+        "posts": list(&suspicion.posts, |post| json!({ "at": post.at, "identity": post.identity })),
     })
 }
 

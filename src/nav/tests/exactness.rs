@@ -40,9 +40,12 @@ impl Dice {
         for _ in 0..map.cell_count() / 12 {
             nav.set_mark(self.cell(&map), MARKS[self.below(MARKS.len())], self.below(3) > 0);
         }
-        let threat =
-            |_| Threat { at: self.cell(&map), reach: Metres(600.0), weight: 1 + self.below(8) as u8 };
-        nav.set_threats((0..3).map(threat).collect());
+        let mut levels = vec![0; map.cell_count()];
+        for _ in 0..3 {
+            let (centre, level) = (self.cell(&map), self.below(100_000) as u32);
+            map.around(centre, 6).for_each(|cell| levels[map.index(cell)] += level + self.below(1000) as u32);
+        }
+        *nav = nav.with_danger(Danger { levels: levels.into(), price: 1e-3, is_near: self.below(2) == 0 });
     }
 }
 

@@ -99,36 +99,6 @@ fn the_quickest_route_goes_round_a_hill_and_downhill_is_quicker_than_up() {
 }
 
 #[test]
-fn covered_routes_use_dead_ground_on_the_ground_and_in_the_air() {
-    let mut map = Map::blank(80, 50);
-    for x in 8..72 {
-        map.set_elevation(at(x, 30), Metres(45.0));
-    }
-    let mut nav = nav(map);
-    let route =
-        |nav: &NavMap, class| nav.route(at(0, 26), at(79, 26), PathMode::Covered, &mover(class)).unwrap();
-    let unaware = nav.clone();
-    nav.set_threats(vec![Threat { at: at(40, 2), reach: Metres(2500.0), weight: 8 }]);
-    for class in [Class::Tracked, Class::Air] {
-        let behind_the_ridge = |nav| route(nav, class).cells.iter().filter(|cell| cell.y > 30).count();
-        assert!(behind_the_ridge(&nav) > 50 && behind_the_ridge(&unaware) == 0, "{class:?}");
-    }
-    let direct = nav.route(at(0, 26), at(79, 26), PathMode::Shortest, &mover(Class::Tracked)).unwrap();
-    assert!(route(&nav, Class::Tracked).exposure < direct.exposure * 0.7);
-}
-
-#[test]
-fn a_fresh_contact_gets_a_wider_berth_than_an_old_one() {
-    let mut nav = nav(Map::blank(80, 50));
-    let [none, old, fresh] = [0, 2, 8].map(|weight| {
-        nav.set_threats(vec![Threat { at: at(40, 22), reach: Metres(2000.0), weight }]);
-        let route = nav.route(at(0, 25), at(79, 25), PathMode::Covered, &mover(Class::Tracked)).unwrap();
-        route.cells.iter().map(|cell| cell.distance(at(40, 22)).0).fold(f32::MAX, f32::min)
-    });
-    assert!(none < old && old < fresh, "{none} {old} {fresh}");
-}
-
-#[test]
 fn a_snapshot_keeps_what_it_knew() {
     let mut nav = nav(Map::typed("....."));
     let tank = mover(Class::Tracked);

@@ -110,7 +110,7 @@ impl MirroredBattle {
 
     fn follow(&mut self, welcome: &Welcome, change: ViewChange) -> Result<Arc<SideView>, Fault> {
         self.bounds.audit(&change)?;
-        let (ViewChange { tick, frame, events, threats, assistant }, setting) = (change, &welcome.setting);
+        let (ViewChange { tick, frame, events, assistant }, setting) = (change, &welcome.setting);
         let follows = self.view.as_ref().is_none_or(|last| (last.tick..=last.tick + 1).contains(&tick));
         require(follows && tick <= self.bounds.end, "its time does not follow")?;
         self.scene.follow(&frame)?;
@@ -123,13 +123,15 @@ impl MirroredBattle {
             && situation.formations.iter().all(|formation| formation.side == welcome.side);
         require(is_whole, "a view has other forces than this side's")?;
         situation.keep_on(&setting.map);
-        let mut nav = match &self.view {
-            Some(last) => redrawn(last, &mut situation),
-            None => SideView::recalled(setting.clone(), situation.clone()).nav,
+        let view = match &self.view {
+            Some(last) => {
+                let nav = redrawn(last, &mut situation);
+                SideView::new(setting.clone(), nav, situation, last.danger_cache.clone())
+            }
+            None => SideView::recalled(setting.clone(), situation),
         };
-        nav.set_threats(threats.or_else(|| Some(self.view.as_ref()?.nav.threats())).unwrap_or_default());
         self.assistant = assistant.unwrap_or(self.assistant.clone());
-        Ok(self.view.insert(Arc::new(SideView { setting: setting.clone(), nav, situation })).clone())
+        Ok(self.view.insert(Arc::new(view)).clone())
     }
 }
 

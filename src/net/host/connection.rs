@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use model::{Situation, Tick};
-use nav::Threat;
 use store::Keyframe;
 
 use crate::line::LineFault;
@@ -39,7 +38,6 @@ pub(super) struct Connection {
     unsent: Vec<Vec<u8>>,
     /// As the guest has it, once it has been shown the battle.
     scene: Option<Keyframe>,
-    threats: Vec<Threat>,
     assistant: Arc<AssistantView>,
     pub status: Option<MatchStatus>,
     pub has_end: bool,
@@ -62,7 +60,6 @@ impl Connection {
             caller,
             unsent: Vec::new(),
             scene: None,
-            threats: Vec::new(),
             assistant: Arc::default(),
             status: None,
             has_end: false,
@@ -85,14 +82,12 @@ impl Connection {
         self.unsent.push(wire::encode(message));
     }
 
-    pub fn show(&mut self, mut situation: Situation, threats: Vec<Threat>, assistant: AssistantView) {
-        let threats =
-            (threats != self.threats).then_some(threats).inspect(|new| self.threats.clone_from(new));
+    pub fn show(&mut self, mut situation: Situation, assistant: AssistantView) {
         let assistant = (assistant != *self.assistant).then(|| Arc::new(assistant));
         self.assistant = assistant.clone().unwrap_or(self.assistant.clone());
         let (tick, events) = (situation.tick, std::mem::take(&mut situation.events));
         let frame = self.scene.get_or_insert_with(Keyframe::exact).move_to(situation);
-        self.tell(&ToGuest::View(Box::new(ViewChange { tick, frame, events, threats, assistant })));
+        self.tell(&ToGuest::View(Box::new(ViewChange { tick, frame, events, assistant })));
     }
 
     pub fn flush(&mut self) -> Result<(), LineFault> {

@@ -58,11 +58,7 @@ impl Host {
         connection.tell(&ToGuest::Begin(Opening { units, formations, support, history }));
         for (replay, earlier) in replay.iter().flat_map(|it| (first.0..tick.0).map(move |at| (it, Tick(at))))
         {
-            connection.show(
-                seat.situation(replay.situation(viewer, earlier)),
-                Vec::new(),
-                Default::default(),
-            );
+            connection.show(seat.situation(replay.situation(viewer, earlier)), Default::default());
         }
         connection.seen = tick;
         self.send_view(side);
@@ -80,7 +76,7 @@ impl Host {
         let view = self.game.view(Viewer::Side(side));
         let plan = self.game.ai(side).and_then(|assistant| assistant.plan()).cloned();
         let assistant = AssistantView { plan, delegated: self.game.delegated(side) };
-        connection.show(view.situation, view.nav.threats(), assistant);
+        connection.show(view.situation, assistant);
     }
 
     /// The status if it has changed, and the replay once the battle is over.

@@ -13,7 +13,7 @@ fn a_guests_view_is_the_seats_to_the_last_bit() {
         for side in SideId::BOTH {
             let (seat, guest) = (table.host.game().view(Viewer::Side(side)), table.client(side).view());
             assert!(
-                seat.situation == guest.situation && seat.nav.threats() == guest.nav.threats(),
+                seat.situation == guest.situation && seat.danger().threats() == guest.danger().threats(),
                 "{}",
                 seat.tick
             );

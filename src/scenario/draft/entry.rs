@@ -13,6 +13,7 @@ pub enum Entry {
     Zone(usize),
     Obstacle(usize),
     Demolition(usize),
+    Intelligence(usize),
     Support(usize),
     FireMission(usize),
     Trigger(usize),
@@ -54,12 +55,13 @@ impl<T: Clone> EntryList for Vec<T> {
 
 impl Entry {
     /// Each list's key in the file, and its kind of entry.
-    pub const LISTS: [(&str, fn(usize) -> Entry); 13] = [
+    pub const LISTS: [(&str, fn(usize) -> Entry); 14] = [
         ("formation", Entry::Formation),
         ("objective", Entry::Objective),
         ("zone", Entry::Zone),
         ("obstacle", Entry::Obstacle),
         ("demolition", Entry::Demolition),
+        ("intelligence", Entry::Intelligence),
         ("support", Entry::Support),
         ("fire_plan", Entry::FireMission),
         ("trigger", Entry::Trigger),
@@ -100,6 +102,7 @@ impl ScenarioFile {
             Entry::Zone(index) => index < self.zones.len(),
             Entry::Obstacle(index) => index < self.obstacles.len(),
             Entry::Demolition(index) => index < self.demolitions.len(),
+            Entry::Intelligence(index) => index < self.intelligence.len(),
             Entry::Support(index) => index < self.support.len(),
             Entry::FireMission(index) => index < self.fire_plan.len(),
             Entry::Trigger(index) => index < self.triggers.len(),
@@ -119,6 +122,7 @@ impl ScenarioFile {
             Entry::Zone(index) => (&mut self.zones, index, Entry::Zone),
             Entry::Obstacle(index) => (&mut self.obstacles, index, Entry::Obstacle),
             Entry::Demolition(index) => (&mut self.demolitions, index, Entry::Demolition),
+            Entry::Intelligence(index) => (&mut self.intelligence, index, Entry::Intelligence),
             Entry::Support(index) => (&mut self.support, index, Entry::Support),
             Entry::FireMission(index) => (&mut self.fire_plan, index, Entry::FireMission),
             Entry::Trigger(index) => (&mut self.triggers, index, Entry::Trigger),
@@ -216,6 +220,7 @@ impl ScenarioFile {
             Entry::FireMission(index) => self.fire_plan[index].cells_mut(),
             Entry::Objective(index) => vec![&mut self.objectives[index].at],
             Entry::Demolition(index) => vec![&mut self.demolitions[index].at],
+            Entry::Intelligence(index) => self.intelligence[index].at.iter_mut().collect(),
             Entry::Place(index) => vec![&mut self.places[index].at],
             Entry::Support(_) | Entry::Unit(_) | Entry::Weapon(_) | Entry::Template(_) | Entry::Nation(_) => {
                 Vec::new()

@@ -58,6 +58,7 @@ impl Entry {
             Entry::Zone(_)
             | Entry::Obstacle(_)
             | Entry::Demolition(_)
+            | Entry::Intelligence(_)
             | Entry::FireMission(_)
             | Entry::Place(_) => return None,
         };
@@ -231,6 +232,9 @@ impl ScenarioFile {
         self.zones.iter_mut().for_each(|it| mention!(Side: [&mut it.side]));
         self.obstacles.iter_mut().for_each(|it| mention!(Side: [&mut it.side]));
         self.demolitions.iter_mut().for_each(|it| mention!(Side: [&mut it.side], Formation: &mut it.party));
+        self.intelligence
+            .iter_mut()
+            .for_each(|it| mention!(Side: [&mut it.side], Formation: &mut it.formation));
         self.support.iter_mut().for_each(|it| mention!(Side: [&mut it.side], Weapon: [&mut it.weapon]));
         for (own, list) in [
             (Unit, &mut self.units),

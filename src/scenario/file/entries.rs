@@ -171,7 +171,7 @@ pub struct ZoneEntry {
     pub to: Cell,
 }
 
-/// A rectangle or a line, both ends included. Only its own side knows of it.
+/// A rectangle or a line, both ends included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ObstacleEntry {
@@ -181,6 +181,28 @@ pub struct ObstacleEntry {
     pub to: Cell,
     /// Whether it is only the straight line between the two cells.
     pub line: Option<bool>,
+    /// Whether both sides know of it. Only its own does without it.
+    pub known: Option<bool>,
+}
+
+/// What a side is told of the enemy before the battle: a `formation`, or a suspected position `at` a cell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct IntelligenceEntry {
+    /// The side that is told.
+    pub side: String,
+    /// An enemy formation. The side learns where each of its units starts, and what it is.
+    pub formation: Option<String>,
+    /// A suspected position, which need not be true.
+    pub at: Option<Cell>,
+    /// Metres from `at` within which the enemy may be. 150 without it.
+    #[schemars(range(min = 0, max = IntelligenceEntry::WIDEST.0))]
+    pub radius: Option<Metres>,
+}
+
+impl IntelligenceEntry {
+    pub const RADIUS: Metres = Metres(150.0);
+    pub const WIDEST: Metres = Metres(5000.0);
 }
 
 /// An off-map battery or a flight of aircraft.

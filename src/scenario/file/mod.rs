@@ -87,6 +87,10 @@ pub struct ScenarioFile {
     #[serde(rename = "obstacle", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 20_000))]
     pub obstacles: Vec<ObstacleEntry>,
+    /// What the sides are told of each other before the battle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 200))]
+    pub intelligence: Vec<IntelligenceEntry>,
     #[serde(rename = "trigger", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 1000))]
     pub triggers: Vec<TriggerEntry>,

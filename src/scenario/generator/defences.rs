@@ -39,6 +39,7 @@ pub fn fortify(
         };
         let area = distances.into_iter().map(belt).find(is_clear);
         file.obstacles.extend(area.map(|Area { from, to }| ObstacleEntry {
+            known: None,
             kind,
             side: SIDES[side].to_owned(),
             from,

@@ -5,6 +5,7 @@ mod design;
 mod fires;
 mod forces;
 mod ground;
+mod intelligence;
 mod overrides;
 mod packs;
 mod preparations;
@@ -149,6 +150,7 @@ fn resolve(
     let fire_plan = fires::plan(report, &names, &file.fire_plan, &forces, &support);
     let obstacles = preparations::obstacles(report, &names, &file.obstacles);
     let demolitions = preparations::demolitions(report, &names, &file.demolitions, &forces);
+    let intelligence = intelligence::read(report, &names, &file.intelligence, &forces);
     let setting = Setting {
         name: file.name.clone(),
         description: file.description.as_deref().unwrap_or_default().trim().to_owned(),
@@ -183,6 +185,7 @@ fn resolve(
         triggers,
         fire_plan,
         demolitions,
+        intelligence,
         in_campaign: false,
         remains: Remains::default(),
         allowances: [0, 1].map(|index| file.sides[index].allowance.unwrap_or_default()),

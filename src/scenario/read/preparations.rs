@@ -24,7 +24,13 @@ pub fn obstacles(report: &mut ProblemSink, names: &Resolver, entries: &[Obstacle
         if was_within && cells > MAX_OBSTACLE_CELLS {
             report.error(&at, format!("obstacles cover more than the limit of {MAX_OBSTACLE_CELLS} cells"));
         }
-        Obstacle { kind: entry.kind, side: names.side(report, &at.then("side"), &entry.side), area, line }
+        Obstacle {
+            kind: entry.kind,
+            side: names.side(report, &at.then("side"), &entry.side),
+            area,
+            line,
+            known: entry.known == Some(true),
+        }
     };
     each(&At::top("obstacle"), entries).map(read).collect()
 }

@@ -99,7 +99,10 @@ pub fn land_area_shots(forces: ForcesParam, harm: HarmParam, mut shots: ResMut<A
             morale::suppress(field, id, weapon.suppression);
             let hits = weapon.accuracy_at(body.at.distance(shot.from)) * figures.area_effect;
             let mut dice = field.dice(firer.key.with(presence.key), Purpose::Impact);
-            let men = dice.round(hits * weapon.casualties * odds::shelter(index.map(), &body.posture()));
+            let men = dice.round(
+                hits * weapon.casualties
+                    * odds::shelter(index.map().figures(body.at.cell()), &body.posture()),
+            );
             damage::wound(
                 field,
                 id,

@@ -26,8 +26,12 @@ const LEEWAY: f32 = 1.5;
 const SLOWEST: f32 = 0.3;
 /// The most places that are checked for being out of sight.
 const MOST_CHECKED: usize = 64;
+/// Places whose dangers differ by less than this many losses a second are as safe as each other. The view of the
+/// enemy who has fired counts for so many times that.
+const AS_SAFE: f32 = 0.01;
+const FIRER: u32 = 5;
 
-/// Where the enemy is, as far as a unit can tell: the most pressing first, and never none.
+/// What a unit runs from, as far as it can tell: the most pressing first, and never none.
 pub fn dangers(forces: &Forces, id: UnitId, incoming: Option<Incoming>) -> Vec<Point> {
     let (index, at) = (forces.index(), forces.units.body(id).at);
     let contacts = forces.knowledge[index.info(id).side].contacts_near(at, FEARED_WITHIN);
@@ -50,7 +54,7 @@ pub fn dangers(forces: &Forces, id: UnitId, incoming: Option<Incoming>) -> Vec<P
     dangers
 }
 
-/// The corners of a way to the best place within `distance`: further from the dangers, and hidden if possible.
+/// The corners of a way to the best place within `distance`: further from the dangers, and as safe as can be.
 pub fn way_back(
     forces: &Forces,
     id: UnitId,
@@ -80,14 +84,16 @@ pub fn way_back(
     };
     let mut places: Vec<(Cell, f32)> = flood.reached.iter().filter_map(plain).collect();
     places.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let hidden = |cell: Cell| {
-        let sees = |danger: &Point| {
-            index.setting().sight().clear(map.clamp(*danger).cell(), ENEMY_EYE, cell, kind.height)
-        };
-        !dangers.iter().take(2).any(sees)
+    // Whoever has just fired may be in nobody's picture yet.
+    let firer_sees = |cell: Cell| {
+        index.setting().sight().clear(map.clamp(dangers[0]).cell(), ENEMY_EYE, cell, kind.height)
     };
-    let sample = || places.iter().step_by(places.len().div_ceil(MOST_CHECKED).max(1)).map(|(cell, _)| *cell);
-    let goal = sample().find(|cell| hidden(*cell)).or(sample().next())?;
+    let field = forces.danger(index.info(id).side).field(index.info(id).kind);
+    let danger = |cell: &Cell| {
+        ((field.at(cell.centre()) / AS_SAFE) as u32).saturating_add(FIRER * u32::from(firer_sees(*cell)))
+    };
+    let sample = places.iter().step_by(places.len().div_ceil(MOST_CHECKED).max(1)).map(|(cell, _)| *cell);
+    let goal = sample.min_by_key(danger)?;
 
     let mut corners = Vec::new();
     let (mut from, mut last) = (at, at);

@@ -72,7 +72,14 @@ pub fn shoot(guns: &mut Gunnery, id: UnitId, mounting: usize, aim: Aim) {
     let showing = if target_kind.on_foot() {
         1.0
     } else {
-        odds::exposure(index.setting(), target_kind, &target.posture(), hull_down, range)
+        odds::exposure(
+            &index.figures().gunnery,
+            index.map().figures(target.at.cell()),
+            target_kind,
+            &target.posture(),
+            hull_down,
+            range,
+        )
     };
     let hit_chance =
         odds::plain_hit_chance(weapon, target_kind, range) * steadiness * crew * first_round * showing;
@@ -235,7 +242,11 @@ fn land(field: &mut Battlefield, shot: &Shot, on_course: bool) {
     }
     let attack = Attack { firer: Some(shot.firer), weapon: Some(shot.weapon), from: Some(shot.from) };
     if kind.on_foot() {
-        let men = dice.round(weapon.casualties * shot.weight * odds::shelter(index.map(), &body.posture()));
+        let men = dice.round(
+            weapon.casualties
+                * shot.weight
+                * odds::shelter(index.map().figures(body.at.cell()), &body.posture()),
+        );
         damage::wound(field, shot.target, men, attack);
     } else {
         damage::penetrate(

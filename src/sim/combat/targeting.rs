@@ -1,7 +1,7 @@
 //! Choosing a target and a round, and firing.
 
 use bevy_ecs::prelude::*;
-use model::odds::{self, can_engage};
+use model::odds::{self, LAYING, can_engage, least_harm};
 use model::{Aspect, FireDiscipline, Identity, Procedures, Role, Task, UnitId, UnitType, Weapon, WeaponKind};
 use terrain::{Metres, Terrain};
 
@@ -17,8 +17,6 @@ use crate::unit::{Aim, Incoming, UnitParts, UnitRef, Units};
 
 /// Seconds before a unit with nothing to shoot at thinks again.
 const RETHINK: u32 = 3;
-/// Seconds for a regular crew to lay on a new target, besides turning.
-const LAYING: f32 = 3.0;
 /// Degrees a second.
 const TRAVERSE: f32 = 40.0;
 /// Seconds after its last shot for which a platoon that has opened fire ignores its engagement range.
@@ -214,7 +212,7 @@ fn best_round(guns: &Gunnery, id: UnitId, target: UnitId, range: Metres, insist:
             / f32::from(weapon.reload.max(1));
         // Machine guns are worth firing just to keep heads down, but a tank's few shells are not.
         let sheltered = if weapon.kind == WeaponKind::Gun && kind.on_foot() {
-            odds::shelter(index.map(), &body.posture())
+            odds::shelter(index.map().figures(body.at.cell()), &body.posture())
         } else {
             1.0
         };
@@ -226,17 +224,6 @@ fn best_round(guns: &Gunnery, id: UnitId, target: UnitId, range: Metres, insist:
         })
     });
     rounds.max_by(|a, b| a.score.total_cmp(&b.score))
-}
-
-/// A shot that promises less than this only wastes a round and gives the firer away.
-fn least_harm(weapon: &Weapon, target: &UnitType) -> f32 {
-    match weapon.kind {
-        WeaponKind::Missile => 0.05,
-        WeaponKind::Rocket => 0.04,
-        WeaponKind::Gun => 0.025,
-        _ if target.on_foot() => 0.006,
-        _ => 0.02,
-    }
 }
 
 /// How much a unit wants a target gone: its price, and more if it is this unit's natural enemy.

@@ -115,6 +115,7 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         Order::LayLine { from, to, .. } => on_map(index, *from).and(on_map(index, *to)),
         Order::FireMission { at, .. }
         | Order::Blow { at }
+        | Order::Suspect { at, .. }
         | Order::Lay { at, .. }
         | Order::PrepareDemolition { at, .. }
         | Order::Register { at } => on_map(index, *at),

@@ -156,6 +156,11 @@ pub fn accept(
         }
         Order::CancelFire { battery, number } => orders.batteries.own(side, battery)?.cancel(number)?,
         Order::CeaseFire { battery } => orders.batteries.own(side, battery)?.mission = None,
+        Order::Suspect { at, marked } => {
+            let (setting, now) = (field.index().setting(), field.now());
+            field.knowledge[side].suspicions.mark(setting, at, marked, now)?;
+            field.knowledge[side].new_threat = Some(now);
+        }
         Order::Blow { at } => demolitions::blow(field, side, at)?,
         Order::PrepareDemolition { at, prepared, signal } => {
             demolitions::prepare(field, side, at, prepared, signal)?

@@ -1,15 +1,13 @@
 //! Contacts: what a side makes of the enemies that it has sighted, and how they age.
 
-use std::cell::LazyCell;
-
 use bevy_ecs::prelude::*;
 use model::{
     Contact, ContactId, Event, Identity, REMEMBERED, SideId, Silhouette, UnitId, Viewer, closed_by,
-    silhouette, suspected_threats, threats,
+    silhouette,
 };
 use nav::Mark;
 use serde::{Deserialize, Serialize};
-use terrain::{Cell, Metres};
+use terrain::{Cell, Metres, Point};
 
 use super::sensors::{Sensors, SensorsParam, Watchers, WatchersParam};
 use super::{Knowledge, sees, witness};
@@ -19,8 +17,8 @@ use crate::unit::{Body, Column, Eyes};
 
 /// A contact seen again after this long is reported again.
 const NEWS_AFTER: u32 = 60;
-/// Seconds between updates of the threat map, unless a new contact brings one forward.
-const THREATS_EVERY: u32 = 30;
+/// A new contact this far from every other is a new threat, and not more of an old one.
+const APART: Metres = Metres(600.0);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Track {
@@ -90,14 +88,22 @@ pub fn follow_contacts(
     for side in SideId::BOTH {
         let knowledge = &mut knowledge[side];
         let tracks: Vec<(UnitId, Track)> = knowledge.tracks.iter().map(|(id, track)| (*id, *track)).collect();
+        let mut faded = Vec::new();
         for (enemy, track) in tracks {
             if track.contact.in_sight {
                 follow(&sensors, &units, &eyes[track.watcher], knowledge, enemy, track);
             } else if is_spent(&sensors, side, &track.contact) {
                 forget(knowledge, enemy);
+                let is_old = sensors.now.since(track.contact.last_seen) >= REMEMBERED;
+                faded.extend(Some(track.contact).filter(|contact| is_old && !contact.moving));
             }
         }
-        update_threats(&sensors, side, knowledge, log.events(Viewer::Side(side)));
+        if !faded.is_empty() {
+            knowledge.suspicions.remember(&mut faded);
+        }
+        if has_new_threat(knowledge, log.events(Viewer::Side(side))) {
+            knowledge.new_threat = Some(sensors.now);
+        }
     }
 }
 
@@ -157,25 +163,13 @@ fn reopen(knowledge: &mut Knowledge, cell: Option<Cell>) {
     }
 }
 
-fn update_threats(sensors: &Sensors, side: SideId, knowledge: &mut Knowledge, events: &[Event]) {
-    let (now, rules) = (sensors.now, sensors.index.rules());
-    let suspected = LazyCell::new(|| suspected_threats(sensors.index.setting(), &knowledge.holders, side));
-    let is_new = |at: Cell| {
-        let mut near = knowledge.threats.iter().filter(|threat| threat.at.distance(at) <= Metres(600.0));
-        near.all(|threat| suspected.contains(threat))
+fn has_new_threat(knowledge: &Knowledge, events: &[Event]) -> bool {
+    let sighted = || {
+        events.iter().filter_map(|event| if let Event::Sighted { at, .. } = event { Some(*at) } else { None })
     };
-    let mut sighted = events.iter();
-    let fresh = sighted.any(|event| matches!(event, Event::Sighted { at, .. } if is_new(at.cell())));
-    if !fresh && !now.0.is_multiple_of(THREATS_EVERY) {
-        return;
-    }
-    let mut threats = threats(rules, knowledge.tracks.values().map(|track| &track.contact), now);
-    threats.extend(suspected.iter());
-    if fresh {
-        knowledge.new_threat = Some(now);
-    }
-    if threats != knowledge.threats {
-        knowledge.obstacles.nav_mut().set_threats(threats.clone());
-        knowledge.threats = threats;
-    }
+    let is_alone = |at: &Point| {
+        knowledge.contacts_near(*at, APART).count()
+            <= sighted().filter(|other| other.distance(*at) <= APART).count()
+    };
+    sighted().any(|at| is_alone(&at))
 }

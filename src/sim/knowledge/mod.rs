@@ -5,12 +5,13 @@ mod discovery;
 mod fixes;
 mod sensors;
 mod sighting;
+mod suspicions;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use bevy_ecs::prelude::*;
-use model::{Contact, ObjectiveId, suspected_threats};
+use model::{Contact, DangerCache, DangerPicture, Masking, ObjectiveId};
 use serde::{Deserialize, Serialize};
 use terrain::{Metres, Point};
 
@@ -18,10 +19,11 @@ pub use contacts::{Track, follow_contacts, forget};
 pub use discovery::{UnseenChange, discover, reveal};
 pub use fixes::{Fix, locate_firers};
 pub use sensors::{Sensors, SensorsParam};
-pub use sighting::{LOUDEST, look, sees, sees_from_afar, signature, witness};
+pub use sighting::{look, sees, sees_from_afar, signature, witness};
+pub use suspicions::{Suspicions, review};
 
-use model::{Setting, SideId, Tick, UnitId};
-use nav::{Mark, Threat};
+use model::{SideId, Tick, UnitId};
+use nav::Mark;
 use terrain::Cell;
 
 use super::ground::Obstacles;
@@ -35,8 +37,12 @@ pub struct Knowledge {
     /// Each contact, under the id of the unit that it really is.
     pub tracks: BTreeMap<UnitId, Track>,
     contacts_numbered: u32,
-    /// As last given to the obstacle map.
-    pub threats: Vec<Threat>,
+    #[serde(default)]
+    pub suspicions: Suspicions,
+    #[serde(default)]
+    maskings: Vec<Masking>,
+    #[serde(skip)]
+    pub danger_cache: DangerCache,
     /// When a threat last appeared where there had been none.
     pub new_threat: Option<Tick>,
     /// Changes to the ground that the side has yet to see.
@@ -56,6 +62,19 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
+    pub fn danger(&self, index: &ScenarioIndex, now: Tick) -> DangerPicture {
+        let (setting, contacts) =
+            (index.scenario.setting.clone(), self.tracks.values().map(|track| &track.contact));
+        DangerPicture::new(
+            setting,
+            now,
+            contacts,
+            self.suspicions.shown(),
+            &self.maskings,
+            self.danger_cache.clone(),
+        )
+    }
+
     /// The contacts within `range` of a point.
     pub fn contacts_near(&self, at: Point, range: Metres) -> impl Iterator<Item = &Contact> {
         self.tracks
@@ -86,11 +105,7 @@ impl Intelligence {
                 .iter()
                 .map(|objective| objective.held_by.filter(|_| objective.is_known_to(side)))
                 .collect();
-            Knowledge {
-                threats: suspected_threats(index.setting(), &holders, side),
-                holders,
-                ..Knowledge::default()
-            }
+            Knowledge { holders, ..Knowledge::default() }
         };
         Intelligence(SideId::BOTH.map(start))
     }
@@ -100,15 +115,17 @@ impl Intelligence {
         &self.0
     }
 
-    /// Rebuilds the obstacle maps, which a save leaves out.
-    pub fn redraw(&mut self, setting: &Setting) {
-        for knowledge in &mut self.0 {
-            knowledge.obstacles.redraw(setting);
+    /// Rebuilds what a save leaves out.
+    pub fn redraw(&mut self, index: &ScenarioIndex) {
+        for (side, knowledge) in SideId::BOTH.into_iter().zip(&mut self.0) {
+            let own = index.infos.iter().filter(|info| info.side == side).map(|info| info.kind);
+            knowledge.danger_cache = DangerCache::new(index.rules(), own);
+            knowledge.suspicions.show();
+            knowledge.obstacles.redraw(index.setting());
             let nav = knowledge.obstacles.nav_mut();
             for cell in knowledge.tracks.values().filter_map(|track| track.closes) {
                 nav.set_mark(cell, Mark::Enemy, true);
             }
-            nav.set_threats(knowledge.threats.clone());
         }
     }
 }

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use bevy_ecs::prelude::*;
+use model::odds::{self, LOOK_EVERY, LOUDEST, Optics};
 use model::{SideId, SightingFigures, Task, Tick, UnitId, UnitType};
 use nav::cores;
 use terrain::{CELL_METRES, Cell, Metres, Point};
@@ -20,40 +21,28 @@ use crate::scenario_index::ScenarioIndex;
 use crate::spatial::{Presence, Reach};
 use crate::unit::{Body, Eyes, column_mut};
 
-/// Seconds between one unit's looks.
-const LOOK_EVERY: u32 = 4;
 /// The most enemies that one unit keeps its eye on.
 const MOST_WATCHED: usize = 10;
-/// The most that any signature multiplies a reach.
-pub const LOUDEST: f32 = 1.4;
 /// Fewer looks than this are not worth a thread.
 const LOOKS_A_THREAD: usize = 200;
 
 /// How far off a unit that is not firing can be picked out, where a halted tank in the open is 1.
 pub fn signature(index: &ScenarioIndex, kind: &UnitType, body: &Body, task: Option<Task>) -> f32 {
     let (figures, cell) = (&index.figures().sighting, body.at.cell());
-    let hidden = if kind.flies() { 0.0 } else { index.map().figures(cell).concealment };
-    let showing = match (body.is_moving(), task) {
-        (false, _) => index.still_share(cell, kind),
-        (true, Some(Task::Scout)) => 1.0 - hidden,
-        (true, _) => figures.moving * (1.0 - hidden * figures.moving_concealment),
+    let plain = match body.is_moving() {
+        true => odds::moving_signature(figures, kind, index.map().figures(cell), task == Some(Task::Scout)),
+        false => kind.size.sqrt() * if kind.flies() { 1.0 } else { index.still_share(cell) },
     };
-    kind.size.sqrt() * showing * (1.0 - figures.dug_in * body.dug_in)
+    plain * (1.0 - figures.dug_in * body.dug_in)
 }
 
 /// One unit's means of seeing, at this moment.
 struct Sighter<'a> {
     figures: &'a SightingFigures,
-    flash_at_night: f32,
     at: Point,
     height: Metres,
     facing: Point,
-    optics: f32,
-    thermal: f32,
-    /// The limits set by weather and darkness, by weather alone, and on a thermal sight.
-    visibility: f32,
-    lit_visibility: f32,
-    thermal_visibility: f32,
+    optics: Optics,
     alertness: f32,
 }
 
@@ -73,15 +62,10 @@ impl<'a> Sighter<'a> {
         };
         Sighter {
             figures,
-            flash_at_night: setting.figures.weather.flash_at_night,
             at: unit.body.at,
             height: unit.body.height(kind, index.map()),
             facing: unit.body.turret.direction(),
-            optics: kind.optics.0,
-            thermal: kind.thermal.map_or(0.0, |range| range.0),
-            visibility: setting.visibility(sensors.now).0,
-            lit_visibility: setting.visibility_by_day().0,
-            thermal_visibility: setting.thermal_visibility().0,
+            optics: Optics::new(setting, kind, setting.visibility(sensors.now)),
             alertness: jolted
                 * stunned
                 * unit.condition.nerve(index)
@@ -98,8 +82,8 @@ impl<'a> Sighter<'a> {
             (cells(range), cells(limit.min(range * LOUDEST * self.figures.known_where)))
         };
         Reach {
-            by_eye: sense(self.optics, self.lit_visibility),
-            thermal: sense(self.thermal, self.thermal_visibility),
+            by_eye: sense(self.optics.by_eye, self.optics.lit_visibility),
+            thermal: sense(self.optics.thermal, self.optics.thermal_visibility),
             least: cells(self.figures.point_blank),
         }
     }
@@ -109,14 +93,7 @@ impl<'a> Sighter<'a> {
     fn reaches(&self, target: &Presence, signature: f32, known_where: bool) -> (f32, f32) {
         let fired = target.firing || signature > target.signature;
         let signature = signature.min(LOUDEST) * if known_where { self.figures.known_where } else { 1.0 };
-        let in_the_dark = self.visibility < self.lit_visibility && !target.lit;
-        let limit = match (in_the_dark, fired) {
-            (false, _) => self.lit_visibility,
-            // A muzzle flash shows in the dark, though less well than a tank by day.
-            (true, true) => (self.visibility * self.flash_at_night).min(self.lit_visibility),
-            (true, false) => self.visibility * signature.clamp(0.4, 1.0),
-        };
-        ((self.optics * signature).min(limit), (self.thermal * signature).min(self.thermal_visibility))
+        self.optics.reaches(signature, target.lit, fired)
     }
 
     fn has_line(&self, sensors: &Sensors, target: &Presence, thermal_reach: f32) -> bool {
@@ -168,7 +145,7 @@ impl<'a> Sighter<'a> {
             true => 1.0,
             false => self.figures.flank,
         };
-        Some((nearness, (0.04 + nearness * nearness) * attention * self.alertness))
+        Some((nearness, odds::chance_of_look(nearness) * attention * self.alertness))
     }
 
     /// Whether a roll that beat the chance finds the target, now that the ground between is counted.

@@ -249,13 +249,8 @@ fn find_way(forces: &mut Forces, march: &March, member: &mut Member, stop: Stop)
             return None;
         }
     } else if member.slot.right != 0.0 && index.info(member.unit).key.is_due(forces.now(), 4) {
-        member.lane = Roadside {
-            nav,
-            mobility,
-            waypoint: &march.waypoints[0],
-            deployed: march.layout.deployed_until.is_some(),
-        }
-        .lane(&march.route.line, member);
+        member.lane =
+            Roadside::of(nav, mobility, march).lane(&march.route.line, member, march.layout.breadth);
     }
     let lead = LEAD.0.max(unit.body.speed.abs() * LEAD.1 / CELL_METRES);
     if lanes::lead_on(&march.route.line, member, at, lead, stop.along, clear) {

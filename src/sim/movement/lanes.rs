@@ -4,6 +4,7 @@ use model::{Shape, Task, Waypoint};
 use nav::{Mobility, NavMap, PathMode};
 use terrain::Point;
 
+use super::caution::Caution;
 use super::formation_keeping::HURRY;
 use super::march::{March, Member};
 use super::polyline::RoutePolyline;
@@ -14,6 +15,8 @@ use crate::context::Forces;
 const GLIDE: f32 = 0.8;
 /// A formation folds where neither side has room this many cells out.
 const SHOULDER: f32 = 1.4;
+/// It also folds where the dead ground leaves fewer cells than this beside the route, both sides together.
+const NARROWEST: f32 = 3.0;
 /// Bad going on both sides folds a formation only when it lasts this many cells, as crossing a road does not.
 const LONG_PINCH: u8 = 3;
 /// The least share of the route's pace that a deployed formation accepts on its wings.
@@ -23,14 +26,25 @@ const BRIEF_OPENING: f32 = 10.0;
 
 /// The ground beside a route, as one kind of unit on one leg judges it.
 pub struct Roadside<'a> {
-    pub nav: &'a NavMap,
-    pub mobility: Mobility,
-    pub waypoint: &'a Waypoint,
+    nav: &'a NavMap,
+    mobility: Mobility,
+    waypoint: &'a Waypoint,
     /// Any ground that can be crossed will do.
-    pub deployed: bool,
+    deployed: bool,
+    caution: &'a Caution,
 }
 
-impl Roadside<'_> {
+impl<'a> Roadside<'a> {
+    pub fn of(nav: &'a NavMap, mobility: Mobility, march: &'a March) -> Roadside<'a> {
+        let (waypoint, deployed) = (&march.waypoints[0], march.layout.deployed_until.is_some());
+        Roadside { nav, mobility, waypoint, deployed, caution: &march.route.caution }
+    }
+
+    /// Cells to the left and right that are as safe as the route. A fight needs every gun, seen or not.
+    fn room_at(&self, along: f32) -> [f32; 2] {
+        if self.deployed { [f32::INFINITY; 2] } else { self.caution.room_at(along) }
+    }
+
     /// Whether a unit at `wing` can keep up with one at `middle`, and stay as well hidden if that matters.
     fn is_as_good(&self, middle: Point, wing: Point) -> bool {
         let map = self.nav.map();
@@ -46,14 +60,17 @@ impl Roadside<'_> {
     }
 
     /// As much of the member's slot to the side as the ground a little way ahead has room for.
-    pub fn lane(&self, line: &RoutePolyline, member: &Member) -> f32 {
+    /// The whole of a wing of this `breadth` is drawn in alike where the dead ground narrows.
+    pub fn lane(&self, line: &RoutePolyline, member: &Member, breadth: f32) -> f32 {
+        let room = self.room_at(member.aim_along)[usize::from(member.slot.right > 0.0)];
+        let slot = member.slot.right * (room / breadth.max(1.0)).min(1.0);
         let (middle, ahead) = line.at(member.aim_along + 2.5);
         let has_room = |right: &f32| {
             let wing = middle + ahead.right() * *right;
             let even = |step: f32| self.is_as_good(middle, wing + ahead * step);
             even(0.0) && even(-1.5) && even(1.5) && self.nav.line_clear(middle, wing, self.mobility)
         };
-        [1.0, 0.65, 0.3].map(|share| member.slot.right * share).into_iter().find(has_room).unwrap_or(0.0)
+        [1.0, 0.65, 0.3].map(|share| slot * share).into_iter().find(has_room).unwrap_or(0.0)
     }
 }
 
@@ -80,17 +97,15 @@ pub fn look_ahead(forces: &Forces, march: &mut March, afresh: bool) -> bool {
 
 fn scout(forces: &Forces, march: &mut March, horizon: f32) {
     let nav = forces.knowledge[march.side].obstacles.nav();
-    let roadside = Roadside {
-        nav,
-        mobility: planning::mobility(forces, march),
-        waypoint: &march.waypoints[0],
-        deployed: march.layout.deployed_until.is_some(),
-    };
+    let mobility = planning::mobility(forces, march);
     while march.narrows.scouted < horizon {
         let (middle, ahead) = march.route.line.at(march.narrows.scouted);
+        let roadside = Roadside::of(nav, mobility, march);
+        let room = roadside.room_at(march.narrows.scouted);
         let wings = [SHOULDER, -SHOULDER].map(|right| middle + ahead.right() * right);
         let open = wings.map(|wing| nav.line_clear(middle, wing, roadside.mobility));
-        let easy = (0..2).any(|side| open[side] && roadside.is_as_good(middle, wings[side]));
+        let easy = room[0] + room[1] >= NARROWEST
+            && (0..2).any(|side| open[side] && roadside.is_as_good(middle, wings[side]));
         march.narrows.pinched = if easy { 0 } else { march.narrows.pinched.saturating_add(1) };
         if open == [false; 2] || march.narrows.pinched >= LONG_PINCH {
             let unfinished =

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use model::{Activity, Event, ON_FOOT, Task, UnitId, Wait, Waypoint};
+use nav::PathMode;
 use terrain::Metres;
 
 use super::formation_keeping::{self, Stop};
@@ -16,6 +17,8 @@ use crate::{combat, transport};
 
 /// Seconds after which carriers leave without squads that have not got in.
 const MOUNTING_LIMIT: u32 = 240;
+/// A covered route that is older than so many seconds when the march sets out is planned again.
+const FRESH_PLAN: u32 = 10;
 
 /// An assault lets its infantry out this far from its goal.
 const DISMOUNT_RANGE: Metres = Metres(250.0);
@@ -64,6 +67,11 @@ fn advance(field: &mut Battlefield, loads: &mut Loads, march: &mut March) -> boo
                 } else {
                     MarchPhase::Planning
                 };
+                let is_old = now.since(march.route.planned_at) > FRESH_PLAN;
+                if is_old && task != Task::Mount && march.waypoints[0].path == PathMode::Covered {
+                    // Much may have been sighted, or screened, during its wait.
+                    planning::ask(field, march);
+                }
                 return advance(field, loads, march);
             }
             stand(field, march, Activity::Waiting);
@@ -145,7 +153,7 @@ fn travel(field: &mut Battlefield, loads: &mut Loads, march: &mut March, task: T
         march.waypoints.remove(0);
         if march.route.legs.len() == 1 && march.waypoints.len() > 1 {
             // The next leg has yet to be searched.
-            march.route.state = march.route.state.doubted();
+            (march.route.state, march.route.caution.rethinking) = (march.route.state.doubted(), false);
         }
         shape::take_shape(field, march);
         look_round(field, march);
@@ -239,6 +247,7 @@ fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
     if !rest.is_empty() {
         (march.waypoints, march.phase) = (rest, MarchPhase::Starting);
         march.route.legs.clear();
+        march.route.caution.rethinking = false;
         planning::ask(field, march);
         return true;
     }

@@ -5,6 +5,7 @@ use model::{FormationId, MarchView, Recipient, SideId, Tick, UnitId, Wait, Waypo
 use serde::{Deserialize, Serialize};
 use terrain::{Metres, Point};
 
+use super::caution::Caution;
 use super::polyline::RoutePolyline;
 use super::route_queue::Leg;
 use super::slots::Slot;
@@ -62,6 +63,7 @@ pub struct MarchRoute {
     pub stuck: bool,
     /// A waypoint had no route, so it will not arrive.
     pub cut_short: bool,
+    pub caution: Caution,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -4,6 +4,7 @@
 //! member keeps its *slot*. An *errand* is one unit's short trip of its own, and comes before its march.
 
 mod breaching;
+mod caution;
 mod driving;
 mod errands;
 mod formation_keeping;

@@ -4,19 +4,20 @@ use super::search::{search, way_home};
 use crate::command::OrderQueue;
 use crate::supply;
 use bevy_ecs::prelude::*;
-use model::{Activity, Barrier, Event, ON_FOOT, SideId, Task, Waypoint, landing_zone};
+use model::{
+    Activity, Avoided, Barrier, Event, ON_FOOT, Party, SideId, Task, Threat, TypeId, Waypoint, landing_zone,
+};
 use nav::{Mark, Mobility, Mover, PathMode};
-use terrain::{Cell, Class, Point};
+use terrain::{Cell, Point};
 
 use super::march::{March, MarchPhase, Member, Motive, RouteState};
 use super::polyline::RoutePolyline;
 use super::route_queue::{Client, FoundRoute};
-use super::{errands, minelaying, shape};
+use super::{caution, errands, minelaying, shape};
 use crate::context::{Forces, ForcesParam};
 
-/// The fewest seconds between two plans for one march: for an obstacle, and for a new threat.
+/// The fewest seconds between two plans for one march.
 const REPLAN_AFTER: u32 = 3;
-const RETHINK_AFTER: u32 = 20;
 /// The same for a march that has stuck fast.
 const RETRY_AFTER: u32 = 60;
 /// The same for one that waits for a bridge.
@@ -56,14 +57,15 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
             let stuck = march.route.stuck
                 && march.phase == MarchPhase::Marching
                 && now.since(march.route.planned_at) >= RETRY_AFTER;
-            if !march.route.state.is_doubted()
+            if (!march.route.state.is_doubted() || march.route.caution.rethinking)
                 && (stuck
                     || bridged
                         && !matches!(march.phase, MarchPhase::Working { .. } | MarchPhase::Loading { .. })
-                    || is_blocked(&forces, march, &closed)
-                    || is_threatened(&forces, march))
+                    || is_blocked(&forces, march, &closed))
             {
-                march.route.state = march.route.state.doubted();
+                (march.route.state, march.route.caution.rethinking) = (march.route.state.doubted(), false);
+            } else if march.route.state == RouteState::Sound && caution::review(&forces, march) {
+                (march.route.state, march.route.caution.rethinking) = (RouteState::Stale, true);
             }
             let rested = now.since(march.route.planned_at)
                 >= if march.route.legs.is_empty() { AWAIT_BRIDGE } else { REPLAN_AFTER };
@@ -99,26 +101,26 @@ fn may_be_bridged(forces: &Forces, queue: &OrderQueue, marches: &[March], march:
             || march.waypoints[..=leg].iter().any(|waypoint| waypoint.wait.is_some()) && has_layer())
 }
 
-/// The kinds of unit that set a march's pace and choose its ground.
-fn movers(forces: &Forces, march: &March) -> Vec<Mover> {
-    let mut movers = Vec::new();
+/// The units that set a march's pace and choose its ground, if any is out of a carrier.
+pub fn party(forces: &Forces, march: &March) -> Option<Party> {
+    Party::new(forces.index().setting(), afield(forces, march))
+}
+
+fn afield(forces: &Forces, march: &March) -> impl Iterator<Item = TypeId> + Clone {
+    let index = forces.index();
+    let active =
+        march.members.iter().map(|member| member.unit).filter(|unit| forces.units.body(*unit).is_active());
+    let kinds = active.map(|unit| index.info(unit).kind);
+    let on_foot = |kind: &TypeId| index.rules()[*kind].on_foot();
     let mounting = march.waypoints[0].task == Task::Mount
-        && march.phase != MarchPhase::Planning
-        && march.phase != MarchPhase::Marching;
-    for member in march.members.iter().filter(|member| forces.units.body(member.unit).is_active()) {
-        let mover = forces.index().kind(member.unit).mover();
-        if !movers.contains(&mover) {
-            movers.push(mover);
-        }
-    }
-    if mounting && movers.iter().any(|mover| mover.mobility.class != Class::Foot) {
-        movers.retain(|mover| mover.mobility.class != Class::Foot);
-    }
-    movers
+        && !matches!(march.phase, MarchPhase::Planning | MarchPhase::Marching)
+        && !kinds.clone().all(|kind| on_foot(&kind));
+    kinds.filter(move |kind| !(mounting && on_foot(kind)))
 }
 
 pub fn mobility(forces: &Forces, march: &March) -> Mobility {
-    Mobility::of_group(&movers(forces, march))
+    let movers: Vec<Mover> = afield(forces, march).map(|kind| forces.index().rules()[kind].mover()).collect();
+    Mobility::of_group(&movers)
 }
 
 fn is_blocked(forces: &Forces, march: &March, closed: &[Cell]) -> bool {
@@ -149,30 +151,10 @@ fn is_blocked(forces: &Forces, march: &March, closed: &[Cell]) -> bool {
     }
 }
 
-/// Whether a threat has appeared since a covered route was planned, within reach of it.
-fn is_threatened(forces: &Forces, march: &March) -> bool {
-    let knowledge = &forces.knowledge[march.side];
-    let waited = forces.now().since(march.route.planned_at);
-    let fresh = knowledge.new_threat.is_some_and(|tick| tick >= march.route.planned_at);
-    fresh
-        && (waited >= RETHINK_AFTER && waited.is_multiple_of(5))
-        && march.waypoints.iter().any(|waypoint| waypoint.path == PathMode::Covered)
-        && march.route.line.stretches(march.route.point, march.route.line.length()).any(|(a, b, _)| {
-            knowledge.threats.iter().any(|threat| {
-                let (at, direction) = (threat.at.centre(), (b - a).direction());
-                let nearest = a + direction * (at - a).dot(direction).clamp(0.0, (b - a).length());
-                nearest.distance(at) <= threat.reach
-            })
-        })
-}
-
 /// Starts the search for the chain of waypoints.
 pub fn ask(forces: &mut Forces, march: &mut March) {
-    let movers = movers(forces, march);
-    if movers.is_empty() {
-        return;
-    }
-    let Some(from) = start(forces, march, Mobility::of_group(&movers)) else { return };
+    let Some(party) = party(forces, march) else { return };
+    let Some(from) = start(forces, march, Mobility::of_group(&party.movers)) else { return };
     let nav = forces.knowledge[march.side].obstacles.nav().clone();
     let mut waypoints = march.waypoints.clone();
     let mut last = from;
@@ -180,12 +162,24 @@ pub fn ask(forces: &mut Forces, march: &mut March) {
         waypoint.to = place_for(forces, march, last, waypoint).unwrap_or(waypoint.to);
         last = waypoint.to;
     }
+    if march.phase == MarchPhase::Marching && caution::is_committed(forces, march) {
+        // An obstacle must not send it on a long way round for the sake of cover.
+        let assault = waypoints.iter().position(|waypoint| waypoint.task == Task::Assault).unwrap_or(0);
+        for waypoint in waypoints[..=assault].iter_mut().filter(|waypoint| waypoint.path == PathMode::Covered)
+        {
+            waypoint.path = PathMode::Quickest;
+        }
+    }
+    let danger = waypoints
+        .iter()
+        .any(|waypoint| waypoint.path == PathMode::Covered)
+        .then(|| forces.danger(march.side));
     let span = march.units().map(|unit| forces.index().kind(unit).span).max().unwrap_or(0);
     let unordered = march.circuit().is_some_and(Vec::is_empty);
     (march.route.state, march.route.planned_at) = (RouteState::Searching, forces.now());
     let now = forces.now();
     forces.routes.request(march.side, Client::March(march.id), now, move || {
-        search(&nav, from, &waypoints, &movers, span, unordered)
+        search(&nav, danger.as_ref(), from, &waypoints, &party, span, unordered)
     });
 }
 
@@ -244,6 +238,18 @@ fn barrier(forces: &Forces, march: &March, reached: Option<&Point>, to: Cell) ->
 fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits: bool) {
     let overtaken = march.route.state.is_doubted();
     march.route.state = RouteState::Sound;
+    let mut avoids = None;
+    if std::mem::take(&mut march.route.caution.rethinking) {
+        let whole = plan.legs.len() >= march.route.legs.len();
+        if !(whole && caution::is_worth_taking(forces, march, plan.legs.iter().map(|leg| &leg.points[..]))) {
+            return caution::accept(forces, march);
+        }
+        avoids = caution::worst_threat(forces, march).map(|Threat { at, identity, source, .. }| Avoided {
+            at,
+            identity,
+            source,
+        });
+    }
     if let Some(order) = plan.order {
         let home = plan.legs.first().map(|leg| way_home(leg.points[0].cell(), &march.waypoints[0]));
         let ordered: Vec<_> =
@@ -290,13 +296,15 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
             .any(|(from, to, _)| !nav.line_clear(from, to, mobility))
     };
     march.route.state = if blocked { RouteState::Stale } else { RouteState::Sound };
+    caution::accept(forces, march);
     if march.phase == MarchPhase::Marching {
         shape::fall_in(forces, march, 0.0);
     }
-    if let Some(delay) =
-        before.map(|before| (march.view().seconds_left - before) as i32).filter(|delay| delay.abs() >= 15)
+    if let Some(delay) = before
+        .map(|before| (march.view().seconds_left - before) as i32)
+        .filter(|delay| avoids.is_some() || delay.abs() >= 15)
     {
         let at = march.route.line.at(march.route.point).0;
-        forces.log.report(march.side, Event::Rerouted { formation: march.formation, at, delay });
+        forces.log.report(march.side, Event::Rerouted { formation: march.formation, at, delay, avoids });
     }
 }

@@ -1,7 +1,7 @@
 //! The search for a chain of waypoints, on a snapshot of a side's map.
 
-use model::{Area, Crossing, Task, Waypoint, bridgehead};
-use nav::{Mobility, Mover, NavMap, PathMode};
+use model::{Area, Crossing, DangerPicture, Party, Task, Waypoint, bridgehead};
+use nav::{Mobility, NavMap, PathMode};
 use terrain::{Cell, Metres, Point};
 
 use super::route_queue::{FoundRoute, Leg};
@@ -10,23 +10,30 @@ use crate::ground::OBSTACLES;
 /// Legs that begin farther on than this are searched only as they come near, once there are two.
 const HORIZON: Metres = Metres(12_000.0);
 
-/// `span` is that of the march's bridge layer, if it has one.
+/// `danger` is wanted only for covered legs. `span` is that of the march's bridge layer, if it has one.
 pub fn search(
     nav: &NavMap,
+    danger: Option<&DangerPicture>,
     from: Cell,
     waypoints: &[Waypoint],
-    movers: &[Mover],
+    party: &Party,
     span: u8,
     patrol: bool,
 ) -> FoundRoute {
-    let mobility = Mobility::of_group(movers);
+    let (movers, mobility) = (&party.movers, Mobility::of_group(&party.movers));
+    let chart = |nav: &NavMap, from: Cell, waypoint: &Waypoint, seconds: f32| match danger {
+        Some(danger) if waypoint.path == PathMode::Covered => {
+            danger.chart(nav, &party.doing(waypoint.task), [from, waypoint.to], seconds)
+        }
+        _ => nav.clone(),
+    };
     let mut at = nav.start_for(from, mobility);
     let mut plan = FoundRoute::default();
     let mut waypoints = waypoints.to_vec();
     if patrol {
         let points: Vec<Cell> =
             waypoints.iter().map(|w| goal(nav, at, w, mobility).unwrap_or(w.to)).collect();
-        let order = nav
+        let order = chart(nav, at, &waypoints[0], f32::INFINITY)
             .best_order(at, &points, at, waypoints[0].path, movers)
             .unwrap_or_else(|| (0..points.len()).collect());
         let home = way_home(at, &waypoints[0]);
@@ -51,7 +58,12 @@ pub fn search(
             ..waypoint.clone()
         };
         let opened = (waypoint.task == Task::Breach).then(|| with_lane(&ground, at, waypoint.to));
-        let nav = opened.as_ref().unwrap_or(&ground);
+        let nav = &chart(
+            opened.as_ref().unwrap_or(&ground),
+            at,
+            waypoint,
+            plan.legs.iter().map(|leg| leg.seconds).sum(),
+        );
         let course = |to| nav.course(at, to, waypoint.path, mobility);
         let direct = (waypoint.task != Task::Demolish).then(|| course(waypoint.to)).flatten();
         let Some(points) = direct.or_else(|| course(goal(nav, at, waypoint, mobility)?)) else { break };

@@ -3,6 +3,7 @@
 use model::{FormationId, Recipient, SideId, Tick, UnitId, Waypoint};
 use serde::{Deserialize, Serialize};
 
+use super::caution::Caution;
 use super::march::{
     Half, Layout, March, MarchId, MarchPhase, MarchRoute, Member, Motive, Narrows, RouteState,
 };
@@ -41,6 +42,8 @@ pub struct StoredMarch {
     odd_half_moves: bool,
     #[serde(default)]
     deployed_until: Option<Tick>,
+    #[serde(default)]
+    caution: Caution,
 }
 
 impl From<March> for StoredMarch {
@@ -61,7 +64,7 @@ impl From<March> for StoredMarch {
             in_view,
             bounding,
         } = march;
-        let MarchRoute { legs, line, leg_start, point, state, planned_at, stuck, cut_short } = route;
+        let MarchRoute { legs, line, leg_start, point, state, planned_at, stuck, cut_short, caution } = route;
         let (
             Layout { breadth, depth, afield, folded, closing, deployed_until },
             Narrows { scouted, pinched, defile },
@@ -93,6 +96,7 @@ impl From<March> for StoredMarch {
             searching: state.is_searching(),
             planned_at,
             cut_short,
+            caution,
             withdrawal: motive == Motive::Withdrawal,
             in_view,
             odd_half_moves: bounding == Half::Odd,
@@ -128,6 +132,7 @@ impl From<StoredMarch> for March {
                 planned_at,
                 stuck,
                 cut_short,
+                caution: stored.caution,
             },
             layout: Layout { breadth, depth, afield, folded, closing, deployed_until },
             narrows: Narrows { scouted, pinched, defile },

@@ -105,7 +105,10 @@ fn move_off(forces: &mut Forces, side: SideId, platoon: FormationId) {
     });
     let places =
         places.filter_map(|cell| nav.goal_for(nav.start_for(leader.at.cell(), mobility), cell, mobility));
-    let Some(to) = places.min_by(|a, b| nav.threat_at(*a).total_cmp(&nav.threat_at(*b))) else { return };
+    let danger = forces.danger(side).field(index.info(units[0]).kind);
+    let Some(to) = places.min_by(|a, b| danger.at(a.centre()).total_cmp(&danger.at(b.centre()))) else {
+        return;
+    };
     let waypoint =
         Waypoint { facing: Some(leader.heading), ..Waypoint::new(to, PathMode::Quickest, Task::Move) };
     movement::begin(forces, Recipient::Formation(platoon), units, vec![waypoint], Motive::Order);

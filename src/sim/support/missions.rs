@@ -1,7 +1,7 @@
 //! Firing a mission, volley by volley.
 
 use bevy_ecs::prelude::*;
-use model::{Battery, Event, FireMission, Refusal, Shell, UnitId, Weapon, WeaponKind};
+use model::{Battery, Event, FireMission, Refusal, SMOKE_RENEWED_EVERY, Shell, UnitId, Weapon, WeaponKind};
 use terrain::{Bearing, Metres, Point};
 
 use super::batteries::{Batteries, Guns};
@@ -20,8 +20,6 @@ pub(super) const BLIND_SCATTER: f32 = 260.0;
 pub(super) const SPOTTED_SCATTER: f32 = 170.0;
 pub(super) const BEST_SCATTER: f32 = 90.0;
 const OFF_MAP_FLIGHT: u32 = 15;
-/// Smoke and flares are renewed as they fade, not as fast as the guns can load.
-const RENEWED_EVERY: u32 = 45;
 
 pub fn fire_missions(forces: ForcesParam, clouds: Res<Clouds>, mut batteries: ResMut<Batteries>) {
     let (forces, Batteries { all, in_flight }) = (&mut forces.fetch(), &mut *batteries);
@@ -127,7 +125,8 @@ fn volley(
     if weapon.kind != WeaponKind::Bomb {
         counter_battery::listen(forces, guns, ready.at);
     }
-    let pause = if matches!(mission.shell, Shell::Smoke | Shell::Illumination) { RENEWED_EVERY } else { 0 };
+    let pause =
+        if matches!(mission.shell, Shell::Smoke | Shell::Illumination) { SMOKE_RENEWED_EVERY } else { 0 };
     mission.next_volley = guns.loaded_at.max(now + pause);
     mission.volleys_left = mission.volleys_left.saturating_sub(1);
     (mission.volleys_left > 0).then_some(mission)

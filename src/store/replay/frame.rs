@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use model::{
     Allowance, Attrition, BatteryView, Cloud, Contact, Demolition, FormationView, LocatedGuns, MarchView,
-    ObjectiveId, Outcome, SideId, Situation, Tick, UnitView, Viewer, Wreck,
+    ObjectiveId, Outcome, SideId, Situation, Suspicion, Tick, UnitView, Viewer, Wreck,
 };
 use nav::Mark;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub struct Keyframe {
     contacts: Crowd<Contact>,
     clouds: Crowd<Cloud>,
     formations: Vec<FormationView>,
+    suspicions: Vec<Suspicion>,
     wrecks: Vec<Wreck>,
     marks: Vec<(Cell, Mark)>,
     batteries: Vec<BatteryView>,
@@ -58,6 +59,8 @@ pub struct Frame {
     unit_marches: Option<Vec<Option<u16>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     formations: Edit<FormationView>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    suspicions: Edit<Suspicion>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     wrecks: Edit<Wreck>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,6 +103,7 @@ impl Keyframe {
             clouds: self.clouds.move_to(now.clouds, self.precision),
             unit_marches: replace(&mut self.unit_marches, unit_marches),
             formations: update(&mut self.formations, &now.formations),
+            suspicions: update(&mut self.suspicions, &now.suspicions),
             wrecks: update(&mut self.wrecks, &now.wrecks),
             marks: update(&mut self.marks, &now.marks),
             batteries: update(&mut self.batteries, &now.batteries),
@@ -126,6 +130,7 @@ impl Keyframe {
         self.contacts.follow(&frame.contacts)?;
         self.clouds.follow(&frame.clouds)?;
         edit::apply(&frame.formations, &mut self.formations, Clone::clone)?;
+        edit::apply(&frame.suspicions, &mut self.suspicions, Clone::clone)?;
         edit::apply(&frame.wrecks, &mut self.wrecks, Clone::clone)?;
         edit::apply(&frame.marks, &mut self.marks, Clone::clone)?;
         edit::apply(&frame.batteries, &mut self.batteries, Clone::clone)?;
@@ -173,6 +178,7 @@ impl Keyframe {
             formations: self.formations.clone(),
             marches: self.marches.things(self.precision),
             contacts: self.contacts.things(self.precision),
+            suspicions: Arc::new(self.suspicions.clone()),
             wrecks: Arc::new(self.wrecks.clone()),
             marks: Arc::new(self.marks.clone()),
             clouds: self.clouds.things(self.precision),

@@ -15,11 +15,68 @@ pub struct Viewshed {
     corner: Cell,
     /// In cells: a whole number of words, with at least one cell to spare.
     width: usize,
+    /// Those of a row that are in the rectangle.
+    columns: usize,
     /// A bit for each cell.
     seen: Vec<u64>,
 }
 
+/// How far a cell is inside a view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Depth {
+    /// It is hidden, but touches a cell that is seen.
+    Beside,
+    /// It is seen, and has a hidden cell at one of its sides.
+    Edge,
+    Within,
+}
+
+impl Depth {
+    pub const COUNT: usize = 3;
+}
+
 impl Viewshed {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.seen[..])
+    }
+
+    /// Visits each cell that is seen, or touches one that is.
+    #[inline]
+    pub fn each_near(&self, mut visit: impl FnMut(Cell, Depth)) {
+        let words = self.width / WORD;
+        let word = |at: usize| self.seen.get(at).copied().unwrap_or(0);
+        // The spare cells keep one row's bits from the next.
+        let sides = |at: usize| {
+            let middle = word(at);
+            [
+                middle << 1 | word(at.wrapping_sub(1)) >> (WORD - 1),
+                middle,
+                middle >> 1 | word(at.wrapping_add(1)) << (WORD - 1),
+            ]
+        };
+        for row in 0..self.seen.len() / words {
+            for (at, first) in (row * words..).zip((0..self.columns).step_by(WORD)) {
+                let [north, level, south] = [at.wrapping_sub(words), at, at + words].map(sides);
+                let in_rectangle = u64::MAX >> WORD.saturating_sub(self.columns - first);
+                let near = [north, level, south].into_iter().flatten().fold(0, |all, bits| all | bits)
+                    & in_rectangle;
+                let within = level[0] & level[1] & level[2] & north[1] & south[1];
+                let rings = [
+                    (near & !level[1], Depth::Beside),
+                    (level[1] & !within, Depth::Edge),
+                    (within, Depth::Within),
+                ];
+                for (mut bits, depth) in rings {
+                    while bits != 0 {
+                        let x = first + bits.trailing_zeros() as usize;
+                        visit(Cell::new(self.corner.x + x as u16, self.corner.y + row as u16), depth);
+                        bits &= bits - 1;
+                    }
+                }
+            }
+        }
+    }
+
     pub fn sees(&self, cell: Cell) -> bool {
         let (Some(x), Some(y)) = (cell.x.checked_sub(self.corner.x), cell.y.checked_sub(self.corner.y))
         else {
@@ -78,6 +135,8 @@ struct Sweep<'a> {
     /// Decimetres: the eye's level, and the target's height above the ground.
     eye: f32,
     target: f32,
+    /// Whether that is above any trees or roofs.
+    over_trees: bool,
     /// In cells.
     reach: f32,
 }
@@ -85,8 +144,17 @@ struct Sweep<'a> {
 impl Sight {
     /// The cells within `reach` in which a target that high is seen from `from`.
     pub fn viewshed(&self, from: Cell, eye: Metres, target: Metres, reach: Metres) -> Viewshed {
+        self.sweep(from, eye, target, reach, false)
+    }
+
+    /// The same for a target that keeps that high above any trees or roofs.
+    pub fn viewshed_over_trees(&self, from: Cell, eye: Metres, target: Metres, reach: Metres) -> Viewshed {
+        self.sweep(from, eye, target, reach, true)
+    }
+
+    fn sweep(&self, from: Cell, eye: Metres, target: Metres, reach: Metres, over_trees: bool) -> Viewshed {
         if !self.contains(from) {
-            return Viewshed { corner: from, width: WORD, seen: Vec::new() };
+            return Viewshed { corner: from, width: WORD, columns: 0, seen: Vec::new() };
         }
         let most = reach.cells() as u16;
         let (west, north) = (from.x.min(most), from.y.min(most));
@@ -99,6 +167,7 @@ impl Sight {
             in_view: usize::from(north) * width + usize::from(west),
             eye: f32::from(self.columns[self.index(from)].ground) + eye.0 * 10.0,
             target: target.0 * 10.0,
+            over_trees,
             reach: reach.cells(),
         };
         note(&mut seen, sweep.in_view);
@@ -119,7 +188,12 @@ impl Sight {
             sweep.quarter(&level, &mut seen);
             sweep.quarter(&upright, &mut seen);
         }
-        Viewshed { corner: Cell::new(from.x - west, from.y - north), width, seen }
+        Viewshed {
+            corner: Cell::new(from.x - west, from.y - north),
+            width,
+            columns: usize::from(west + east + 1),
+            seen,
+        }
     }
 }
 
@@ -134,6 +208,7 @@ impl Sweep<'_> {
         let mut horizon = vec![f32::NEG_INFINITY; 2 * fan as usize + 1];
         let (mut ground, mut screen) =
             (vec![0.0; horizon.len() + PADDING], vec![0.0; horizon.len() + PADDING]);
+        let mut tops = vec![0.0; if self.over_trees { ground.len() } else { 0 }];
         let highest = (self.sight.summit >> POINT) as f32 - self.eye + self.target;
         for rank in 1..=quarter.depth {
             let per_rank = 1.0 / rank as f32;
@@ -153,9 +228,12 @@ impl Sweep<'_> {
             };
             line.read(self.sight, self.eye, &mut ground[..cells], &mut screen[..cells]);
 
+            for (top, (ground, screen)) in tops.iter_mut().zip(ground.iter().zip(&screen)) {
+                *top = ground + screen;
+            }
             let first = -left.min(within);
             let targets = Targets {
-                ground: &ground[(first + left) as usize..],
+                ground: &(if self.over_trees { &tops } else { &ground })[(first + left) as usize..],
                 count: (right.min(within) + 1 - first) as usize,
                 first,
                 height: self.target,

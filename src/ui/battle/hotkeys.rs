@@ -6,7 +6,7 @@ use model::{Shape, Viewer};
 use super::order_input::OrderTool;
 use super::pointer::Drag;
 use super::side_panel::SidePanelPage;
-use super::{BattlePanels, ScreenRequest, fire_panel, lift, orders_panel, support_panel};
+use super::{BattlePanels, ScreenRequest, fire_panel, lift, marking, orders_panel, support_panel};
 use crate::keys::{self, Action, GROUP_KEYS, KeyBindings};
 use crate::map_view::MapCamera;
 use crate::theme;
@@ -74,6 +74,7 @@ impl BattlePanels {
                 order_input.set_task(view, selection, task)
             }
             Action::Lift => lift::take_up(view, selection, order_input),
+            Action::Suspect => marking::toggle(order_input),
             Action::Patrol => order_input.toggle_patrol(view, selection),
             Action::Halt => order_input.halt(view, selection),
             Action::DeleteWaypoint => order_input.delete_waypoint(view, selection),

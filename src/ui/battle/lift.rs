@@ -153,7 +153,8 @@ pub fn aim(
         [place_of(view, carriers), place_of(view, passengers), to.centre()].map(|at| camera.to_screen(at));
     marches::dashed(painter, &way, Stroke::new(2.0, ink));
     tactical_graphics::landing_zone(painter, way[2], ink);
-    let danger = if view.nav.threat_at(to) > 0.0 { " · in reach of a known enemy" } else { "" };
+    let is_seen = view.units_of(carriers).first().is_some_and(|unit| view.danger().is_in_view(unit.kind, to));
+    let danger = if is_seen { " · in view of a known or suspected enemy" } else { "" };
     symbols::pointer_tag(
         painter,
         pointer,

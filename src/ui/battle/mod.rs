@@ -9,6 +9,7 @@ mod fire_input;
 mod fire_panel;
 mod hotkeys;
 mod lift;
+mod marking;
 mod mission_panel;
 mod notices;
 mod order_input;
@@ -132,6 +133,7 @@ impl BattlePanels {
         self.situation_map.left_panel(ui, camera, keys, |ui| {
             if view.viewer != Viewer::Observer {
                 support_panel::list(ui, &view, &mut self.order_input, keys);
+                marking::row(ui, &view, &mut self.order_input, keys);
                 looked_at = demolitions::list(ui, &view, &mut self.order_input);
             }
         });
@@ -283,6 +285,7 @@ impl BattlePanels {
             camera,
             &self.situation_map,
             sketch,
+            self.route_previews.seen_stretches(),
             edited.map(|(_, index)| index),
             &mut labels,
         );
@@ -292,7 +295,7 @@ impl BattlePanels {
             }
         }
         self.situation_map.show_forces(&response, &painter, camera, labels);
-        self.route_previews.paint_tag(&painter, camera, &self.situation_map);
+        self.route_previews.paint_tag(&painter, camera, &self.situation_map, response.hover_pos());
         if view.viewer == Viewer::Observer || self.ended {
             self.situation_map.select(&response, camera);
         } else {

@@ -121,6 +121,9 @@ impl BattlePanels {
             OrderTool::Take => "Click the place that the AI is to take · Esc cancels".into(),
             OrderTool::Hold => "Click the place that the AI is to hold · Esc cancels".into(),
             OrderTool::Lay(_) => "Drag a line, or click one cell · Esc when done".into(),
+            OrderTool::Suspect => {
+                "Click where you suspect the enemy, or a mark to take it away · Esc when done".into()
+            }
             OrderTool::Register => "Click a place to register it · Esc when done".into(),
             OrderTool::Command if commanding && order_input.editing() => {
                 "Drag this waypoint, or change it at the right · Esc when done".into()

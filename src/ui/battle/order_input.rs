@@ -28,6 +28,7 @@ pub enum OrderTool {
     /// With no kind, it takes obstacles up.
     Lay(Option<ObstacleKind>),
     Register,
+    Suspect,
     PrepareDemolition,
     Lift(LiftParties),
 }

@@ -1,7 +1,8 @@
 //! The side panel's Orders page: task, route, formation and timing.
 
+use crate::situation_map::exposure;
 use bevy_egui::egui::{self, Align2, Rect, Stroke, StrokeKind, Ui, vec2};
-use model::{FireDiscipline, Recipient, Role, Shape, SideView, Task, Tick, UnitType, Wait};
+use model::{Exposure, FireDiscipline, Recipient, Role, Shape, SideView, Task, Tick, UnitType, Wait};
 use nav::{PathMode, Route};
 
 use super::order_input::{OrderInput, WaypointFocus};
@@ -169,7 +170,7 @@ fn route_card(
     ui: &mut Ui,
     path: PathMode,
     chosen: bool,
-    route: Option<(Result<&Route, &String>, Task)>,
+    route: Option<(Result<&(Route, Exposure), &String>, Task)>,
 ) -> egui::Response {
     let (painter, backing) = (ui.painter().clone(), ui.painter().add(egui::Shape::Noop));
     let response = widgets::row(ui, 27.0, path.name(), chosen);
@@ -191,12 +192,12 @@ fn route_card(
         theme::TEXT,
     );
     let figures = match route {
-        Some((Ok(route), task)) => {
+        Some((Ok((route, seen)), task)) => {
             let time = words::duration(route.seconds / task.pace());
-            format!("{} · {time} · {:.0}% exposed", route.length, route.exposure * 100.0)
+            format!("{} · {time} · {}", route.length, exposure::time_in_view(seen))
         }
         Some((Err(reason), _)) => format!("no route: {reason}"),
-        None => ["least distance", "least time", "least exposure"][path as usize].into(),
+        None => ["least distance", "least time", "fewest losses"][path as usize].into(),
     };
     let ink = if chosen { theme::TEXT } else { theme::DIM };
     painter.text(area.right_center() - vec2(7.0, 0.0), Align2::RIGHT_CENTER, figures, theme::font(11.5), ink);

@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Context, Painter, Stroke};
-use model::{Barrier, Crossing};
+use bevy_egui::egui::{Context, Painter, Pos2, Stroke};
+use model::{Barrier, Crossing, Exposure, SeenStretch};
 use model::{MarchView, Recipient, SideView, Status, Task, Waypoint};
 use nav::{Mark, Mobility, NavMap, PathMode, Route};
 use terrain::{Cell, Point};
@@ -14,6 +14,7 @@ use super::order_input::{OrderInput, OrderTool};
 use super::worksites;
 use crate::background::BackgroundJob;
 use crate::map_view::MapCamera;
+use crate::situation_map::exposure::{self, MarchExposures};
 use crate::situation_map::selection::members;
 use crate::situation_map::{LegQuery, SituationMap, marches};
 use crate::words::{self, Named};
@@ -25,7 +26,7 @@ const STALE: u32 = 10;
 const MOST_SKETCHES: usize = 24;
 
 /// One for each of [`PathMode::ALL`], or what is in the way.
-pub type Routes = [Result<Route, String>; 3];
+pub type Routes = [Result<(Route, Exposure), String>; 3];
 
 /// The leg that the three routes are shown for.
 #[derive(Clone)]
@@ -41,9 +42,11 @@ pub struct PreviewedLeg {
 #[derive(Default)]
 pub struct RoutePreviews {
     pub previewed: Option<PreviewedLeg>,
-    routes: BackgroundJob<(LegQuery, u32), Routes>,
+    /// It is asked again as time passes, and when a position is marked.
+    routes: BackgroundJob<(LegQuery, u32, usize), Routes>,
+    exposures: MarchExposures,
     /// For orders that the battle has not planned yet, as when it is paused.
-    sketches: BackgroundJob<Vec<(Recipient, Vec<LegQuery>)>, Vec<Vec<Vec<Point>>>>,
+    sketches: BackgroundJob<(Vec<(Recipient, Vec<LegQuery>)>, usize), Vec<Vec<Vec<Point>>>>,
 }
 
 impl RoutePreviews {
@@ -59,16 +62,30 @@ impl RoutePreviews {
         if let Some(previewed) = &self.previewed {
             let (view, leg) =
                 (situation_map.view.clone(), LegQuery { path: PathMode::default(), ..previewed.leg.clone() });
-            self.routes.ask(context, &(leg, view.tick.0 / STALE), move |(leg, _)| {
+            self.routes.ask(context, &(leg, view.tick.0 / STALE, view.suspicions.len()), move |(leg, ..)| {
                 PathMode::ALL.map(|path| {
-                    planned_route(&view, &LegQuery { path, ..leg.clone() })
-                        .ok_or_else(|| barrier(&view.nav, leg))
+                    let route = planned_route(&view, &LegQuery { path, ..leg.clone() })
+                        .ok_or_else(|| barrier(&view.nav, leg))?;
+                    let exposure =
+                        view.danger().exposure(&view.nav, &leg.party, &route.points, leg.starts_in as f32);
+                    Ok((route, exposure))
                 })
             });
         } else {
             self.routes = BackgroundJob::default();
         }
         self.sketch(context, situation_map);
+        let routed = |march| {
+            let legs = marches::legs(&situation_map.view, march, self.sketch_of(march)).into_iter();
+            (march, legs.map_while(|(line, is_routed)| is_routed.then_some(line)).collect())
+        };
+        let lines = situation_map.selected_marches().into_iter().map(routed).collect();
+        self.exposures.update(context, &situation_map.view, lines);
+    }
+
+    /// Where the selection's marches will be in view.
+    pub fn seen_stretches(&self) -> &[SeenStretch] {
+        self.exposures.stretches()
     }
 
     fn sketch(&mut self, context: &Context, situation_map: &SituationMap) {
@@ -85,7 +102,7 @@ impl RoutePreviews {
         let wanted: Vec<(Recipient, Vec<LegQuery>)> = unplanned.into_iter().map(legs_of).collect();
         if !wanted.is_empty() {
             let view: Arc<SideView> = situation_map.view.clone();
-            self.sketches.ask(context, &wanted, move |wanted| {
+            self.sketches.ask(context, &(wanted, view.suspicions.len()), move |(wanted, _)| {
                 let line = |leg| planned_route(&view, leg).map(|route| route.points).unwrap_or_default();
                 wanted.iter().map(|(_, legs)| legs.iter().map(line).collect()).collect()
             });
@@ -94,7 +111,7 @@ impl RoutePreviews {
 
     /// A line for each of the march's waypoints, as far as they have been sketched.
     pub fn sketch_of(&self, march: &MarchView) -> &[Vec<Point>] {
-        let Some((asked, lines)) = self.sketches.last() else { return &[] };
+        let Some(((asked, _), lines)) = self.sketches.last() else { return &[] };
         let same = |(leg, waypoint): &(&LegQuery, &Waypoint)| {
             (leg.to == waypoint.to || waypoint.task == Task::LayBridge) && leg.path == waypoint.path
         };
@@ -113,19 +130,37 @@ impl RoutePreviews {
         let (Some(previewed), Some(routes)) = (&self.previewed, self.routes()) else { return };
         let chosen = previewed.leg.path;
         for (path, route) in PathMode::ALL.into_iter().zip(routes) {
-            if let Some(route) = route.as_ref().ok().filter(|_| path != chosen) {
+            if let Some((route, exposure)) = route.as_ref().ok().filter(|_| path != chosen) {
                 let stroke = Stroke::new(2.0, theme::path_colour(path));
                 marches::dashed(painter, &marches::on_screen(camera, &route.points), stroke);
+                exposure::paint(painter, camera, &exposure.stretches, 0.6);
             }
         }
-        if let (None, Ok(route)) = (previewed.number, &routes[chosen as usize]) {
+        if let (None, Ok((route, exposure))) = (previewed.number, &routes[chosen as usize]) {
             let colour = theme::path_colour(chosen);
             symbols::route(painter, marches::on_screen(camera, &route.points), 2.2, colour);
+            exposure::paint(painter, camera, &exposure.stretches, 2.2);
         }
     }
 
-    /// Beside the pointer: what a right-click would order, and how long it would take.
-    pub fn paint_tag(&self, painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
+    /// Beside the pointer: who sees the route under it, or else what a right-click would order and how long that
+    /// would take.
+    pub fn paint_tag(
+        &self,
+        painter: &Painter,
+        camera: &MapCamera,
+        situation_map: &SituationMap,
+        pointer: Option<Pos2>,
+    ) {
+        // While the pointer leads the previews, it is always at the end of them.
+        let fixed = self.routes().filter(|_| self.previewed.as_ref().is_some_and(|it| it.number.is_some()));
+        let previews = fixed.into_iter().flatten().flatten().map(|(_, exposure)| &exposure.stretches[..]);
+        let explains = |seen| {
+            pointer.is_some_and(|at| exposure::explain(painter, camera, &situation_map.view, seen, at))
+        };
+        if [self.seen_stretches()].into_iter().chain(previews).any(explains) {
+            return;
+        }
         let (Some(previewed @ PreviewedLeg { number: None, .. }), Some(routes)) =
             (&self.previewed, self.routes())
         else {
@@ -134,11 +169,12 @@ impl RoutePreviews {
         let (view, &LegQuery { from, to, .. }) = (&*situation_map.view, &previewed.leg);
         let units = situation_map.selection.units(view);
         let mut text = match &routes[previewed.leg.path as usize] {
-            Ok(route) => format!(
-                "{} · {}",
-                previewed.task.name(),
-                words::duration(route.seconds / previewed.task.pace())
-            ),
+            Ok((route, exposure)) => {
+                let time = words::duration(route.seconds / previewed.task.pace());
+                let seen = (!exposure.stretches.is_empty())
+                    .then(|| format!(" · {}", exposure::time_in_view(exposure)));
+                format!("{} · {time}{}", previewed.task.name(), seen.unwrap_or_default())
+            }
             Err(reason) => format!("No route: {reason}"),
         };
         match (previewed.task, &previewed.crossing) {
@@ -217,28 +253,28 @@ fn leg(
         bridges.extend(crossing);
     }
     let (to, crossing) = end_of(from, last);
-    Some((LegQuery { from, to, path: last.path, movers: situation_map.movers(&units), bridges }, crossing))
+    let party = exposure::party(&situation_map.view, &units)?.doing(last.task);
+    let starts_in = situation_map.view.formation(leader.platoon).map_or(0, |platoon| platoon.delay);
+    Some((LegQuery { from, to, path: last.path, party, starts_in, bridges }, crossing))
 }
 
 /// A march with no other way waits for the bridges that its side is about to lay.
 fn planned_route(view: &SideView, leg: &LegQuery) -> Option<Route> {
-    route(&view.nav, leg).or_else(|| {
+    route(view, leg).or_else(|| {
         let bridges: Vec<Crossing> = worksites::planned_crossings(view).collect();
         bridges.first()?;
-        route(&view.nav, &LegQuery { bridges, ..leg.clone() })
+        route(view, &LegQuery { bridges, ..leg.clone() })
     })
 }
 
-fn route(nav: &NavMap, leg: &LegQuery) -> Option<Route> {
-    let mut nav = nav.clone();
-    leg.bridges.iter().for_each(|bridge| bridge.lay_on(&mut nav));
-    let mobility = Mobility::of_group(&leg.movers);
+fn route(view: &SideView, leg: &LegQuery) -> Option<Route> {
+    let (nav, mobility) = (leg.chart(view), Mobility::of_group(&leg.party.movers));
     let from = nav.start_for(leg.from, mobility);
-    nav.route(from, nav.goal_for(from, leg.to, mobility)?, leg.path, &leg.movers)
+    nav.route(from, nav.goal_for(from, leg.to, mobility)?, leg.path, &leg.party.movers)
 }
 
 fn barrier(nav: &NavMap, leg: &LegQuery) -> String {
-    words::barrier(nav.map(), Barrier::between(nav, leg.from, leg.to, Mobility::of_group(&leg.movers)))
+    words::barrier(nav.map(), Barrier::between(nav, leg.from, leg.to, Mobility::of_group(&leg.party.movers)))
 }
 
 #[cfg(test)]

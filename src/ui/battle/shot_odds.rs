@@ -52,14 +52,20 @@ fn chances(
     target: &UnitType,
 ) -> [f32; 2] {
     let (setting, range) = (&*view.setting, unit.at.distance(contact.at));
-    let posture =
-        Posture { at: contact.at, speed: if contact.moving { LIKELY_SPEED } else { 0.0 }, dug_in: 0.0 };
+    let posture = Posture { speed: if contact.moving { LIKELY_SPEED } else { 0.0 }, dug_in: 0.0 };
     let hull_down =
         odds::is_hull_down(setting.sight(), unit.at, setting.rules[unit.kind].height, contact.at, target);
     let showing = if target.on_foot() {
-        odds::shelter(&setting.map, &posture)
+        odds::shelter(setting.map.figures(contact.at.cell()), &posture)
     } else {
-        odds::exposure(setting, target, &posture, hull_down, range)
+        odds::exposure(
+            &setting.figures.gunnery,
+            setting.map.figures(contact.at.cell()),
+            target,
+            &posture,
+            hull_down,
+            range,
+        )
     };
     let hit = (odds::plain_hit_chance(weapon, target, range) * showing).min(1.0);
     let aspect = odds::aspect(contact.heading, contact.at.bearing_to(unit.at));

@@ -8,7 +8,7 @@ use terrain::{Cell, Point};
 use super::fire_call::{Sheaf, Timing};
 use super::order_input::{OrderInput, OrderTool};
 use super::pointer::{Drag, MapPointer};
-use super::{aiming, demolitions, lift};
+use super::{aiming, demolitions, lift, marking};
 use crate::situation_map::SituationMap;
 use crate::{effects, symbols, theme, words};
 
@@ -37,6 +37,7 @@ impl MapPointer<'_> {
             OrderTool::PrepareDemolition => {
                 demolitions::prepare(painter, camera, view, order_input, (at, place), clicked)
             }
+            OrderTool::Suspect => marking::aim(painter, camera, view, order_input, (at, place), clicked),
             OrderTool::Register if clicked => order_input.order(Order::Register { at: cell }),
             OrderTool::Take if clicked => order_input.delegate(view, selection, Goal::Take(cell)),
             OrderTool::Hold if clicked => order_input.delegate(view, selection, Goal::Hold(cell)),

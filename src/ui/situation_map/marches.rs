@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use model::plan::{Plan, Tasking};
-use model::{MarchView, Recipient, SideId, SideView, Task, Waypoint};
-use terrain::{Metres, Point};
+use model::{MarchView, Recipient, SeenStretch, SideId, SideView, Task, Waypoint};
+use terrain::Point;
 
 use super::SituationMap;
 use super::labels::{BELOW, MapLabels};
@@ -20,11 +20,11 @@ const GAP: f32 = 6.0;
 /// The line to each waypoint, from where the march now is. `false` marks a straight stand-in.
 pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(Vec<Point>, bool)> {
     let mut from = centre(&members(view, &march.who)).unwrap_or_default();
+    let mut planned = march.legs_ahead();
     let leg = |(index, waypoint): (usize, &Waypoint)| {
         let start = std::mem::replace(&mut from, waypoint.to.centre());
-        match (march.legs.get(index), sketch.get(index)) {
-            (Some(leg), _) if index == 0 => (ahead(leg, march.travelled), true),
-            (Some(leg), _) => (leg.to_vec(), true),
+        match (planned.next(), sketch.get(index)) {
+            (Some((leg, _)), _) => (leg, true),
             (None, Some(leg)) if !leg.is_empty() => (leg.clone(), true),
             _ => (vec![start, from], false),
         }
@@ -36,19 +36,6 @@ pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(V
 fn thin_line(camera: &MapCamera, view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Shape {
     let way: Vec<Point> = legs(view, march, sketch).into_iter().flat_map(|(leg, _)| leg).collect();
     Shape::line(on_screen(camera, &way), Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6)))
-}
-
-/// What is left of a line after `travelled`.
-fn ahead(line: &[Point], travelled: Metres) -> Vec<Point> {
-    let mut behind = travelled.cells();
-    for (index, pair) in line.windows(2).enumerate() {
-        let length = (pair[1] - pair[0]).length();
-        if behind < length {
-            return [&[pair[0].lerp(pair[1], behind / length)], &line[index + 1..]].concat();
-        }
-        behind -= length;
-    }
-    Vec::new()
 }
 
 /// A line on the screen, without the points that are too close together to see.
@@ -72,6 +59,7 @@ pub fn paint<'a>(
     camera: &MapCamera,
     situation_map: &SituationMap,
     sketch: impl Fn(&MarchView) -> &'a [Vec<Point>],
+    seen: &[SeenStretch],
     marked: Option<usize>,
     labels: &mut MapLabels,
 ) {
@@ -89,7 +77,7 @@ pub fn paint<'a>(
     for march in &situation_map.view.marches {
         paint_landing_zones(painter, camera, situation_map, march, labels);
     }
-    for march in detailed {
+    for march in &detailed {
         for ((leg, routed), waypoint) in
             legs(&situation_map.view, march, sketch(march)).iter().zip(&march.waypoints)
         {
@@ -100,6 +88,9 @@ pub fn paint<'a>(
                 dashed(painter, &line, Stroke::new(2.0, colour))
             }
         }
+    }
+    super::exposure::paint(painter, camera, seen, 3.0);
+    for march in detailed {
         for (index, waypoint) in march.waypoints.iter().enumerate() {
             let (at, colour) = (camera.to_screen(waypoint.to.centre()), theme::path_colour(waypoint.path));
             if let Some(facing) = waypoint.facing {
@@ -198,17 +189,4 @@ pub fn paint_plan(painter: &Painter, camera: &MapCamera, side: SideId, plan: &Pl
         }
         Shape::Vec(shapes)
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_part_of_a_route_already_travelled_is_not_drawn() {
-        let line = [Point::new(0.0, 0.0), Point::new(2.0, 0.0), Point::new(2.0, 4.0)];
-        assert_eq!(ahead(&line, Metres(90.0)), [Point::new(2.0, 1.0), Point::new(2.0, 4.0)]);
-        assert_eq!(ahead(&line, Metres(0.0)), line);
-        assert_eq!(ahead(&line, Metres(500.0)), []);
-    }
 }

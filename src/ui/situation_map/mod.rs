@@ -5,6 +5,7 @@
 
 mod counters;
 pub mod details;
+pub mod exposure;
 pub mod fire_orders;
 pub mod fire_plan;
 pub mod force_summary;
@@ -25,13 +26,14 @@ mod reports;
 pub mod rounds_left;
 pub mod selection;
 pub mod sight_line;
+pub mod suspicions;
 pub mod top_bar;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bevy_egui::egui::{self, Painter, Rect, Response, Stroke, StrokeKind, Ui};
-use model::{Contact, Event, FormationId, MarchView, SideView, Status, Tick, UnitView};
+use model::{Contact, Event, FormationId, MarchView, Party, SideView, Status, Tick, UnitView};
 use nav::{Mobility, Mover};
 use terrain::{Bearing, Class, Metres, Point};
 
@@ -290,9 +292,15 @@ impl SituationMap {
         );
         fire_orders::paint(&painter, camera, self, &mut labels);
         fire_plan::paint(&painter, camera, view, &mut labels);
+        suspicions::paint(&painter, camera, view, &mut labels);
         ranges::paint(&painter, camera, self, &mut labels);
         if let Some(query) = query {
-            overlays::paint_legend(&ui.ctx().layer_painter(theme::over_map()), response.rect, &query);
+            overlays::paint_legend(
+                &ui.ctx().layer_painter(theme::over_map()),
+                response.rect,
+                &view.setting.rules,
+                &query,
+            );
         }
         (response, painter, labels)
     }
@@ -357,7 +365,13 @@ impl SituationMap {
             Overlay::Sight => OverlayQuery::Sight { from: self.pointer.cell(), eye: self.eye() },
             Overlay::Going => OverlayQuery::Going(mobility()),
             Overlay::Cover => OverlayQuery::Cover,
-            Overlay::Threat => OverlayQuery::Threat,
+            Overlay::Threat => {
+                let whole_force =
+                    || Party::new(&self.view.setting, self.view.units.iter().map(|unit| unit.kind));
+                OverlayQuery::Threat(
+                    exposure::party(&self.view, &self.selection.units(&self.view)).or_else(whole_force)?.lead,
+                )
+            }
             Overlay::Height => OverlayQuery::Height,
             Overlay::Obstacles => OverlayQuery::Obstacles(mobility()),
             Overlay::Radio => OverlayQuery::Radio,

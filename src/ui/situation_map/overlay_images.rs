@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{Color32, ColorImage, Painter, Rect, TextureHandle};
-use model::{Activity, Crossing, Role, SideView, Status, radio};
-use nav::{Mark, Mobility, Mover, PathMode};
+use model::{Activity, Crossing, Party, Role, SideView, Status, TypeId, radio};
+use nav::{Mark, Mobility, NavMap, PathMode};
 use terrain::{Cell, Map, Metres, Point, Viewshed};
 
 use crate::map_view::MapCamera;
@@ -29,6 +29,8 @@ pub const HEIGHT: [Color32; 4] = [
 ];
 pub const COVER: Color32 = Color32::from_rgb(20, 70, 220);
 pub const THREAT: Color32 = Color32::from_rgb(225, 25, 25);
+/// The losses a second that the threat overlay shows at its deepest.
+const DEADLY: f32 = 0.15;
 
 /// All that an overlay depends on, beside the view.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +38,7 @@ pub enum OverlayQuery {
     Sight { from: Cell, eye: Metres },
     Going(Mobility),
     Cover,
-    Threat,
+    Threat(TypeId),
     Height,
     Obstacles(Mobility),
     Radio,
@@ -49,9 +51,26 @@ pub struct LegQuery {
     pub from: Cell,
     pub to: Cell,
     pub path: PathMode,
-    pub movers: Vec<Mover>,
+    /// At the pace of its task.
+    pub party: Party,
+    /// Seconds until an order would reach them.
+    pub starts_in: u32,
     /// Those that will have been laid by the time that it starts.
     pub bridges: Vec<Crossing>,
+}
+
+impl LegQuery {
+    /// The side's map as this leg is searched on it.
+    pub fn chart(&self, view: &SideView) -> NavMap {
+        let mut nav = view.nav.clone();
+        self.bridges.iter().for_each(|bridge| bridge.lay_on(&mut nav));
+        match self.path {
+            PathMode::Covered => {
+                view.danger().chart(&nav, &self.party, [self.from, self.to], self.starts_in as f32)
+            }
+            _ => nav,
+        }
+    }
 }
 
 /// A colour along evenly spaced stops.
@@ -90,8 +109,11 @@ pub fn overlay(view: &SideView, query: &OverlayQuery) -> ColorImage {
             let figures = map.figures(cell);
             veil(COVER, (figures.cover * 0.7 + figures.concealment * 0.35).min(0.8))
         }),
-        OverlayQuery::Threat => {
-            softened(whole(map, |cell| veil(THREAT, (nav.threat_at(cell).sqrt() * 1.1).min(0.68))))
+        OverlayQuery::Threat(kind) => {
+            let danger = view.danger().field_now(*kind);
+            softened(whole(map, |cell| {
+                veil(THREAT, (danger.at(cell.centre()) / DEADLY).min(1.0).sqrt().sqrt() * 0.68)
+            }))
         }
         OverlayQuery::Height => {
             let heights = map.decimetres();
@@ -110,7 +132,7 @@ pub fn overlay(view: &SideView, query: &OverlayQuery) -> ColorImage {
         }
         OverlayQuery::Radio => radio_cover(view),
         OverlayQuery::Search(leg) => {
-            let (_, explored) = nav.explore(leg.from, leg.to, leg.path, &leg.movers);
+            let (_, explored) = leg.chart(view).explore(leg.from, leg.to, leg.path, &leg.party.movers);
             let mut tint = whole(map, |_| Color32::TRANSPARENT);
             for (turn, cell) in explored.iter().enumerate() {
                 let colour = ramp(&SEARCHED, turn as f32 / explored.len() as f32);

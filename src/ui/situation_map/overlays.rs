@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bevy_egui::egui::{
     Align2, Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Ui, vec2,
 };
-use model::{SideView, Viewer};
+use model::{Rules, SideView, Viewer};
 use terrain::Class;
 
 use super::overlay_images::{self, OverlayQuery, Viewpoint, ViewshedCache};
@@ -34,7 +34,7 @@ named!(Overlay {
     Sight => "Sight": "What can be seen from under the pointer.",
     Going => "Going": "How fast the selection can cross the ground.",
     Cover => "Cover": "Ground that hides units and stops fire.",
-    Threat => "Threat": "Ground that the enemies you know of can see and reach.",
+    Threat => "Threat": "Where the selection would be seen and shot at, by the enemies that you know of or suspect.",
     Height => "Height": "High and low ground.",
     Obstacles => "Obstacles": "Known obstacles, and ground that is closed to the selection.",
     Radio => "Radio": "Where a radio reaches one of your headquarters. Elsewhere, orders take longer.",
@@ -148,7 +148,7 @@ pub fn buttons(ui: &mut Ui, shown: Option<Overlay>, sight_line: bool, keys: &Key
 }
 
 /// What the colours of an overlay mean.
-pub fn paint_legend(painter: &Painter, corner: Rect, query: &OverlayQuery) {
+pub fn paint_legend(painter: &Painter, corner: Rect, rules: &Rules, query: &OverlayQuery) {
     let class = |class| match class {
         Class::Foot => "men on foot",
         Class::Wheeled => "wheels",
@@ -173,7 +173,9 @@ pub fn paint_legend(painter: &Painter, corner: Rect, query: &OverlayQuery) {
             vec![Color32::from_gray(70), Color32::from_rgb(240, 236, 180)],
         ),
         OverlayQuery::Cover => ("Cover".into(), ["none", "good"], faint(overlay_images::COVER)),
-        OverlayQuery::Threat => ("Known threat".into(), ["none", "worst"], faint(overlay_images::THREAT)),
+        OverlayQuery::Threat(kind) => {
+            (format!("Danger to {}", rules[*kind].name), ["seen", "deadly"], faint(overlay_images::THREAT))
+        }
         OverlayQuery::Height => ("Height".into(), ["low", "high"], overlay_images::HEIGHT.into()),
         OverlayQuery::Obstacles(mobility) => (
             format!("Closed to {}", class(mobility.class)),
@@ -189,7 +191,13 @@ pub fn paint_legend(painter: &Painter, corner: Rect, query: &OverlayQuery) {
     let card = Align2::LEFT_BOTTOM.anchor_size(corner.left_bottom() + vec2(10.0, -50.0), vec2(180.0, 62.0));
     painter.rect_filled(card, 6, theme::PANEL);
     let inside = card.shrink2(vec2(10.0, 7.0));
-    painter.text(inside.left_top(), Align2::LEFT_TOP, title, theme::bold(12.5), theme::TEXT);
+    painter.with_clip_rect(card.shrink(4.0)).text(
+        inside.left_top(),
+        Align2::LEFT_TOP,
+        title,
+        theme::bold(12.5),
+        theme::TEXT,
+    );
     for step in 0..32 {
         let block = Rect::from_min_size(inside.min + vec2(step as f32 * 5.0, 21.0), vec2(5.0, 9.0));
         painter.rect_filled(block, 0, overlay_images::ramp(&stops, step as f32 / 31.0));

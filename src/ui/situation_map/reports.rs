@@ -57,8 +57,23 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
                 format!("{} stopped: no route to its waypoint {}{why}", name(formation), near(to.centre()));
             (text, WARNING, to.centre())
         }
-        Event::Rerouted { formation, at, delay: delay @ 20.. } => (
-            format!("{} took a way round (+{})", name(formation), words::duration(*delay as f32)),
+        Event::Rerouted { formation, at, delay, avoids: Some(enemy) } => {
+            let (who, place) =
+                (words::threat(&setting.rules, enemy.source, enemy.identity), near(enemy.at.centre()));
+            let cost =
+                if *delay > 0 { format!("+{}", words::duration(*delay as f32)) } else { "no slower".into() };
+            (
+                format!("{} changed route to keep out of sight of {who} {place} ({cost})", name(formation)),
+                WARNING,
+                *at,
+            )
+        }
+        Event::Rerouted { formation, at, delay: delay @ 20.., .. } => (
+            format!(
+                "{} took a way round an obstruction (+{})",
+                name(formation),
+                words::duration(*delay as f32)
+            ),
             WARNING,
             *at,
         ),

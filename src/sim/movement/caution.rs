@@ -1,0 +1,137 @@
+//! What a march on a covered route makes of the danger ahead: how wide it may spread, and when to think again.
+
+use model::{DangerField, Party, Task};
+use nav::PathMode;
+use serde::{Deserialize, Serialize};
+use terrain::Point;
+
+use super::lanes;
+use super::march::{March, MarchPhase};
+use super::planning;
+use crate::context::Forces;
+
+/// Seconds between looks at the rest of the way, and the least from a plan to the next for a new threat.
+const LOOK_EVERY: u32 = 30;
+const RETHINK_AFTER: u32 = 10;
+/// The most cells to either side that are looked over for room.
+const WIDEST: u8 = 8;
+/// The room shrinks by a cell for every so many along, so that the wings are in before the ground narrows.
+const TAPER: usize = 2;
+/// A wing may be in this many times the route's own danger, and in any that is below the second figure.
+const AS_SAFE: (f32, f32) = (1.5, 1e-4);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Caution {
+    /// The losses that the rest of the way held when it was last accepted.
+    feared: f32,
+    /// For each cell along the route: the cells to its left and right that are as safe as it is.
+    room: Vec<[u8; 2]>,
+    /// The search under way is only for a safer route, so the old one stands unless that is found.
+    pub rethinking: bool,
+}
+
+impl Caution {
+    /// Cells to the left and to the right.
+    pub fn room_at(&self, along: f32) -> [f32; 2] {
+        self.room.get(along as usize).map_or([f32::INFINITY; 2], |room| room.map(cells))
+    }
+}
+
+fn cells(room: u8) -> f32 {
+    if room < WIDEST { room.into() } else { f32::INFINITY }
+}
+
+fn is_covered(march: &March) -> bool {
+    march.waypoints.iter().take(march.route.legs.len()).any(|waypoint| waypoint.path == PathMode::Covered)
+}
+
+/// Each covered leg that is left, as the cells along the route at which it begins and ends.
+fn covered_legs(march: &March) -> impl Iterator<Item = (f32, f32)> {
+    let ends = || march.route.legs.iter().map(|(_, end)| *end);
+    let legs = [0.0].into_iter().chain(ends()).zip(ends()).zip(&march.waypoints);
+    legs.filter(|(_, waypoint)| waypoint.path == PathMode::Covered).map(|(ends, _)| ends)
+}
+
+/// The losses to expect on what is left of its covered legs.
+fn losses_ahead(forces: &Forces, march: &March, party: &Party, field: &DangerField) -> f32 {
+    let nav = forces.knowledge[march.side].obstacles.nav();
+    let stretches = covered_legs(march)
+        .flat_map(|(from, to)| march.route.line.stretches(from.max(march.route.point), to));
+    stretches.map(|(from, to, _)| field.along(nav, &[from, to], &party.movers)).sum()
+}
+
+/// Takes the route as it now is: notes its danger, and finds the room along it.
+pub fn accept(forces: &Forces, march: &mut March) {
+    march.route.caution = Caution::default();
+    let Some(party) = planning::party(forces, march).filter(|_| is_covered(march)) else { return };
+    let field = forces.danger(march.side).field(party.lead);
+    march.route.caution.feared = losses_ahead(forces, march, &party, &field);
+    march.route.caution.room = room(march, &field);
+}
+
+/// Says whether news has made the rest of the way much worse, so that a safer one should be looked for.
+pub fn review(forces: &Forces, march: &mut March) -> bool {
+    let (now, figures) = (forces.now(), &forces.index().figures().danger);
+    let waited = now.since(march.route.planned_at);
+    let alarm = forces.knowledge[march.side].new_threat.filter(|tick| *tick >= march.route.planned_at);
+    let alarmed = alarm.is_some_and(|tick| now == (tick + 1).max(march.route.planned_at + RETHINK_AFTER));
+    let due = alarmed || now.0.is_multiple_of(LOOK_EVERY) && waited >= RETHINK_AFTER;
+    if !due || march.phase != MarchPhase::Marching || march.layout.closing || !is_covered(march) {
+        return false;
+    }
+    let Some(party) = planning::party(forces, march) else { return false };
+    let field = forces.danger(march.side).field(party.lead);
+    let (losses, feared) = (losses_ahead(forces, march, &party, &field), march.route.caution.feared);
+    march.route.caution.room = room(march, &field);
+    march.route.caution.feared = feared.min(losses);
+    losses > feared * figures.much_worse + figures.worth_rethinking && !is_committed(forces, march)
+}
+
+/// Whether it is on the last stretch of an assault, where turning back would cost more than going on.
+pub fn is_committed(forces: &Forces, march: &March) -> bool {
+    let last_stretch = terrain::Metres(forces.index().figures().danger.last_stretch).cells();
+    let mut legs = march.route.legs.iter().zip(&march.waypoints);
+    let assault = legs.find(|(_, waypoint)| waypoint.task == Task::Assault);
+    let at = march.route.line.at(march.route.point).0;
+    assault.is_some_and(|((_, end), _)| (march.route.line.at(*end).0 - at).length() <= last_stretch)
+}
+
+/// Whether the legs of a new plan are enough safer than the rest of its route to change to them.
+pub fn is_worth_taking<'a>(forces: &Forces, march: &March, legs: impl Iterator<Item = &'a [Point]>) -> bool {
+    let Some(party) = planning::party(forces, march) else { return false };
+    let (nav, field) =
+        (forces.knowledge[march.side].obstacles.nav(), forces.danger(march.side).field(party.lead));
+    let covered = legs.zip(&march.waypoints).filter(|(_, waypoint)| waypoint.path == PathMode::Covered);
+    let losses: f32 = covered.map(|(points, _)| field.along(nav, points, &party.movers)).sum();
+    losses * forces.index().figures().danger.much_worse < losses_ahead(forces, march, &party, &field)
+}
+
+/// The threat that is the worst danger to the rest of its route, for saying why it turns off.
+pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
+    let field = forces.danger(march.side).field(planning::party(forces, march)?.lead);
+    let cells = (march.route.point as usize..march.route.line.length() as usize)
+        .map(|along| march.route.line.at(along as f32).0);
+    let worst = cells.max_by(|a, b| field.at(*a).total_cmp(&field.at(*b)))?;
+    field.overlooking(worst.cell()).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(threat, _)| *threat)
+}
+
+fn room(march: &March, field: &DangerField) -> Vec<[u8; 2]> {
+    let line = &march.route.line;
+    let mut room = vec![[WIDEST; 2]; line.length() as usize + 1];
+    let behind = (march.route.point - march.layout.depth).max(0.0);
+    for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to as usize) {
+        let most = field.at(line.at(along as f32).0) * AS_SAFE.0 + AS_SAFE.1;
+        let is_safe = |right: f32| field.at(lanes::beside(line, along as f32, right)) <= most;
+        let clear = |hand: f32| (1..=WIDEST).take_while(|out| is_safe(hand * f32::from(*out))).count() as u8;
+        room[along] = [-1.0, 1.0].map(clear);
+    }
+    let tapered = |along: usize| {
+        let near =
+            room.iter().enumerate().skip(along.saturating_sub(TAPER)).take(TAPER * usize::from(WIDEST + 1));
+        near.fold([WIDEST; 2], |least, (other, room)| {
+            let widening = (other.saturating_sub(along + TAPER) / TAPER) as u8;
+            [0, 1].map(|hand| least[hand].min(room[hand] + widening))
+        })
+    };
+    (0..room.len()).map(tapered).collect()
+}
