@@ -6,6 +6,7 @@ use std::sync::Arc;
 use terrain::{Cell, Point};
 
 use super::costs::{self, Concerns, Costs, DIAGONAL, STRAIGHT};
+use super::leeway::Leeway;
 use super::marks::MarkSet;
 use super::trafficability::Trafficability;
 use super::{Mark, Mobility, NavMap, PathMode, steps};
@@ -28,6 +29,7 @@ pub struct CostMap<'a> {
     price: f32,
     /// The top left and bottom right of the ground that searches keep to.
     room: [Cell; 2],
+    leeway: Option<Leeway>,
 }
 
 impl<'a> CostMap<'a> {
@@ -45,7 +47,18 @@ impl<'a> CostMap<'a> {
             danger: danger.map_or(&[], |danger| &danger.levels),
             price: danger.map_or(0.0, |danger| danger.price),
             room: ANYWHERE,
+            leeway: None,
         }
+    }
+
+    /// The same for a route between two cells, which goes only so far aside for danger.
+    pub fn between(self, from: Cell, to: Cell) -> CostMap<'a> {
+        CostMap { leeway: (!self.danger.is_empty()).then(|| Leeway::between(&self, from, to)), ..self }
+    }
+
+    /// The same on another snapshot of the map, which differs only in its marks.
+    pub(super) fn on(self, nav: &'a NavMap) -> CostMap<'a> {
+        CostMap { nav, ..self }
     }
 
     /// The same, but enemies close no cells.
@@ -67,8 +80,9 @@ impl<'a> CostMap<'a> {
         let is_bare =
             |row: Range<usize>| marks.is_bare(row.clone()) && danger(row).iter().all(|level| *level == 0);
         let cells = rows().flatten().flat_map(|index| [marks.at(index).bits().into(), self.danger(index)]);
-        (!rows().all(is_bare))
-            .then(|| cells.chain([self.closed_by.bits().into(), self.price.to_bits()]).collect())
+        let terms = [self.closed_by.bits().into(), self.price.to_bits()];
+        let terms = terms.into_iter().chain(self.leeway.iter().flat_map(Leeway::figures));
+        (self.leeway.is_some() || !rows().all(is_bare)).then(|| cells.chain(terms).collect())
     }
 
     pub fn is_confined(&self) -> bool {
@@ -78,7 +92,9 @@ impl<'a> CostMap<'a> {
     #[inline]
     pub fn has_room_for(&self, cell: Cell) -> bool {
         let [first, last] = self.room;
-        (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
+        (first.x..=last.x).contains(&cell.x)
+            && (first.y..=last.y).contains(&cell.y)
+            && self.leeway.is_none_or(|leeway| leeway.holds(cell))
     }
 
     /// Whether a search between two cells is worth starting.
@@ -92,11 +108,7 @@ impl<'a> CostMap<'a> {
         self.costs.least
     }
 
-    pub fn minds_danger(&self) -> bool {
-        !self.danger.is_empty()
-    }
-
-    fn danger(&self, index: usize) -> u32 {
+    pub fn danger(&self, index: usize) -> u32 {
         self.danger.get(index).copied().unwrap_or(0)
     }
 
@@ -146,7 +158,12 @@ impl<'a> CostMap<'a> {
     /// The neighbours that a cell's legal steps reach, with the cost of each.
     pub fn successors(&self, index: usize) -> impl Iterator<Item = (usize, u32)> + use<'a> {
         let ((legal, costs), steps) = (self.edges(index), &*self.costs.steps);
-        steps::each(legal).map(move |step| (steps.neighbour(index, step), costs[step]))
+        let (map, leeway) = (&**self.nav.map(), self.leeway);
+        let is_within = move |index: usize| leeway.is_none_or(|leeway| leeway.holds(map.cell(index)));
+        let legal = if is_within(index) { legal } else { 0 };
+        steps::each(legal)
+            .map(move |step| (steps.neighbour(index, step), costs[step]))
+            .filter(move |(next, _)| is_within(*next))
     }
 
     /// The weight of a cell for a line that crosses it at any angle.

@@ -34,11 +34,6 @@ impl Landmarks {
         self.banks.iter().filter_map(OnceLock::get)
     }
 
-    /// The most by which a bound falls short of the true difference, through rounding.
-    pub fn rounding(&self) -> u32 {
-        2 << self.shift.get().copied().unwrap_or(0)
-    }
-
     pub fn bytes(&self) -> usize {
         self.ready().map(|bank| size_of_val(&bank[..])).sum()
     }

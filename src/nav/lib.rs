@@ -7,7 +7,6 @@
 //!
 //! A route is a pure function of the map and the query. Tables and caches change only how soon it is found.
 
-mod both_ends;
 pub mod cores;
 mod cost_map;
 mod costs;
@@ -16,6 +15,7 @@ mod grid;
 mod hierarchy;
 mod lab;
 mod landmarks;
+mod leeway;
 mod line;
 mod map;
 mod marks;

@@ -6,8 +6,8 @@ use super::costs::Costs;
 use super::steps::{self, Steps};
 
 pub(super) const UNREACHED: u32 = u32::MAX;
-/// A cost below this can take one more step, and a bound, without overflowing.
-const MOST: u32 = 1 << 31;
+/// No step costs this much, so a cost below it can take one more step without overflowing.
+const MOST: u32 = u32::MAX - (1 << 20);
 const BUCKETS: usize = 1 << 13;
 const END: u32 = u32::MAX;
 
@@ -35,8 +35,6 @@ pub(super) struct Frontier {
     bucket: u32,
     last_bucket: u32,
     shift: u32,
-    /// How many of `entries` have left the queue.
-    taken: usize,
 }
 
 impl Frontier {
@@ -62,7 +60,6 @@ impl Frontier {
             }
         }
         self.entries.clear();
-        self.taken = 0;
         self.heads.clear();
         self.heads.resize(BUCKETS, END);
         (self.width, self.shift, self.taking) = (steps.width, shift, END);
@@ -73,15 +70,6 @@ impl Frontier {
     #[inline]
     pub fn cost(&self, cell: usize) -> u32 {
         self.costs[cell + self.width + 1]
-    }
-
-    pub fn waiting(&self) -> usize {
-        self.entries.len() - self.taken
-    }
-
-    /// No cell that waits has a lower one.
-    pub fn least_priority(&self) -> u32 {
-        self.bucket << self.shift
     }
 
     pub fn costs(&self) -> &[u32] {
@@ -100,7 +88,7 @@ impl Frontier {
                 self.bucket += u32::from(self.taking == END);
             }
             let Queued { cell, cost, next } = self.entries[self.taking as usize];
-            (self.taking, self.taken) = (next, self.taken + 1);
+            self.taking = next;
             if cost == self.cost(cell as usize) && cost < MOST {
                 return Some((cell as usize, cost));
             }
@@ -124,7 +112,7 @@ impl Frontier {
         for step in steps::each(cheaper & legal) {
             let neighbour = tables.steps.neighbour(cell, step);
             tables.expect(neighbour);
-            self.push(neighbour, offered[step], offered[step].wrapping_add(bound(neighbour, step)));
+            self.push(neighbour, offered[step], offered[step].saturating_add(bound(neighbour, step)));
         }
     }
 

@@ -12,7 +12,7 @@ const FULLY_SEEN: f32 = 10.0;
 impl NavMap {
     /// The cheapest route for a group that keeps together. There is none from or to a closed cell.
     pub fn route(&self, from: Cell, to: Cell, mode: PathMode, movers: &[Mover]) -> Option<Route> {
-        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers)).between(from, to);
         search::cheapest(&ground, from, to, |_| ()).map(|path| self.describe(path, mode, movers))
     }
 
@@ -25,7 +25,7 @@ impl NavMap {
         mode: PathMode,
         movers: &[Mover],
     ) -> (Option<Route>, Vec<Cell>) {
-        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers)).between(from, to);
         let mut explored = Vec::new();
         let path = search::cheapest(&ground, from, to, |index| explored.push(self.map().cell(index)));
         (path.map(|path| self.describe(path, mode, movers)), explored)
@@ -34,7 +34,7 @@ impl NavMap {
     /// Only the straightened points of a route, for a march. Where enemies block every way, it leads up to
     /// them and through.
     pub fn course(&self, from: Cell, to: Cell, mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
-        let ground = CostMap::new(self, mode, mobility);
+        let ground = CostMap::new(self, mode, mobility).between(from, to);
         let path = search::cheapest(&ground, from, to, |_| ())
             .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))?;
         Some(smooth::straighten(&ground, &path.cells))

@@ -5,13 +5,12 @@
 
 use terrain::Cell;
 
-use super::both_ends;
 use super::cost_map::CostMap;
 use super::queue::{Frontier, UNREACHED};
 use super::steps::STEPS;
 
 /// Buckets are 32 wide, a fifth of a step along a road.
-pub(super) const BUCKET_SHIFT: u32 = 5;
+const BUCKET_SHIFT: u32 = 5;
 
 /// A grid path, both ends included.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,28 +33,32 @@ pub(super) fn cheapest(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut
 }
 
 fn search(ground: &CostMap, from: Cell, to: Cell, visit: impl FnMut(usize)) -> Option<Path> {
-    // The bounds know nothing of obstacles, so a search does best to start among them and work its way out. A side
-    // finds its obstacles near its own units.
+    // The bounds know nothing of danger or obstacles, so a search does best to start among them and work its way out.
+    // A side finds its obstacles near its own units.
     let map = ground.nav.map();
     let (from, to) = (map.index(from), map.index(to));
+    let backwards = ground.danger(to) > ground.danger(from);
+    let (source, target) = if backwards { (to, from) } else { (from, to) };
     let mut path = Frontier::lend(|frontier| {
-        flood(frontier, ground, [from, to], visit);
-        trace(frontier, ground, from, to)
+        flood(frontier, ground, source, target, visit);
+        trace(frontier, ground, source, target)
     })?;
-    path.cells.reverse();
+    if !backwards {
+        path.cells.reverse();
+    }
     Some(path)
 }
 
 /// Runs the search with the best bounds that exist.
-fn flood(frontier: &mut Frontier, ground: &CostMap, ends: [usize; 2], visit: impl FnMut(usize)) {
-    let landmarks = &ground.costs.landmarks;
+fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize, visit: impl FnMut(usize)) {
+    let (landmarks, ends) = (&ground.costs.landmarks, (source, target));
     let (mut banks, width) = (landmarks.ready(), ground.costs.steps.width);
     let expanded = match (banks.next(), banks.next()) {
         (Some(a), Some(b)) => {
-            flood_by(frontier, ground, ends, visit, |end| landmarks.towards([a, b], end, width))
+            flood_by(frontier, ground, ends, visit, landmarks.towards([a, b], target, width))
         }
-        (Some(a), None) => flood_by(frontier, ground, ends, visit, |end| landmarks.towards([a], end, width)),
-        _ => flood_by(frontier, ground, ends, visit, |_| |_| 0),
+        (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target, width)),
+        _ => flood_by(frontier, ground, ends, visit, |_| 0),
     };
     // A confined search is short, and landmarks would spare it little.
     if !ground.is_confined() {
@@ -63,37 +66,25 @@ fn flood(frontier: &mut Frontier, ground: &CostMap, ends: [usize; 2], visit: imp
     }
 }
 
-/// A cell's column and row.
-pub(super) type Place = (i32, i32);
-
-#[inline(always)]
-pub(super) fn place(cell: usize, width: usize) -> Place {
-    ((cell as u32 % width as u32) as i32, (cell as u32 / width as u32) as i32)
-}
-
-fn flood_by<L: Fn(usize) -> u32>(
+fn flood_by(
     frontier: &mut Frontier,
     ground: &CostMap,
-    [source, target]: [usize; 2],
+    (source, target): (usize, usize),
     mut visit: impl FnMut(usize),
-    landmarks_towards: impl Fn(usize) -> L,
+    by_landmarks: impl Fn(usize) -> u32,
 ) -> usize {
-    let (steps, [straight, diagonal]) = (&*ground.costs.steps, ground.least());
-    let bound_to = |end: usize| {
-        let (goal, by_landmarks) = (place(end, steps.width), landmarks_towards(end));
-        move |cell: usize, (x, y): Place| {
-            let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
-            by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
-        }
+    let steps = &*ground.costs.steps;
+    let width = steps.width as u32;
+    let place = |cell: usize| ((cell as u32 % width) as i32, (cell as u32 / width) as i32);
+    let (goal, [straight, diagonal]) = (place(target), ground.least());
+    let bound = |cell: usize, (x, y): (i32, i32)| {
+        let (across, down) = (x.abs_diff(goal.0), y.abs_diff(goal.1));
+        by_landmarks(cell).max(across.max(down) * straight + across.min(down) * (diagonal - straight))
     };
-    if ground.minds_danger() {
-        return both_ends::flood(frontier, ground, [source, target], [source, target].map(bound_to), visit);
-    }
-    let bound = bound_to(target);
-    frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source, steps.width)));
+    frontier.restart(steps, BUCKET_SHIFT, source, bound(source, place(source)));
     let mut expanded = 0;
     while let Some((cell, cost)) = frontier.pop(frontier.cost(target)) {
-        let (x, y) = place(cell, steps.width);
+        let (x, y) = place(cell);
         if !ground.has_room_for(Cell::new(x as u16, y as u16)) {
             continue;
         }

@@ -23,7 +23,7 @@ const A_KILOMETRE: f32 = 75.0;
 
 /// Whether it is an enemy who stands still where he is known to be. Whoever drives into his view loses the exchange.
 pub fn is_in_position(threat: &Threat) -> bool {
-    !threat.moving && threat.source != ThreatSource::Expected
+    threat.is_halted() && threat.source != ThreatSource::Expected
 }
 
 impl Turn<'_> {

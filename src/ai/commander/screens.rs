@@ -88,7 +88,7 @@ fn wanted(turn: &Turn, operations: &[Operation]) -> Vec<Point> {
         for (threat, kills) in turn.danger().overlooking(at.cell()) {
             let flies = silhouette(&turn.view.setting.rules, threat.identity) == Some(Silhouette::Helicopter);
             let belief = if is_in_position(threat) { 1.0 } else { weights.screen_unsighted * POSTS_BLINDED };
-            if !threat.moving && !flies {
+            if threat.is_halted() && !flies {
                 let (worth, towards) = overlooking.entry(*threat).or_default();
                 *worth += belief * kills / PLATOON_FIRE * PLATOON * AT_USUAL_RANGE / AHEAD.len() as f32;
                 *towards += (*at - threat.at.centre()).direction();

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use nav::Outlook;
 use terrain::Metres;
 
-use super::Threat;
 use super::field::{DangerField, FieldOfFire};
 use super::firepower::Firepower;
+use super::threat::{ROAMING_REACH, Threat};
 use crate::odds;
 use crate::{Identity, Rules, Setting, Tick, TypeId, UnitType};
 
@@ -111,7 +111,16 @@ impl DangerCache {
                     eye: threat.eye(setting),
                     target: Metres(kind.height.0 + flying),
                     over_trees: kind.flies(),
-                    reach: self.firepower(setting, now, threat.identity, outline).reach,
+                    // Those who pass through one square share a view, whatever they are.
+                    reach: match threat.is_halted() {
+                        true => self.firepower(setting, now, threat.identity, outline).reach,
+                        false => Metres(
+                            self.firepower(setting, now, Identity::Unknown, outline)
+                                .reach
+                                .0
+                                .min(ROAMING_REACH.0),
+                        ),
+                    },
                 },
             });
         }

@@ -103,7 +103,9 @@ impl Watch {
         let kind = &setting.rules[party.lead];
         let flying =
             if kind.flies() { odds::flying_height(setting.map.figures(step.cell), false).0 } else { 0.0 };
-        self.threat.at.distance(step.cell) <= self.firepower.reach
+        let range = self.threat.at.distance(step.cell);
+        range <= self.firepower.reach
+            && (self.threat.is_halted() || range <= super::threat::ROAMING_REACH)
             && setting.sight().clear(self.threat.at, self.eye, step.cell, Metres(kind.height.0 + flying))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use nav::{Danger, Mover, NavMap, Outlook, cores};
-use terrain::{Cell, Depth, Map, Metres, Point, Viewshed};
+use terrain::{Cell, Depth, Map, Metres, Point, Terrain, Viewshed};
 
 use super::firepower::{BAND, BANDS, Firepower, LEVEL_OF_A_LOSS};
 use super::masking::{self, Masking};
@@ -18,6 +18,21 @@ const BY_DEPTH: [u32; Depth::COUNT] = [3, 12, 16];
 const ONE_LOSS: f32 = LEVEL_OF_A_LOSS * WHOLE_UNIT as f32 * BY_DEPTH[Depth::COUNT - 1] as f32;
 /// Fewer viewsheds than this are not worth a thread.
 const VIEWS_A_THREAD: usize = 6;
+
+/// Smoke is counted no further than this from the start of a leg.
+const FARTHEST_MASKED: Metres = Metres(1500.0);
+const WHOLE_MAP: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
+/// The band of each squared range in cells, by steps of the square of a band. It spares a root for each cell.
+const SQUARE_STEP: usize = (BAND * BAND) as usize;
+const SQUARES: usize = BANDS * BANDS;
+static BAND_OF_SQUARE: [u8; SQUARES] = {
+    let (mut bands, mut square) = ([0; SQUARES], 0);
+    while square < SQUARES {
+        bands[square] = square.isqrt() as u8;
+        square += 1;
+    }
+    bands
+};
 
 /// The ground that a threat commands, before it has been worked out.
 pub(super) struct FieldOfFire {
@@ -43,31 +58,28 @@ pub struct DangerField {
     layers: Arc<[Layer]>,
 }
 
-impl Layer {
-    /// Gives `visit` each cell in or beside the view from `at`, with its index and its level for a weight of 1.
-    #[inline]
-    fn each_cell(&self, map: &Map, at: Cell, mut visit: impl FnMut(Cell, usize, u32)) {
-        let (terrains, levels) = (map.terrains(), &self.firepower.levels);
-        self.view.each_near(|cell, depth| {
-            let (east, south) = (i32::from(cell.x) - i32::from(at.x), i32::from(cell.y) - i32::from(at.y));
-            let band = (((east * east + south * south) as f32).sqrt() * (1.0 / BAND)) as i32 as usize;
-            let index = map.index(cell);
-            visit(
-                cell,
-                index,
-                u32::from(levels[terrains[index] as usize][band.min(BANDS - 1)]) * BY_DEPTH[depth as usize],
-            );
-        });
-    }
+/// By terrain and band.
+type Levels<T> = [[T; BANDS]; Terrain::ALL.len()];
 
-    /// A `weight` that has wrapped round takes away.
-    fn add(&self, map: &Map, at: Cell, weight: u32, sums: &mut [u32]) {
-        if weight != 0 {
-            self.each_cell(map, at, |_, index, level| {
-                sums[index] = sums[index].wrapping_add(level.wrapping_mul(weight))
-            });
-        }
-    }
+/// Gives `visit` each cell of a `window` that is in or beside the view from `at`, with its index and its level.
+#[inline]
+fn each_cell<T: Copy + Into<u32>>(
+    map: &Map,
+    (at, view): (Cell, &Viewshed),
+    window: [Cell; 2],
+    levels: &Levels<T>,
+    mut visit: impl FnMut(Cell, usize, u32),
+) {
+    let terrains = map.terrains();
+    view.each_near(window, |cell, depth| {
+        let (east, south) = (i32::from(cell.x) - i32::from(at.x), i32::from(cell.y) - i32::from(at.y));
+        let band = usize::from(
+            BAND_OF_SQUARE[((east * east + south * south) as usize / SQUARE_STEP).min(SQUARES - 1)],
+        );
+        let index = map.index(cell);
+        let level: u32 = levels[terrains[index] as usize][band % BANDS].into();
+        visit(cell, index, level.wrapping_mul(BY_DEPTH[depth as usize]));
+    });
 }
 
 impl DangerField {
@@ -87,7 +99,7 @@ impl DangerField {
         threats: &Arc<[Threat]>,
         field_of: impl Fn(&Threat) -> FieldOfFire + Sync,
     ) {
-        let place = |threat: &Threat| (threat.at, threat.moving, threat.identity);
+        let place = |threat: &Threat| (threat.at, threat.stance, threat.identity);
         let known = |threat: &Threat| self.threats.binary_search_by_key(&place(threat), place).ok();
         let new: Vec<&Threat> = threats.iter().filter(|threat| known(threat).is_none()).collect();
         let mut drawn = cores::map(&new, VIEWS_A_THREAD, |threat| {
@@ -107,55 +119,81 @@ impl DangerField {
         let come = threats.iter().zip(layers.iter()).map(|(it, layer)| (it, layer, u32::from(it.weight)));
         let mut changes: Vec<(&Threat, &Layer, u32)> = gone.chain(come).collect();
         changes.sort_by_key(|(threat, ..)| place(threat));
-        let sums = Arc::make_mut(&mut self.levels);
-        for alike in changes.chunk_by(|a, b| place(a.0) == place(b.0)) {
+        let changes = changes.chunk_by(|a, b| place(a.0) == place(b.0)).filter_map(|alike| {
+            // A weight that has wrapped round takes away.
             let weight = alike.iter().fold(0u32, |sum, (.., weight)| sum.wrapping_add(*weight));
-            alike[0].1.add(&self.map, alike[0].0.at, weight, sums);
+            (weight != 0).then_some((alike[0].0.at, alike[0].1, weight))
+        });
+        let changes: Vec<(Cell, &Layer, u32)> = changes.collect();
+        for together in changes.chunk_by(|a, b| Arc::ptr_eq(&a.1.view, &b.1.view)) {
+            let mut levels: Levels<u32> = [[0; BANDS]; Terrain::ALL.len()];
+            for (_, layer, weight) in together {
+                for (sum, level) in
+                    levels.as_flattened_mut().iter_mut().zip(layer.firepower.levels.as_flattened())
+                {
+                    *sum = sum.wrapping_add(u32::from(*level).wrapping_mul(*weight));
+                }
+            }
+            let (sums, (at, layer, _)) = (&mut Arc::make_mut(&mut self.levels)[..], together[0]);
+            each_cell(&self.map, (at, &layer.view), WHOLE_MAP, &levels, |_, index, level| {
+                sums[index] = sums[index].wrapping_add(level)
+            });
         }
         (self.threats, self.layers) = (threats.clone(), layers);
     }
 
-    /// With each masking counted for the cells that are within its `reach` of `from`.
-    pub(super) fn masked(
+    /// For a party that sets out from a cell, with each masking counted as far as it can `reach` while that lasts.
+    pub(super) fn masked_ahead(
         &self,
         setting: &Setting,
         maskings: &[Masking],
         from: Cell,
         reach: impl Fn(&Masking) -> Metres,
     ) -> DangerField {
+        let reaches =
+            maskings.iter().map(|masking| (masking, Metres(reach(masking).0.min(FARTHEST_MASKED.0))));
+        self.masked(setting, from, reaches.filter(|(_, reach)| reach.0 > 0.0).collect())
+    }
+
+    /// Each masking counts within its distance of `from`. Those on the move are placed too roughly to be masked.
+    pub(super) fn masked(
+        &self,
+        setting: &Setting,
+        from: Cell,
+        maskings: Vec<(&Masking, Metres)>,
+    ) -> DangerField {
         let mut field = self.clone();
-        let lasting: Vec<(&Masking, Metres)> = maskings
-            .iter()
-            .map(|masking| (masking, reach(masking)))
-            .filter(|(_, reach)| reach.0 > 0.0)
-            .collect();
-        for (threat, layer) in self.threats.iter().zip(self.layers.iter()) {
-            let firer = threat.at.centre();
+        for (threat, layer) in
+            self.threats.iter().zip(self.layers.iter()).filter(|(threat, _)| threat.is_halted())
+        {
+            let (firer, range) = (threat.at.centre(), layer.firepower.reach.0);
             let matters = |(masking, reach): &&(&Masking, Metres)| {
-                let widened = Masking {
-                    radius: Metres(masking.radius.0 + if masking.is_smoke { reach.0 } else { 0.0 }),
-                    ..**masking
-                };
-                threat.at.distance(from).0 <= layer.firepower.reach.0 + reach.0
-                    && firer.distance(masking.at).0 <= layer.firepower.reach.0 + masking.radius.0
-                    && widened.hinders(firer, from.centre())
+                threat.at.distance(from).0 <= range + reach.0
+                    && firer.distance(masking.at).0 <= range + masking.radius.0
+                    && masking.may_hinder(firer, from.centre(), *reach)
             };
-            let near: Vec<&(&Masking, Metres)> = lasting.iter().filter(matters).collect();
-            if near.is_empty() {
-                continue;
-            }
-            let (sums, farthest) =
-                (Arc::make_mut(&mut field.levels), near.iter().map(|it| it.1.0).fold(0.0, f32::max));
-            layer.each_cell(&self.map, threat.at, |cell, index, level| {
-                let distance = cell.distance(from);
-                if distance.0 <= farthest {
-                    let in_time =
-                        near.iter().filter(|(_, reach)| distance <= *reach).map(|(masking, _)| *masking);
-                    let left = masking::share_left(setting, in_time, firer, cell.centre());
-                    let saved = (level as f32 * (1.0 - left)) as u32;
-                    sums[index] = sums[index].wrapping_sub(saved.wrapping_mul(threat.weight.into()));
-                }
-            });
+            let near: Vec<&(&Masking, Metres)> = maskings.iter().filter(matters).collect();
+            let Some(farthest) = near.iter().map(|it| it.1.cells()).reduce(f32::max) else { continue };
+            let window =
+                [-farthest, farthest].map(|by| self.map.clamp(from.centre() + Point::new(by, by)).cell());
+            let sums = &mut Arc::make_mut(&mut field.levels)[..];
+            each_cell(
+                &self.map,
+                (threat.at, &layer.view),
+                window,
+                &layer.firepower.levels,
+                |cell, index, level| {
+                    let distance = cell.distance(from);
+                    if level > 0 && distance.cells() <= farthest {
+                        let in_time =
+                            near.iter().filter(|(_, reach)| distance <= *reach).map(|(masking, _)| *masking);
+                        let saved = level as f32
+                            * (1.0 - masking::share_left(setting, in_time, firer, cell.centre()));
+                        sums[index] =
+                            sums[index].wrapping_sub((saved as u32).wrapping_mul(threat.weight.into()));
+                    }
+                },
+            );
         }
         field
     }

@@ -57,6 +57,19 @@ impl Masking {
         maskings
     }
 
+    /// Whether it could be in the way of fire at anything within `reach` of a point. It errs towards yes.
+    pub(super) fn may_hinder(&self, firer: Point, around: Point, reach: Metres) -> bool {
+        let (to_it, to_them) = (firer.distance(self.at).0, firer.distance(around).0);
+        // The lines to them fan out, and are this far apart where they pass it.
+        let fan = if to_them > reach.0 {
+            reach.0 * ((to_it + self.radius.0) / (to_them - reach.0)).min(1.0)
+        } else {
+            reach.0
+        };
+        Masking { radius: Metres(self.radius.0 + if self.is_smoke { fan } else { 0.0 }), ..*self }
+            .hinders(firer, around)
+    }
+
     /// Whether it is in the way of fire from one point at another.
     pub(super) fn hinders(&self, firer: Point, target: Point) -> bool {
         let nearest = if self.is_smoke { nearest_between(firer, target, self.at) } else { firer };
@@ -73,6 +86,12 @@ pub(super) fn share_left<'a>(
 ) -> f32 {
     let figures = &setting.figures.danger;
     let blinded = if firer.distance(target).0 <= figures.through_smoke { 1.0 } else { 0.0 };
-    let hindering = maskings.filter(|masking| masking.hinders(firer, target));
-    hindering.map(|masking| if masking.is_smoke { blinded } else { figures.under_shells }).fold(1.0, f32::min)
+    let mut share = 1.0_f32;
+    for masking in maskings.filter(|masking| masking.hinders(firer, target)) {
+        share = share.min(if masking.is_smoke { blinded } else { figures.under_shells });
+        if share == 0.0 {
+            break;
+        }
+    }
+    share
 }

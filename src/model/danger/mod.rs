@@ -30,7 +30,7 @@ pub use field::DangerField;
 pub use masking::Masking;
 pub use party::Party;
 pub use suspicion::{MAX_MARKS, Post, Suspicion, likely_posts};
-pub use threat::{Threat, ThreatSource, WHOLE_UNIT};
+pub use threat::{Stance, Threat, ThreatSource, WHOLE_UNIT};
 
 use crate::{Contact, Setting, Tick, TypeId};
 
@@ -69,7 +69,12 @@ impl DangerPicture {
 
     /// The same as it is this second, under whatever smoke and shells there are.
     pub fn field_now(&self, kind: TypeId) -> DangerField {
-        self.field(kind).masked(&self.setting, &self.maskings, Cell::default(), |_| Metres(f32::INFINITY))
+        let everywhere = Metres::from_cells(2.0 * f32::from(terrain::MAX_MAP_SIDE));
+        self.field(kind).masked(
+            &self.setting,
+            Cell::default(),
+            self.maskings.iter().map(|it| (it, everywhere)).collect(),
+        )
     }
 
     /// `nav` with the danger on it for a party that sets out from one cell for another, `seconds` from now.
@@ -80,7 +85,7 @@ impl DangerPicture {
         let figures = &self.setting.figures.danger;
         let reached =
             |masking: &Masking| Metres((masking.until.since(self.now) as f32 - seconds) * party.speed);
-        let field = self.field(party.lead).masked(&self.setting, &self.maskings, from, reached);
+        let field = self.field(party.lead).masked_ahead(&self.setting, &self.maskings, from, reached);
         let is_near = |threat: &Threat| {
             let at = threat.at.centre();
             nearest_between(from.centre(), to.centre(), at).distance(at).0 <= figures.nearby

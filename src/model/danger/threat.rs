@@ -9,16 +9,16 @@ use crate::{Contact, Identity, Setting, Silhouette, Tick, silhouette};
 
 /// The weight of one unit that is certainly there.
 pub const WHOLE_UNIT: u16 = 32;
-/// An enemy on the move will not stay in his cell, so he is put at the best viewpoint of a square of this many.
-const ROAMING_SQUARE: u16 = 12;
-/// From there he looks from this high, which stands for all that he sees on his way through the square.
-const ROAMING_EYE: Metres = Metres(4.0);
+/// An enemy on the move will not stay in his cell, so he is put at the best viewpoint of a square of this many. He
+/// looks from above that, which stands for all that he sees on his way through the square.
+const ROAMING: (u16, Metres) = (16, Metres(4.0));
+/// The same once he has been lost for so many seconds. He then counts for half.
+const LOST: (u16, Metres) = (32, Metres(8.0));
+const LOST_AFTER: u32 = 60;
+/// Nobody on the move is a danger from further off.
+pub(super) const ROAMING_REACH: Metres = Metres(3000.0);
 /// The height of an enemy who has not been identified, which errs on the tall side.
 const UNKNOWN_EYE: Metres = Metres(3.0);
-/// Once a moving enemy has been lost for so many seconds, he is also expected so far on, to either hand. The
-/// weight at each place is that part of a unit.
-const SPREADING: [(u32, Metres, u16); 2] = [(180, Metres(1000.0), 6), (60, Metres(500.0), 3)];
-const SPREAD_DEGREES: f32 = 30.0;
 
 /// Why a side believes that the enemy is somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,10 +38,21 @@ pub enum ThreatSource {
     Expected,
 }
 
+/// How nearly a threat is placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// To the cell.
+    Halted,
+    /// He is passing through a square round it.
+    Moving,
+    /// He was, and by now may be anywhere in a larger one.
+    Lost,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Threat {
     pub at: Cell,
-    pub moving: bool,
+    pub stance: Stance,
     pub identity: Identity,
     pub source: ThreatSource,
     /// The units to expect there, in parts of [`WHOLE_UNIT`].
@@ -53,9 +64,14 @@ impl Threat {
         f32::from(self.weight) / f32::from(WHOLE_UNIT)
     }
 
+    pub fn is_halted(&self) -> bool {
+        self.stance == Stance::Halted
+    }
+
     pub(super) fn eye(&self, setting: &Setting) -> Metres {
         let height = match self.identity {
-            _ if self.moving => ROAMING_EYE,
+            _ if self.stance == Stance::Moving => ROAMING.1,
+            _ if self.stance == Stance::Lost => LOST.1,
             Identity::Identified(kind) => setting.rules[kind].height,
             Identity::Classified(Silhouette::Infantry) => ENEMY_EYE,
             _ => UNKNOWN_EYE,
@@ -77,26 +93,21 @@ pub(super) fn all<'a>(
     suspicions: &[Suspicion],
 ) -> Vec<Threat> {
     let (map, mut threats) = (&*setting.map, Vec::new());
-    for &Contact { at, moving, identity, heading, last_seen, .. } in contacts {
-        let mut add = |point, weight| {
-            let cell = map.clamp(point).cell();
-            let at = if moving { viewpoint(map, cell) } else { cell };
-            threats.push(Threat { at, moving, identity, source: ThreatSource::Sighted, weight });
-        };
-        match SPREADING.iter().find(|(after, ..)| moving && now.since(last_seen) >= *after) {
-            None => add(at, WHOLE_UNIT),
-            Some((_, far, part)) => {
-                let ahead = |turn: f32| at + heading.turned(turn).direction() * far.cells();
-                for point in [at, ahead(-SPREAD_DEGREES), ahead(SPREAD_DEGREES)] {
-                    add(point, WHOLE_UNIT / part);
-                }
+    for &Contact { at, moving, identity, last_seen, .. } in contacts {
+        let cell = map.clamp(at).cell();
+        let (at, stance, weight) = match moving {
+            false => (cell, Stance::Halted, WHOLE_UNIT),
+            true if now.since(last_seen) < LOST_AFTER => {
+                (viewpoint(map, cell, ROAMING.0), Stance::Moving, WHOLE_UNIT)
             }
-        }
+            true => (viewpoint(map, cell, LOST.0), Stance::Lost, WHOLE_UNIT / 2),
+        };
+        threats.push(Threat { at, stance, identity, source: ThreatSource::Sighted, weight });
     }
     for &Suspicion { source, weight, ref posts, .. } in suspicions.iter().filter(|it| it.weight > 0) {
         let threat = |post: &super::Post| Threat {
             at: post.at,
-            moving: false,
+            stance: Stance::Halted,
             identity: post.identity,
             source,
             weight,
@@ -113,10 +124,8 @@ pub(super) fn all<'a>(
 }
 
 /// The highest open ground among a few cells near the middle of the square that holds `cell`.
-fn viewpoint(map: &Map, cell: Cell) -> Cell {
-    const QUARTER: u16 = ROAMING_SQUARE / 4;
-    let along =
-        |at: u16, quarters: u16, side: u16| (at - at % ROAMING_SQUARE + quarters * QUARTER).min(side - 1);
+fn viewpoint(map: &Map, cell: Cell, square: u16) -> Cell {
+    let along = |at: u16, quarters: u16, side: u16| (at - at % square + quarters * square / 4).min(side - 1);
     let cells = [(1, 1), (3, 1), (1, 3), (3, 3), (2, 2)]
         .map(|(east, south)| Cell::new(along(cell.x, east, map.width()), along(cell.y, south, map.height())));
     let rank = |cell: &Cell| (map.figures(*cell).height.0 == 0.0, map.decimetres()[map.index(*cell)]);

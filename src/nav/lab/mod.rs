@@ -97,7 +97,7 @@ impl NavMap {
         for cell in sighted {
             informed.set_mark(*cell, Mark::Mines, true);
         }
-        let ground = CostMap::new(&informed, mode, mobility);
+        let ground = CostMap::new(&informed, mode, mobility).between(from, to);
         if !informed.connected(from, to, mobility) || !ground.may_join(from, to) {
             return SearchResult::default();
         }
@@ -112,7 +112,7 @@ impl NavMap {
                 timed(|| realtime::walk(ground, start, goal, &mut explored))
             }
             None if algorithm == Algorithm::DstarLite => {
-                let before = CostMap::new(self, mode, mobility);
+                let before = ground.on(self);
                 let mut search = DStarLite::new(&before, start, goal);
                 if !sighted.is_empty() {
                     search.plan(&before, &mut Vec::new());
@@ -124,7 +124,7 @@ impl NavMap {
             }
             None if algorithm == Algorithm::Hierarchical => {
                 if !sighted.is_empty() {
-                    hierarchy::estimate(&CostMap::new(self, mode, mobility), from, to, |_| ());
+                    hierarchy::estimate(&ground.on(self), from, to, |_| ());
                 }
                 timed(|| hierarchy::estimate(&ground, from, to, |cell| explored.push(cell)))
             }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use model::{
-    Contact, Identity, LocatedId, MAX_MARKS, Masking, Objective, Post, Refusal, Setting, SideId, Silhouette,
-    Suspicion, ThreatSource, Tick, WHOLE_UNIT, Wreck, likely_posts, silhouette,
+    Contact, Identity, MAX_MARKS, Masking, Objective, Post, Refusal, Setting, SideId, Silhouette, Suspicion,
+    ThreatSource, Tick, WHOLE_UNIT, Wreck, likely_posts, silhouette,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
@@ -21,7 +21,8 @@ const REVIEW_EVERY: u32 = 15;
 const LOOKS_TO_CLEAR: u8 = 3;
 /// A unit this near a post would have stumbled on whoever was there.
 const SEARCHED: Metres = Metres(60.0);
-/// The blocks across a small area's posts, and across an objective's when there are few of those, and when many.
+/// The blocks across the posts of a located firer, of a small area, and of a large one or of one of many objectives.
+const FIRER_ACROSS: u8 = 2;
 const AREA_ACROSS: u8 = 3;
 const OBJECTIVE_ACROSS: [u8; 2] = [5, 2];
 const FEW_OBJECTIVES: usize = 10;
@@ -47,7 +48,6 @@ struct Suspected {
     weight: u16,
     halvings: u8,
     since: Tick,
-    fix: Option<LocatedId>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -64,16 +64,7 @@ impl Suspected {
     fn exactly(source: ThreatSource, posts: &[Post], since: Tick) -> Suspected {
         let at = Point::mean(posts.iter().map(|post| post.at.centre())).unwrap_or_default().cell();
         let posts = posts.iter().map(|&post| WatchedPost { post, looks: 0, empty_at: None }).collect();
-        Suspected {
-            source,
-            at,
-            radius: Metres(0.0),
-            posts,
-            weight: WHOLE_UNIT,
-            halvings: 0,
-            since,
-            fix: None,
-        }
+        Suspected { source, at, radius: Metres(0.0), posts, weight: WHOLE_UNIT, halvings: 0, since }
     }
 
     /// So many units, somewhere in a circle.
@@ -88,6 +79,7 @@ impl Suspected {
             ThreatSource::Expected => {
                 OBJECTIVE_ACROSS[usize::from(setting.objectives.len() > FEW_OBJECTIVES)]
             }
+            ThreatSource::Located => FIRER_ACROSS,
             _ if radius.0 > setting.figures.danger.mark_radius => OBJECTIVE_ACROSS[0],
             _ => AREA_ACROSS,
         };
@@ -211,20 +203,20 @@ fn take_in_fixes(setting: &Setting, knowledge: &mut Knowledge, now: Tick) -> boo
     let (all, mut is_news) = (&mut knowledge.suspicions.all, false);
     for located in knowledge.fixes.iter().map(|fix| fix.located).filter(|it| it.direct && it.heard == now) {
         let Some(at) = located.at else { continue };
-        match all.iter_mut().find(|it| it.fix == Some(located.id)) {
+        let is_near = |other: Point| other.distance(at) <= located.error;
+        let is_placed = |it: &&mut Suspected| {
+            it.source != ThreatSource::Expected
+                && (it.holds(at) || is_near(it.at.centre()))
+                && it.halvings == 0
+        };
+        if let Some(known) = all.iter_mut().find(is_placed) {
             // He has fired again, so he is there whatever has been seen.
-            Some(known) => {
-                known.since = now;
-                known.posts.iter_mut().for_each(|post| (post.looks, post.empty_at) = (0, None));
-            }
-            None => {
-                let (circle, units) = ((at.cell(), located.error), setting.figures.danger.firers);
-                all.push(Suspected {
-                    fix: Some(located.id),
-                    ..Suspected::somewhere(setting, ThreatSource::Located, circle, units, now)
-                });
-                is_news = true;
-            }
+            known.since = now;
+            known.posts.iter_mut().for_each(|post| (post.looks, post.empty_at) = (0, None));
+        } else if !knowledge.tracks.values().any(|track| is_near(track.contact.at)) {
+            let (circle, units) = ((at.cell(), located.error), setting.figures.danger.firers);
+            all.push(Suspected::somewhere(setting, ThreatSource::Located, circle, units, now));
+            is_news = true;
         }
     }
     is_news
@@ -280,14 +272,17 @@ fn account_for(setting: &Setting, side: SideId, knowledge: &mut Knowledge, now: 
         let dead = wrecks.iter().filter(|wreck| wreck.since >= suspected.since).map(|wreck| wreck.at);
         let found = found.iter().copied().chain(dead).filter(|at| suspected.holds(*at)).count();
         let expected = usize::from(suspected.weight) * suspected.posts.len() / usize::from(WHOLE_UNIT);
-        suspected.halvings = match suspected.source {
+        let halvings = match suspected.source {
+            ThreatSource::Located if found > 0 => u8::MAX,
             _ if 2 * found < expected.max(1) => 0,
             _ if found < expected => 1,
             // Ground that is worth holding may always hold more.
             ThreatSource::Expected => 2,
             _ => u8::MAX,
         };
+        suspected.halvings = suspected.halvings.max(halvings);
     }
+    all.retain(|suspected| suspected.halvings < u8::MAX);
 }
 
 /// Clears the posts that have been watched for long enough, from near enough to have found a unit that lay hidden there.

@@ -15,6 +15,8 @@ const LOOK_EVERY: u32 = 30;
 const RETHINK_AFTER: u32 = 10;
 /// The most cells to either side that are looked over for room.
 const WIDEST: u8 = 8;
+/// The cells ahead that are: more than a helicopter flies between looks.
+const LOOKED_OVER: f32 = 100.0;
 /// The room shrinks by a cell for every so many along, so that the wings are in before the ground narrows.
 const TAPER: usize = 2;
 /// A wing may be in this many times the route's own danger, and in any that is below the second figure.
@@ -117,11 +119,15 @@ pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
 
 fn room(march: &March, field: &DangerField) -> Vec<[u8; 2]> {
     let line = &march.route.line;
-    let mut room = vec![[WIDEST; 2]; line.length() as usize + 1];
+    let last = line.length().min(march.route.point + LOOKED_OVER);
+    let mut room = vec![[WIDEST; 2]; last as usize + 1];
     let behind = (march.route.point - march.layout.depth).max(0.0);
-    for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to as usize) {
-        let most = field.at(line.at(along as f32).0) * AS_SAFE.0 + AS_SAFE.1;
-        let is_safe = |right: f32| field.at(lanes::beside(line, along as f32, right)) <= most;
+    for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to.min(last) as usize)
+    {
+        let (middle, across) =
+            (line.at(along as f32).0, lanes::across(line, along as f32, f32::from(WIDEST) / 2.0));
+        let most = field.at(middle) * AS_SAFE.0 + AS_SAFE.1;
+        let is_safe = |right: f32| field.at(middle + across * right) <= most;
         let clear = |hand: f32| (1..=WIDEST).take_while(|out| is_safe(hand * f32::from(*out))).count() as u8;
         room[along] = [-1.0, 1.0].map(clear);
     }

@@ -124,9 +124,13 @@ pub fn beside(line: &RoutePolyline, along: f32, right: f32) -> Point {
     if right == 0.0 {
         return middle;
     }
-    // A long chord swings the wings smoothly round corners.
-    let half = right.abs() * 1.5 + 1.0;
-    middle + (line.at(along + half).0 - line.at(along - half).0).direction().right() * right
+    middle + across(line, along, right.abs()) * right
+}
+
+/// The direction of a wing so many cells out to the right. A long chord swings it smoothly round corners.
+pub fn across(line: &RoutePolyline, along: f32, out: f32) -> Point {
+    let half = out * 1.5 + 1.0;
+    (line.at(along + half).0 - line.at(along - half).0).direction().right()
 }
 
 /// Moves a member's aim along its lane to stay `lead` cells ahead of it, but not past `end`, and never out of

@@ -40,9 +40,9 @@ impl Viewshed {
         size_of_val(&self.seen[..])
     }
 
-    /// Visits each cell that is seen, or touches one that is.
+    /// Visits each cell that is seen, or touches one that is, between a top left and a bottom right.
     #[inline]
-    pub fn each_near(&self, mut visit: impl FnMut(Cell, Depth)) {
+    pub fn each_near(&self, [top, bottom]: [Cell; 2], mut visit: impl FnMut(Cell, Depth)) {
         let words = self.width / WORD;
         let word = |at: usize| self.seen.get(at).copied().unwrap_or(0);
         // The spare cells keep one row's bits from the next.
@@ -54,12 +54,21 @@ impl Viewshed {
                 middle >> 1 | word(at.wrapping_add(1)) << (WORD - 1),
             ]
         };
-        for row in 0..self.seen.len() / words {
-            for (at, first) in (row * words..).zip((0..self.columns).step_by(WORD)) {
+        let span = |first: u16, last: u16, corner: u16, count: usize| {
+            usize::from(first.saturating_sub(corner))
+                ..(usize::from(last) + 1).saturating_sub(corner.into()).min(count)
+        };
+        let columns = span(top.x, bottom.x, self.corner.x, self.columns);
+        // The bits of a word that begins at `first` which come before a column.
+        let before = |column: usize, first: usize| {
+            u64::MAX.checked_shr(WORD.saturating_sub(column.saturating_sub(first)) as u32).unwrap_or(0)
+        };
+        for row in span(top.y, bottom.y, self.corner.y, self.seen.len() / words) {
+            for (at, first) in (row * words..).zip((0..columns.end).step_by(WORD)).skip(columns.start / WORD)
+            {
                 let [north, level, south] = [at.wrapping_sub(words), at, at + words].map(sides);
-                let in_rectangle = u64::MAX >> WORD.saturating_sub(self.columns - first);
-                let near = [north, level, south].into_iter().flatten().fold(0, |all, bits| all | bits)
-                    & in_rectangle;
+                let in_rectangle = before(columns.end, first) & !before(columns.start, first);
+                let near = [north, level, south].into_iter().flatten().fold(0, |all, bits| all | bits);
                 let within = level[0] & level[1] & level[2] & north[1] & south[1];
                 let rings = [
                     (near & !level[1], Depth::Beside),
@@ -67,6 +76,7 @@ impl Viewshed {
                     (within, Depth::Within),
                 ];
                 for (mut bits, depth) in rings {
+                    bits &= in_rectangle;
                     while bits != 0 {
                         let x = first + bits.trailing_zeros() as usize;
                         visit(Cell::new(self.corner.x + x as u16, self.corner.y + row as u16), depth);
