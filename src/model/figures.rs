@@ -85,6 +85,7 @@ figures! {
     danger: DangerFigures {
         unit_worth 0 100000,
         being_seen 0 0.1,
+        watched_to 0 20000,
         usual_stretch 1 600,
         nearby 0 100000,
         under_shells 0 1,

@@ -86,7 +86,7 @@ impl<'a> CostMap<'a> {
     }
 
     pub fn is_confined(&self) -> bool {
-        self.room != ANYWHERE
+        self.room != ANYWHERE || self.leeway.is_some()
     }
 
     #[inline]

@@ -60,7 +60,7 @@ fn flood(frontier: &mut Frontier, ground: &CostMap, source: usize, target: usize
         (Some(a), None) => flood_by(frontier, ground, ends, visit, landmarks.towards([a], target, width)),
         _ => flood_by(frontier, ground, ends, visit, |_| 0),
     };
-    // A confined search is short, and landmarks would spare it little.
+    // A confined search is short, or else its work is in going round danger. Landmarks would spare it little.
     if !ground.is_confined() {
         landmarks.note_search(ground.costs, expanded);
     }

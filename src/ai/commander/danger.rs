@@ -75,7 +75,12 @@ impl Turn<'_> {
 
     /// The hazard to a party on a route, at its own speed and by its own odds.
     pub fn hazard_of_route(&self, party: &Party, route: &[Point]) -> f32 {
-        self.view.danger().field(party.lead).along(&self.view.nav, route, &party.movers) / PLATOON_UNITS
+        self.hazard_where(party, route, |_| true)
+    }
+
+    /// The same on just the parts of it that count.
+    pub fn hazard_where(&self, party: &Party, route: &[Point], counts: impl Fn(Point) -> bool) -> f32 {
+        self.view.danger().field(party.lead).along(&self.view.nav, route, &party.movers, counts) / PLATOON_UNITS
     }
 
     /// The platoons' worth of enemies in position who can fire on a point.

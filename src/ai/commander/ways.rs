@@ -1,5 +1,6 @@
 //! Whether a platoon goes by the plain route or the covered one. Each is judged as it would be driven.
 
+use model::Party;
 use nav::{Mobility, NavMap, PathMode};
 use terrain::{Cell, Metres, Point};
 
@@ -8,6 +9,8 @@ use super::turn::Turn;
 
 /// A shorter move than this is not worth planning.
 const SHORT: Metres = Metres(350.0);
+/// No way avoids the ground this near its ends.
+const AT_THE_ENDS: Metres = Metres(200.0);
 /// The most of the time left that one drive may take.
 const MOST_OF_THE_BATTLE: f32 = 0.7;
 
@@ -41,7 +44,7 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
         Some(Way { path, hazard: turn.hazard_of_route(&party, &route), route })
     };
     let plain = way(nav, plain)?;
-    if !turn.doctrine.covered_routes || plain.hazard < weights.worth_avoiding {
+    if !turn.doctrine.covered_routes || plain.hazard < weights.worth_avoiding || avoidable(turn, &party, &plain.route) < weights.worth_avoiding {
         return Some(plain);
     }
     let seconds = |way: &Way| nav.seconds_along(&way.route, &party.movers);
@@ -52,4 +55,10 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     let is_better =
         |covered: &Way| seconds(covered) < slowest && covered.hazard < weights.detour_danger * plain.hazard;
     covered.filter(is_better).or(Some(plain))
+}
+
+/// The hazard of a route that another might do without.
+fn avoidable(turn: &Turn, party: &Party, route: &[Point]) -> f32 {
+    let ends = [route[0], route[route.len() - 1]];
+    turn.hazard_where(party, route, |at| ends.iter().all(|end| end.distance(at) > AT_THE_ENDS))
 }

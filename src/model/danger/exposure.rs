@@ -13,6 +13,8 @@ use crate::{Aspect, Setting, TypeId, odds};
 const LIKELY: f32 = 0.5;
 /// The most units of a party that are in one enemy's view at a time, and so give him more chances to find one.
 const MOST_SHOWING: usize = 4;
+/// The threats that count when a few places are compared.
+const MOST_FEARED: usize = 8;
 /// The seconds by which each unit after the first lengthens the time for which a party is in view.
 const TAIL: f32 = 5.0;
 
@@ -53,6 +55,25 @@ impl DangerPicture {
         self.watches(&party).any(|mut watch| {
             watch.has_line(&self.setting, &party, &step) && watch.follow(&self.setting, &party, &step, 1.0)
         })
+    }
+
+    /// The losses that a type can expect in a second on each of a few cells, from the threats nearest to the first.
+    /// For so few it is quicker than drawing a field.
+    pub fn at_each(&self, kind: TypeId, cells: &[Cell]) -> Vec<f32> {
+        let (setting, Some(first)) = (&*self.setting, cells.first()) else { return Vec::new() };
+        let mut nearest: Vec<&Threat> = self.threats.iter().collect();
+        nearest.sort_by_cached_key(|threat| (threat.at.distance(*first).0 / threat.units().min(1.0).sqrt()) as u32);
+        let mut losses = vec![0.0; cells.len()];
+        for threat in nearest.into_iter().take(MOST_FEARED) {
+            let (firepower, eye) = (self.cache.firepower(setting, self.now, threat.identity, kind), threat.eye(setting));
+            for (cell, losses) in cells.iter().zip(&mut losses) {
+                let kills = firepower.kills(setting.map.terrain(*cell), threat.at.distance(*cell));
+                if kills > 0.0 && setting.sight().clear(threat.at, eye, *cell, height(setting, kind, *cell)) {
+                    *losses += threat.units() * kills;
+                }
+            }
+        }
+        losses
     }
 
     fn watches(&self, party: &Party) -> impl Iterator<Item = Watch> {
@@ -98,15 +119,18 @@ impl DangerPicture {
     }
 }
 
+/// Of a unit on the move.
+fn height(setting: &Setting, kind: TypeId, cell: Cell) -> Metres {
+    let kind = &setting.rules[kind];
+    Metres(kind.height.0 + if kind.flies() { odds::flying_height(setting.map.figures(cell), false).0 } else { 0.0 })
+}
+
 impl Watch {
     fn has_line(&self, setting: &Setting, party: &Party, step: &Step) -> bool {
-        let kind = &setting.rules[party.lead];
-        let flying =
-            if kind.flies() { odds::flying_height(setting.map.figures(step.cell), false).0 } else { 0.0 };
         let range = self.threat.at.distance(step.cell);
         range <= self.firepower.reach
             && (self.threat.is_halted() || range <= super::threat::ROAMING_REACH)
-            && setting.sight().clear(self.threat.at, self.eye, step.cell, Metres(kind.height.0 + flying))
+            && setting.sight().clear(self.threat.at, self.eye, step.cell, height(setting, party.lead, step.cell))
     }
 
     /// Plays one step, in which it keeps this `share` of its fire. Says whether the party is in its view.

@@ -20,7 +20,7 @@ const ONE_LOSS: f32 = LEVEL_OF_A_LOSS * WHOLE_UNIT as f32 * BY_DEPTH[Depth::COUN
 const VIEWS_A_THREAD: usize = 6;
 
 /// Smoke is counted no further than this from the start of a leg.
-const FARTHEST_MASKED: Metres = Metres(1500.0);
+const FARTHEST_MASKED: Metres = Metres(1200.0);
 const WHOLE_MAP: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
 /// The band of each squared range in cells, by steps of the square of a band. It spares a root for each cell.
 const SQUARE_STEP: usize = (BAND * BAND) as usize;
@@ -211,11 +211,11 @@ impl DangerField {
             .map_or(0.0, |cell| self.levels[self.map.index(cell)] as f32 * (1.0 / ONE_LOSS))
     }
 
-    /// The sum over the time that these movers take along a line. It makes no allowance for their being few, so it
+    /// The sum over the time that these movers take along a line, wherever that `counts`. It makes no allowance for their being few, so it
     /// serves to compare ways.
-    pub fn along(&self, nav: &NavMap, points: &[Point], movers: &[Mover]) -> f32 {
+    pub fn along(&self, nav: &NavMap, points: &[Point], movers: &[Mover], counts: impl Fn(Point) -> bool) -> f32 {
         let mut losses = 0.0;
-        nav.travel(points, movers, |step| losses += self.at(step.cell.centre()) * step.seconds);
+        nav.travel(points, movers, |step| if counts(step.from) { losses += self.at(step.cell.centre()) * step.seconds });
         losses
     }
 
@@ -224,9 +224,8 @@ impl DangerField {
         let seeing =
             self.threats.iter().zip(self.layers.iter()).filter(move |(_, layer)| layer.view.sees(cell));
         seeing.filter_map(move |(threat, layer)| {
-            let level = layer.firepower.levels[self.map.terrain(cell) as usize]
-                [super::firepower::band(threat.at.distance(cell))];
-            (level > 0).then(|| (threat, threat.units() * f32::from(level) / LEVEL_OF_A_LOSS))
+            let kills = layer.firepower.kills(self.map.terrain(cell), threat.at.distance(cell));
+            (kills > 0.0).then(|| (threat, threat.units() * kills))
         })
     }
 }

@@ -43,6 +43,11 @@ fn middle(band: usize) -> Metres {
 }
 
 impl Firepower {
+    /// In a second, if he has the target in view.
+    pub fn kills(&self, terrain: Terrain, range: Metres) -> f32 {
+        if range > self.reach { 0.0 } else { f32::from(self.levels[terrain as usize][band(range)]) / LEVEL_OF_A_LOSS }
+    }
+
     /// `visibility` is how far an eye can see in this light.
     pub fn new(setting: &Setting, enemy: Identity, target: TypeId, visibility: Metres) -> Firepower {
         let (target, figures) = (&setting.rules[target], &setting.figures.danger);
@@ -69,12 +74,14 @@ impl Firepower {
 impl Gunner {
     fn new(setting: &Setting, kind: &UnitType, target: &UnitType, visibility: Metres, share: f32) -> Gunner {
         let (optics, figures) = (Optics::new(setting, kind, visibility), &setting.figures.sighting);
+        let weapons: Vec<&Weapon> = setting.rules.weapons_of(kind).collect();
+        let direct = weapons.iter().filter(|weapon| odds::can_engage(weapon, target, weapon.range));
+        let farthest = direct.map(|weapon| weapon.range.0).fold(setting.figures.danger.watched_to, f32::max);
         let reach = |terrain: Terrain| {
             let signature = odds::moving_signature(figures, target, &setting.map.table[terrain], false);
             let (by_eye, thermal) = optics.reaches(signature.min(odds::LOUDEST), false, false);
-            by_eye.max(thermal).max(figures.point_blank).min(BANDS as f32 * Metres::from_cells(BAND).0)
+            by_eye.max(thermal).max(figures.point_blank).min(farthest).min(BANDS as f32 * Metres::from_cells(BAND).0)
         };
-        let weapons: Vec<&Weapon> = setting.rules.weapons_of(kind).collect();
         let harm = |weapon: &Weapon, aspect: Aspect, range: Metres| {
             if !odds::can_engage(weapon, target, range) {
                 return 0.0;

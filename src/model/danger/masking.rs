@@ -73,7 +73,7 @@ impl Masking {
     /// Whether it is in the way of fire from one point at another.
     pub(super) fn hinders(&self, firer: Point, target: Point) -> bool {
         let nearest = if self.is_smoke { nearest_between(firer, target, self.at) } else { firer };
-        nearest.distance(self.at) < self.radius
+        (nearest - self.at).dot(nearest - self.at) < self.radius.cells() * self.radius.cells()
     }
 }
 

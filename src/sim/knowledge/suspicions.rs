@@ -24,7 +24,7 @@ const SEARCHED: Metres = Metres(60.0);
 /// The blocks across the posts of a located firer, of a small area, and of a large one or of one of many objectives.
 const FIRER_ACROSS: u8 = 2;
 const AREA_ACROSS: u8 = 3;
-const OBJECTIVE_ACROSS: [u8; 2] = [5, 2];
+const OBJECTIVE_ACROSS: [u8; 2] = [4, 2];
 const FEW_OBJECTIVES: usize = 10;
 /// A unit is looked for as if it were a tank, unless it is known to be a squad, which is this size.
 const SQUAD_SIZE: f32 = 0.07;
@@ -274,8 +274,7 @@ fn account_for(setting: &Setting, side: SideId, knowledge: &mut Knowledge, now: 
         let expected = usize::from(suspected.weight) * suspected.posts.len() / usize::from(WHOLE_UNIT);
         let halvings = match suspected.source {
             ThreatSource::Located if found > 0 => u8::MAX,
-            _ if 2 * found < expected.max(1) => 0,
-            _ if found < expected => 1,
+            _ if 4 * found < 3 * expected.max(1) => 0,
             // Ground that is worth holding may always hold more.
             ThreatSource::Expected => 2,
             _ => u8::MAX,

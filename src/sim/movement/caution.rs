@@ -15,8 +15,6 @@ const LOOK_EVERY: u32 = 30;
 const RETHINK_AFTER: u32 = 10;
 /// The most cells to either side that are looked over for room.
 const WIDEST: u8 = 8;
-/// The cells ahead that are: more than a helicopter flies between looks.
-const LOOKED_OVER: f32 = 100.0;
 /// The room shrinks by a cell for every so many along, so that the wings are in before the ground narrows.
 const TAPER: usize = 2;
 /// A wing may be in this many times the route's own danger, and in any that is below the second figure.
@@ -59,7 +57,7 @@ fn losses_ahead(forces: &Forces, march: &March, party: &Party, field: &DangerFie
     let nav = forces.knowledge[march.side].obstacles.nav();
     let stretches = covered_legs(march)
         .flat_map(|(from, to)| march.route.line.stretches(from.max(march.route.point), to));
-    stretches.map(|(from, to, _)| field.along(nav, &[from, to], &party.movers)).sum()
+    stretches.map(|(from, to, _)| field.along(nav, &[from, to], &party.movers, |_| true)).sum()
 }
 
 /// Takes the route as it now is: notes its danger, and finds the room along it.
@@ -68,7 +66,7 @@ pub fn accept(forces: &Forces, march: &mut March) {
     let Some(party) = planning::party(forces, march).filter(|_| is_covered(march)) else { return };
     let field = forces.danger(march.side).field(party.lead);
     march.route.caution.feared = losses_ahead(forces, march, &party, &field);
-    march.route.caution.room = room(march, &field);
+    march.route.caution.room = room(march, &party, &field);
 }
 
 /// Says whether news has made the rest of the way much worse, so that a safer one should be looked for.
@@ -84,7 +82,7 @@ pub fn review(forces: &Forces, march: &mut March) -> bool {
     let Some(party) = planning::party(forces, march) else { return false };
     let field = forces.danger(march.side).field(party.lead);
     let (losses, feared) = (losses_ahead(forces, march, &party, &field), march.route.caution.feared);
-    march.route.caution.room = room(march, &field);
+    march.route.caution.room = room(march, &party, &field);
     march.route.caution.feared = feared.min(losses);
     losses > feared * figures.much_worse + figures.worth_rethinking && !is_committed(forces, march)
 }
@@ -104,7 +102,7 @@ pub fn is_worth_taking<'a>(forces: &Forces, march: &March, legs: impl Iterator<I
     let (nav, field) =
         (forces.knowledge[march.side].obstacles.nav(), forces.danger(march.side).field(party.lead));
     let covered = legs.zip(&march.waypoints).filter(|(_, waypoint)| waypoint.path == PathMode::Covered);
-    let losses: f32 = covered.map(|(points, _)| field.along(nav, points, &party.movers)).sum();
+    let losses: f32 = covered.map(|(points, _)| field.along(nav, points, &party.movers, |_| true)).sum();
     losses * forces.index().figures().danger.much_worse < losses_ahead(forces, march, &party, &field)
 }
 
@@ -117,9 +115,12 @@ pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
     field.overlooking(worst.cell()).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(threat, _)| *threat)
 }
 
-fn room(march: &March, field: &DangerField) -> Vec<[u8; 2]> {
+fn room(march: &March, party: &Party, field: &DangerField) -> Vec<[u8; 2]> {
     let line = &march.route.line;
-    let last = line.length().min(march.route.point + LOOKED_OVER);
+    // As far as it can get before the next look, and then as far as it looks ahead for narrows.
+    let speed = party.movers.iter().map(|mover| mover.road_speed).fold(f32::MAX, f32::min);
+    let ahead = terrain::Metres(speed * (LOOK_EVERY + RETHINK_AFTER) as f32).cells() + 3.0 * f32::from(WIDEST);
+    let last = line.length().min(march.route.point + ahead);
     let mut room = vec![[WIDEST; 2]; last as usize + 1];
     let behind = (march.route.point - march.layout.depth).max(0.0);
     for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to.min(last) as usize)
@@ -132,6 +133,9 @@ fn room(march: &March, field: &DangerField) -> Vec<[u8; 2]> {
         room[along] = [-1.0, 1.0].map(clear);
     }
     let tapered = |along: usize| {
+        if (along as f32) < behind {
+            return room[along];
+        }
         let near =
             room.iter().enumerate().skip(along.saturating_sub(TAPER)).take(TAPER * usize::from(WIDEST + 1));
         near.fold([WIDEST; 2], |least, (other, room)| {

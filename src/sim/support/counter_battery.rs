@@ -105,10 +105,9 @@ fn move_off(forces: &mut Forces, side: SideId, platoon: FormationId) {
     });
     let places =
         places.filter_map(|cell| nav.goal_for(nav.start_for(leader.at.cell(), mobility), cell, mobility));
-    let danger = forces.danger(side).field(index.info(units[0]).kind);
-    let Some(to) = places.min_by(|a, b| danger.at(a.centre()).total_cmp(&danger.at(b.centre()))) else {
-        return;
-    };
+    let places: Vec<_> = places.collect();
+    let losses = forces.danger(side).at_each(index.info(units[0]).kind, &places);
+    let Some((to, _)) = places.into_iter().zip(losses).min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
     let waypoint =
         Waypoint { facing: Some(leader.heading), ..Waypoint::new(to, PathMode::Quickest, Task::Move) };
     movement::begin(forces, Recipient::Formation(platoon), units, vec![waypoint], Motive::Order);

@@ -70,18 +70,12 @@ impl Viewshed {
                 let in_rectangle = before(columns.end, first) & !before(columns.start, first);
                 let near = [north, level, south].into_iter().flatten().fold(0, |all, bits| all | bits);
                 let within = level[0] & level[1] & level[2] & north[1] & south[1];
-                let rings = [
-                    (near & !level[1], Depth::Beside),
-                    (level[1] & !within, Depth::Edge),
-                    (within, Depth::Within),
-                ];
-                for (mut bits, depth) in rings {
-                    bits &= in_rectangle;
-                    while bits != 0 {
-                        let x = first + bits.trailing_zeros() as usize;
-                        visit(Cell::new(self.corner.x + x as u16, self.corner.y + row as u16), depth);
-                        bits &= bits - 1;
-                    }
+                let mut bits = near & in_rectangle;
+                while bits != 0 {
+                    let bit = bits.trailing_zeros();
+                    let depth = [Depth::Beside, Depth::Edge, Depth::Within][((level[1] >> bit & 1) + (within >> bit & 1)) as usize];
+                    visit(Cell::new(self.corner.x + (first as u32 + bit) as u16, self.corner.y + row as u16), depth);
+                    bits &= bits - 1;
                 }
             }
         }
@@ -129,9 +123,13 @@ impl Viewshed {
 
 /// A quarter of the sweep: the cells that lie more along one axis than across it.
 struct Quarter {
-    /// Strides along and across, in the map and in the viewshed.
+    /// Strides along and across in the map.
     in_map: (isize, isize),
-    in_view: (isize, isize),
+    /// Whether it looks east or west. Its ranks are then columns, so it writes them into a viewshed that has been
+    /// turned over its diagonal, where each is a row of bits.
+    is_level: bool,
+    /// The stride from rank to rank, in whichever viewshed that is.
+    in_view: isize,
     /// Cells in reach ahead, and to either side.
     depth: i32,
     sides: (i32, i32),
@@ -142,6 +140,7 @@ struct Sweep<'a> {
     sight: &'a Sight,
     in_map: usize,
     in_view: usize,
+    in_turned: usize,
     /// Decimetres: the eye's level, and the target's height above the ground.
     eye: f32,
     target: f32,
@@ -170,36 +169,48 @@ impl Sight {
         let (west, north) = (from.x.min(most), from.y.min(most));
         let (east, south) = ((self.width - 1 - from.x).min(most), (self.height - 1 - from.y).min(most));
         let width = usize::from(west + east + 2).next_multiple_of(WORD);
-        let mut seen = vec![0; width / WORD * usize::from(north + south + 1)];
+        let rows = usize::from(north + south + 1);
+        let height = rows.next_multiple_of(WORD);
+        // A word to spare takes the empty end of the last bits that are noted.
+        let (mut seen, mut turned) = (vec![0; width / WORD * height + 1], vec![0; height / WORD * width + 1]);
         let sweep = Sweep {
             sight: self,
             in_map: self.index(from),
             in_view: usize::from(north) * width + usize::from(west),
+            in_turned: usize::from(west) * height + usize::from(north),
             eye: f32::from(self.columns[self.index(from)].ground) + eye.0 * 10.0,
             target: target.0 * 10.0,
             over_trees,
             reach: reach.cells(),
         };
-        note(&mut seen, sweep.in_view);
-        let (map_row, view_row) = (self.width as isize, width as isize);
+        note(&mut seen, sweep.in_view, 1);
+        let map_row = self.width as isize;
         for (sign, columns, rows) in [(1, east, south), (-1, west, north)] {
             let level = Quarter {
                 in_map: (sign, map_row),
-                in_view: (sign, view_row),
+                is_level: true,
+in_view: sign * height as isize,
                 depth: columns.into(),
                 sides: (north.into(), south.into()),
             };
             let upright = Quarter {
                 in_map: (sign * map_row, 1),
-                in_view: (sign * view_row, 1),
+                is_level: false,
+in_view: sign * width as isize,
                 depth: rows.into(),
                 sides: (west.into(), east.into()),
             };
-            sweep.quarter(&level, &mut seen);
-            sweep.quarter(&upright, &mut seen);
+            sweep.quarter(&level, &mut seen, &mut turned);
+            sweep.quarter(&upright, &mut seen, &mut turned);
         }
-        Viewshed {
-            corner: Cell::new(from.x - west, from.y - north),
+        for (across, down) in (0..width / WORD).flat_map(|across| (0..height / WORD).map(move |down| (across, down))) {
+            let block = std::array::from_fn(|column| turned[(across * WORD + column) * (height / WORD) + down]);
+            for (row, word) in transposed(block).into_iter().enumerate() {
+                seen[(down * WORD + row) * (width / WORD) + across] |= word;
+            }
+        }
+        seen.truncate(width / WORD * rows);
+        Viewshed { corner: Cell::new(from.x - west, from.y - north),
             width,
             columns: usize::from(west + east + 1),
             seen,
@@ -207,13 +218,32 @@ impl Sight {
     }
 }
 
-fn note(seen: &mut [u64], bit: usize) {
-    seen[bit / WORD] |= 1 << (bit % WORD);
+/// Sets up to eight bits, from `first` on.
+#[inline(always)]
+fn note(seen: &mut [u64], first: usize, bits: u8) {
+    let both = u128::from(bits) << (first % WORD);
+    seen[first / WORD] |= both as u64;
+    seen[first / WORD + 1] |= (both >> WORD) as u64;
+}
+
+/// A square of bits turned over its diagonal, by swapping ever smaller corners.
+fn transposed(mut rows: [u64; WORD]) -> [u64; WORD] {
+    let (mut half, mut low) = (WORD / 2, u64::MAX >> (WORD / 2));
+    while half > 0 {
+        for upper in (0..WORD).filter(|row| row & half == 0) {
+            let swapped = (rows[upper] >> half ^ rows[upper + half]) & low;
+            rows[upper] ^= swapped << half;
+            rows[upper + half] ^= swapped;
+        }
+        half /= 2;
+        low ^= low << half;
+    }
+    rows
 }
 
 impl Sweep<'_> {
     /// Moves outward a rank at a time, keeping the steepest slope met so far on each line of the fan.
-    fn quarter(&self, quarter: &Quarter, seen: &mut [u64]) {
+    fn quarter(&self, quarter: &Quarter, seen: &mut [u64], turned: &mut [u64]) {
         let (fan, is_wide) = (quarter.depth, self.sight.is_wide);
         let mut horizon = vec![f32::NEG_INFINITY; 2 * fan as usize + 1];
         let (mut ground, mut screen) =
@@ -230,7 +260,6 @@ impl Sweep<'_> {
             let [left, right] =
                 [quarter.sides.0, quarter.sides.1].map(|side| side.min(rank).min(within.saturating_add(1)));
             let in_map = self.in_map.wrapping_add_signed(quarter.in_map.0 * rank as isize);
-            let in_view = self.in_view.wrapping_add_signed(quarter.in_view.0 * rank as isize);
             let cells = (left + right + 1) as usize;
             let line = CellLine {
                 first: in_map.wrapping_add_signed(quarter.in_map.1 * -left as isize),
@@ -251,9 +280,11 @@ impl Sweep<'_> {
                 lines_a_cell: fan as f32 * per_rank,
                 middle: fan as f32,
             };
-            targets.each_in_view(&horizon, is_wide, |side| {
-                note(seen, in_view.wrapping_add_signed(quarter.in_view.1 * side as isize));
-            });
+            let (bits, start) = match quarter.is_level {
+                true => (&mut *turned, self.in_turned.wrapping_add_signed(quarter.in_view * rank as isize)),
+                false => (&mut *seen, self.in_view.wrapping_add_signed(quarter.in_view * rank as isize)),
+            };
+            targets.each_in_view(&horizon, is_wide, |side, shown| note(bits, start.wrapping_add_signed(side as isize), shown));
 
             // One line more on each side, held to the row's end, serves the cells along the map's edge.
             let lines = |cells: i32| (cells * fan / rank + 1).min(fan);
@@ -305,8 +336,8 @@ pub(super) struct Targets<'a> {
 }
 
 impl Targets<'_> {
-    /// Visits the sides of those that stand above the horizon.
-    fn each_in_view(&self, horizon: &[f32], is_wide: bool, mut visit: impl FnMut(i32)) {
+    /// Visits those that stand above the horizon: the side of one, and a bit each for it and up to seven after it.
+    fn each_in_view(&self, horizon: &[f32], is_wide: bool, mut visit: impl FnMut(i32, u8)) {
         #[cfg(target_arch = "x86_64")]
         if is_wide && super::wide::is_available() {
             // SAFETY: the processor has AVX2.
@@ -315,7 +346,7 @@ impl Targets<'_> {
         for (ground, side) in self.ground[..self.count].iter().zip(self.first..) {
             let line = (side as f32 * self.lines_a_cell + self.middle + 0.5) as usize;
             if (ground + self.height) * self.per_rank >= horizon[line] {
-                visit(side);
+                visit(side, 1);
             }
         }
     }

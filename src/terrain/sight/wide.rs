@@ -105,7 +105,7 @@ pub fn read(line: CellLine, sight: &Sight, eye: f32, ground: &mut [f32], screen:
 
 /// [`Targets::each_in_view`].
 #[target_feature(enable = "avx2")]
-pub fn each_in_view(targets: &Targets, horizon: &[f32], mut visit: impl FnMut(i32)) {
+pub fn each_in_view(targets: &Targets, horizon: &[f32], mut visit: impl FnMut(i32, u8)) {
     let (all, lanes) = (|value| _mm256_set1_ps(value), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     let last_line = _mm256_set1_epi32(horizon.len().checked_sub(1).expect("a fan has a middle line") as i32);
     for done in (0..targets.count).step_by(LANES) {
@@ -117,11 +117,8 @@ pub fn each_in_view(targets: &Targets, horizon: &[f32], mut visit: impl FnMut(i3
         let steepest = unsafe { _mm256_i32gather_ps::<4>(horizon.as_ptr(), lines) };
         let tops = _mm256_add_ps(load(&targets.ground[done..]), all(targets.height));
         let shown = _mm256_cmp_ps::<_CMP_GE_OQ>(_mm256_mul_ps(tops, all(targets.per_rank)), steepest);
-        let mut shown = _mm256_movemask_ps(shown) & ((1 << (targets.count - done).min(LANES)) - 1);
-        while shown != 0 {
-            visit(first + shown.trailing_zeros() as i32);
-            shown &= shown - 1;
-        }
+        let shown = _mm256_movemask_ps(shown) & ((1 << (targets.count - done).min(LANES)) - 1);
+        visit(first, shown as u8);
     }
 }
 
