@@ -84,9 +84,11 @@ figures! {
     }
     danger: DangerFigures {
         unit_worth 0 100000,
+        detour_times 1 100,
+        detour_more 30 100000,
         being_seen 0 0.1,
         watched_to 0 20000,
-        usual_stretch 1 600,
+        usual_stretch 1 20000,
         nearby 0 100000,
         under_shells 0 1,
         through_smoke 0 20000,

@@ -53,7 +53,15 @@ impl<'a> CostMap<'a> {
 
     /// The same for a route between two cells, which goes only so far aside for danger.
     pub fn between(self, from: Cell, to: Cell) -> CostMap<'a> {
-        CostMap { leeway: (!self.danger.is_empty()).then(|| Leeway::between(&self, from, to)), ..self }
+        self.beside(from, to, None)
+    }
+
+    pub(super) fn beside(self, from: Cell, to: Cell, direct: Option<&[Point]>) -> CostMap<'a> {
+        let danger = self.nav.danger.as_ref().filter(|_| !self.danger.is_empty());
+        CostMap {
+            leeway: danger.map(|danger| Leeway::between(&self, from, to, danger.detour, direct)),
+            ..self
+        }
     }
 
     /// The same on another snapshot of the map, which differs only in its marks.

@@ -59,7 +59,7 @@ mod tests {
     use terrain::{Class, Map};
 
     use super::*;
-    use crate::{Danger, NavGrid};
+    use crate::{Danger, Detour, NavGrid};
 
     #[test]
     fn drives_are_from_the_nearest_start_and_only_within_the_room() {
@@ -69,7 +69,12 @@ mod tests {
         let level = |cell: Cell| if (15..25).contains(&cell.x) && cell.y < 15 { 100 } else { 0 };
         let levels = Arc::new(Vec::from_iter(nav.map().cells().map(level)));
         let drives = |price, room, starts: &[Cell]| {
-            let nav = nav.with_danger(Danger { levels: levels.clone(), price, is_near: true });
+            let nav = nav.with_danger(Danger {
+                levels: levels.clone(),
+                price,
+                is_near: true,
+                detour: Detour { times: 1.0, more: Metres(30.0) },
+            });
             nav.drives(Mobility { class: Class::Tracked, swims: false }, room, starts)
         };
         let (narrow, wide) = ([Cell::new(1, 2), Cell::new(38, 12)], [Cell::new(0, 0), Cell::new(39, 19)]);

@@ -14,7 +14,7 @@ use super::queue::{Frontier, UNREACHED};
 
 const LANES: usize = 8;
 /// Each bank is started when searches have expanded this many times the map's cells.
-const EARNED_AT: [usize; 2] = [3, 20];
+const EARNED_AT: [usize; 2] = [10, 40];
 /// A bank takes 16 bytes a cell, so larger maps make do with one.
 const MOST_CELLS_FOR_ALL: usize = 1 << 20;
 

@@ -2,14 +2,10 @@
 //!
 //! Without a limit, a company that must cross a front somewhere would drive along all of it to find the best place.
 
-use terrain::{Cell, Metres, Point};
+use terrain::{Cell, Point};
 
 use super::cost_map::CostMap;
-use super::{PathMode, search};
-
-/// The way by any cell of the route, as the crow flies, is at most this many times the plain way, and so much more.
-const STRETCH: f32 = 1.35;
-const MORE: Metres = Metres(1200.0);
+use super::{Detour, PathMode, search};
 
 /// An ellipse with the route's ends for its foci.
 #[derive(Clone, Copy)]
@@ -20,18 +16,29 @@ pub(super) struct Leeway {
 }
 
 impl Leeway {
-    /// It holds the quickest route, however far round that must go.
-    pub fn between(ground: &CostMap, from: Cell, to: Cell) -> Leeway {
+    /// It holds the quickest route, however far round that must go, or a `direct` one that the caller has already.
+    pub fn between(
+        ground: &CostMap,
+        from: Cell,
+        to: Cell,
+        detour: Detour,
+        direct: Option<&[Point]>,
+    ) -> Leeway {
         let (nav, mobility) = (ground.nav, ground.mobility);
         let quickest = || {
             let plain = CostMap::new(nav, PathMode::Quickest, mobility);
-            search::cheapest(&plain, from, to, |_| ())
-                .or_else(|| search::cheapest(&plain.through_enemies(), from, to, |_| ()))
+            let path = search::cheapest(&plain, from, to, |_| ())
+                .or_else(|| search::cheapest(&plain.through_enemies(), from, to, |_| ()));
+            path.map_or(Vec::new(), |path| path.cells)
         };
-        let winding = (!nav.line_clear(from.centre(), to.centre(), mobility)).then(quickest).flatten();
+        let direct = match direct {
+            Some(corners) => corners.iter().map(|corner| corner.cell()).collect(),
+            None if nav.line_clear(from.centre(), to.centre(), mobility) => Vec::new(),
+            None => quickest(),
+        };
         let by_way_of = |cell: Cell| from.distance(cell).cells() + cell.distance(to).cells();
-        let plain = winding.into_iter().flat_map(|path| path.cells).map(by_way_of).fold(by_way_of(from), f32::max);
-        let (long, focal) = ((STRETCH * plain + MORE.cells()) / 2.0, by_way_of(from) / 2.0);
+        let plain = direct.into_iter().map(by_way_of).fold(by_way_of(from), f32::max);
+        let (long, focal) = ((detour.times * plain + detour.more.cells()) / 2.0, by_way_of(from) / 2.0);
         let along = if from == to { Point::new(1.0, 0.0) } else { (to.centre() - from.centre()).direction() };
         let axes = [along * (1.0 / long), along.right() * (1.0 / (long * long - focal * focal).sqrt())];
         Leeway { middle: from.centre().lerp(to.centre(), 0.5), axes }
@@ -45,6 +52,8 @@ impl Leeway {
 
     /// They are the same only for the same ellipse.
     pub fn figures(&self) -> impl Iterator<Item = u32> + use<> {
-        [self.middle, self.axes[0], self.axes[1]].into_iter().flat_map(|point| [point.x.to_bits(), point.y.to_bits()])
+        [self.middle, self.axes[0], self.axes[1]]
+            .into_iter()
+            .flat_map(|point| [point.x.to_bits(), point.y.to_bits()])
     }
 }

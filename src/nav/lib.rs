@@ -39,5 +39,5 @@ pub use drives::DriveCosts;
 pub use grid::NavGrid;
 pub use lab::{Algorithm, Query, SearchResult};
 pub use map::NavMap;
-pub use types::{Danger, Mark, Mobility, Mover, PathMode, Route, Step};
+pub use types::{Danger, Detour, Mark, Mobility, Mover, PathMode, Route, Step};
 pub use viewsheds::Outlook;

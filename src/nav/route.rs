@@ -34,10 +34,13 @@ impl NavMap {
     /// Only the straightened points of a route, for a march. Where enemies block every way, it leads up to
     /// them and through.
     pub fn course(&self, from: Cell, to: Cell, mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
-        let ground = CostMap::new(self, mode, mobility).between(from, to);
-        let path = search::cheapest(&ground, from, to, |_| ())
-            .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))?;
-        Some(smooth::straighten(&ground, &path.cells))
+        course(CostMap::new(self, mode, mobility).between(from, to), from, to)
+    }
+
+    /// The covered course between the ends of a `direct` one, which spares searching for that again.
+    pub fn covered_beside(&self, direct: &[Point], mobility: Mobility) -> Option<Vec<Point>> {
+        let (from, to) = (direct.first()?.cell(), direct.last()?.cell());
+        course(CostMap::new(self, PathMode::Covered, mobility).beside(from, to, Some(direct)), from, to)
     }
 
     pub(super) fn describe(&self, path: Path, mode: PathMode, movers: &[Mover]) -> Route {
@@ -98,4 +101,10 @@ impl NavMap {
         };
         cells.iter().map(exposure).sum::<f32>() / cells.len() as f32
     }
+}
+
+fn course(ground: CostMap, from: Cell, to: Cell) -> Option<Vec<Point>> {
+    let path = search::cheapest(&ground, from, to, |_| ())
+        .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))?;
+    Some(smooth::straighten(&ground, &path.cells))
 }

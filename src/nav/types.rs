@@ -88,6 +88,17 @@ pub struct Danger {
     /// The enemy is placed near enough to the route for dead ground to count as safe. Otherwise he might be
     /// anywhere, so the route keeps to cover as well.
     pub is_near: bool,
+    pub detour: Detour,
+}
+
+/// How far aside a route may go. The way by any cell of it, as the crow flies, is at most `times` the longest such way
+/// on the quickest route, and `more`.
+#[derive(Clone, Copy)]
+pub struct Detour {
+    /// At least 1.
+    pub times: f32,
+    /// At least a cell.
+    pub more: Metres,
 }
 
 /// The part of a journey that lies in one cell.

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use model::{DangerField, Party, Status, Threat, ThreatSource};
-use nav::NavMap;
-use terrain::Point;
+use nav::{Detour, NavMap};
+use terrain::{Metres, Point};
 
 use super::force::Platoon;
 use super::survey::KeyTerrain;
@@ -20,6 +20,8 @@ pub const PLATOON_FIRE: f32 = 0.05;
 /// Seconds that a vehicle takes over a cell of open ground, and over a kilometre of road.
 const A_CELL: f32 = 3.75;
 const A_KILOMETRE: f32 = 75.0;
+/// Its platoons have to keep in touch with each other, so they go less far aside than one that is on its own might.
+pub const DETOUR: Detour = Detour { times: 1.15, more: Metres(800.0) };
 
 /// Whether it is an enemy who stands still where he is known to be. Whoever drives into his view loses the exchange.
 pub fn is_in_position(threat: &Threat) -> bool {
@@ -41,7 +43,7 @@ impl Turn<'_> {
     /// The map for searches in which the loss of a platoon is worth so many kilometres of road.
     pub fn wary(&self, kilometres: f32) -> NavMap {
         let kilometres = if self.doctrine.covered_routes { kilometres } else { 0.0 };
-        self.view.nav.with_danger(self.danger().priced(kilometres * A_KILOMETRE / PLATOON_UNITS))
+        self.view.nav.with_danger(self.danger().priced(kilometres * A_KILOMETRE / PLATOON_UNITS, DETOUR))
     }
 
     /// The hazard of driving across one cell.
@@ -80,7 +82,8 @@ impl Turn<'_> {
 
     /// The same on just the parts of it that count.
     pub fn hazard_where(&self, party: &Party, route: &[Point], counts: impl Fn(Point) -> bool) -> f32 {
-        self.view.danger().field(party.lead).along(&self.view.nav, route, &party.movers, counts) / PLATOON_UNITS
+        self.view.danger().field(party.lead).along(&self.view.nav, route, &party.movers, counts)
+            / PLATOON_UNITS
     }
 
     /// The platoons' worth of enemies in position who can fire on a point.

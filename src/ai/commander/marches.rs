@@ -23,6 +23,8 @@ const IN_TOUCH: Metres = Metres(1200.0);
 const REAR_BOLDNESS: f32 = 0.6;
 /// The hazard of a cell that is not worth slowing for.
 const NEGLIGIBLE: f32 = 0.001;
+const BETWEEN_VIAS: Metres = Metres(900.0);
+const MOST_VIAS: usize = 24;
 /// A safe stretch that is shorter than this is not worth a leg of its own.
 const WORTH_HURRYING: Metres = Metres(500.0);
 
@@ -83,9 +85,12 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
             cells.iter().take_while(|cell| is_safe(turn, **cell)).last().filter(|_| on_the_way != Task::Move);
         let safe = safe.filter(|cell| here.distance(**cell) > WORTH_HURRYING);
         legs.extend(safe.map(|cell| via(*cell, Task::Move)));
-        legs.extend(
-            cells.last().filter(|cell| abreast && Some(*cell) != safe).map(|cell| via(*cell, on_the_way)),
-        );
+        // A waypoint every so often keeps it to the way that was judged.
+        let rest = &cells[cells.iter().position(|cell| Some(cell) == safe).map_or(0, |last| last + 1)..];
+        let every = (BETWEEN_VIAS.cells() as usize).max(rest.len().div_ceil(MOST_VIAS));
+        let vias =
+            rest.rchunks(every).rev().filter(|stretch| 2 * stretch.len() > every || rest.len() < every);
+        legs.extend(vias.filter_map(|stretch| stretch.last()).map(|cell| via(*cell, on_the_way)));
     } else if task == Task::Assault && platoon.at.distance(goal).0 > 1.5 * FINAL_RUSH.0 {
         legs.push(leg(step(goal, (platoon.at - goal).direction(), FINAL_RUSH.0).cell(), Task::Advance));
     }
@@ -131,13 +136,11 @@ fn is_essential(turn: &Turn, post: &Post) -> bool {
         || turn.places.iter().any(wanted)
 }
 
-/// The hazard on what is left of a platoon's march. A covered leg does not count, as it looks after itself.
+/// The hazard on what is left of a platoon's march.
 pub fn hazard_ahead(turn: &Turn, platoon: &Platoon) -> f32 {
     let Some(party) = turn.party(platoon) else { return 0.0 };
     let under_way =
         turn.view.marches.iter().filter(|march| march.formation == platoon.id && march.starts.is_none());
-    let ahead = under_way
-        .flat_map(|march| march.legs_ahead())
-        .filter(|(_, waypoint)| waypoint.path != PathMode::Covered);
+    let ahead = under_way.flat_map(|march| march.legs_ahead());
     ahead.map(|(route, _)| turn.hazard_of_route(&party, &route)).sum()
 }

@@ -1,9 +1,10 @@
 //! Whether a platoon goes by the plain route or the covered one. Each is judged as it would be driven.
 
 use model::Party;
-use nav::{Mobility, NavMap, PathMode};
+use nav::{Mobility, PathMode};
 use terrain::{Cell, Metres, Point};
 
+use super::danger::DETOUR;
 use super::force::Platoon;
 use super::turn::Turn;
 
@@ -30,7 +31,7 @@ impl Way {
 
 /// The covered route if that is safer than the `plain` one, and not too slow.
 pub fn choose(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Way {
-    let is_far = platoon.at.distance(to.centre()) >= SHORT;
+    let is_far = platoon.at.distance(to.centre()) >= SHORT && !turn.view.danger().threats().is_empty();
     is_far.then(|| compare(turn, platoon, to, plain)).flatten().unwrap_or(Way::untried(plain))
 }
 
@@ -39,19 +40,25 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     let mobility = Mobility::of_group(&party.movers);
     let from = nav.start_for(platoon.at.cell(), mobility);
     let to = nav.goal_for(from, to, mobility)?;
-    let way = |nav: &NavMap, path: PathMode| {
-        let route = nav.course(from, to, path, mobility)?;
-        Some(Way { path, hazard: turn.hazard_of_route(&party, &route), route })
-    };
-    let plain = way(nav, plain)?;
-    if !turn.doctrine.covered_routes || plain.hazard < weights.worth_avoiding || avoidable(turn, &party, &plain.route) < weights.worth_avoiding {
+    let way =
+        |path: PathMode, route: Vec<Point>| Way { path, hazard: turn.hazard_of_route(&party, &route), route };
+    let plain = way(plain, nav.course(from, to, plain, mobility)?);
+    if !turn.doctrine.covered_routes
+        || plain.hazard < weights.worth_avoiding
+        || avoidable(turn, &party, &plain.route) < weights.worth_avoiding
+    {
         return Some(plain);
     }
     let seconds = |way: &Way| nav.seconds_along(&way.route, &party.movers);
     let slowest =
         (weights.detour_time * seconds(&plain)).min(MOST_OF_THE_BATTLE * turn.seconds_left() as f32);
     // Whatever smoke there is now will have gone by the time that the order has come and been acted on.
-    let covered = way(&turn.view.danger().chart(nav, &party, [from, to], f32::INFINITY), PathMode::Covered);
+    let danger =
+        turn.view.danger().field(party.lead).priced(turn.view.setting.figures.danger.unit_worth, DETOUR);
+    let covered = nav
+        .with_danger(danger)
+        .covered_beside(&plain.route, mobility)
+        .map(|route| way(PathMode::Covered, route));
     let is_better =
         |covered: &Way| seconds(covered) < slowest && covered.hazard < weights.detour_danger * plain.hazard;
     covered.filter(is_better).or(Some(plain))

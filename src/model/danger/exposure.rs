@@ -62,10 +62,13 @@ impl DangerPicture {
     pub fn at_each(&self, kind: TypeId, cells: &[Cell]) -> Vec<f32> {
         let (setting, Some(first)) = (&*self.setting, cells.first()) else { return Vec::new() };
         let mut nearest: Vec<&Threat> = self.threats.iter().collect();
-        nearest.sort_by_cached_key(|threat| (threat.at.distance(*first).0 / threat.units().min(1.0).sqrt()) as u32);
+        nearest.sort_by_cached_key(|threat| {
+            (threat.at.distance(*first).0 / threat.units().min(1.0).sqrt()) as u32
+        });
         let mut losses = vec![0.0; cells.len()];
         for threat in nearest.into_iter().take(MOST_FEARED) {
-            let (firepower, eye) = (self.cache.firepower(setting, self.now, threat.identity, kind), threat.eye(setting));
+            let (firepower, eye) =
+                (self.cache.firepower(setting, self.now, threat.identity, kind), threat.eye(setting));
             for (cell, losses) in cells.iter().zip(&mut losses) {
                 let kills = firepower.kills(setting.map.terrain(*cell), threat.at.distance(*cell));
                 if kills > 0.0 && setting.sight().clear(threat.at, eye, *cell, height(setting, kind, *cell)) {
@@ -122,7 +125,10 @@ impl DangerPicture {
 /// Of a unit on the move.
 fn height(setting: &Setting, kind: TypeId, cell: Cell) -> Metres {
     let kind = &setting.rules[kind];
-    Metres(kind.height.0 + if kind.flies() { odds::flying_height(setting.map.figures(cell), false).0 } else { 0.0 })
+    Metres(
+        kind.height.0
+            + if kind.flies() { odds::flying_height(setting.map.figures(cell), false).0 } else { 0.0 },
+    )
 }
 
 impl Watch {
@@ -130,7 +136,12 @@ impl Watch {
         let range = self.threat.at.distance(step.cell);
         range <= self.firepower.reach
             && (self.threat.is_halted() || range <= super::threat::ROAMING_REACH)
-            && setting.sight().clear(self.threat.at, self.eye, step.cell, height(setting, party.lead, step.cell))
+            && setting.sight().clear(
+                self.threat.at,
+                self.eye,
+                step.cell,
+                height(setting, party.lead, step.cell),
+            )
     }
 
     /// Plays one step, in which it keeps this `share` of its fire. Says whether the party is in its view.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nav::{Danger, Mover, NavMap, Outlook, cores};
+use nav::{Danger, Detour, Mover, NavMap, Outlook, cores};
 use terrain::{Cell, Depth, Map, Metres, Point, Terrain, Viewshed};
 
 use super::firepower::{BAND, BANDS, Firepower, LEVEL_OF_A_LOSS};
@@ -198,9 +198,9 @@ impl DangerField {
         field
     }
 
-    /// For searches in which the loss of a unit is worth a detour of so many seconds.
-    pub fn priced(&self, unit_worth: f32) -> Danger {
-        Danger { levels: self.levels.clone(), price: unit_worth / ONE_LOSS, is_near: true }
+    /// For searches in which the loss of a unit is worth so many seconds.
+    pub fn priced(&self, unit_worth: f32, detour: Detour) -> Danger {
+        Danger { levels: self.levels.clone(), price: unit_worth / ONE_LOSS, is_near: true, detour }
     }
 
     /// The units that are lost in a second there, on average. It is 0 off the map.
@@ -213,9 +213,19 @@ impl DangerField {
 
     /// The sum over the time that these movers take along a line, wherever that `counts`. It makes no allowance for their being few, so it
     /// serves to compare ways.
-    pub fn along(&self, nav: &NavMap, points: &[Point], movers: &[Mover], counts: impl Fn(Point) -> bool) -> f32 {
+    pub fn along(
+        &self,
+        nav: &NavMap,
+        points: &[Point],
+        movers: &[Mover],
+        counts: impl Fn(Point) -> bool,
+    ) -> f32 {
         let mut losses = 0.0;
-        nav.travel(points, movers, |step| if counts(step.from) { losses += self.at(step.cell.centre()) * step.seconds });
+        nav.travel(points, movers, |step| {
+            if counts(step.from) {
+                losses += self.at(step.cell.centre()) * step.seconds
+            }
+        });
         losses
     }
 

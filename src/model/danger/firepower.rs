@@ -10,6 +10,9 @@ pub(super) const BAND: f32 = 3.0;
 pub(super) const BANDS: usize = 64;
 /// A firepower's level for one loss a second.
 pub(super) const LEVEL_OF_A_LOSS: f32 = 16_384.0;
+/// The targets that an enemy is taken to have a chance of finding, and the least share of road speed that they keep.
+const USUAL_PARTY: f32 = 3.0;
+const SLOWEST: f32 = 0.1;
 /// Who may be holding a position, when nothing is known of him.
 const FIGHTING_ROLES: [Role; 6] =
     [Role::Tank, Role::Ifv, Role::Missile, Role::Rifle, Role::MachineGun, Role::AirDefence];
@@ -45,7 +48,11 @@ fn middle(band: usize) -> Metres {
 impl Firepower {
     /// In a second, if he has the target in view.
     pub fn kills(&self, terrain: Terrain, range: Metres) -> f32 {
-        if range > self.reach { 0.0 } else { f32::from(self.levels[terrain as usize][band(range)]) / LEVEL_OF_A_LOSS }
+        if range > self.reach {
+            0.0
+        } else {
+            f32::from(self.levels[terrain as usize][band(range)]) / LEVEL_OF_A_LOSS
+        }
     }
 
     /// `visibility` is how far an eye can see in this light.
@@ -55,11 +62,14 @@ impl Firepower {
         let gunner =
             |kind: &&UnitType| Gunner::new(setting, kind, target, visibility, 1.0 / kinds.len() as f32);
         let gunners: Vec<Gunner> = kinds.iter().map(gunner).collect();
+        let across_country =
+            setting.map.table[Terrain::Open].trafficability(target.class, false).max(SLOWEST);
+        let seconds = figures.usual_stretch / (target.mover().road_speed * across_country);
         let level = |terrain: Terrain, band: usize| {
             let (range, near_edge) = (middle(band), Metres::from_cells(band as f32 * BAND));
             let seeing = gunners.iter().filter(|gunner| near_edge.0 <= gunner.reaches[terrain as usize]);
             let rate = seeing.map(|gunner| {
-                let finds = gunner.finding_rate(setting, terrain, range) * figures.usual_stretch;
+                let finds = gunner.finding_rate(setting, terrain, range) * seconds * USUAL_PARTY;
                 let kills = gunner.kills[band][1] * showing(setting, target, terrain, range);
                 gunner.share * (figures.being_seen + kills * finds / (2.0 + finds))
             });
@@ -80,7 +90,11 @@ impl Gunner {
         let reach = |terrain: Terrain| {
             let signature = odds::moving_signature(figures, target, &setting.map.table[terrain], false);
             let (by_eye, thermal) = optics.reaches(signature.min(odds::LOUDEST), false, false);
-            by_eye.max(thermal).max(figures.point_blank).min(farthest).min(BANDS as f32 * Metres::from_cells(BAND).0)
+            by_eye
+                .max(thermal)
+                .max(figures.point_blank)
+                .min(farthest)
+                .min(BANDS as f32 * Metres::from_cells(BAND).0)
         };
         let harm = |weapon: &Weapon, aspect: Aspect, range: Metres| {
             if !odds::can_engage(weapon, target, range) {

@@ -21,7 +21,7 @@ mod threat;
 
 use std::sync::Arc;
 
-use nav::{Danger, NavMap};
+use nav::{Danger, Detour, NavMap};
 use terrain::{Cell, Metres, nearest_between};
 
 pub use cache::DangerCache;
@@ -90,9 +90,10 @@ impl DangerPicture {
             let at = threat.at.centre();
             nearest_between(from.centre(), to.centre(), at).distance(at).0 <= figures.nearby
         };
+        let detour = Detour { times: figures.detour_times, more: Metres(figures.detour_more) };
         nav.with_danger(Danger {
             is_near: self.threats.iter().any(is_near),
-            ..field.priced(figures.unit_worth)
+            ..field.priced(figures.unit_worth, detour)
         })
     }
 }

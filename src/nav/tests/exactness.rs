@@ -45,7 +45,12 @@ impl Dice {
             let (centre, level) = (self.cell(&map), self.below(100_000) as u32);
             map.around(centre, 6).for_each(|cell| levels[map.index(cell)] += level + self.below(1000) as u32);
         }
-        *nav = nav.with_danger(Danger { levels: levels.into(), price: 1e-3, is_near: self.below(2) == 0 });
+        *nav = nav.with_danger(Danger {
+            levels: levels.into(),
+            price: 1e-3,
+            is_near: self.below(2) == 0,
+            detour: crate::Detour { times: 1.2, more: Metres(30.0 + self.below(600) as f32) },
+        });
     }
 }
 

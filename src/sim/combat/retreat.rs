@@ -91,7 +91,9 @@ pub fn way_back(
     let sample = places.iter().step_by(places.len().div_ceil(MOST_CHECKED).max(1)).map(|(cell, _)| *cell);
     let sample: Vec<Cell> = sample.collect();
     let losses = forces.danger(index.info(id).side).at_each(index.info(id).kind, &sample);
-    let danger = |(cell, losses): &(Cell, f32)| ((losses / AS_SAFE) as u32).saturating_add(FIRER * u32::from(firer_sees(*cell)));
+    let danger = |(cell, losses): &(Cell, f32)| {
+        ((losses / AS_SAFE) as u32).saturating_add(FIRER * u32::from(firer_sees(*cell)))
+    };
     let (goal, _) = sample.into_iter().zip(losses).min_by_key(danger)?;
 
     let mut corners = Vec::new();

@@ -119,17 +119,21 @@ fn room(march: &March, party: &Party, field: &DangerField) -> Vec<[u8; 2]> {
     let line = &march.route.line;
     // As far as it can get before the next look, and then as far as it looks ahead for narrows.
     let speed = party.movers.iter().map(|mover| mover.road_speed).fold(f32::MAX, f32::min);
-    let ahead = terrain::Metres(speed * (LOOK_EVERY + RETHINK_AFTER) as f32).cells() + 3.0 * f32::from(WIDEST);
+    let ahead =
+        terrain::Metres(speed * (LOOK_EVERY + RETHINK_AFTER) as f32).cells() + 3.0 * f32::from(WIDEST);
     let last = line.length().min(march.route.point + ahead);
     let mut room = vec![[WIDEST; 2]; last as usize + 1];
-    let behind = (march.route.point - march.layout.depth).max(0.0);
+    let behind = march.rear() - 1.0;
     for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to.min(last) as usize)
     {
-        let (middle, across) =
-            (line.at(along as f32).0, lanes::across(line, along as f32, f32::from(WIDEST) / 2.0));
+        let middle = line.at(along as f32).0;
         let most = field.at(middle) * AS_SAFE.0 + AS_SAFE.1;
-        let is_safe = |right: f32| field.at(middle + across * right) <= most;
-        let clear = |hand: f32| (1..=WIDEST).take_while(|out| is_safe(hand * f32::from(*out))).count() as u8;
+        // The further out a wing is, the wider it swings round a corner.
+        let across = [2.0, 6.0].map(|out| lanes::across(line, along as f32, out));
+        let is_safe = |hand: f32, out: u8| {
+            field.at(middle + across[usize::from(out > 3)] * (hand * f32::from(out))) <= most
+        };
+        let clear = |hand: f32| (1..=WIDEST).take_while(|out| is_safe(hand, *out)).count() as u8;
         room[along] = [-1.0, 1.0].map(clear);
     }
     let tapered = |along: usize| {

@@ -40,9 +40,13 @@ impl<'a> Roadside<'a> {
         Roadside { nav, mobility, waypoint, deployed, caution: &march.route.caution }
     }
 
-    /// Cells to the left and right that are as safe as the route. A fight needs every gun, seen or not.
+    /// Cells to the left and right that are as safe as the route. One that is there to fight needs every gun, seen or not.
     fn room_at(&self, along: f32) -> [f32; 2] {
-        if self.deployed { [f32::INFINITY; 2] } else { self.caution.room_at(along) }
+        if self.deployed && self.waypoint.task != Task::Move {
+            [f32::INFINITY; 2]
+        } else {
+            self.caution.room_at(along)
+        }
     }
 
     /// Whether a unit at `wing` can keep up with one at `middle`, and stay as well hidden if that matters.

@@ -73,8 +73,12 @@ impl Viewshed {
                 let mut bits = near & in_rectangle;
                 while bits != 0 {
                     let bit = bits.trailing_zeros();
-                    let depth = [Depth::Beside, Depth::Edge, Depth::Within][((level[1] >> bit & 1) + (within >> bit & 1)) as usize];
-                    visit(Cell::new(self.corner.x + (first as u32 + bit) as u16, self.corner.y + row as u16), depth);
+                    let depth = [Depth::Beside, Depth::Edge, Depth::Within]
+                        [((level[1] >> bit & 1) + (within >> bit & 1)) as usize];
+                    visit(
+                        Cell::new(self.corner.x + (first as u32 + bit) as u16, self.corner.y + row as u16),
+                        depth,
+                    );
                     bits &= bits - 1;
                 }
             }
@@ -189,28 +193,32 @@ impl Sight {
             let level = Quarter {
                 in_map: (sign, map_row),
                 is_level: true,
-in_view: sign * height as isize,
+                in_view: sign * height as isize,
                 depth: columns.into(),
                 sides: (north.into(), south.into()),
             };
             let upright = Quarter {
                 in_map: (sign * map_row, 1),
                 is_level: false,
-in_view: sign * width as isize,
+                in_view: sign * width as isize,
                 depth: rows.into(),
                 sides: (west.into(), east.into()),
             };
             sweep.quarter(&level, &mut seen, &mut turned);
             sweep.quarter(&upright, &mut seen, &mut turned);
         }
-        for (across, down) in (0..width / WORD).flat_map(|across| (0..height / WORD).map(move |down| (across, down))) {
-            let block = std::array::from_fn(|column| turned[(across * WORD + column) * (height / WORD) + down]);
+        for (across, down) in
+            (0..width / WORD).flat_map(|across| (0..height / WORD).map(move |down| (across, down)))
+        {
+            let block =
+                std::array::from_fn(|column| turned[(across * WORD + column) * (height / WORD) + down]);
             for (row, word) in transposed(block).into_iter().enumerate() {
                 seen[(down * WORD + row) * (width / WORD) + across] |= word;
             }
         }
         seen.truncate(width / WORD * rows);
-        Viewshed { corner: Cell::new(from.x - west, from.y - north),
+        Viewshed {
+            corner: Cell::new(from.x - west, from.y - north),
             width,
             columns: usize::from(west + east + 1),
             seen,
@@ -284,7 +292,9 @@ impl Sweep<'_> {
                 true => (&mut *turned, self.in_turned.wrapping_add_signed(quarter.in_view * rank as isize)),
                 false => (&mut *seen, self.in_view.wrapping_add_signed(quarter.in_view * rank as isize)),
             };
-            targets.each_in_view(&horizon, is_wide, |side, shown| note(bits, start.wrapping_add_signed(side as isize), shown));
+            targets.each_in_view(&horizon, is_wide, |side, shown| {
+                note(bits, start.wrapping_add_signed(side as isize), shown)
+            });
 
             // One line more on each side, held to the row's end, serves the cells along the map's edge.
             let lines = |cells: i32| (cells * fan / rank + 1).min(fan);
