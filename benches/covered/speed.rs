@@ -35,6 +35,7 @@ pub fn measure(first_seed: u64) {
                 heading: Bearing(270.0),
                 turret: Bearing(270.0),
                 moving: false,
+                pausing: false,
                 last_seen: Tick(0),
                 in_sight: true,
             }));

@@ -1,8 +1,9 @@
 //! A commander's skill and temperament, as figures in a file.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,33 @@ pub struct Doctrine {
     pub weights: Weights,
 }
 
+/// A weight that is read, and does nothing.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "f32")]
+pub struct Retired;
+
+impl From<f32> for Retired {
+    fn from(_: f32) -> Retired {
+        Retired
+    }
+}
+
+const RETIRED: [&str; 2] = ["suspicion", "gun_reach"];
+
+/// Says once, however many battles read the file, which of its weights do nothing.
+fn name_retired(text: &str) {
+    static NAMED: Once = Once::new();
+    let Ok(file) = Document::parse(text) else { return };
+    let is_set = |name: &&str| file.get("weights").is_some_and(|weights| weights.get(name).is_some());
+    let names: Vec<&str> = RETIRED.into_iter().filter(is_set).collect();
+    if !names.is_empty() {
+        let note = "has no effect: the commander now goes by its side's picture of danger, whose figures are [rules.danger]";
+        NAMED.call_once(|| {
+            _ = writeln!(io::stderr(), "warning: in a doctrine, `{}` {note}", names.join("` or `"))
+        });
+    }
+}
+
 /// Each weight is written once here, with the range in which it makes sense.
 macro_rules! weights {
     ($($name:ident: $range:expr,)*) => {
@@ -32,6 +60,11 @@ macro_rules! weights {
         #[serde(default, deny_unknown_fields)]
         pub struct Weights {
             $(pub $name: f32,)*
+            /// Doctrines and saves may have these two. The side's picture of danger has taken their place.
+            #[serde(skip_serializing)]
+            pub suspicion: Retired,
+            #[serde(skip_serializing)]
+            pub gun_reach: Retired,
         }
 
         impl Weights {
@@ -43,7 +76,7 @@ macro_rules! weights {
 
         impl Default for Weights {
             fn default() -> Self {
-                Weights { $($name: shipped(&["weights", stringify!($name)]),)* }
+                Weights { $($name: shipped(&["weights", stringify!($name)]),)* suspicion: Retired, gun_reach: Retired }
             }
         }
     };
@@ -64,8 +97,6 @@ weights! {
     crossfire: 0.0..=1.0,
     enemy_reaction: 0.0..=1800.0,
     enemy_estimate: 0.4..=1.5,
-    suspicion: 0.0..=4.0,
-    gun_reach: 500.0..=3000.0,
     field_of_fire: 0.0..=14.0,
     return_fire: 0.0..=12.0,
     cover: 0.0..=4.0,
@@ -216,6 +247,7 @@ impl Doctrine {
     fn parse(text: &str) -> Result<Doctrine, (usize, String)> {
         let mut doctrine: Doctrine = toml::from_str(text)
             .map_err(|error| (error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
+        name_retired(text);
         let Some((name, range)) = doctrine.out_of_range() else { return Ok(doctrine) };
         let offset = Document::parse(text)
             .ok()

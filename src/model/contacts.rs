@@ -22,6 +22,9 @@ pub struct Contact {
     pub heading: Bearing,
     pub turret: Bearing,
     pub moving: bool,
+    /// It has only just stopped, so it may well go on.
+    #[serde(default)]
+    pub pausing: bool,
     pub last_seen: Tick,
     pub in_sight: bool,
 }

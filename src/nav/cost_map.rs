@@ -53,15 +53,8 @@ impl<'a> CostMap<'a> {
 
     /// The same for a route between two cells, which goes only so far aside for danger.
     pub fn between(self, from: Cell, to: Cell) -> CostMap<'a> {
-        self.beside(from, to, None)
-    }
-
-    pub(super) fn beside(self, from: Cell, to: Cell, direct: Option<&[Point]>) -> CostMap<'a> {
         let danger = self.nav.danger.as_ref().filter(|_| !self.danger.is_empty());
-        CostMap {
-            leeway: danger.map(|danger| Leeway::between(&self, from, to, danger.detour, direct)),
-            ..self
-        }
+        CostMap { leeway: danger.map(|danger| Leeway::between(&self, from, to, danger.detour)), ..self }
     }
 
     /// The same on another snapshot of the map, which differs only in its marks.

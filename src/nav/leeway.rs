@@ -5,7 +5,8 @@
 use terrain::{Cell, Point};
 
 use super::cost_map::CostMap;
-use super::{Detour, PathMode, search};
+use super::route::through_if_need_be;
+use super::{Detour, PathMode};
 
 /// An ellipse with the route's ends for its foci.
 #[derive(Clone, Copy)]
@@ -16,26 +17,14 @@ pub(super) struct Leeway {
 }
 
 impl Leeway {
-    /// It holds the quickest route, however far round that must go, or a `direct` one that the caller has already.
-    pub fn between(
-        ground: &CostMap,
-        from: Cell,
-        to: Cell,
-        detour: Detour,
-        direct: Option<&[Point]>,
-    ) -> Leeway {
+    /// It holds the quickest route, however far round that must go.
+    pub fn between(ground: &CostMap, from: Cell, to: Cell, detour: Detour) -> Leeway {
         let (nav, mobility) = (ground.nav, ground.mobility);
-        let quickest = || {
-            let plain = CostMap::new(nav, PathMode::Quickest, mobility);
-            let path = search::cheapest(&plain, from, to, |_| ())
-                .or_else(|| search::cheapest(&plain.through_enemies(), from, to, |_| ()));
-            path.map_or(Vec::new(), |path| path.cells)
-        };
-        let direct = match direct {
-            Some(corners) => corners.iter().map(|corner| corner.cell()).collect(),
-            None if nav.line_clear(from.centre(), to.centre(), mobility) => Vec::new(),
-            None => quickest(),
-        };
+        let quickest = || through_if_need_be(CostMap::new(nav, PathMode::Quickest, mobility), from, to);
+        let direct = (!nav.line_clear(from.centre(), to.centre(), mobility))
+            .then(quickest)
+            .flatten()
+            .map_or(Vec::new(), |path| path.cells);
         let by_way_of = |cell: Cell| from.distance(cell).cells() + cell.distance(to).cells();
         let plain = direct.into_iter().map(by_way_of).fold(by_way_of(from), f32::max);
         let (long, focal) = ((detour.times * plain + detour.more.cells()) / 2.0, by_way_of(from) / 2.0);

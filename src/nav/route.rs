@@ -34,13 +34,20 @@ impl NavMap {
     /// Only the straightened points of a route, for a march. Where enemies block every way, it leads up to
     /// them and through.
     pub fn course(&self, from: Cell, to: Cell, mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
-        course(CostMap::new(self, mode, mobility).between(from, to), from, to)
+        let ground = CostMap::new(self, mode, mobility).between(from, to);
+        Some(smooth::straighten(&ground, &through_if_need_be(ground, from, to)?.cells))
     }
 
-    /// The covered course between the ends of a `direct` one, which spares searching for that again.
-    pub fn covered_beside(&self, direct: &[Point], mobility: Mobility) -> Option<Vec<Point>> {
-        let (from, to) = (direct.first()?.cell(), direct.last()?.cell());
-        course(CostMap::new(self, PathMode::Covered, mobility).beside(from, to, Some(direct)), from, to)
+    /// The middles of the cells that a course is straightened from, which is enough to judge it by.
+    pub fn rough_course(
+        &self,
+        from: Cell,
+        to: Cell,
+        mode: PathMode,
+        mobility: Mobility,
+    ) -> Option<Vec<Point>> {
+        let path = through_if_need_be(CostMap::new(self, mode, mobility).between(from, to), from, to)?;
+        Some(path.cells.into_iter().map(Cell::centre).collect())
     }
 
     pub(super) fn describe(&self, path: Path, mode: PathMode, movers: &[Mover]) -> Route {
@@ -103,8 +110,7 @@ impl NavMap {
     }
 }
 
-fn course(ground: CostMap, from: Cell, to: Cell) -> Option<Vec<Point>> {
-    let path = search::cheapest(&ground, from, to, |_| ())
-        .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))?;
-    Some(smooth::straighten(&ground, &path.cells))
+pub(super) fn through_if_need_be(ground: CostMap, from: Cell, to: Cell) -> Option<Path> {
+    search::cheapest(&ground, from, to, |_| ())
+        .or_else(|| search::cheapest(&ground.through_enemies(), from, to, |_| ()))
 }

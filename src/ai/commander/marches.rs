@@ -3,7 +3,7 @@
 use model::plan::Duty;
 use model::{Shape, Task, Tick, Wait, Waypoint};
 use nav::PathMode;
-use terrain::{Cell, Metres, cells_along};
+use terrain::{Cell, Metres};
 
 use super::force::{Arm, Platoon};
 use super::ground::{across_water, closeness};
@@ -76,7 +76,7 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     if way.path == PathMode::Covered {
         // The wings of a line would stick out of the dead ground, and a column would come out of it singly.
         let via = |to: Cell, task: Task| Waypoint { shape: Some(Shape::Wedge), ..leg(to, task) };
-        let mut cells = cells_along(&way.route);
+        let mut cells = way.route.iter().map(|point| point.cell()).collect::<Vec<_>>();
         cells.truncate(
             cells.iter().rposition(|cell| cell.distance(post.at) > FINAL_RUSH).map_or(0, |last| last + 1),
         );

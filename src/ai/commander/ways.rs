@@ -1,11 +1,12 @@
 //! Whether a platoon goes by the plain route or the covered one. Each is judged as it would be driven.
 
 use model::Party;
-use nav::{Mobility, PathMode};
+use nav::{Mobility, NavMap, PathMode};
 use terrain::{Cell, Metres, Point};
 
 use super::danger::DETOUR;
 use super::force::Platoon;
+use super::ground::across_water;
 use super::turn::Turn;
 
 /// A shorter move than this is not worth planning.
@@ -40,28 +41,38 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     let mobility = Mobility::of_group(&party.movers);
     let from = nav.start_for(platoon.at.cell(), mobility);
     let to = nav.goal_for(from, to, mobility)?;
-    let way =
-        |path: PathMode, route: Vec<Point>| Way { path, hazard: turn.hazard_of_route(&party, &route), route };
-    let plain = way(plain, nav.course(from, to, plain, mobility)?);
-    if !turn.doctrine.covered_routes
-        || plain.hazard < weights.worth_avoiding
-        || avoidable(turn, &party, &plain.route) < weights.worth_avoiding
+    let way = |nav: &NavMap, path: PathMode| {
+        let route = nav.rough_course(from, to, path, mobility)?;
+        Some(Way { path, hazard: turn.hazard_of_route(&party, &route), route })
+    };
+    // The straight line says little of a drive by way of a bridge, and a road may lead where it does not.
+    let line = vec![from.centre(), to.centre()];
+    let is_worth_avoiding = |route: &[Point]| avoidable(turn, &party, route) >= weights.worth_avoiding;
+    let searched = match is_worth_avoiding(&line)
+        && !across_water(nav.map(), line[0], line[1])
+        && turn.doctrine.covered_routes
     {
-        return Some(plain);
+        true => None,
+        false => Some(way(nav, plain)?),
+    };
+    let direct = searched.as_ref().map_or(&line, |way| &way.route);
+    if !turn.doctrine.covered_routes || !is_worth_avoiding(direct) {
+        return searched;
     }
-    let seconds = |way: &Way| nav.seconds_along(&way.route, &party.movers);
-    let slowest =
-        (weights.detour_time * seconds(&plain)).min(MOST_OF_THE_BATTLE * turn.seconds_left() as f32);
+    let seconds = searched
+        .as_ref()
+        .map_or(platoon.seconds_to(line[1]), |way| nav.seconds_along(&way.route, &party.movers));
+    let slowest = (weights.detour_time * seconds).min(MOST_OF_THE_BATTLE * turn.seconds_left() as f32);
+    let most_hazard = weights.detour_danger * turn.hazard_of_route(&party, direct);
     // Whatever smoke there is now will have gone by the time that the order has come and been acted on.
     let danger =
         turn.view.danger().field(party.lead).priced(turn.view.setting.figures.danger.unit_worth, DETOUR);
-    let covered = nav
-        .with_danger(danger)
-        .covered_beside(&plain.route, mobility)
-        .map(|route| way(PathMode::Covered, route));
     let is_better =
-        |covered: &Way| seconds(covered) < slowest && covered.hazard < weights.detour_danger * plain.hazard;
-    covered.filter(is_better).or(Some(plain))
+        |way: &Way| nav.seconds_along(&way.route, &party.movers) < slowest && way.hazard < most_hazard;
+    way(&nav.with_danger(danger), PathMode::Covered)
+        .filter(is_better)
+        .or(searched)
+        .or_else(|| way(nav, plain))
 }
 
 /// The hazard of a route that another might do without.

@@ -72,8 +72,13 @@ impl Masking {
 
     /// Whether it is in the way of fire from one point at another.
     pub(super) fn hinders(&self, firer: Point, target: Point) -> bool {
+        let (line, to_it, radius) = (target - firer, self.at - firer, self.radius.cells());
+        // Most lines pass well to one side, which takes no division to see.
+        if to_it.dot(line.right()) * to_it.dot(line.right()) > radius * radius * line.dot(line) {
+            return false;
+        }
         let nearest = if self.is_smoke { nearest_between(firer, target, self.at) } else { firer };
-        (nearest - self.at).dot(nearest - self.at) < self.radius.cells() * self.radius.cells()
+        (nearest - self.at).dot(nearest - self.at) < radius * radius
     }
 }
 

@@ -11,9 +11,9 @@ use crate::{Contact, Identity, Setting, Silhouette, Tick, silhouette};
 pub const WHOLE_UNIT: u16 = 32;
 /// An enemy on the move will not stay in his cell, so he is put at the best viewpoint of a square of this many. He
 /// looks from above that, which stands for all that he sees on his way through the square.
-const ROAMING: (u16, Metres) = (16, Metres(4.0));
+const ROAMING: (u16, Metres) = (20, Metres(4.0));
 /// The same once he has been lost for so many seconds. He then counts for half.
-const LOST: (u16, Metres) = (32, Metres(8.0));
+const LOST: (u16, Metres) = (40, Metres(8.0));
 const LOST_AFTER: u32 = 60;
 /// Nobody on the move is a danger from further off.
 pub(super) const ROAMING_REACH: Metres = Metres(3000.0);
@@ -93,9 +93,9 @@ pub(super) fn all<'a>(
     suspicions: &[Suspicion],
 ) -> Vec<Threat> {
     let (map, mut threats) = (&*setting.map, Vec::new());
-    for &Contact { at, moving, identity, last_seen, .. } in contacts {
+    for &Contact { at, moving, pausing, identity, last_seen, .. } in contacts {
         let cell = map.clamp(at).cell();
-        let (at, stance, weight) = match moving {
+        let (at, stance, weight) = match moving || pausing {
             false => (cell, Stance::Halted, WHOLE_UNIT),
             true if now.since(last_seen) < LOST_AFTER => {
                 (viewpoint(map, cell, ROAMING.0), Stance::Moving, WHOLE_UNIT)

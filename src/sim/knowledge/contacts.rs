@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Contact, ContactId, Event, Identity, REMEMBERED, SideId, Silhouette, UnitId, Viewer, closed_by,
+    Contact, ContactId, Event, Identity, REMEMBERED, SideId, Silhouette, Tick, UnitId, Viewer, closed_by,
     silhouette,
 };
 use nav::Mark;
@@ -17,6 +17,8 @@ use crate::unit::{Body, Column, Eyes};
 
 /// A contact seen again after this long is reported again.
 const NEWS_AFTER: u32 = 60;
+/// Seconds after which an enemy who has halted is taken to be staying.
+const SETTLES_IN: u32 = 45;
 /// A new contact this far from every other is a new threat, and not more of an old one.
 const APART: Metres = Metres(600.0);
 
@@ -27,6 +29,27 @@ pub struct Track {
     pub watcher: UnitId,
     /// The cell that it closes in the side's obstacle map.
     pub closes: Option<Cell>,
+    /// When it was last seen on the move.
+    #[serde(default)]
+    moved: Option<Tick>,
+}
+
+impl Track {
+    /// Takes in how the enemy is moving now.
+    fn watch(&mut self, body: &Body, now: Tick) {
+        self.moved = if body.is_moving() { Some(now) } else { self.moved };
+        let pausing = !body.is_moving() && self.moved.is_some_and(|moved| now.since(moved) < SETTLES_IN);
+        let Body { at, heading, turret, .. } = *body;
+        self.contact = Contact {
+            at,
+            heading,
+            turret,
+            moving: body.is_moving(),
+            pausing,
+            last_seen: now,
+            ..self.contact
+        };
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,11 +87,15 @@ pub fn note(
         at: body.at,
         heading: body.heading,
         turret: body.turret,
-        moving: body.is_moving(),
+        moving: false,
+        pausing: false,
         last_seen: now,
         in_sight: true,
     };
-    knowledge.tracks.insert(enemy, Track { contact, watcher, closes: before.and_then(|track| track.closes) });
+    let (closes, moved) = before.map_or((None, None), |track| (track.closes, track.moved));
+    let mut track = Track { contact, watcher, closes, moved };
+    track.watch(body, now);
+    knowledge.tracks.insert(enemy, track);
     if before.is_none_or(|track| now.since(track.contact.last_seen) >= NEWS_AFTER) {
         let event = |unit| Event::Sighted { side: info.side, by: info.platoon, at: body.at, identity, unit };
         log.tell(info.side, event(None));
@@ -92,6 +119,9 @@ pub fn follow_contacts(
         for (enemy, track) in tracks {
             if track.contact.in_sight {
                 follow(&sensors, &units, &eyes[track.watcher], knowledge, enemy, track);
+            } else if track.contact.pausing && sensors.now.since(track.contact.last_seen) >= SETTLES_IN {
+                // He was halted when he was lost, so he has probably gone to ground there.
+                knowledge.tracks.entry(enemy).and_modify(|track| track.contact.pausing = false);
             } else if is_spent(&sensors, side, &track.contact) {
                 forget(knowledge, enemy);
                 let is_old = sensors.now.since(track.contact.last_seen) >= REMEMBERED;
@@ -122,9 +152,7 @@ fn follow(
         watched && (body.at.cell() == track.contact.at.cell() || sees(sensors, watcher, enemy, body));
     track.contact.in_sight = in_sight;
     if in_sight {
-        let contact = &mut track.contact;
-        (contact.at, contact.heading, contact.turret) = (body.at, body.heading, body.turret);
-        (contact.moving, contact.last_seen) = (body.is_moving(), sensors.now);
+        track.watch(body, sensors.now);
     }
     let closed_before =
         std::mem::replace(&mut track.closes, closed_by(sensors.index.rules(), &track.contact));
