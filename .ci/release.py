@@ -65,7 +65,7 @@ def main() -> None:
         shutil.copy(
             options.program or Path(metadata["target_directory"], "release", program_name), folder / program_name
         )
-        for file in ("README.md", "LICENSE-MIT", "LICENSE-APACHE"):
+        for file in ("README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"):
             shutil.copy(ROOT / file, folder)
         (folder / "THIRD-PARTY-LICENSES.txt").write_text(licences(metadata["packages"], target), encoding="utf-8")
         print(shutil.make_archive(str(ROOT / "dist" / name), "zip" if "windows" in target else "gztar", scratch, name))

@@ -73,7 +73,8 @@ fn lost(battle: &Battle) -> f32 {
 fn pass(scene: impl Fn(&str) -> Scene, battles: u64) -> Passage {
     let mut rehearsal = scene("hold").battle();
     let before = rehearsal.view(Viewer::Side(BLUE));
-    let party = Party::new(&before.setting, before.units.iter().map(|unit| unit.kind)).expect("it has units");
+    let party =
+        Party::new(&before.setting.rules, before.units.iter().map(|unit| unit.kind)).expect("it has units");
     (0..2).for_each(|_| rehearsal.step());
     let route = rehearsal.situation(Viewer::Side(BLUE)).marches[0].legs[0].clone();
     let expected = before.danger().exposure(&before.nav, &party, &route, 0.0).losses;

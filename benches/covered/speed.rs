@@ -40,7 +40,7 @@ pub fn measure(first_seed: u64) {
                 in_sight: true,
             }));
         }
-        let party = Party::new(&setting, [kind("t72"); 10]).expect("it has units");
+        let party = Party::new(&setting.rules, [kind("t72"); 10]).expect("it has units");
         let (nav, mobility) = (NavMap::new(setting.nav_grid().clone()), Mobility::of_group(&party.movers));
         nav.grid().prepare(PathMode::Quickest, mobility);
         let cache = DangerCache::default();

@@ -145,7 +145,7 @@ impl Trial {
             let found = map.around(near.cell(), 60).filter(|cell| map.terrain(*cell) == terrain);
             json!(found.choose(dice).unwrap_or(near.cell()))
         };
-        let order = match dice.random_range(-13..if own.tick.0 == 0 { 24 } else { 12 }) {
+        let order = match dice.random_range(-14..if own.tick.0 == 0 { 24 } else { 12 }) {
             // Seldom, or few battles would be fought out.
             _ if dice.random_ratio(1, 400) => {
                 json!({ "order": pick(dice, &["break-off", "surrender", "truce", "truce"]) })
@@ -167,6 +167,7 @@ impl Trial {
             22 | 23 => {
                 json!({ "order": "prepare-demolition", "at": of_terrain(Terrain::Bridge, dice), "prepared": true, "signal": 1 })
             }
+            -14 => json!({ "order": "suspect", "at": at, "marked": dice.random_bool(0.7) }),
             -5 => json!({ "order": "target", "who": who, "contact": contact }),
             -4 => json!({ "order": "area-fire", "who": who, "at": at, "seconds": 90 }),
             -3 => json!({ "order": "cover-arc", "formation": formation, "arc": arc }),

@@ -311,6 +311,11 @@ mod tests {
     }
 
     #[test]
+    fn weights_that_have_gone_are_still_read() {
+        assert_eq!(read("[weights]\nsuspicion = 2\ngun_reach = 900.0"), Ok(Doctrine::default()));
+    }
+
+    #[test]
     fn a_fault_is_named_with_its_line() {
         for (text, expected) in [
             ("\nlook_ahed = 2", "mine.toml:2: unknown field `look_ahed`"),

@@ -66,6 +66,7 @@ impl Landmarks {
         width: usize,
     ) -> impl Fn(usize) -> u32 {
         let (theirs, shift) = (banks.map(|bank| bank[target]), self.shift.get().copied().unwrap_or(0));
+        #[inline(always)]
         move |cell| {
             // The rows on either side are wanted when this cell is expanded.
             for bank in banks {

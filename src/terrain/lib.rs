@@ -15,5 +15,5 @@ pub use map::{Line, LineKind, MAX_MAP_SIDE, MAX_STRAY, Map, Place};
 pub use parcels::Parcel;
 pub use place_noise::{scatter, share, split};
 pub use polyline::{cells_along, nearest_between, relax, rounded, spline_weights};
-pub use sight::{Depth, ProfilePoint, Sight, Viewshed};
+pub use sight::{Depth, ProfilePoint, Sight, Strip, Viewshed};
 pub use space::{Bearing, CELL_METRES, Cell, Metres, Point};

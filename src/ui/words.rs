@@ -67,7 +67,7 @@ named!(Task {
 named!(PathMode {
     Shortest => "Shortest": "The least distance, whatever the ground.",
     Quickest => "Quickest": "The least time: roads and easy slopes.",
-    Covered => "Covered": "The least exposure: wood edges, and dead ground from the enemies you know of.",
+    Covered => "Covered": "The fewest losses: out of sight of the enemies you know of or suspect, and otherwise along wood edges.",
 });
 
 named!(Shape {

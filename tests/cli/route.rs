@@ -196,3 +196,22 @@ mod real_data {
         }
     }
 }
+
+#[test]
+fn a_route_is_in_view_of_a_reported_enemy_for_as_long_as_nothing_hides_it() {
+    let desk = valley();
+    let screened = VALLEY
+        .replace(".........##.........~.....", ".........##.........~#....")
+        .replace("['m1']", "['truck']");
+    desk.write("night.toml", format!("{screened}[conditions]\nstart = '00:00'\n"));
+    desk.write("told.toml", format!("{screened}[[intelligence]]\nside = 'blue'\nat = [12, 1]\nradius = 0\n"));
+    let in_view = |file: &str| {
+        let route = desk.json(&format!("route {file} --from 0,0 --to 5,0 --unit truck"));
+        [
+            number(&route["seconds_in_view"]) / number(&route["seconds"]),
+            number(&route["metres_in_view"]) / 150.0,
+        ]
+        .map(f64::round)
+    };
+    assert_eq!((in_view("night.toml"), in_view("told.toml")), ([0.0; 2], [1.0; 2]));
+}

@@ -11,6 +11,8 @@ use super::turn::Turn;
 const LEEWAY: Metres = Metres(900.0);
 /// Platoons this near each other share one study of their drives.
 const TOGETHER: Metres = Metres(360.0);
+/// So do those within this share of their distance from the ground, since their ways run together.
+const ALIKE: f32 = 0.3;
 
 impl Turn<'_> {
     /// A platoon's drives to the ground within `radius` of `centre`. During deployment they start from
@@ -19,7 +21,10 @@ impl Turn<'_> {
         let (from, mobility) = (self.start_towards(platoon.at, centre), platoon.mover.mobility);
         let ground = self.square(centre, Metres(radius.0.max(LEEWAY.0)));
         let (mut studies, terms) = (self.studies.approaches.borrow_mut(), (ground, mobility, kilometres));
-        let serves = |study: &&Study| study.terms == terms && study.from.distance(from) <= TOGETHER;
+        let serves = |study: &&Study| {
+            study.terms == terms
+                && study.from.distance(from).0 <= TOGETHER.0.max(ALIKE * from.distance(centre).0)
+        };
         if let Some(study) = studies.iter().find(serves) {
             return study.approach.clone();
         }

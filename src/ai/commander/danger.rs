@@ -35,7 +35,7 @@ impl Turn<'_> {
             let rules = &self.view.setting.rules;
             let on_the_ground =
                 self.view.units.iter().map(|unit| unit.kind).filter(|kind| !rules[*kind].flies());
-            let main = Party::new(&self.view.setting, on_the_ground).map(|party| party.lead);
+            let main = Party::new(&self.view.setting.rules, on_the_ground).map(|party| party.lead);
             self.view.danger().field(main.unwrap_or_else(|| self.view.units[0].kind))
         })
     }
@@ -72,7 +72,10 @@ impl Turn<'_> {
     pub fn party(&self, platoon: &Platoon) -> Option<Party> {
         let (setting, units) = (&self.view.setting, self.view.units_of(platoon.id));
         let active = units.iter().filter(|unit| unit.status == Status::Active).map(|unit| unit.kind);
-        Party::new(setting, active.filter(|kind| !(platoon.dismounted && setting.rules[*kind].on_foot())))
+        Party::new(
+            &setting.rules,
+            active.filter(|kind| !(platoon.dismounted && setting.rules[*kind].on_foot())),
+        )
     }
 
     /// The hazard to a party on a route, at its own speed and by its own odds.

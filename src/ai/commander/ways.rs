@@ -2,7 +2,7 @@
 
 use model::Party;
 use nav::{Mobility, NavMap, PathMode};
-use terrain::{Cell, Metres, Point};
+use terrain::{Cell, Class, Metres, Point};
 
 use super::danger::DETOUR;
 use super::force::Platoon;
@@ -13,6 +13,10 @@ use super::turn::Turn;
 const SHORT: Metres = Metres(350.0);
 /// No way avoids the ground this near its ends.
 const AT_THE_ENDS: Metres = Metres(200.0);
+/// A drive is not looked into if there is less hazard than this on the straight way, and on those that stray to
+/// either side by this share of its length.
+const QUIET: f32 = 0.1;
+const STRAYS: f32 = 0.2;
 /// The most of the time left that one drive may take.
 const MOST_OF_THE_BATTLE: f32 = 0.7;
 
@@ -48,10 +52,18 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     // The straight line says little of a drive by way of a bridge, and a road may lead where it does not.
     let line = vec![from.centre(), to.centre()];
     let is_worth_avoiding = |route: &[Point]| avoidable(turn, &party, route) >= weights.worth_avoiding;
-    let searched = match is_worth_avoiding(&line)
-        && !across_water(nav.map(), line[0], line[1])
-        && turn.doctrine.covered_routes
+    let is_dry = !across_water(nav.map(), line[0], line[1]);
+    let aside = (line[1] - line[0]).right() * STRAYS;
+    let is_quiet =
+        |aside: Point| turn.hazard_along(&[line[0], line[0].lerp(line[1], 0.5) + aside, line[1]]) < QUIET;
+    if is_dry
+        && plain == PathMode::Quickest
+        && mobility.class != Class::Air
+        && [aside, Point::ZERO, -aside].into_iter().all(is_quiet)
     {
+        return None;
+    }
+    let searched = match is_worth_avoiding(&line) && is_dry && turn.doctrine.covered_routes {
         true => None,
         false => Some(way(nav, plain)?),
     };

@@ -181,7 +181,7 @@ fn open(args: &Args) -> Result<Knowledge> {
     let mut view = Battle::new(scenario.clone(), scenario.seed).view(Viewer::Side(side));
     // The unit is judged as itself, and not by the type that stands in for it in this side's army.
     view.danger_cache = Default::default();
-    let danger = Party::new(setting, [kind]).map(|party| (view.danger().clone(), party));
+    let danger = Party::new(&setting.rules, [kind]).map(|party| (view.danger().clone(), party));
     Ok(Knowledge { nav: view.nav, mover: setting.rules[kind].mover(), danger })
 }
 

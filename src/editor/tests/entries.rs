@@ -181,3 +181,18 @@ fn a_pack_is_included_and_its_nation_offered_beside_the_others() {
             .map(|it| &it.id))
     );
 }
+
+#[test]
+fn a_report_is_placed_and_then_made_to_name_an_enemy_formation() {
+    let mut editor = TestEditor::new("");
+    editor.harness.click("Report");
+    editor.left(&[[30, 12]]);
+    let position = scenario::Report::Position { at: Cell::new(30, 12), radius: terrain::Metres(150.0) };
+    assert_eq!(editor.scenario().intelligence, [(model::SideId::First, position)]);
+    editor.choose("Told to", "red");
+    editor.choose("Of", "a · blue");
+    assert_eq!(
+        editor.scenario().intelligence,
+        [(model::SideId::Second, scenario::Report::Formation(model::FormationId(0)))]
+    );
+}

@@ -1,7 +1,7 @@
 //! A bot's questions about sight and routes, answered from its side's view alone.
 
-use model::SideView;
 use model::odds::ENEMY_EYE;
+use model::{Party, SideView};
 use nav::PathMode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -49,12 +49,20 @@ impl Question {
                 let mover = setting.rules[kind].mover();
                 let from = nav.start_for(cell(from)?, mover.mobility);
                 let to = nav.goal_for(from, cell(to)?, mover.mobility);
-                let route =
-                    to.and_then(|to| nav.route(from, to, *path, &[mover])).ok_or("there is no route")?;
+                let (to, danger) = (to.ok_or("there is no route")?, view.danger());
+                let party = Party::new(&setting.rules, [kind]).expect("it has a unit");
+                let chart = match path {
+                    PathMode::Covered => danger.chart(nav, &party, [from, to], 0.0),
+                    _ => nav.clone(),
+                };
+                let route = chart.route(from, to, *path, &[mover]).ok_or("there is no route")?;
+                let exposure = danger.exposure(nav, &party, &route.points, 0.0);
                 let points =
                     route.points.iter().map(|at| json!([rounded(at.x.into()), rounded(at.y.into())]));
                 Ok(json!({
                     "seconds": route.seconds.round(), "metres": route.length.0.round(), "points": Value::from_iter(points),
+                    "seconds_in_view": exposure.seconds_in_view.round(), "metres_in_view": exposure.in_view.0.round(),
+                    "expected_losses": rounded(exposure.losses.into()),
                 }))
             }
         }

@@ -119,6 +119,28 @@ fn questions_are_answered_from_what_the_side_knows() {
 }
 
 #[test]
+fn a_covered_route_that_is_asked_for_keeps_out_of_sight_of_a_report() {
+    // A belt of trees hides the north from a report in the south.
+    let row = |y| if (4..7).contains(&y) { format!("....{}....", "T".repeat(72)) } else { ".".repeat(80) };
+    let rows = Vec::from_iter((0..30).map(row)).join("\n");
+    let text = format!(
+        "format = 1\nname = 'Belt'\nminutes = 10\nmap.rows = '''\n{rows}'''\n\
+         side = [{{ id = 'blue', name = 'Blue' }}, {{ id = 'red', name = 'Red' }}]\n\
+         intelligence = [{{ side = 'blue', at = [40, 25] }}]"
+    );
+    let game =
+        Game::new(Arc::new(scenario::from_text(&text).unwrap()), 1, SideId::BOTH.map(Controller::player));
+    let seconds_in_view = |path: &str| {
+        let question =
+            json!({ "question": "route", "from": [0, 8], "to": [79, 8], "kind": "m1", "path": path });
+        let line = json!({ "questions": [question] }).to_string();
+        let reply = Conversation::at_seat(&game, SideId::First).read(line.as_bytes(), &game.view(BLUE));
+        reply.unwrap().unwrap_err()["answers"][0]["seconds_in_view"].as_f64().unwrap()
+    };
+    assert!(4.0 * seconds_in_view("covered") < seconds_in_view("shortest"));
+}
+
+#[test]
 fn a_bot_gets_every_figure_and_a_seed_that_is_not_the_battles() {
     let game = game();
     let [blue, red] = SideId::BOTH.map(|side| Conversation::at_seat(&game, side).start());

@@ -50,7 +50,7 @@ struct Watch {
 impl DangerPicture {
     /// Whether any threat would see a unit of this type on the cell. It draws no field, so a frame can ask.
     pub fn is_in_view(&self, kind: TypeId, cell: Cell) -> bool {
-        let Some(party) = Party::new(&self.setting, [kind]) else { return false };
+        let Some(party) = Party::new(&self.setting.rules, [kind]) else { return false };
         let step = Step { cell, from: cell.centre(), to: cell.centre(), seconds: 0.0 };
         self.watches(&party).any(|mut watch| {
             watch.has_line(&self.setting, &party, &step) && watch.follow(&self.setting, &party, &step, 1.0)

@@ -1,6 +1,6 @@
 //! The losses to expect in a second on each cell.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use nav::{Danger, Detour, Mover, NavMap, Outlook, cores};
 use terrain::{Cell, Depth, Map, Metres, Point, Terrain, Viewshed};
@@ -22,17 +22,17 @@ const VIEWS_A_THREAD: usize = 6;
 /// Smoke is counted no further than this from the start of a leg.
 const FARTHEST_MASKED: Metres = Metres(1200.0);
 const WHOLE_MAP: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
-/// The band of each squared range in cells, by steps of the square of a band. It spares a root for each cell.
-const SQUARE_STEP: usize = (BAND * BAND) as usize;
-const SQUARES: usize = BANDS * BANDS;
-static BAND_OF_SQUARE: [u8; SQUARES] = {
-    let (mut bands, mut square) = ([0; SQUARES], 0);
-    while square < SQUARES {
-        bands[square] = square.isqrt() as u8;
-        square += 1;
-    }
-    bands
-};
+/// Smoke is taken to hide a square of this many cells alike.
+const MASKED_ALIKE: u16 = 2;
+/// No view has a cell further from its eye than this, along a row or a column.
+const FARTHEST: usize = BANDS * BAND as usize + 4;
+/// The band of each cell about an eye: by how far north or south it is, and then from west to east.
+static BANDS_ABOUT: LazyLock<Vec<[u8; 2 * FARTHEST + 1]>> = LazyLock::new(|| {
+    let band = |across: usize, down: usize| {
+        ((across * across + down * down).isqrt() / BAND as usize).min(BANDS - 1) as u8
+    };
+    (0..=FARTHEST).map(|down| std::array::from_fn(|column| band(column.abs_diff(FARTHEST), down))).collect()
+});
 
 /// The ground that a threat commands, before it has been worked out.
 pub(super) struct FieldOfFire {
@@ -61,24 +61,29 @@ pub struct DangerField {
 /// By terrain and band.
 type Levels<T> = [[T; BANDS]; Terrain::ALL.len()];
 
-/// Gives `visit` each cell of a `window` that is in or beside the view from `at`, with its index and its level.
+/// Gives `visit` each cell of a `window` that is in or beside the view from `at`, with its level and its sum.
 #[inline]
 fn each_cell<T: Copy + Into<u32>>(
     map: &Map,
     (at, view): (Cell, &Viewshed),
     window: [Cell; 2],
-    levels: &Levels<T>,
-    mut visit: impl FnMut(Cell, usize, u32),
+    (levels, sums): (&Levels<T>, &mut [u32]),
+    mut visit: impl FnMut(Cell, u32, &mut u32),
 ) {
-    let terrains = map.terrains();
-    view.each_near(window, |cell, depth| {
-        let (east, south) = (i32::from(cell.x) - i32::from(at.x), i32::from(cell.y) - i32::from(at.y));
-        let band = usize::from(
-            BAND_OF_SQUARE[((east * east + south * south) as usize / SQUARE_STEP).min(SQUARES - 1)],
-        );
-        let index = map.index(cell);
-        let level: u32 = levels[terrains[index] as usize][band % BANDS].into();
-        visit(cell, index, level.wrapping_mul(BY_DEPTH[depth as usize]));
+    let (terrains, bands) = (map.terrains(), &BANDS_ABOUT[..]);
+    view.each_near(window, |strip| {
+        let (Cell { x, y }, start, length) = (strip.first, map.index(strip.first), strip.length());
+        let bands = &bands[usize::from(y.abs_diff(at.y))][FARTHEST + usize::from(x) - usize::from(at.x)..];
+        let (bands, terrains, sums) =
+            (&bands[..length], &terrains[start..][..length], &mut sums[start..][..length]);
+        strip.each(|east, depth| {
+            let level: u32 = levels[terrains[east] as usize][usize::from(bands[east]) % BANDS].into();
+            visit(
+                Cell::new(x + east as u16, y),
+                level.wrapping_mul(BY_DEPTH[depth as usize]),
+                &mut sums[east],
+            );
+        });
     });
 }
 
@@ -111,11 +116,13 @@ impl DangerField {
             |threat: &Threat| known(threat).map(|old| self.layers[old].clone()).or_else(|| drawn.next());
         let layers: Arc<[Layer]> = threats.iter().filter_map(layer).collect();
 
-        let gone = self
-            .threats
-            .iter()
-            .zip(self.layers.iter())
-            .map(|(it, layer)| (it, layer, u32::from(it.weight).wrapping_neg()));
+        // When most have gone, it is less work to start afresh.
+        let afresh = 2 * (threats.len() - new.len()) < self.threats.len();
+        if afresh {
+            self.levels = Arc::new(vec![0; self.map.cell_count()]);
+        }
+        let gone = self.threats.iter().zip(self.layers.iter()).filter(|_| !afresh);
+        let gone = gone.map(|(it, layer)| (it, layer, u32::from(it.weight).wrapping_neg()));
         let come = threats.iter().zip(layers.iter()).map(|(it, layer)| (it, layer, u32::from(it.weight)));
         let mut changes: Vec<(&Threat, &Layer, u32)> = gone.chain(come).collect();
         changes.sort_by_key(|(threat, ..)| place(threat));
@@ -135,8 +142,8 @@ impl DangerField {
                 }
             }
             let (sums, (at, layer, _)) = (&mut Arc::make_mut(&mut self.levels)[..], together[0]);
-            each_cell(&self.map, (at, &layer.view), WHOLE_MAP, &levels, |_, index, level| {
-                sums[index] = sums[index].wrapping_add(level)
+            each_cell(&self.map, (at, &layer.view), WHOLE_MAP, (&levels, sums), |_, level, sum| {
+                *sum = sum.wrapping_add(level)
             });
         }
         (self.threats, self.layers) = (threats.clone(), layers);
@@ -177,23 +184,23 @@ impl DangerField {
             let window =
                 [-farthest, farthest].map(|by| self.map.clamp(from.centre() + Point::new(by, by)).cell());
             let sums = &mut Arc::make_mut(&mut field.levels)[..];
-            each_cell(
-                &self.map,
-                (threat.at, &layer.view),
-                window,
-                &layer.firepower.levels,
-                |cell, index, level| {
-                    let distance = cell.distance(from);
-                    if level > 0 && distance.cells() <= farthest {
-                        let in_time =
-                            near.iter().filter(|(_, reach)| distance <= *reach).map(|(masking, _)| *masking);
-                        let saved = level as f32
-                            * (1.0 - masking::share_left(setting, in_time, firer, cell.centre()));
-                        sums[index] =
-                            sums[index].wrapping_sub((saved as u32).wrapping_mul(threat.weight.into()));
-                    }
-                },
-            );
+            let saving = |cell: Cell| {
+                let distance = cell.distance(from);
+                let in_time =
+                    near.iter().filter(|(_, reach)| distance <= *reach).map(|(masking, _)| *masking);
+                1.0 - masking::share_left(setting, in_time, firer, cell.centre())
+            };
+            // The last that was worked out in each column of squares, and its row.
+            let mut savings = vec![(u16::MAX, 0.0); usize::from(self.map.width() / MASKED_ALIKE) + 1];
+            let levels = (&layer.firepower.levels, sums);
+            each_cell(&self.map, (threat.at, &layer.view), window, levels, |cell, level, sum| {
+                let (column, row) = (cell.x / MASKED_ALIKE, cell.y / MASKED_ALIKE);
+                let known = &mut savings[usize::from(column)];
+                if known.0 != row {
+                    *known = (row, saving(Cell::new(column * MASKED_ALIKE, row * MASKED_ALIKE)));
+                }
+                *sum = sum.wrapping_sub(((level as f32 * known.1) as u32).wrapping_mul(threat.weight.into()));
+            });
         }
         field
     }

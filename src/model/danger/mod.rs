@@ -15,8 +15,6 @@ mod firepower;
 mod masking;
 mod party;
 mod suspicion;
-#[cfg(test)]
-mod tests;
 mod threat;
 
 use std::sync::Arc;
@@ -83,8 +81,9 @@ impl DangerPicture {
             return nav.clone();
         }
         let figures = &self.setting.figures.danger;
-        let reached =
-            |masking: &Masking| Metres((masking.until.since(self.now) as f32 - seconds) * party.speed);
+        let reached = |masking: &Masking| {
+            Metres((masking.until.since(self.now) as f32 - seconds) * party.speed(&self.setting.map))
+        };
         let field = self.field(party.lead).masked_ahead(&self.setting, &self.maskings, from, reached);
         let is_near = |threat: &Threat| {
             let at = threat.at.centre();

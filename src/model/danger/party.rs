@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use nav::Mover;
-use terrain::Terrain;
+use terrain::{Map, Terrain};
 
-use crate::{Setting, Task, TypeId};
+use crate::{Rules, Task, TypeId};
 
 /// Units that move together.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,27 +17,29 @@ pub struct Party {
     pub movers: Vec<Mover>,
     /// The share of full speed that they keep.
     pub pace: f32,
-    /// Metres a second across country.
-    pub(super) speed: f32,
 }
 
 impl Party {
     /// `kinds` has one for each unit that is out of its carrier. There is no party of none.
-    pub fn new(setting: &Setting, kinds: impl IntoIterator<Item = TypeId>) -> Option<Party> {
-        let (rules, mut counts) = (&setting.rules, BTreeMap::new());
+    pub fn new(rules: &Rules, kinds: impl IntoIterator<Item = TypeId>) -> Option<Party> {
+        let mut counts = BTreeMap::new();
         kinds.into_iter().for_each(|kind| *counts.entry(kind).or_insert(0) += 1);
         let points = |(kind, count): &(&TypeId, &usize)| rules[**kind].cost.max(1) as usize * **count;
         let lead = *counts.iter().max_by_key(points)?.0;
         let movers: Vec<Mover> = counts.keys().map(|kind| rules[*kind].mover()).collect();
-        let open = &setting.map.table[Terrain::Open];
-        let across_country =
-            |mover: &Mover| mover.road_speed * open.trafficability(mover.mobility.class, false);
-        let speed = movers.iter().map(across_country).fold(f32::MAX, f32::min);
-        Some(Party { lead, units: counts.values().sum(), movers, pace: 1.0, speed })
+        Some(Party { lead, units: counts.values().sum(), movers, pace: 1.0 })
     }
 
     /// The same units, at a task's pace.
     pub fn doing(&self, task: Task) -> Party {
-        Party { pace: task.pace(), speed: self.speed / self.pace * task.pace(), ..self.clone() }
+        Party { pace: task.pace(), ..self.clone() }
+    }
+
+    /// Metres a second across open country.
+    pub(super) fn speed(&self, map: &Map) -> f32 {
+        let speed = |mover: &Mover| {
+            mover.road_speed * map.table[Terrain::Open].trafficability(mover.mobility.class, false)
+        };
+        self.pace * self.movers.iter().map(speed).fold(f32::MAX, f32::min)
     }
 }

@@ -105,6 +105,8 @@ impl ScenarioFile {
             let gone = self.formations.remove(member).id;
             let lists = self.triggers.iter_mut().flat_map(|it| [&mut it.reinforce, &mut it.release]);
             lists.for_each(|list| list.retain(|id| !same_id(id, &gone)));
+            self.intelligence
+                .retain(|report| !report.formation.as_ref().is_some_and(|id| same_id(id, &gone)));
         }
     }
 }

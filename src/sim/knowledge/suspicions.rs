@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use model::{
-    Contact, Identity, MAX_MARKS, Masking, Objective, Post, Refusal, Setting, SideId, Silhouette, Suspicion,
-    ThreatSource, Tick, WHOLE_UNIT, Wreck, likely_posts, silhouette,
+    Contact, FormationId, Identity, MAX_MARKS, Masking, Objective, Post, Refusal, Setting, SideId,
+    Silhouette, Suspicion, ThreatSource, Tick, WHOLE_UNIT, Wreck, likely_posts, silhouette,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
@@ -48,6 +48,8 @@ struct Suspected {
     weight: u16,
     halvings: u8,
     since: Tick,
+    /// The platoon that a report is about, so that it can be told again. The side is not shown this.
+    platoon: Option<FormationId>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -64,7 +66,16 @@ impl Suspected {
     fn exactly(source: ThreatSource, posts: &[Post], since: Tick) -> Suspected {
         let at = Point::mean(posts.iter().map(|post| post.at.centre())).unwrap_or_default().cell();
         let posts = posts.iter().map(|&post| WatchedPost { post, looks: 0, empty_at: None }).collect();
-        Suspected { source, at, radius: Metres(0.0), posts, weight: WHOLE_UNIT, halvings: 0, since }
+        Suspected {
+            source,
+            at,
+            radius: Metres(0.0),
+            posts,
+            weight: WHOLE_UNIT,
+            halvings: 0,
+            since,
+            platoon: None,
+        }
     }
 
     /// So many units, somewhere in a circle.
@@ -147,20 +158,25 @@ impl Suspicions {
 fn brief(sensors: &Sensors, bodies: &Column<Body>, side: SideId, suspicions: &mut Suspicions) {
     let (index, now) = (sensors.index, sensors.now);
     let (setting, source) = (index.setting(), ThreatSource::Reported);
-    if now == Tick(0) {
-        let suspected =
-            |circle| Suspected::somewhere(setting, source, circle, setting.figures.danger.position, now);
-        suspicions.all.extend(index.scenario.reported_positions(side).map(suspected));
-    }
-    suspicions.all.retain(|it| it.source != source || it.radius.0 > 0.0);
-    for platoon in index.scenario.reported_platoons(side) {
+    let report = |platoon| {
         // Squads that ride are not seen, and those still to come are put where they will come on.
         let units = index
             .units_of(platoon)
             .filter(|unit| bodies[*unit].is_active() || bodies[*unit].status == model::Status::Expected);
         let post =
             |unit| Post { at: bodies[unit].at.cell(), identity: Identity::Identified(index.info(unit).kind) };
-        suspicions.all.push(Suspected::exactly(source, &units.map(post).collect::<Vec<_>>(), now));
+        let posts: Vec<Post> = units.map(post).collect();
+        Suspected { platoon: Some(platoon), ..Suspected::exactly(source, &posts, now) }
+    };
+    if now == Tick(0) {
+        let suspected =
+            |circle| Suspected::somewhere(setting, source, circle, setting.figures.danger.position, now);
+        suspicions.all.extend(index.scenario.reported_positions(side).map(suspected));
+        suspicions.all.extend(index.scenario.reported_platoons(side).into_iter().map(report));
+    } else {
+        for suspected in &mut suspicions.all {
+            suspected.platoon.into_iter().for_each(|platoon| *suspected = report(platoon));
+        }
     }
 }
 

@@ -103,7 +103,7 @@ fn may_be_bridged(forces: &Forces, queue: &OrderQueue, marches: &[March], march:
 
 /// The units that set a march's pace and choose its ground, if any is out of a carrier.
 pub fn party(forces: &Forces, march: &March) -> Option<Party> {
-    Party::new(forces.index().setting(), afield(forces, march))
+    Party::new(forces.index().rules(), afield(forces, march))
 }
 
 fn afield(forces: &Forces, march: &March) -> impl Iterator<Item = TypeId> + Clone {

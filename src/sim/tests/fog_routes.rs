@@ -14,7 +14,9 @@ fn previews(battle: &Battle, side: SideId, from: [u16; 2], to: [u16; 2]) -> ([Op
     let view = battle.view(Viewer::Side(side));
     let tank = view.setting.rules[view.setting.rules.type_id("m1").unwrap()].mover();
     let going = view.setting.map.cells().map(|cell| view.nav.passable(cell, tank.mobility)).collect();
-    (PathMode::ALL.map(|mode| view.nav.route(from.into(), to.into(), mode, &[tank])), going)
+    let party = model::Party::new(&view.setting.rules, view.setting.rules.type_id("m1")).unwrap();
+    let chart = view.danger().chart(&view.nav, &party, [from.into(), to.into()], 0.0);
+    (PathMode::ALL.map(|mode| chart.route(from.into(), to.into(), mode, &[tank])), going)
 }
 
 /// Steps two battles until blue finds a mark in the first. Until then, nothing that blue has may differ.

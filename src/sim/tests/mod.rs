@@ -2,6 +2,7 @@
 
 mod breaking;
 mod command;
+mod covered_routes;
 mod engineers;
 mod fire_orders;
 mod fire_plans;
@@ -17,6 +18,7 @@ mod repeatability;
 mod supply;
 mod support;
 mod surprise;
+mod suspicions;
 mod tactics;
 mod traffic;
 mod watch;

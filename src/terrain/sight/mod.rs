@@ -10,7 +10,7 @@ mod viewshed;
 #[cfg(target_arch = "x86_64")]
 mod wide;
 
-pub use viewshed::{Depth, Viewshed};
+pub use viewshed::{Depth, Strip, Viewshed};
 
 use super::{Cell, Map, Metres};
 

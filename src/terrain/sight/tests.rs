@@ -115,3 +115,39 @@ fn vector_instructions_change_no_answer() {
     }
     assert!(seen > 50_000, "{seen}");
 }
+
+#[test]
+fn the_cells_near_a_view_are_those_in_it_and_those_that_touch_them_within_the_window() {
+    let map = hills(150, 70);
+    for (from, window) in
+        [([70, 30], [[0, 0], [999, 999]]), ([149, 69], [[0, 0], [999, 999]]), ([64, 9], [[60, 5], [131, 40]])]
+    {
+        let view = Sight::new(&map).viewshed(from.into(), EYE, EYE, Metres(9000.0));
+        let window @ [top, bottom] = window.map(Cell::from);
+        let mut visited = Vec::new();
+        view.each_near(window, |strip| {
+            let Cell { x, y } = strip.first;
+            strip.each(|east, depth| visited.push((Cell::new(x + east as u16, y), depth)));
+        });
+        visited.sort_by_key(|(cell, _)| map.index(*cell));
+        let depth = |cell: Cell| match view.sees(cell) {
+            true if map.beside(cell).filter(|side| view.sees(*side)).count() == 4 => {
+                Some((cell, Depth::Within))
+            }
+            true => Some((cell, Depth::Edge)),
+            false => map.around(cell, 1).any(|near| view.sees(near)).then_some((cell, Depth::Beside)),
+        };
+        let inside = map
+            .cells()
+            .filter(|cell| (top.x..=bottom.x).contains(&cell.x) && (top.y..=bottom.y).contains(&cell.y));
+        assert!(visited.len() > 100 && visited == Vec::from_iter(inside.filter_map(depth)), "from {from:?}");
+    }
+}
+
+#[test]
+fn what_flies_over_the_trees_is_seen_where_what_stands_among_them_is_not() {
+    let sight = Sight::new(&Map::typed("..........TTT"));
+    let (from, deep, reach) = (Cell::new(0, 0), Cell::new(12, 0), Metres(900.0));
+    assert!(sight.viewshed_over_trees(from, EYE, Metres(7.0), reach).sees(deep));
+    assert!(!sight.viewshed(from, EYE, Metres(7.0), reach).sees(deep));
+}

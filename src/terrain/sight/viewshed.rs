@@ -35,14 +35,45 @@ impl Depth {
     pub const COUNT: usize = 3;
 }
 
+/// The cells that are in or beside a view, among up to 64 of one row.
+#[derive(Clone, Copy)]
+pub struct Strip {
+    pub first: Cell,
+    near: u64,
+    seen: u64,
+    within: u64,
+}
+
+impl Strip {
+    /// From its first cell to the last that it visits.
+    pub fn length(&self) -> usize {
+        WORD - self.near.leading_zeros() as usize
+    }
+
+    /// Visits each, by how far east of the first it is.
+    #[inline]
+    pub fn each(self, mut visit: impl FnMut(usize, Depth)) {
+        let (mut within, mut rest) = (self.near & self.within, self.near & !self.within);
+        while within != 0 {
+            visit(within.trailing_zeros() as usize, Depth::Within);
+            within &= within - 1;
+        }
+        while rest != 0 {
+            let east = rest.trailing_zeros();
+            visit(east as usize, if self.seen >> east & 1 == 1 { Depth::Edge } else { Depth::Beside });
+            rest &= rest - 1;
+        }
+    }
+}
+
 impl Viewshed {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.seen[..])
     }
 
-    /// Visits each cell that is seen, or touches one that is, between a top left and a bottom right.
+    /// Visits the cells that are seen, or touch one that is, between a top left and a bottom right.
     #[inline]
-    pub fn each_near(&self, [top, bottom]: [Cell; 2], mut visit: impl FnMut(Cell, Depth)) {
+    pub fn each_near(&self, [top, bottom]: [Cell; 2], mut visit: impl FnMut(Strip)) {
         let words = self.width / WORD;
         let word = |at: usize| self.seen.get(at).copied().unwrap_or(0);
         // The spare cells keep one row's bits from the next.
@@ -70,16 +101,9 @@ impl Viewshed {
                 let in_rectangle = before(columns.end, first) & !before(columns.start, first);
                 let near = [north, level, south].into_iter().flatten().fold(0, |all, bits| all | bits);
                 let within = level[0] & level[1] & level[2] & north[1] & south[1];
-                let mut bits = near & in_rectangle;
-                while bits != 0 {
-                    let bit = bits.trailing_zeros();
-                    let depth = [Depth::Beside, Depth::Edge, Depth::Within]
-                        [((level[1] >> bit & 1) + (within >> bit & 1)) as usize];
-                    visit(
-                        Cell::new(self.corner.x + (first as u32 + bit) as u16, self.corner.y + row as u16),
-                        depth,
-                    );
-                    bits &= bits - 1;
+                if near & in_rectangle != 0 {
+                    let first = Cell::new(self.corner.x + first as u16, self.corner.y + row as u16);
+                    visit(Strip { first, near: near & in_rectangle, seen: level[1], within });
                 }
             }
         }

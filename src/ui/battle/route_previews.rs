@@ -260,15 +260,15 @@ fn leg(
 
 /// A march with no other way waits for the bridges that its side is about to lay.
 fn planned_route(view: &SideView, leg: &LegQuery) -> Option<Route> {
-    route(view, leg).or_else(|| {
+    route(&leg.chart(view), leg).or_else(|| {
         let bridges: Vec<Crossing> = worksites::planned_crossings(view).collect();
         bridges.first()?;
-        route(view, &LegQuery { bridges, ..leg.clone() })
+        route(&LegQuery { bridges, ..leg.clone() }.chart(view), leg)
     })
 }
 
-fn route(view: &SideView, leg: &LegQuery) -> Option<Route> {
-    let (nav, mobility) = (leg.chart(view), Mobility::of_group(&leg.party.movers));
+fn route(nav: &NavMap, leg: &LegQuery) -> Option<Route> {
+    let mobility = Mobility::of_group(&leg.party.movers);
     let from = nav.start_for(leg.from, mobility);
     nav.route(from, nav.goal_for(from, leg.to, mobility)?, leg.path, &leg.party.movers)
 }
@@ -279,7 +279,7 @@ fn barrier(nav: &NavMap, leg: &LegQuery) -> String {
 
 #[cfg(test)]
 mod tests {
-    use model::{Area, Rules};
+    use model::{Area, Party, Rules};
     use nav::NavGrid;
     use terrain::{Map, Terrain};
 
@@ -291,12 +291,13 @@ mod tests {
         let walls = Area::between(Cell::new(19, 4), Cell::new(21, 6)).cells().filter(|cell| *cell != yard);
         walls.for_each(|cell| map.set_terrain(cell, Terrain::Building));
         let (nav, rules) = (NavMap::new(Arc::new(NavGrid::new(Arc::new(map)))), Rules::builtin());
-        let movers = vec![rules[rules.type_id("m1").unwrap()].mover()];
+        let party = Party::new(rules, rules.type_id("m1")).unwrap();
         let leg = LegQuery {
             from: Cell::new(2, 5),
             to: yard,
             path: PathMode::Shortest,
-            movers,
+            party,
+            starts_in: 0,
             bridges: Vec::new(),
         };
         let end = *route(&nav, &leg).unwrap().cells.last().unwrap();
@@ -309,12 +310,13 @@ mod tests {
         map.set_terrain(Cell::new(6, 5), Terrain::Building);
         (0..12).for_each(|y| map.set_terrain(Cell::new(15, y), Terrain::Water));
         let (nav, rules) = (NavMap::new(Arc::new(NavGrid::new(Arc::new(map)))), Rules::builtin());
-        let movers = vec![rules[rules.type_id("m1").unwrap()].mover()];
+        let party = Party::new(rules, rules.type_id("m1")).unwrap();
         let leg = LegQuery {
             from: Cell::new(2, 5),
             to: Cell::new(25, 5),
             path: PathMode::Shortest,
-            movers,
+            party,
+            starts_in: 0,
             bridges: Vec::new(),
         };
         assert!(route(&nav, &leg).is_none());

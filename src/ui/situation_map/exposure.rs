@@ -22,7 +22,7 @@ const MOST_NAMED: usize = 2;
 /// Those of `units` that can set out, as they will go.
 pub fn party(view: &SideView, units: &[&UnitView]) -> Option<Party> {
     let able = units.iter().filter(|unit| unit.status == Status::Active && !unit.immobilised);
-    Party::new(&view.setting, able.map(|unit| unit.kind))
+    Party::new(&view.setting.rules, able.map(|unit| unit.kind))
 }
 
 /// The routes of the marches that are shown in detail, judged off the main thread.

@@ -367,7 +367,7 @@ impl SituationMap {
             Overlay::Cover => OverlayQuery::Cover,
             Overlay::Threat => {
                 let whole_force =
-                    || Party::new(&self.view.setting, self.view.units.iter().map(|unit| unit.kind));
+                    || Party::new(&self.view.setting.rules, self.view.units.iter().map(|unit| unit.kind));
                 OverlayQuery::Threat(
                     exposure::party(&self.view, &self.selection.units(&self.view)).or_else(whole_force)?.lead,
                 )

@@ -9,7 +9,7 @@ fn the_three_routes_are_previewed_and_one_is_chosen_while_paused() {
     harness.click("Advance");
     harness.order([60, 40], Modifiers::NONE);
     harness.until("three routes", |harness| {
-        harness.texts().iter().filter(|text| text.ends_with("% exposed")).count() == 3
+        harness.texts().iter().filter(|text| text.ends_with(" in view")).count() == 3
     });
     assert!(harness.shows("1.5 km"), "{:?}", harness.texts());
     harness.click("Covered");
@@ -190,4 +190,31 @@ fn first_contact_pauses_the_battle_and_its_log_line_jumps_there() {
     harness.0.state_mut().camera.pixels_per_cell = 30.0;
     harness.click(&line);
     assert_eq!(harness.0.state().camera.centre.cell(), Cell::new(60, 40));
+}
+
+#[test]
+fn a_marked_position_puts_a_route_in_view_and_pointing_there_says_of_whom() {
+    let mut harness = open_river(
+        &["id = 'first', name = 'First', units = ['m1'], at = [5, 50]"],
+        "units = ['truck'], at = [119, 0]",
+        "rules.weather = { clear = 1500, thermal_clear = 0 }",
+    );
+    harness.click("Start the battle");
+    harness.key(Key::Space);
+    harness.click("First");
+    harness.order([55, 50], Modifiers::NONE);
+    let unseen = |harness: &AppHarness<BattleScreen>| {
+        harness.texts().iter().filter(|text| text.ends_with("· 0 s in view")).count()
+    };
+    harness.until("three unseen routes", |harness| unseen(harness) == 3);
+    harness.click("Mark a suspected enemy");
+    harness.left_click([40, 30]);
+    harness.key(Key::Escape);
+    assert_eq!(harness.answered().suspicions.len(), 1);
+    harness.until("routes in view", |harness| unseen(harness) == 0);
+    harness.point_at([40, 50]);
+    harness.until("the watcher's name", |harness| harness.shows("in view of a marked position"));
+    harness.key(Key::F10);
+    harness.left_click([41, 31]);
+    assert!(harness.answered().suspicions.is_empty());
 }

@@ -192,3 +192,24 @@ fn a_battery_takes_only_so_many_missions() {
     let with = |more| from_text(&(DELAY.to_owned() + &mission.repeat(more))).err().map(|it| it.list.len());
     assert_eq!((with(63), with(70)), (None, Some(1)));
 }
+
+#[test]
+fn a_report_names_an_enemy_formation_or_a_place_and_not_both() {
+    let with = |keys: &str| format!("{DELAY}\n[[intelligence]]\n{keys}\n");
+    let told = from_text(&with("side = 'RED'\nformation = 'Guard'")).unwrap();
+    assert_eq!(
+        (told.reported_platoons(RED), told.reported_platoons(BLUE)),
+        (vec![id_of(&told, "guard")], vec![])
+    );
+    for (keys, cause) in [
+        ("side = 'blue'\nformation = 'guard'", "this side's own formation"),
+        ("side = 'red'\nformation = 'gaurd'", "guard"),
+        ("side = 'red'\nformation = 'guard'\nat = [1, 1]", "not both"),
+        ("side = 'red'\nformation = 'guard'\nradius = 50", "has no `radius`"),
+        ("side = 'red'\nat = [900, 1]", "off the map"),
+        ("side = 'red'", "a suspected position with `at`"),
+    ] {
+        let found = problems(&with(keys));
+        assert!(found.list.len() == 1 && found.to_string().contains(cause), "{keys}: {found}");
+    }
+}
