@@ -172,6 +172,8 @@ pub fn contested_ring(painter: &Painter, at: Pos2, radius: f32) {
 pub fn pointer_tag(painter: &Painter, at: Pos2, text: String) {
     let galley = painter.layout_no_wrap(text, theme::bold(11.5), theme::TEXT);
     let area = Align2::LEFT_BOTTOM.anchor_size(at + vec2(18.0, -10.0), galley.size());
+    // A long one slides left, so that it stays on the map.
+    let area = area.translate(vec2((painter.clip_rect().right() - 8.0 - area.right()).min(0.0), 0.0));
     painter.rect_filled(area.expand2(vec2(6.0, 2.5)), 5, theme::BACKDROP);
     painter.galley(area.min, galley, theme::TEXT);
 }

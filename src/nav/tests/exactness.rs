@@ -90,7 +90,7 @@ fn the_default_search_matches_dijkstra_with_and_without_landmarks() {
     let mut found = 0;
     for_random_queries(60, |nav, query| {
         let (map, mobility) = (nav.map(), query.movers[0].mobility);
-        let ground = CostMap::new(nav, query.mode, mobility);
+        let ground = CostMap::new(nav, query.mode, mobility).between(query.from, query.to);
         let least = dijkstra(
             &map.index(query.from),
             |cell| ground.successors(*cell),

@@ -145,8 +145,8 @@ fn a_field_that_has_been_mended_all_through_a_battle_is_the_same_as_one_drawn_af
     );
     let mut battle = company(scene, "t72*3", "orders = [{ to = [100, 45], task = 'advance' }]").battle();
     let mut pictures = std::collections::BTreeSet::new();
-    for _ in 0..30 {
-        battle.play(23, Viewer::Observer);
+    for _ in 0..90 {
+        battle.play(5, Viewer::Observer);
         let view = battle.view(Viewer::Side(BLUE));
         let fresh = SideView::new(
             view.setting.clone(),
@@ -179,12 +179,15 @@ fn what_a_side_has_not_sighted_changes_neither_its_routes_nor_its_overlay() {
     assert!(known("m1*5", [110, 5]) == known("rifle-squad", [130, 8]));
 }
 
-/// The reroutings of a march that learns of red's position when it is on its way.
-fn told_on_the_way(goal: [u16; 2], task: Task, seconds: u32, mark: [u16; 2]) -> Vec<Event> {
+/// The reroutings of a march that learns of red's position when it has come so far east.
+fn told_on_the_way(goal: [u16; 2], task: Task, east: f32, mark: [u16; 2]) -> Vec<Event> {
     let scene = Scene::open(160, 90).raise(14.0, [40, 60], [146, 60]).platoon("r", "truck", [159, 89], "");
     let mut battle = scene.platoon("b", "t72*3", WEST, "").battle();
     battle.send("b", covered(goal, task));
-    battle.play(seconds, Viewer::Observer);
+    assert!((0..900).any(|_| {
+        battle.step();
+        battle.platoon("b")[0].at.x >= east
+    }));
     battle.order(BLUE, Order::Suspect { at: mark.into(), marked: true }).unwrap();
     let mut events = battle.play_with_reloads(100);
     events.retain(|event| matches!(event, Event::Rerouted { .. }));
@@ -193,13 +196,13 @@ fn told_on_the_way(goal: [u16; 2], task: Task, seconds: u32, mark: [u16; 2]) -> 
 
 #[test]
 fn a_march_changes_its_route_once_for_bad_news_and_says_why_and_at_what_cost() {
-    let events = told_on_the_way(EAST, Task::Move, 60, [100, 30]);
+    let events = told_on_the_way(EAST, Task::Move, 20.0, [100, 30]);
     let [Event::Rerouted { delay, avoids: Some(enemy), .. }] = events[..] else { panic!("{events:?}") };
     assert!(delay > 0 && enemy.at.distance(Cell::new(100, 30)).0 <= 150.0);
 }
 
 #[test]
 fn an_assault_does_not_turn_back_in_its_last_stretch() {
-    let news = |task| told_on_the_way([110, 56], task, 330, [105, 40]).len();
+    let news = |task| told_on_the_way([110, 59], task, 78.0, [105, 30]).len();
     assert_eq!((news(Task::Move), news(Task::Assault)), (1, 0));
 }

@@ -106,12 +106,10 @@ fn covered_routes_use_the_last_known_position_of_an_enemy_that_turned_behind_a_r
 #[test]
 fn a_sighted_position_bends_that_side_s_covered_route_and_leaves_the_enemy_s_maps_alone() {
     // The scouts are deep in a wood's edge, where the tank does not see them.
-    let ground = Scene::open(110, 70).paint(Terrain::Forest, [40, 0], [70, 3]).quiet(
-        "r1",
-        "t72",
-        [55, 38],
-        "facing = 180",
-    );
+    let ground = Scene::open(110, 70)
+        .raise(15.0, [22, 48], [88, 48])
+        .paint(Terrain::Forest, [40, 0], [70, 3])
+        .quiet("r1", "t72", [55, 38], "facing = 180");
     let [mut watched, mut unwatched] =
         [3, 1].map(|y| ground.clone().quiet("a", "rifle-squad", [55, y], "facing = 180").exercise());
     for battle in [&mut watched, &mut unwatched] {
@@ -132,8 +130,8 @@ fn a_sighted_position_bends_that_side_s_covered_route_and_leaves_the_enemy_s_map
 
 #[test]
 fn a_covered_march_is_planned_again_when_it_sights_an_enemy() {
-    let scene =
-        Scene::open(150, 70).raise(15.0, [30, 0], [30, 69]).quiet("r1", "t72*2", [90, 33], "facing = 270");
+    let scene = Scene::open(150, 70).raise(15.0, [30, 0], [30, 69]).raise(15.0, [45, 45], [135, 45]);
+    let scene = scene.quiet("r1", "t72*2", [90, 33], "facing = 270");
     let mut battle = scene.quiet("a", "m1*2", [10, 35], "facing = 90").exercise();
     battle.send("a", vec![Waypoint { path: PathMode::Covered, ..to(140, 35) }]);
     let watch = battle.march_out(900);

@@ -23,7 +23,9 @@ pub fn preparations(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput) 
             order_input.tool = if order_input.tool == tool { OrderTool::Command } else { tool };
         }
     };
-    if left.obstacles > 0 || !view.marks.is_empty() {
+    // It may have laid all that it had, and want to take some up. That can only have been in a zone.
+    let in_a_zone = |cell| view.setting.zones.iter().any(|zone| zone.area.contains(cell));
+    if left.obstacles > 0 || view.marks.iter().any(|(cell, _)| in_a_zone(*cell)) {
         widgets::section(ui, &format!("Obstacles · {} cells left", left.obstacles));
         tools(
             ui,

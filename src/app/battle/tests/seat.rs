@@ -42,7 +42,7 @@ fn an_unseen_enemy_changes_nothing_on_the_screen() {
         harness.order([60, 40], Modifiers::NONE);
         harness.answered();
         harness.wait_for("ROUTE TO WAYPOINT");
-        harness.wait_for("% exposed");
+        harness.wait_for(" in view");
         harness.0.remove_cursor();
         harness.0.run_steps(2);
         (harness.texts(), harness.0.state().camera)

@@ -206,7 +206,7 @@ fn a_report_names_an_enemy_formation_or_a_place_and_not_both() {
         ("side = 'red'\nformation = 'gaurd'", "guard"),
         ("side = 'red'\nformation = 'guard'\nat = [1, 1]", "not both"),
         ("side = 'red'\nformation = 'guard'\nradius = 50", "has no `radius`"),
-        ("side = 'red'\nat = [900, 1]", "off the map"),
+        ("side = 'red'\nat = [900, 1]", "outside the map"),
         ("side = 'red'", "a suspected position with `at`"),
     ] {
         let found = problems(&with(keys));
