@@ -86,6 +86,7 @@ figures! {
         unit_worth 0 100000,
         detour_times 1 100,
         detour_more 30 100000,
+        detour_at_need 0 100000,
         being_seen 0 0.1,
         watched_to 0 20000,
         usual_stretch 1 20000,

@@ -3,17 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use terrain::{Cell, Point};
+use terrain::{Cell, Metres, Point};
 
 use super::costs::{self, Concerns, Costs, DIAGONAL, STRAIGHT};
 use super::leeway::Leeway;
 use super::marks::MarkSet;
+use super::search::{self, Path};
 use super::trafficability::Trafficability;
 use super::{Mark, Mobility, NavMap, PathMode, steps};
 
 const ANYWHERE: [Cell; 2] = [Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX)];
 /// The most that danger adds to a step, so that no sum overflows. It is the time of some 90 km of road.
 const DEAREST: f32 = 500_000.0;
+/// No long way round avoids the ground this near a route's ends.
+const AT_THE_ENDS: Metres = Metres(600.0);
 
 #[derive(Clone, Copy)]
 pub struct CostMap<'a> {
@@ -51,10 +54,48 @@ impl<'a> CostMap<'a> {
         }
     }
 
-    /// The same for a route between two cells, which goes only so far aside for danger.
+    /// What `search` finds between two cells, going only so far aside for danger, and the ground that it was given.
+    pub fn search_between(
+        self,
+        [from, to]: [Cell; 2],
+        mut search: impl FnMut(CostMap<'a>) -> Option<Path>,
+    ) -> (CostMap<'a>, Option<Path>) {
+        let Some(danger) = self.nav.danger.as_ref().filter(|_| !self.danger.is_empty()) else {
+            return (self, search(self));
+        };
+        let (leeway, at_need) = (Leeway::between(&self, from, to, danger.detour), danger.detour.at_need);
+        let near = CostMap { leeway: Some(leeway), ..self };
+        let path = search(near);
+        let is_deadly = path.as_ref().is_some_and(|path| self.avoidable_danger(path, [from, to]) > at_need);
+        match leeway.widened(from, to, at_need).filter(|_| is_deadly) {
+            Some(wider) => {
+                let far = CostMap { leeway: Some(wider), ..self };
+                (far, search(far))
+            }
+            None => (near, path),
+        }
+    }
+
+    /// The ground on which the default search ends, for other searches to be compared on.
     pub fn between(self, from: Cell, to: Cell) -> CostMap<'a> {
+        let is_free = self.danger.is_empty();
+        let search =
+            |ground: CostMap| (!is_free).then(|| search::cheapest(&ground, from, to, |_| ())).flatten();
+        self.search_between([from, to], search).0
+    }
+
+    /// What a path's danger costs between its ends, as a length of safe driving.
+    fn avoidable_danger(&self, path: &Path, ends: [Cell; 2]) -> Metres {
+        let between =
+            path.cells.iter().filter(|cell| ends.iter().all(|end| end.distance(**cell) > AT_THE_ENDS));
+        let added = |cell: &Cell| self.price * self.danger(self.nav.map().index(*cell)) as f32;
+        Metres::from_cells(between.map(added).sum())
+    }
+
+    /// The same for a route that goes only so far aside from a `direct` way, however deadly it is.
+    pub fn beside(self, from: Cell, to: Cell, direct: impl IntoIterator<Item = Cell>) -> CostMap<'a> {
         let danger = self.nav.danger.as_ref().filter(|_| !self.danger.is_empty());
-        CostMap { leeway: danger.map(|danger| Leeway::between(&self, from, to, danger.detour)), ..self }
+        CostMap { leeway: danger.map(|danger| Leeway::round(from, to, direct, danger.detour)), ..self }
     }
 
     /// The same on another snapshot of the map, which differs only in its marks.

@@ -2,7 +2,7 @@
 //!
 //! Without a limit, a company that must cross a front somewhere would drive along all of it to find the best place.
 
-use terrain::{Cell, Point};
+use terrain::{Cell, Metres, Point};
 
 use super::cost_map::CostMap;
 use super::route::through_if_need_be;
@@ -25,9 +25,24 @@ impl Leeway {
             .then(quickest)
             .flatten()
             .map_or(Vec::new(), |path| path.cells);
+        Leeway::round(from, to, direct, detour)
+    }
+
+    /// It holds the cells of a `direct` way.
+    pub fn round(from: Cell, to: Cell, direct: impl IntoIterator<Item = Cell>, detour: Detour) -> Leeway {
         let by_way_of = |cell: Cell| from.distance(cell).cells() + cell.distance(to).cells();
         let plain = direct.into_iter().map(by_way_of).fold(by_way_of(from), f32::max);
-        let (long, focal) = ((detour.times * plain + detour.more.cells()) / 2.0, by_way_of(from) / 2.0);
+        Leeway::of_length(from, to, detour.times * plain + detour.more.cells())
+    }
+
+    /// A larger one, in which the way by any cell is at most so long. There is none if this allows as much.
+    pub fn widened(&self, from: Cell, to: Cell, to_length: Metres) -> Option<Leeway> {
+        (to_length.cells() * self.axes[0].length() > 2.0)
+            .then(|| Leeway::of_length(from, to, to_length.cells()))
+    }
+
+    fn of_length(from: Cell, to: Cell, cells: f32) -> Leeway {
+        let (long, focal) = (cells / 2.0, from.distance(to).cells() / 2.0);
         let along = if from == to { Point::new(1.0, 0.0) } else { (to.centre() - from.centre()).direction() };
         let axes = [along * (1.0 / long), along.right() * (1.0 / (long * long - focal * focal).sqrt())];
         Leeway { middle: from.centre().lerp(to.centre(), 0.5), axes }

@@ -26,9 +26,8 @@ impl NavMap {
         let mut costs = vec![vec![0; points.len()]; points.len()];
         for a in 0..points.len() {
             for b in 0..a {
-                let cost =
-                    search::cheapest(&ground.between(points[a], points[b]), points[a], points[b], |_| ())?
-                        .cost;
+                let search = |ground: CostMap| search::cheapest(&ground, points[a], points[b], |_| ());
+                let cost = ground.search_between([points[a], points[b]], search).1?.cost;
                 (costs[a][b], costs[b][a]) = (cost, cost);
             }
         }

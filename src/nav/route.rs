@@ -12,8 +12,10 @@ const FULLY_SEEN: f32 = 10.0;
 impl NavMap {
     /// The cheapest route for a group that keeps together. There is none from or to a closed cell.
     pub fn route(&self, from: Cell, to: Cell, mode: PathMode, movers: &[Mover]) -> Option<Route> {
-        let ground = CostMap::new(self, mode, Mobility::of_group(movers)).between(from, to);
-        search::cheapest(&ground, from, to, |_| ()).map(|path| self.describe(path, mode, movers))
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
+        let (_, path) =
+            ground.search_between([from, to], |ground| search::cheapest(&ground, from, to, |_| ()));
+        path.map(|path| self.describe(path, mode, movers))
     }
 
     /// The route, and the cells that the search expanded. Those depend on which tables have been built
@@ -25,29 +27,29 @@ impl NavMap {
         mode: PathMode,
         movers: &[Mover],
     ) -> (Option<Route>, Vec<Cell>) {
-        let ground = CostMap::new(self, mode, Mobility::of_group(movers)).between(from, to);
+        let ground = CostMap::new(self, mode, Mobility::of_group(movers));
         let mut explored = Vec::new();
-        let path = search::cheapest(&ground, from, to, |index| explored.push(self.map().cell(index)));
+        let (_, path) = ground.search_between([from, to], |ground| {
+            explored.clear();
+            search::cheapest(&ground, from, to, |index| explored.push(self.map().cell(index)))
+        });
         (path.map(|path| self.describe(path, mode, movers)), explored)
     }
 
     /// Only the straightened points of a route, for a march. Where enemies block every way, it leads up to
     /// them and through.
     pub fn course(&self, from: Cell, to: Cell, mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
-        let ground = CostMap::new(self, mode, mobility).between(from, to);
-        Some(smooth::straighten(&ground, &through_if_need_be(ground, from, to)?.cells))
+        let (ground, path) = CostMap::new(self, mode, mobility)
+            .search_between([from, to], |ground| through_if_need_be(ground, from, to));
+        Some(smooth::straighten(&ground, &path?.cells))
     }
 
-    /// The middles of the cells that a course is straightened from, which is enough to judge it by.
-    pub fn rough_course(
-        &self,
-        from: Cell,
-        to: Cell,
-        mode: PathMode,
-        mobility: Mobility,
-    ) -> Option<Vec<Point>> {
-        let path = through_if_need_be(CostMap::new(self, mode, mobility).between(from, to), from, to)?;
-        Some(path.cells.into_iter().map(Cell::centre).collect())
+    /// The middles of the cells that a course is straightened from, which is enough to judge it by. It joins the ends of
+    /// a `direct` way, and goes only so far aside from that for danger.
+    pub fn rough_course(&self, direct: &[Point], mode: PathMode, mobility: Mobility) -> Option<Vec<Point>> {
+        let (from, to) = (direct.first()?.cell(), direct.last()?.cell());
+        let ground = CostMap::new(self, mode, mobility).beside(from, to, direct.iter().map(|at| at.cell()));
+        Some(through_if_need_be(ground, from, to)?.cells.into_iter().map(Cell::centre).collect())
     }
 
     pub(super) fn describe(&self, path: Path, mode: PathMode, movers: &[Mover]) -> Route {

@@ -99,6 +99,8 @@ pub struct Detour {
     pub times: f32,
     /// At least a cell.
     pub more: Metres,
+    /// That way may be this long, if the danger on the best within those limits costs more than so much driving.
+    pub at_need: Metres,
 }
 
 /// The part of a journey that lies in one cell.

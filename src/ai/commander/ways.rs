@@ -45,8 +45,8 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     let mobility = Mobility::of_group(&party.movers);
     let from = nav.start_for(platoon.at.cell(), mobility);
     let to = nav.goal_for(from, to, mobility)?;
-    let way = |nav: &NavMap, path: PathMode| {
-        let route = nav.rough_course(from, to, path, mobility)?;
+    let way = |nav: &NavMap, path: PathMode, direct: &[Point]| {
+        let route = nav.rough_course(direct, path, mobility)?;
         Some(Way { path, hazard: turn.hazard_of_route(&party, &route), route })
     };
     // The straight line says little of a drive by way of a bridge, and a road may lead where it does not.
@@ -65,7 +65,7 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     }
     let searched = match is_worth_avoiding(&line) && is_dry && turn.doctrine.covered_routes {
         true => None,
-        false => Some(way(nav, plain)?),
+        false => Some(way(nav, plain, &line)?),
     };
     let direct = searched.as_ref().map_or(&line, |way| &way.route);
     if !turn.doctrine.covered_routes || !is_worth_avoiding(direct) {
@@ -81,10 +81,10 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
         turn.view.danger().field(party.lead).priced(turn.view.setting.figures.danger.unit_worth, DETOUR);
     let is_better =
         |way: &Way| nav.seconds_along(&way.route, &party.movers) < slowest && way.hazard < most_hazard;
-    way(&nav.with_danger(danger), PathMode::Covered)
+    way(&nav.with_danger(danger), PathMode::Covered, direct)
         .filter(is_better)
         .or(searched)
-        .or_else(|| way(nav, plain))
+        .or_else(|| way(nav, plain, &line))
 }
 
 /// The hazard of a route that another might do without.

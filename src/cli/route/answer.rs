@@ -18,7 +18,7 @@ pub struct Answer {
     exposure: f32,
     seconds_in_view: f32,
     metres_in_view: f32,
-    expected_losses: f32,
+    expected_losses: Option<f32>,
     #[serde(skip)]
     pub seen: Vec<[Point; 2]>,
     cost: u64,
@@ -66,7 +66,7 @@ impl Answer {
 
     pub fn note_exposure(&mut self, Exposure { seconds_in_view, in_view, losses, stretches }: Exposure) {
         (self.seconds_in_view, self.metres_in_view, self.expected_losses) =
-            (seconds_in_view, in_view.0, losses);
+            (seconds_in_view, in_view.0, self.found.then_some(losses));
         self.seen = stretches.into_iter().flat_map(|stretch| stretch.pieces).map(|(ends, _)| ends).collect();
     }
 
@@ -87,10 +87,10 @@ impl fmt::Display for Answer {
         writeln!(f, "{}", stops.join(" to "))?;
         if self.found {
             let (length, time, in_view) = (Metres(self.length_m), clock(self.seconds), self.seconds_in_view);
-            let exposure = self.exposure * 100.0;
+            let risk = self.expected_losses.unwrap_or(0.0) * 100.0;
             writeln!(
                 f,
-                "{length} in {time} min, {exposure:.0}% exposed, {in_view:.0} s in view, cost {}",
+                "{length} in {time} min, {in_view:.0} s in view, {risk:.0}% likely to be lost, cost {}",
                 self.cost
             )?;
         } else {
@@ -108,13 +108,13 @@ impl fmt::Display for Answer {
 
 /// A row for each algorithm, with the means over its queries. Each has answered the same ones, in order.
 pub fn table(answers: &[Answer]) -> String {
-    let row = |[name, found, length, time, exposure, excess, expanded, millis]: [&str; 8]| {
+    let row = |[name, found, length, time, losses, excess, expanded, millis]: [&str; 8]| {
         format!(
-            "{name:<16}{found:>11}{length:>10}{time:>9}{exposure:>10}{excess:>12}{expanded:>11}{millis:>10}"
+            "{name:<16}{found:>11}{length:>10}{time:>9}{losses:>10}{excess:>12}{expanded:>11}{millis:>10}"
         )
     };
     let mut lines =
-        vec![row(["algorithm", "found", "length", "time", "exposure", "extra cost", "expanded", "ms"])];
+        vec![row(["algorithm", "found", "length", "time", "losses", "extra cost", "expanded", "ms"])];
     let groups: Vec<&[Answer]> = answers.chunk_by(|a, b| a.algorithm == b.algorithm).collect();
     let least = |query: usize| {
         groups.iter().map(|group| &group[query]).filter(|answer| answer.found).map(|answer| answer.cost).min()
@@ -136,7 +136,9 @@ pub fn table(answers: &[Answer]) -> String {
             &format!("{}/{}", found.len(), group.len()),
             &of_found(&|_, answer| answer.length_m, |metres| Metres(metres).to_string()),
             &of_found(&|_, answer| answer.seconds, clock),
-            &of_found(&|_, answer| answer.exposure, |share| format!("{:.0}%", share * 100.0)),
+            &of_found(&|_, answer| answer.expected_losses.unwrap_or(0.0), |share| {
+                format!("{:.0}%", share * 100.0)
+            }),
             &of_found(&excess, |share| format!("{:.1}%", share * 100.0)),
             &format!("{:.0}", of_all(|answer| answer.expanded as f64)),
             &format!("{:.3}", of_all(|answer| answer.micros as f64 / 1000.0)),

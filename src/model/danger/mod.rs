@@ -89,7 +89,11 @@ impl DangerPicture {
             let at = threat.at.centre();
             nearest_between(from.centre(), to.centre(), at).distance(at).0 <= figures.nearby
         };
-        let detour = Detour { times: figures.detour_times, more: Metres(figures.detour_more) };
+        let detour = Detour {
+            times: figures.detour_times,
+            more: Metres(figures.detour_more),
+            at_need: Metres(figures.detour_at_need),
+        };
         nav.with_danger(Danger {
             is_near: self.threats.iter().any(is_near),
             ..field.priced(figures.unit_worth, detour)

@@ -49,7 +49,11 @@ impl Dice {
             levels: levels.into(),
             price: 1e-3,
             is_near: self.below(2) == 0,
-            detour: crate::Detour { times: 1.2, more: Metres(30.0 + self.below(600) as f32) },
+            detour: crate::Detour {
+                times: 1.2,
+                more: Metres(30.0 + self.below(600) as f32),
+                at_need: Metres(2500.0),
+            },
         });
     }
 }

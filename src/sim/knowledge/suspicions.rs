@@ -7,6 +7,7 @@ use model::{
     Contact, FormationId, Identity, MAX_MARKS, Masking, Objective, Post, Refusal, Setting, SideId,
     Silhouette, Suspicion, ThreatSource, Tick, WHOLE_UNIT, Wreck, likely_posts, silhouette,
 };
+use scenario::Arrival;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
@@ -50,6 +51,8 @@ struct Suspected {
     since: Tick,
     /// The platoon that a report is about, so that it can be told again. The side is not shown this.
     platoon: Option<FormationId>,
+    /// He is not looked for before then, so empty ground says nothing.
+    due: Tick,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -75,6 +78,7 @@ impl Suspected {
             halvings: 0,
             since,
             platoon: None,
+            due: since,
         }
     }
 
@@ -166,7 +170,12 @@ fn brief(sensors: &Sensors, bodies: &Column<Body>, side: SideId, suspicions: &mu
         let post =
             |unit| Post { at: bodies[unit].at.cell(), identity: Identity::Identified(index.info(unit).kind) };
         let posts: Vec<Post> = units.map(post).collect();
-        Suspected { platoon: Some(platoon), ..Suspected::exactly(source, &posts, now) }
+        let due = match index.formation(platoon).arrival {
+            Arrival::Start => now,
+            Arrival::At(tick) => tick,
+            Arrival::Trigger => setting.end(),
+        };
+        Suspected { platoon: Some(platoon), due, ..Suspected::exactly(source, &posts, now) }
     };
     if now == Tick(0) {
         let suspected =
@@ -304,7 +313,7 @@ fn account_for(setting: &Setting, side: SideId, knowledge: &mut Knowledge, now: 
 fn look_over(sensors: &Sensors, side: SideId, suspected: &mut Suspected) {
     let (index, now) = (sensors.index, sensors.now);
     let (setting, figures) = (index.setting(), &index.figures().danger);
-    if suspected.source == ThreatSource::Marked {
+    if suspected.source == ThreatSource::Marked || now < suspected.due {
         return;
     }
     for WatchedPost { post, looks, empty_at } in &mut suspected.posts {

@@ -95,6 +95,19 @@ fn a_field_of_fire_that_must_be_crossed_is_crossed_where_it_is_narrowest() {
 }
 
 #[test]
+fn a_short_hop_over_a_guarded_bridge_goes_by_a_safe_one_that_is_far_off() {
+    let river = Scene::open(160, 130).paint(Terrain::Water, [80, 0], [80, 129]);
+    let bridges =
+        river.paint(Terrain::Bridge, [80, 10], [80, 10]).paint(Terrain::Bridge, [80, 120], [80, 120]);
+    // Hills shut the guards in on three sides.
+    let hills = bridges.raise(14.0, [65, 0], [65, 25]).raise(14.0, [95, 0], [95, 25]);
+    let scene = hills.raise(14.0, [65, 25], [95, 25]).platoon("r", "m60a3*2", [88, 18], "");
+    let view = blue_view(&scene.platoon("b", "t72", [50, 10], "").with(TOLD));
+    let (route, exposure) = judge(&view, "t72", [[50, 10], [110, 10]], PathMode::Covered);
+    assert!(exposure.losses == 0.0 && route.iter().any(|point| point.y > 115.0));
+}
+
+#[test]
 fn danger_depends_on_who_moves_and_on_the_light() {
     let losses = |red: &str, unit: &str, conditions: &str| {
         let scene = valley(red).platoon("b", unit, WEST, "").with(TOLD).with(conditions);
