@@ -66,14 +66,16 @@ impl<'a> CostMap<'a> {
         let (leeway, at_need) = (Leeway::between(&self, from, to, danger.detour), danger.detour.at_need);
         let near = CostMap { leeway: Some(leeway), ..self };
         let path = search(near);
-        let is_deadly = path.as_ref().is_some_and(|path| self.avoidable_danger(path, [from, to]) > at_need);
-        match leeway.widened(from, to, at_need).filter(|_| is_deadly) {
-            Some(wider) => {
-                let far = CostMap { leeway: Some(wider), ..self };
-                (far, search(far))
-            }
-            None => (near, path),
-        }
+        let is_between = |cell: &&Cell| [from, to].iter().all(|end| end.distance(**cell) > AT_THE_ENDS);
+        let is_deadly = |path: &Path| self.danger_on(path.cells.iter().filter(is_between)) > at_need;
+        let Some(wider) = leeway.widened(from, to, at_need).filter(|_| path.as_ref().is_some_and(is_deadly))
+        else {
+            return (near, path);
+        };
+        // Costs go on adding up when everyone is lost, so a cheaper way may save nobody.
+        let far = CostMap { leeway: Some(wider), ..self };
+        let round = search(far).filter(|path| self.danger_on(path.cells.iter()) < danger.detour.bearable);
+        if round.is_some() { (far, round) } else { (near, path) }
     }
 
     /// The ground on which the default search ends, for other searches to be compared on.
@@ -84,12 +86,10 @@ impl<'a> CostMap<'a> {
         self.search_between([from, to], search).0
     }
 
-    /// What a path's danger costs between its ends, as a length of safe driving.
-    fn avoidable_danger(&self, path: &Path, ends: [Cell; 2]) -> Metres {
-        let between =
-            path.cells.iter().filter(|cell| ends.iter().all(|end| end.distance(**cell) > AT_THE_ENDS));
+    /// What the danger on some cells of a path costs, as a length of safe driving.
+    fn danger_on<'c>(&self, cells: impl Iterator<Item = &'c Cell>) -> Metres {
         let added = |cell: &Cell| self.price * self.danger(self.nav.map().index(*cell)) as f32;
-        Metres::from_cells(between.map(added).sum())
+        Metres::from_cells(cells.map(added).sum())
     }
 
     /// The same for a route that goes only so far aside from a `direct` way, however deadly it is.

@@ -73,7 +73,7 @@ mod tests {
                 levels: levels.clone(),
                 price,
                 is_near: true,
-                detour: Detour { times: 1.0, more: Metres(30.0), at_need: Metres(0.0) },
+                detour: Detour::at_most(1.0, Metres(30.0)),
             });
             nav.drives(Mobility { class: Class::Tracked, swims: false }, room, starts)
         };

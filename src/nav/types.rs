@@ -101,6 +101,15 @@ pub struct Detour {
     pub more: Metres,
     /// That way may be this long, if the danger on the best within those limits costs more than so much driving.
     pub at_need: Metres,
+    /// Such a long way is taken only if its own danger costs less than so much driving.
+    pub bearable: Metres,
+}
+
+impl Detour {
+    /// It goes no further, however deadly the way.
+    pub const fn at_most(times: f32, more: Metres) -> Detour {
+        Detour { times, more, at_need: Metres(0.0), bearable: Metres(0.0) }
+    }
 }
 
 /// The part of a journey that lies in one cell.

@@ -21,7 +21,7 @@ pub const PLATOON_FIRE: f32 = 0.05;
 const A_CELL: f32 = 3.75;
 const A_KILOMETRE: f32 = 75.0;
 /// Its platoons have to keep in touch with each other, so they go less far aside than one that is on its own might.
-pub const DETOUR: Detour = Detour { times: 1.15, more: Metres(800.0), at_need: Metres(0.0) };
+pub const DETOUR: Detour = Detour::at_most(1.15, Metres(800.0));
 
 /// Whether it is an enemy who stands still where he is known to be. Whoever drives into his view loses the exchange.
 pub fn is_in_position(threat: &Threat) -> bool {

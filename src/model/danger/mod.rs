@@ -93,6 +93,7 @@ impl DangerPicture {
             times: figures.detour_times,
             more: Metres(figures.detour_more),
             at_need: Metres(figures.detour_at_need),
+            bearable: Metres(party.units as f32 * figures.unit_worth * party.speed(&self.setting.map)),
         };
         nav.with_danger(Danger {
             is_near: self.threats.iter().any(is_near),

@@ -53,6 +53,7 @@ impl Dice {
                 times: 1.2,
                 more: Metres(30.0 + self.below(600) as f32),
                 at_need: Metres(2500.0),
+                bearable: Metres(20_000.0),
             },
         });
     }

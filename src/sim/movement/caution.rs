@@ -115,6 +115,21 @@ pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
     field.overlooking(worst.cell()).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(threat, _)| *threat)
 }
 
+/// Says whether a place is as safe to halt on as the `goal` is. Any will do for a march that has come to fight.
+pub fn as_safe_as(forces: &Forces, march: &March, goal: Point) -> impl Fn(Point) -> bool + use<> {
+    let waypoint = &march.waypoints[0];
+    let hides = waypoint.path == PathMode::Covered
+        && !matches!(waypoint.task, Task::Advance | Task::Assault | Task::Bound | Task::Defend);
+    let party = planning::party(forces, march).filter(|_| hides);
+    let field = party.map(|party| forces.danger(march.side).field(party.lead));
+    move |place| field.as_ref().is_none_or(|field| field.at(place) <= most_beside(field, goal))
+}
+
+/// The most danger that a unit accepts beside a point of its route.
+fn most_beside(field: &DangerField, point: Point) -> f32 {
+    field.at(point) * AS_SAFE.0 + AS_SAFE.1
+}
+
 fn room(march: &March, party: &Party, field: &DangerField) -> Vec<[u8; 2]> {
     let line = &march.route.line;
     // As far as it can get before the next look, and then as far as it looks ahead for narrows.
@@ -127,7 +142,7 @@ fn room(march: &March, party: &Party, field: &DangerField) -> Vec<[u8; 2]> {
     for along in covered_legs(march).flat_map(|(from, to)| from.max(behind) as usize..=to.min(last) as usize)
     {
         let middle = line.at(along as f32).0;
-        let most = field.at(middle) * AS_SAFE.0 + AS_SAFE.1;
+        let most = most_beside(field, middle);
         // The further out a wing is, the wider it swings round a corner.
         let across = [2.0, 6.0].map(|out| lanes::across(line, along as f32, out));
         let is_safe = |hand: f32, out: u8| {

@@ -5,6 +5,7 @@ use model::{Shape, Task};
 use nav::{Mobility, NavMap};
 use terrain::{Bearing, Metres, Point, Terrain};
 
+use super::caution;
 use super::march::{March, Member, Motive, Progress};
 use super::parking::places_taken;
 use super::slots::{Slot, platoon_slots, slot};
@@ -184,6 +185,7 @@ pub fn choose_places(forces: &mut Forces, march: &mut March, end: f32) {
     arrange(forces, march, shape, spacing, ahead);
     let nav = forces.knowledge[march.side].obstacles.nav();
     let room = ELBOW_ROOM.min(spacing.cells() * 0.7);
+    let is_safe = caution::as_safe_as(forces, march, goal);
     let other_march = |unit| forces.units.get(unit).drive.march != Some(march.id);
     let mut taken = places_taken(forces, march.members[0].unit, goal, other_march);
     for member in march.members.iter_mut().filter(|member| forces.units.body(member.unit).is_active()) {
@@ -193,7 +195,10 @@ pub fn choose_places(forces: &mut Forces, march: &mut March, end: f32) {
             && (march.waypoints[0].task.dismounts() || march.waypoints[0].task == Task::PickUp)
             && forces.index().kind(member.unit).seats > 0;
         let fit = |place: &Point| {
-            free(place) && can_stand(nav, goal, *place, mobility) && (!lands || can_land(nav, place.cell()))
+            free(place)
+                && is_safe(*place)
+                && can_stand(nav, goal, *place, mobility)
+                && (!lands || can_land(nav, place.cell()))
         };
         let wanted = goal + member.slot.offset(ahead);
         let in_file = (0..=taken.len()).map(|rank| end - member.slot.behind - rank as f32 * IN_FILE.cells());

@@ -108,6 +108,26 @@ fn a_short_hop_over_a_guarded_bridge_goes_by_a_safe_one_that_is_far_off() {
 }
 
 #[test]
+fn it_makes_no_long_tour_that_would_save_nobody() {
+    let river = Scene::open(160, 130).paint(Terrain::Water, [80, 0], [80, 129]);
+    let bridges =
+        river.paint(Terrain::Bridge, [80, 10], [80, 10]).paint(Terrain::Bridge, [80, 120], [80, 120]);
+    let scene = bridges.platoon("r", "m60a3*2", [86, 8], "").with("[conditions]; weather = 'fog'");
+    let view = blue_view(&scene.platoon("b", "t72", [40, 10], "").with(TOLD));
+    let (route, exposure) = judge(&view, "t72", [[40, 10], [110, 8]], PathMode::Covered);
+    assert!(exposure.losses > 0.9 && route.iter().all(|point| point.y < 100.0));
+}
+
+#[test]
+fn a_company_forms_up_in_the_dead_ground_at_the_end_of_a_covered_route() {
+    let mut battle = company(valley("m60a3*4").with(TOLD), "t72*3", "").battle();
+    battle.send("c", covered([80, 63], Task::Move));
+    let events = battle.play(1000, Viewer::Observer);
+    assert!(events.iter().any(|event| matches!(event, Event::Arrived { .. })));
+    assert!(!events.iter().any(|event| matches!(event, Event::Sighted { side: RED, .. })));
+}
+
+#[test]
 fn danger_depends_on_who_moves_and_on_the_light() {
     let losses = |red: &str, unit: &str, conditions: &str| {
         let scene = valley(red).platoon("b", unit, WEST, "").with(TOLD).with(conditions);
