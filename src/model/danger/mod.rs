@@ -32,6 +32,10 @@ pub use threat::{Stance, Threat, ThreatSource, WHOLE_UNIT};
 
 use crate::{Contact, Setting, Tick, TypeId};
 
+/// A field takes every shot for one at a flank, by a crew that has found its target. So a way is hopeless only once
+/// the field has this many losses on it for each unit.
+const HOPELESS: f32 = 3.0;
+
 /// A snapshot, which is cheap to make and to clone. What its threats can see is worked out when something asks.
 #[derive(Clone)]
 pub struct DangerPicture {
@@ -93,7 +97,9 @@ impl DangerPicture {
             times: figures.detour_times,
             more: Metres(figures.detour_more),
             at_need: Metres(figures.detour_at_need),
-            bearable: Metres(party.units as f32 * figures.unit_worth * party.speed(&self.setting.map)),
+            bearable: Metres(
+                HOPELESS * party.units as f32 * figures.unit_worth * party.speed(&self.setting.map),
+            ),
         };
         nav.with_danger(Danger {
             is_near: self.threats.iter().any(is_near),

@@ -1,6 +1,6 @@
 //! What a march on a covered route makes of the danger ahead: how wide it may spread, and when to think again.
 
-use model::{DangerField, Party, Task};
+use model::{DangerField, FireDiscipline, Party, Task};
 use nav::PathMode;
 use serde::{Deserialize, Serialize};
 use terrain::Point;
@@ -118,8 +118,14 @@ pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
 /// Says whether a place is as safe to halt on as the `goal` is. Any will do for a march that has come to fight.
 pub fn as_safe_as(forces: &Forces, march: &March, goal: Point) -> impl Fn(Point) -> bool + use<> {
     let waypoint = &march.waypoints[0];
-    let hides = waypoint.path == PathMode::Covered
-        && !matches!(waypoint.task, Task::Advance | Task::Assault | Task::Bound | Task::Defend);
+    let fights = match waypoint.task {
+        Task::Assault | Task::Defend => true,
+        Task::Advance | Task::Bound => {
+            march.units().any(|unit| forces.procedures(unit).fire != FireDiscipline::Hold)
+        }
+        _ => false,
+    };
+    let hides = waypoint.path == PathMode::Covered && !fights;
     let party = planning::party(forces, march).filter(|_| hides);
     let field = party.map(|party| forces.danger(march.side).field(party.lead));
     move |place| field.as_ref().is_none_or(|field| field.at(place) <= most_beside(field, goal))

@@ -94,13 +94,18 @@ fn a_field_of_fire_that_must_be_crossed_is_crossed_where_it_is_narrowest() {
     );
 }
 
+/// A river from north to south, with a bridge near each end.
+fn two_bridges() -> Scene {
+    let river = Scene::open(160, 130).paint(Terrain::Water, [80, 0], [80, 129]);
+    [10, 120].into_iter().fold(river, |scene, y| {
+        scene.paint(Terrain::Road, [78, y], [82, y]).paint(Terrain::Bridge, [80, y], [80, y])
+    })
+}
+
 #[test]
 fn a_short_hop_over_a_guarded_bridge_goes_by_a_safe_one_that_is_far_off() {
-    let river = Scene::open(160, 130).paint(Terrain::Water, [80, 0], [80, 129]);
-    let bridges =
-        river.paint(Terrain::Bridge, [80, 10], [80, 10]).paint(Terrain::Bridge, [80, 120], [80, 120]);
     // Hills shut the guards in on three sides.
-    let hills = bridges.raise(14.0, [65, 0], [65, 25]).raise(14.0, [95, 0], [95, 25]);
+    let hills = two_bridges().raise(14.0, [65, 0], [65, 25]).raise(14.0, [95, 0], [95, 25]);
     let scene = hills.raise(14.0, [65, 25], [95, 25]).platoon("r", "m60a3*2", [88, 18], "");
     let view = blue_view(&scene.platoon("b", "t72", [50, 10], "").with(TOLD));
     let (route, exposure) = judge(&view, "t72", [[50, 10], [110, 10]], PathMode::Covered);
@@ -109,12 +114,9 @@ fn a_short_hop_over_a_guarded_bridge_goes_by_a_safe_one_that_is_far_off() {
 
 #[test]
 fn it_makes_no_long_tour_that_would_save_nobody() {
-    let river = Scene::open(160, 130).paint(Terrain::Water, [80, 0], [80, 129]);
-    let bridges =
-        river.paint(Terrain::Bridge, [80, 10], [80, 10]).paint(Terrain::Bridge, [80, 120], [80, 120]);
-    let scene = bridges.platoon("r", "m60a3*2", [86, 8], "").with("[conditions]; weather = 'fog'");
+    let scene = two_bridges().platoon("r", "m60a3*2", [86, 8], "").with("[conditions]; weather = 'fog'");
     let view = blue_view(&scene.platoon("b", "t72", [40, 10], "").with(TOLD));
-    let (route, exposure) = judge(&view, "t72", [[40, 10], [110, 8]], PathMode::Covered);
+    let (route, exposure) = judge(&view, "t72", [[40, 10], [90, 8]], PathMode::Covered);
     assert!(exposure.losses > 0.9 && route.iter().all(|point| point.y < 100.0));
 }
 

@@ -100,8 +100,8 @@ fn an_obstacle_can_be_known_to_both_sides() {
 #[test]
 fn watching_an_empty_place_does_not_clear_the_report_of_one_who_is_still_to_come() {
     let scene =
-        ground().platoon("r", "truck", [119, 0], "").platoon("late", "t72", [15, 20], "arrive_minute = 9");
-    let mut battle = scene.with("[[intelligence]]; side = 'blue'; formation = 'late'").battle();
+        ground().platoon("r", "truck", [119, 0], "").platoon("r2", "t72", [15, 20], "arrive_minute = 9");
+    let mut battle = scene.with("[[intelligence]]; side = 'blue'; formation = 'r2'").battle();
     battle.play_with_reloads(300);
     assert_eq!(suspected(&battle, BLUE).len(), 1);
     battle.play(260, Viewer::Observer);
