@@ -10,7 +10,7 @@ use super::ground::{across_water, closeness};
 use super::post::Post;
 use super::survey::KeyTerrain;
 use super::turn::{Turn, step};
-use super::ways::{self, Way};
+use super::ways::{self, JudgedRoute};
 
 /// Infantry walks a shorter way than this, and mounts for a longer.
 const WALK: Metres = Metres(350.0);
@@ -50,7 +50,7 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     let path = if charges || post.duty == Duty::Breach { PathMode::Shortest } else { PathMode::Quickest };
     // A way round would bring it in after those with whom it is timed.
     let direct = post.duty == Duty::Breach || (charges && post.start.is_some());
-    let way = if direct { Way::untried(path) } else { ways::choose(turn, platoon, post.at, path) };
+    let way = if direct { JudgedRoute::untried(path) } else { ways::choose(turn, platoon, post.at, path) };
     let boldness = if post.duty == Duty::Follow { REAR_BOLDNESS } else { turn.weights().boldness };
     if way.hazard > boldness && !is_essential(turn, post) {
         return None;

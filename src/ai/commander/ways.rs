@@ -21,33 +21,33 @@ const STRAYS: f32 = 0.2;
 const MOST_OF_THE_BATTLE: f32 = 0.7;
 
 /// The way that a platoon is to take.
-pub struct Way {
+pub struct JudgedRoute {
     pub path: PathMode,
     /// Empty if it has not been searched.
     pub route: Vec<Point>,
     pub hazard: f32,
 }
 
-impl Way {
-    pub fn untried(path: PathMode) -> Way {
-        Way { path, route: Vec::new(), hazard: 0.0 }
+impl JudgedRoute {
+    pub fn untried(path: PathMode) -> JudgedRoute {
+        JudgedRoute { path, route: Vec::new(), hazard: 0.0 }
     }
 }
 
 /// The covered route if that is safer than the `plain` one, and not too slow.
-pub fn choose(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Way {
+pub fn choose(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> JudgedRoute {
     let is_far = platoon.at.distance(to.centre()) >= SHORT && !turn.view.danger().threats().is_empty();
-    is_far.then(|| compare(turn, platoon, to, plain)).flatten().unwrap_or(Way::untried(plain))
+    is_far.then(|| compare(turn, platoon, to, plain)).flatten().unwrap_or(JudgedRoute::untried(plain))
 }
 
-fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<Way> {
+fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<JudgedRoute> {
     let (nav, party, weights) = (&turn.view.nav, turn.party(platoon)?, turn.weights());
     let mobility = Mobility::of_group(&party.movers);
     let from = nav.start_for(platoon.at.cell(), mobility);
     let to = nav.goal_for(from, to, mobility)?;
     let way = |nav: &NavMap, path: PathMode, direct: &[Point]| {
         let route = nav.rough_course(direct, path, mobility)?;
-        Some(Way { path, hazard: turn.hazard_of_route(&party, &route), route })
+        Some(JudgedRoute { path, hazard: turn.hazard_of_route(&party, &route), route })
     };
     // The straight line says little of a drive by way of a bridge, and a road may lead where it does not.
     let line = vec![from.centre(), to.centre()];
@@ -79,8 +79,9 @@ fn compare(turn: &Turn, platoon: &Platoon, to: Cell, plain: PathMode) -> Option<
     // Whatever smoke there is now will have gone by the time that the order has come and been acted on.
     let danger =
         turn.view.danger().field(party.lead).priced(turn.view.setting.figures.danger.unit_worth, DETOUR);
-    let is_better =
-        |way: &Way| nav.seconds_along(&way.route, &party.movers) < slowest && way.hazard < most_hazard;
+    let is_better = |way: &JudgedRoute| {
+        nav.seconds_along(&way.route, &party.movers) < slowest && way.hazard < most_hazard
+    };
     way(&nav.with_danger(danger), PathMode::Covered, direct)
         .filter(is_better)
         .or(searched)
