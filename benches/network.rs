@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use net::{Guest, News, Role, ToHost};
+use game::{News, ToHost};
+use net::Guest;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
@@ -59,7 +60,7 @@ fn main() {
 
 /// Up to the first view.
 fn bytes_to_join(invite: &str) -> u64 {
-    let mut guest = Guest::over_network(invite.parse().unwrap(), Role::Person);
+    let mut guest = Guest::new(invite.parse().unwrap(), false);
     loop {
         match guest.poll(Instant::now()).unwrap() {
             Some(News::Welcome(_)) => guest.send(&ToHost::Enter(Default::default())),

@@ -16,17 +16,15 @@ impl Story {
     pub fn watch(&mut self, game: &Game) {
         let (battle, scenario) = (game.battle(), game.battle().scenario());
         let (tick, rules) = (battle.tick(), &scenario.setting.rules);
-        if let Some(plan) =
-            game.ai(self.side).and_then(|ai| ai.plan()).filter(|plan| plan.intent != self.intent)
+        if let Some(plan) = game.seat(self.side).commander().plan().filter(|plan| plan.intent != self.intent)
         {
             println!("{tick} {}", plan.intent);
             self.intent.clone_from(&plan.intent);
         }
         let duty = |unit: UnitId| {
-            let (_, platoon, _) = scenario.units().nth(unit.index())?;
-            let side = scenario.formations[platoon.index()].side;
-            let own = game.seat(side).side_id(platoon)?;
-            Some(game.ai(side)?.plan()?.taskings.iter().find(|tasking| tasking.formation == own)?.duty.name())
+            let (platoon, _) = scenario.units()[unit];
+            let plan = game.seat(scenario.formations[platoon].side).commander().plan()?;
+            Some(plan.taskings.iter().find(|tasking| tasking.formation == platoon)?.duty.name())
         };
         let whose = |side: SideId| if side == self.side { "own" } else { "enemy" };
         for event in battle.events(Viewer::Observer) {
@@ -51,7 +49,7 @@ impl Story {
                 Event::ObjectiveTaken { objective, side } => println!(
                     "{tick}   {} side takes {}",
                     whose(*side),
-                    scenario.setting.objectives[objective.index()].name
+                    scenario.setting.objective(*objective).map_or("", |it| &it.name)
                 ),
                 _ => {}
             }

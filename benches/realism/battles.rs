@@ -33,11 +33,10 @@ fn fight(trials: &Trials, seed: u64) -> Fought {
     let scenario = trials.with_figures(generator.scenario());
     let [first, second] = SideId::BOTH.map(|side| Ai::commander(Doctrine::default(), side, seed));
     let mut game = lab::trial(scenario.clone(), SideId::First, first, second);
-    let mut men_left: Vec<u8> = scenario
+    let mut men_left = scenario
         .units()
-        .map(|(_, _, kind)| &scenario.setting.rules[kind])
-        .map(|kind| if kind.on_foot() { kind.men } else { 0 })
-        .collect();
+        .map(|(_, kind)| &scenario.setting.rules[*kind])
+        .map(|kind| if kind.on_foot() { kind.men } else { 0 });
     let (mut men, mut shelled) = (0, 0);
     let outcome = loop {
         for (fallen, by_shells) in casualties(game.battle(), &mut men_left) {
@@ -111,7 +110,7 @@ pub fn losses(trials: &Trials) {
 
 /// The men on foot who fell in the last second, and whether to shells. A wound has no cause, so it counts as a shell's
 /// if one burst beside the squad in that second.
-fn casualties(battle: &Battle, men_left: &mut [u8]) -> Vec<(u32, bool)> {
+fn casualties(battle: &Battle, men_left: &mut model::BySide<u8>) -> Vec<(u32, bool)> {
     /// No tank's round bursts as widely.
     const SHELL: Metres = Metres(20.0);
     let (events, setting) = (battle.events(Viewer::Observer), &battle.scenario().setting);
@@ -120,11 +119,11 @@ fn casualties(battle: &Battle, men_left: &mut [u8]) -> Vec<(u32, bool)> {
     };
     let fallen = events.iter().filter_map(|event| match event {
         Event::Damaged { unit, at, damage: Damage::Casualties(men) } => {
-            men_left[unit.index()] -= men;
+            men_left[*unit] -= men;
             Some((u32::from(*men), under_shells(*at)))
         }
         Event::Destroyed(loss) if loss.cause != Cause::Surrendered => Some((
-            u32::from(men_left[loss.unit?.index()]),
+            u32::from(men_left[loss.unit?]),
             loss.weapon.is_some_and(|weapon| setting.rules[weapon].kind == WeaponKind::Indirect),
         )),
         _ => None,

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::{Rules, SideId, Task, Viewer, Weather};
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
@@ -75,8 +75,7 @@ impl Trial {
     fn fight_and_compare(&self) -> Result<(), Box<dyn Error>> {
         let (scenario, seed) = (Arc::new(self.generator.scenario()), self.generator.seed);
         let start = || {
-            let controller =
-                |side: SideId| Controller::named(self.ais[side], side, seed).expect("a built-in AI");
+            let controller = |side: SideId| Seat::named(self.ais[side], side, seed).expect("a built-in AI");
             Game::new(scenario.clone(), seed, SideId::BOTH.map(controller))
         };
         let whole = self.fight(start(), u32::MAX)?;

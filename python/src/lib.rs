@@ -1,12 +1,13 @@
 //! Battles for Python. A side is seen and commanded through the bot protocol, so an agent knows just what a bot does.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
-use game::{Controller, Game};
+use game::{BotInbox, Commander, Game, Seat, StoredCommander};
 use lab::Conversation;
-use model::{Order, SideId, Tick, Viewer};
+use model::{Event, Order, Refusal, SideId, SideView, Tick, Viewer};
 use picture::Canvas;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
@@ -59,28 +60,54 @@ struct Episode {
     game: Game,
     /// None for a side that an agent commands.
     ais: [Option<String>; 2],
-    conversations: [Option<Conversation>; 2],
-    /// All that the agents have ordered. Fighting these again is cheaper than recording every episode.
-    orders: Vec<(Tick, SideId, Order)>,
+}
+
+/// It gives the orders that Python has left for each tick.
+struct Agent {
+    conversation: Conversation,
+    /// All are kept, because fighting them again is cheaper than recording every episode.
+    orders: BTreeMap<Tick, Vec<Order>>,
+}
+
+impl Commander for Agent {
+    fn learn(&mut self, tick: Tick, events: &[Event]) {
+        self.conversation.learn(tick, events);
+    }
+
+    fn wants_turn(&self, tick: Tick) -> bool {
+        self.orders.contains_key(&tick)
+    }
+
+    fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
+        Ok(self.orders[&view.tick].clone())
+    }
+
+    fn hear(&mut self, answers: &[Result<(), Refusal>]) {
+        self.conversation.hear(answers);
+    }
+
+    fn stored(&self) -> StoredCommander {
+        StoredCommander::Program(BotInbox::default())
+    }
 }
 
 impl Episode {
-    fn start(scenario: &Arc<scenario::Scenario>, seed: u64, ais: &[Option<String>; 2]) -> Result<Game> {
-        let controller = |side: SideId| match &ais[side] {
-            Some(name) => Controller::named(name, side, seed),
-            None => Ok(Controller::Program(Default::default())),
+    fn start(scenario: &Arc<scenario::Scenario>, seed: u64, ais: [Option<String>; 2]) -> Result<Episode> {
+        let seat = |side: SideId| {
+            ais[side].as_ref().map_or(Ok(Seat::person(side)), |it| Seat::named(it, side, seed))
         };
-        Ok(Game::new(scenario.clone(), seed, [controller(SideId::First)?, controller(SideId::Second)?]))
+        let mut game = Game::new(scenario.clone(), seed, [seat(SideId::First)?, seat(SideId::Second)?]);
+        for side in SideId::BOTH.into_iter().filter(|side| ais[*side].is_none()) {
+            let agent = Agent { conversation: Conversation::at_seat(&game, side), orders: BTreeMap::new() };
+            game.appoint(side, Some(Box::new(agent)));
+        }
+        Ok(Episode { game, ais })
     }
 
-    fn seat(&mut self, side: usize) -> Result<(SideId, &mut Game, &mut Conversation)> {
-        let conversation = self.conversations.get_mut(side).and_then(Option::as_mut);
-        let conversation = conversation.context("no agent commands that side")?;
-        Ok((SideId::BOTH[side], &mut self.game, conversation))
-    }
-
-    fn learn(&mut self) {
-        self.conversations.iter_mut().flatten().for_each(|conversation| conversation.learn_from(&self.game));
+    fn seat(&mut self, side: usize) -> Result<(&mut Agent, Arc<SideView>)> {
+        let side = *SideId::BOTH.get(side).context("there is no such side")?;
+        let view = self.game.view(Viewer::Side(side));
+        Ok((self.game.commander_as(side).context("no agent commands that side")?, view))
     }
 }
 
@@ -104,38 +131,29 @@ impl Battle {
     #[new]
     fn new(scenario: Py<Scenario>, seed: u64, ais: [Option<String>; 2]) -> PyResult<Battle> {
         nav::cores::keep_work_on_this_thread();
-        let game = Episode::start(&scenario.get().scenario, seed, &ais).map_err(value_error)?;
-        let conversations =
-            SideId::BOTH.map(|side| ais[side].is_none().then(|| Conversation::at_seat(&game, side)));
-        let mut episode = Episode { game, ais, conversations, orders: Vec::new() };
-        episode.learn();
+        let episode = Episode::start(&scenario.get().scenario, seed, ais).map_err(value_error)?;
         Ok(Battle { scenario, episode: Mutex::new(episode) })
     }
 
     fn start(&self, python: Python, side: usize) -> PyResult<String> {
-        self.with(python, |episode| Ok(episode.seat(side)?.2.start().to_string()))
+        self.with(python, |episode| Ok(episode.seat(side)?.0.conversation.start().to_string()))
     }
 
     fn turn(&self, python: Python, side: usize) -> PyResult<String> {
         self.with(python, |episode| {
-            let (side, game, conversation) = episode.seat(side)?;
-            Ok(conversation.turn(&game.view(Viewer::Side(side))).to_string())
+            let (agent, view) = episode.seat(side)?;
+            Ok(agent.conversation.turn(&view).to_string())
         })
     }
 
     /// Takes a bot's reply. Questions get their answers, and orders get nothing.
     fn reply(&self, python: Python, side: usize, line: &str) -> PyResult<Option<String>> {
         self.with(python, |episode| {
-            episode.game.take_turns();
-            let (side, game, conversation) = episode.seat(side)?;
-            let orders = match conversation.read(line.as_bytes(), &game.view(Viewer::Side(side)))? {
-                Ok(orders) => orders,
+            let (agent, view) = episode.seat(side)?;
+            match agent.conversation.read(line.as_bytes(), &view)? {
+                Ok(orders) => agent.orders.insert(view.tick, orders),
                 Err(answers) => return Ok(Some(answers.to_string())),
             };
-            conversation
-                .hear(&Vec::from_iter(orders.iter().map(|it| game.order_from_seat(side, it.clone()))));
-            let tick = game.battle().tick();
-            episode.orders.extend(orders.into_iter().map(|order| (tick, side, order)));
             Ok(None)
         })
     }
@@ -143,22 +161,16 @@ impl Battle {
     /// Returns whether the battle is over.
     fn advance(&self, python: Python, seconds: u32) -> PyResult<bool> {
         self.with(python, |episode| {
-            for _ in 0..seconds {
-                if episode.game.battle().outcome().is_some() {
-                    break;
-                }
-                episode.game.step();
-                episode.learn();
-            }
+            episode.game.play(episode.game.battle().tick() + seconds, |_| Ok(()))?;
             Ok(episode.game.battle().outcome().is_some())
         })
     }
 
     fn end(&self, python: Python, side: usize) -> PyResult<String> {
         self.with(python, |episode| {
-            let (_, game, conversation) = episode.seat(side)?;
-            let battle = game.battle();
-            Ok(conversation.end(battle.tick(), battle.outcome(), battle.tallies()).to_string())
+            let tallies = episode.game.battle().tallies();
+            let (agent, view) = episode.seat(side)?;
+            Ok(agent.conversation.end(view.tick, view.outcome, tallies).to_string())
         })
     }
 
@@ -170,25 +182,24 @@ impl Battle {
                 side.and_then(|side| SideId::BOTH.get(side)).map_or(Viewer::Observer, |it| Viewer::Side(*it));
             let mut canvas =
                 ground.get_or_init(|| Canvas::ground_of(&scenario.setting, PICTURE_PIXELS)).clone();
-            canvas.situation(&scenario.setting, &episode.game.battle().situation(viewer));
+            let view = episode.game.view(viewer);
+            canvas.situation(&view.setting, &view);
             Ok((canvas.width(), canvas.height(), canvas.rgba().to_vec()))
         })
     }
 
     fn write_replay(&self, python: Python, path: PathBuf) -> PyResult<()> {
-        let replay = self.with(python, |Episode { game, ais, orders, .. }| {
-            let mut again = Episode::start(game.battle().scenario(), game.battle().seed(), ais)?;
-            again.record();
-            let play_until = |again: &mut Game, tick: Tick| {
-                (again.battle().tick().0..tick.0).for_each(|_| again.step());
-            };
-            for (tick, side, order) in orders.iter() {
-                play_until(&mut again, *tick);
-                again.take_turns();
-                // One that was refused is refused again.
-                _ = again.order_from_seat(*side, order.clone());
+        let replay = self.with(python, |Episode { game, ais }| {
+            let mut again = Episode::start(game.battle().scenario(), game.battle().seed(), ais.clone())?.game;
+            for side in SideId::BOTH {
+                if let Some((agent, copy)) =
+                    game.commander_as::<Agent>(side).zip(again.commander_as::<Agent>(side))
+                {
+                    copy.orders = agent.orders.clone();
+                }
             }
-            play_until(&mut again, game.battle().tick());
+            again.record();
+            again.play(game.battle().tick(), |_| Ok(()))?;
             again.replay().context("it was not recorded")
         })?;
         replay.write(&path).map_err(|error| PyOSError::new_err(error.to_string()))

@@ -12,8 +12,6 @@ use nav::PathMode;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
-use crate::renumber::{NewIds, renumber_keys};
-
 const TURN_SECONDS: u32 = 30;
 /// How long a platoon that has stopped short is left alone before it is sent on again.
 const RETRY_SECONDS: u32 = 180;
@@ -34,10 +32,6 @@ struct Assignment {
 }
 
 impl Baseline {
-    pub fn renumber(&mut self, new: NewIds) {
-        renumber_keys(&mut self.sent, new);
-    }
-
     pub fn wants_turn(&self, tick: Tick) -> bool {
         tick >= self.next_turn
     }

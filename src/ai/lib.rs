@@ -5,7 +5,6 @@ mod commander;
 mod doctrine;
 mod evolution;
 mod league;
-mod renumber;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +13,6 @@ use std::path::Path;
 use baseline::Baseline;
 use commander::Commander;
 
-use crate::renumber::NewIds;
 pub use doctrine::Doctrine;
 pub use evolution::Population;
 use league::Opponent;
@@ -23,7 +21,8 @@ use model::plan::{Goal, Plan};
 use model::{FormationId, Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
-/// Raised whenever a built-in AI would give other orders, so that a batch does not mix the two.
+/// Raised whenever a built-in AI would give other orders or its memory changes shape, so that a batch does not mix
+/// the two, and a save's AI plans afresh.
 pub const VERSION: u32 = 3;
 
 /// The built-in AIs.
@@ -73,6 +72,15 @@ impl Ai {
         // The digest tells the battles of an edited file from the earlier ones.
         let name = file.map_or(kind, |file| format!("commander:{file}#{:08x}", doctrine.digest()));
         Ok(Ai { name, ..Ai::commander(doctrine, side, seed) })
+    }
+
+    /// One whose memory is lost. It reads no file, and a name that is no longer known gets the commander.
+    pub fn afresh(name: String, doctrine: Option<Doctrine>, side: SideId, seed: u64) -> Ai {
+        let built_in = (doctrine.is_none() && !name.contains(':')).then(|| Ai::named(&name, side, seed).ok());
+        Ai {
+            name,
+            ..built_in.flatten().unwrap_or_else(|| Ai::commander(doctrine.unwrap_or_default(), side, seed))
+        }
     }
 
     pub fn baseline() -> Ai {
@@ -132,19 +140,9 @@ impl Ai {
         }
     }
 
-    /// The goal with which a formation was handed over, if it was.
-    pub fn goal_of(&self, formation: FormationId) -> Option<Goal> {
-        self.as_commander()?.goal_of(formation)
-    }
-
-    /// Gives the formations that it remembers other ids.
-    pub fn renumber(&mut self, new: NewIds) {
-        match &mut self.mind {
-            Mind::Baseline(baseline) => baseline.renumber(new),
-            Mind::Commander(commander) => commander.renumber(new),
-            // Format 1 had no league.
-            Mind::League(_) => {}
-        }
+    /// Of a commander with a side of its own.
+    pub fn doctrine(&self) -> Option<&Doctrine> {
+        self.as_commander()?.doctrine()
     }
 
     fn as_commander(&self) -> Option<&Commander> {

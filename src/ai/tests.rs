@@ -155,7 +155,7 @@ fn an_assistant_commands_what_is_handed_over_until_it_is_taken_back() {
     assert!(!play(&mut battle, &mut [(BLUE, &mut assistant)], 30).is_empty());
     assistant.take_back(company);
     assert!(play(&mut battle, &mut [(BLUE, &mut assistant)], 300).is_empty());
-    assert_eq!((assistant.plan(), assistant.goal_of(company)), (None, None));
+    assert_eq!(assistant.plan(), None);
 }
 
 #[test]

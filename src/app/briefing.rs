@@ -14,8 +14,8 @@ use ui::symbols::{self, Echelon, Symbol};
 use ui::widgets::{self, ChoiceButton};
 use ui::{effects, situation_map, theme, words};
 
+use crate::battle_start::new_game;
 use crate::navigation::Transition;
-use crate::prepared_battle::new_game;
 
 /// The AI in place of a scenario's `commander`, and its name on the screen.
 const DIFFICULTIES: [(Option<&str>, &str); 3] =
@@ -196,7 +196,7 @@ fn paint_intelligence(
     for circle in scenario.reported_positions(side) {
         suspicions::position(painter, camera, circle, side.enemy(), "Reported", labels);
     }
-    for platoon in scenario.reported_platoons(side).into_iter().map(|id| &scenario.formations[id.index()]) {
+    for platoon in scenario.reported_platoons(side).into_iter().map(|id| &scenario.formations[id]) {
         let title =
             suspicions::reported(&setting.rules, platoon.units.iter().copied().map(Identity::Identified));
         suspicions::position(painter, camera, (platoon.at, Metres(0.0)), side.enemy(), &title, labels);

@@ -42,6 +42,10 @@ impl CampaignRun {
         self.folder.battle_save(self.campaign.history().len())
     }
 
+    pub fn quick_save(&self) -> std::path::PathBuf {
+        self.folder.quick_save(self.campaign.history().len())
+    }
+
     /// The replay shows all of the enemy, so it stays with the campaign until that is over.
     pub fn conclude(&mut self, game: &Game, replay: &Replay) -> anyhow::Result<()> {
         let path = self.folder.replay(self.campaign.history().len());

@@ -7,8 +7,9 @@ use editor::{Editor, EditorExit};
 use ui::map_view::{MapCamera, ShownMap};
 use ui::theme;
 
+use crate::battle_start::{BattleStart, new_game};
 use crate::navigation::{EditorStart, Navigation, Screen, ScreenInput, ShowScreen, Transition};
-use crate::prepared_battle::{PreparedBattle, new_game};
+use crate::user_folder::UserFolder;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Editor), enter)
@@ -38,7 +39,9 @@ fn show(
         Some(EditorExit::Menu) => navigation.request(Some(Transition::Menu)),
         Some(EditorExit::Trial { scenario, side }) => {
             navigation.request(Some(Transition::after(move || {
-                Ok(Transition::Battle(Box::new(PreparedBattle::trial(new_game(scenario, Some(side), None)?))))
+                let start =
+                    BattleStart::alone(new_game(scenario, Some(side), None)?, UserFolder::of_user(), None);
+                Ok(BattleStart { is_trial: true, ..start }.into())
             })))
         }
         // In this very frame: another might write a recovery copy of work that was just thrown away.

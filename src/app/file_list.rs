@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Ui};
+use store::SaveSummary;
 use ui::background::BackgroundJob;
 use ui::{theme, widgets};
 
-use crate::save_summary::SaveSummary;
 use crate::user_folder::{StoredFile, UserFolder};
 
 pub struct FileList {
@@ -15,6 +15,9 @@ pub struct FileList {
     none: &'static str,
     /// One for each save. A list of replays has none.
     summaries: Option<BackgroundJob<(), Vec<Option<SaveSummary>>>>,
+    /// The one whose button has been clicked once.
+    doomed: Option<usize>,
+    deleted: Vec<usize>,
 }
 
 impl FileList {
@@ -23,6 +26,8 @@ impl FileList {
             files: folder.saves(),
             none: "No battle has been saved yet.",
             summaries: Some(BackgroundJob::default()),
+            doomed: None,
+            deleted: Vec::new(),
         }
     }
 
@@ -31,6 +36,8 @@ impl FileList {
             files: folder.replays(),
             none: "Every battle that you finish is kept here.",
             summaries: None,
+            doomed: None,
+            deleted: Vec::new(),
         }
     }
 
@@ -49,11 +56,26 @@ impl FileList {
         let mut clicked = None;
         egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 160.0).show(ui, |ui| {
             for (index, file) in self.files.iter().enumerate() {
+                if self.deleted.contains(&index) {
+                    continue;
+                }
                 let summary = summaries.and_then(|summaries| summaries[index].as_ref());
                 let about =
                     summary.map_or(file.age(), |summary| format!("{} · {}", summary.describe(), file.age()));
-                if widgets::list_entry(ui, &file.name, &about, false).clicked() {
-                    clicked = Some(file.path.clone());
+                let entry = widgets::list_entry(ui, &file.name, &about, false);
+                clicked = entry.clicked().then(|| file.path.clone()).or(clicked.take());
+                if !ui.rect_contains_pointer(entry.rect) {
+                    self.doomed.take_if(|doomed| *doomed == index);
+                    continue;
+                }
+                let is_doomed = self.doomed == Some(index);
+                let button = egui::Button::new(if is_doomed { "Sure?" } else { "Delete" }).small();
+                let corner = egui::Align2::RIGHT_TOP
+                    .align_size_within_rect(egui::vec2(56.0, 20.0), entry.rect.shrink(5.0));
+                if ui.place(corner, button).clicked() {
+                    self.doomed = Some(index);
+                    self.deleted
+                        .extend((is_doomed && std::fs::remove_file(&file.path).is_ok()).then_some(index));
                 }
             }
         });

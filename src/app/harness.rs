@@ -15,6 +15,8 @@ pub struct AppResources {
     pub settings: Settings,
     /// The last that the screen asked for.
     pub transition: Option<Transition>,
+    /// The user's, which goes when the screen has.
+    pub folder: Option<tempfile::TempDir>,
 }
 
 pub type AppHarness<S> = ScreenHarness<S, AppResources>;

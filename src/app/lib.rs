@@ -5,7 +5,9 @@
 // Nothing drawn here feeds a battle.
 #![allow(clippy::disallowed_methods)]
 
+mod apply_settings;
 mod battle;
+mod battle_start;
 mod briefing;
 mod campaign_run;
 mod campaign_screen;
@@ -17,14 +19,12 @@ mod help;
 mod menu;
 mod navigation;
 mod performance;
-mod prepared_battle;
 mod probe;
+mod purchase;
 mod review;
-mod save_summary;
 mod settings;
 mod settings_page;
 mod sound;
-mod two_players;
 mod user_folder;
 mod window;
 
@@ -35,15 +35,13 @@ use std::time::Duration;
 use anyhow::Context;
 use campaign::{Campaign, Player};
 use game::Game;
-use lab::HeadlessGame;
 use model::{Setting, SideId};
 use scenario::Source;
 use store::Replay;
 
+use self::battle_start::{BattleStart, seat_player};
 use self::navigation::{EditorStart, Navigation, ReviewStart, Transition};
-use self::prepared_battle::{PreparedBattle, seat_player};
 use self::settings::Settings;
-use self::two_players::MatchStart;
 use self::user_folder::UserFolder;
 
 /// What the window shows first.
@@ -68,6 +66,7 @@ pub enum Start {
 pub fn open(start: Start) -> anyhow::Result<()> {
     sim::set_threads(std::thread::available_parallelism().map_or(1, usize::from));
     // A bad file is told of on the command line, before any window opens.
+    let (settings, home) = (Settings::read(&Settings::path())?, UserFolder::of_user());
     let first = match start {
         Start::Menu => Transition::Menu,
         Start::Play { file, side, watch, commanders, .. }
@@ -83,44 +82,51 @@ pub fn open(start: Start) -> anyhow::Result<()> {
             let player = Player { side: side.unwrap_or(SideId::First), difficulty: None };
             Transition::new_campaign(
                 Campaign::written(plan, campaign_run::fresh_seed(), Some(player)),
-                &UserFolder::of_user(),
+                &home,
             )?
         }
         Start::Play { file, side, watch, commanders, bot_timeout } => {
             let game = Game::open(&file)?;
             let commanders = commanders(&game.battle().scenario().setting)?;
-            let game = seat_player(game, side.as_deref(), watch, commanders.each_ref().map(Option::is_some))?;
-            if commanders == [None, None] {
-                Transition::battle(game)
+            let taken = commanders.each_ref().map(Option::is_some);
+            if game.saved_match.is_some() && side.is_none() && !watch && taken == [false; 2] {
+                BattleStart::resume(game, home, file.as_ref(), &settings)?.into()
             } else {
-                let HeadlessGame { game, bots } = HeadlessGame::new(game, commanders, bot_timeout)?;
-                Transition::Battle(Box::new(PreparedBattle::with_bots(game, bots)))
+                let mut game = seat_player(game, side.as_deref(), watch, taken)?;
+                if taken.contains(&true) {
+                    lab::appoint(&mut game, commanders, bot_timeout)?;
+                }
+                // Watching a save must not end its player's battle.
+                let loaded = game.player().map(|_| file.as_ref());
+                BattleStart::alone(game, home, loaded).into()
             }
         }
-        Start::Join(invite) => Transition::Match(Box::new(MatchStart::joining(invite))),
+        Start::Join(invite) => BattleStart::joining(invite, home).into(),
         Start::Replay(file) => Transition::Review(ReviewStart::Replay(Arc::new(Replay::open(&file)?))),
         Start::Edit(file) => Transition::Edit(EditorStart::File(file)),
     };
-    let settings = Settings::read(&Settings::path())?;
     let mut app = window::app()?;
     app.insert_resource(settings).insert_resource(Navigation::starting_with(first));
     app.add_plugins((
         ui::deferred_shapes::plugin,
         ui::map_view::plugin,
         navigation::plugin,
-        settings::plugin,
+        apply_settings::plugin,
         sound::plugin,
     ));
     app.add_plugins((
         menu::plugin,
         battle::plugin,
-        two_players::plugin,
         review::plugin,
         campaign_screen::plugin,
         editor_screen::plugin,
     ));
     probe::plugin(&mut app).context("DEFILADE_PROBE")?;
     app.add_plugins(performance::plugin);
-    anyhow::ensure!(app.run().is_success(), "the window closed after a graphics error");
+    anyhow::ensure!(
+        app.run().is_success(),
+        "the window closed after a graphics error. {}",
+        store::fault_log::whereabouts()
+    );
     Ok(())
 }

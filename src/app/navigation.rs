@@ -16,9 +16,9 @@ use store::Replay;
 use ui::background::BackgroundJob;
 use ui::widgets;
 
+use crate::battle_start::BattleStart;
 use crate::campaign_run::{CampaignRun, Damage};
-use crate::prepared_battle::PreparedBattle;
-use crate::two_players::MatchStart;
+use crate::settings::Settings;
 use crate::user_folder::UserFolder;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,8 +28,6 @@ pub enum Screen {
     Starting,
     Menu,
     Battle,
-    /// Two players, from the lobby to the result.
-    Match,
     /// The report and the replay.
     Review,
     /// Between its battles.
@@ -46,8 +44,7 @@ pub enum Transition {
     Menu,
     /// To the editor if the battle came from there, and otherwise to the menu.
     Leave,
-    Battle(Box<PreparedBattle>),
-    Match(Box<MatchStart>),
+    Battle(Box<BattleStart>),
     Review(ReviewStart),
     Campaign(Box<CampaignStart>),
     Edit(EditorStart),
@@ -84,11 +81,12 @@ impl Transition {
     }
 
     pub fn battle(game: Game) -> Transition {
-        Transition::Battle(Box::new(PreparedBattle::new(game)))
+        BattleStart::alone(game, UserFolder::of_user(), None).into()
     }
 
-    pub fn load(save: PathBuf) -> Transition {
-        Transition::after(move || Ok(Transition::battle(Game::load(&save)?)))
+    pub fn load(save: PathBuf, home: &UserFolder, settings: &Settings) -> Transition {
+        let (home, settings) = (home.clone(), settings.clone());
+        Transition::after(move || Ok(BattleStart::resume(Game::load(&save)?, home, &save, &settings)?.into()))
     }
 
     pub fn new_campaign(campaign: Campaign, home: &UserFolder) -> anyhow::Result<Transition> {
@@ -104,16 +102,15 @@ impl Transition {
         })
     }
 
-    /// To a campaign's next battle, where it was last saved.
-    pub fn campaign_battle(run: CampaignRun) -> Transition {
-        Transition::after(move || match run.folder.resume(&run.campaign) {
+    /// To a campaign's next battle, from this save or else where it was left.
+    pub fn campaign_battle(run: CampaignRun, save: Option<PathBuf>) -> Transition {
+        Transition::after(move || match run.folder.resume(&run.campaign, save.as_deref()) {
             Ok(game) => {
                 // Written again, so that the last good copy has the roster that this battle has.
                 run.save()?;
-                let campaign = Some(Box::new(run));
-                Ok(Transition::Battle(Box::new(PreparedBattle { campaign, ..PreparedBattle::new(game) })))
+                Ok(BattleStart::in_campaign(game, run, UserFolder::of_user()).into())
             }
-            Err(CampaignError::Store(error)) => {
+            Err(CampaignError::Store(error)) if save.is_none() => {
                 let damage = Some(Damage::Battle(error.to_string()));
                 Ok(Transition::Campaign(Box::new(CampaignStart { run, damage })))
             }
@@ -123,6 +120,12 @@ impl Transition {
 
     pub fn replay(file: PathBuf) -> Transition {
         Transition::after(move || Ok(Transition::Review(ReviewStart::Replay(Arc::new(Replay::open(&file)?)))))
+    }
+}
+
+impl From<BattleStart> for Transition {
+    fn from(start: BattleStart) -> Transition {
+        Transition::Battle(Box::new(start))
     }
 }
 
@@ -187,8 +190,7 @@ impl Navigation {
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
-        .insert_resource(ScreenInput::<PreparedBattle>(None))
-        .insert_resource(ScreenInput::<MatchStart>(None))
+        .insert_resource(ScreenInput::<BattleStart>(None))
         .insert_resource(ScreenInput::<ReviewStart>(None))
         .insert_resource(ScreenInput::<CampaignStart>(None))
         .insert_resource(ScreenInput::<EditorStart>(None))
@@ -223,13 +225,9 @@ fn follow(
             next_screen.set(Screen::Editor);
         }
         Transition::Battle(battle) => {
-            navigation.from_editor |= battle.trial;
+            navigation.from_editor |= battle.is_trial;
             commands.insert_resource(ScreenInput(Some(*battle)));
             next_screen.set(Screen::Battle);
-        }
-        Transition::Match(start) => {
-            commands.insert_resource(ScreenInput(Some(*start)));
-            next_screen.set(Screen::Match);
         }
         Transition::Campaign(start) => {
             commands.insert_resource(ScreenInput(Some(*start)));

@@ -8,8 +8,8 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Context, vec2};
 use cpu_time::ThreadTime;
+use model::ViewExtras;
 use ui::keys::{Action, KeyBindings};
-use ui::seat::ViewExtras;
 use ui::theme;
 
 /// The frames over which the card's figures are taken.

@@ -1,15 +1,11 @@
-//! The player's settings: their file in the user's folder, and the system that applies them.
+//! The player's settings, and their file in the user's folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use bevy::prelude::*;
-use bevy::window::{MonitorSelection, PrimaryWindow, WindowMode};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use serde::{Deserialize, Serialize};
-use ui::keys::{self, Action, KeyBindings};
-
-use crate::navigation::{Navigation, ShowScreen};
+use ui::keys::KeyBindings;
 
 const FORMAT: u32 = 1;
 
@@ -83,44 +79,10 @@ impl Settings {
     }
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, apply.after(ShowScreen));
-}
-
-/// Puts changed settings into effect, and remembers them.
-fn apply(
-    mut navigation: ResMut<Navigation>,
-    mut contexts: EguiContexts,
-    mut settings: ResMut<Settings>,
-    mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut applied: Local<Option<Settings>>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
-    keys::release_stuck(context);
-    if settings.keys.pressed(context).contains(&Action::FullScreen) {
-        settings.full_screen = !settings.full_screen;
-    }
-    // However large the player likes it, the panels must fit in the window.
-    let room = (window.size() / Vec2::new(940.0, 560.0)).min_element();
-    context.set_zoom_factor(settings.scale.min(room.max(0.5)));
-    if applied.as_ref() == Some(&settings) {
-        return Ok(());
-    }
-    window.mode = match settings.full_screen {
-        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-        false => WindowMode::Windowed,
-    };
-    if applied.replace(settings.clone()).is_some()
-        && let Err(error) = settings.write(&Settings::path())
-    {
-        navigation.report_failure(format!("The settings could not be saved: {error:#}"));
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use bevy_egui::egui::Key;
+    use ui::keys::Action;
 
     use super::*;
 

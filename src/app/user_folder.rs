@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use campaign::ProgressFolder;
-use store::StoreError;
-
-use crate::save_summary::SaveSummary;
+use game::Autosave;
+use scenario::file_name;
+use store::{Replay, SaveSummary};
 
 #[derive(Clone)]
 pub struct UserFolder(pub PathBuf);
@@ -33,10 +33,13 @@ impl UserFolder {
         self.save("Quick save")
     }
 
-    /// A path that no earlier replay has.
-    pub fn new_replay(&self, name: &str) -> PathBuf {
-        let path = |number: u32| self.0.join("replays").join(format!("{} {number}.replay", file_name(name)));
-        (1..).map(path).find(|path| !path.exists()).expect("some number is free")
+    /// Under a name that no earlier one has.
+    pub fn keep_replay(&self, replay: &Replay) -> anyhow::Result<()> {
+        let (folder, name) = (self.0.join("replays"), file_name(&replay.scenario().setting.name));
+        // If the folder cannot be made, writing says so.
+        _ = fs::create_dir_all(&folder);
+        let mut paths = (1..).map(|number| folder.join(format!("{name} {number}.replay")));
+        Ok(replay.write(&paths.find(|path| !path.exists()).expect("some number is free"))?)
     }
 
     /// A folder that no earlier campaign has.
@@ -55,19 +58,35 @@ impl UserFolder {
         begun
     }
 
+    /// With the autosaves.
     pub fn saves(&self) -> Vec<StoredFile> {
-        list(&self.0.join("saves"), "save")
+        let mut saves = list(&Autosave::folder(&self.0), "save");
+        saves.iter_mut().for_each(|autosave| autosave.name += ", autosave");
+        saves.extend(list(&self.0.join("saves"), "save"));
+        saves.sort_by_key(|file| Reverse(file.written));
+        saves
     }
 
-    /// The newest save, unless its battle has been fought to the end since, which left a replay.
-    pub fn unfinished(&self) -> Option<(StoredFile, SaveSummary)> {
-        let save = self.saves().into_iter().next()?;
-        let summary = SaveSummary::read(&save.path)?;
-        let is_its_end = |replay: &StoredFile| {
-            replay.written >= save.written
-                && replay.name.rsplit_once(' ').is_some_and(|(name, _)| name == file_name(&summary.scenario))
+    /// The newest save whose battle has not been fought to the end since, with its campaign if it has one.
+    pub fn unfinished(&self) -> Option<(StoredFile, SaveSummary, Option<ProgressFolder>)> {
+        let (replays, autosaves) = (self.replays(), Autosave::folder(&self.0));
+        let campaigns = self.campaigns().into_iter().take(1).filter_map(|(folder, _)| {
+            let progress = StoredFile::at(folder.file())?;
+            let save =
+                list(&folder.0, "save").into_iter().next().filter(|save| save.written > progress.written);
+            Some((save?, Some(folder)))
+        });
+        let mut saves = Vec::from_iter(self.saves().into_iter().map(|save| (save, None)).chain(campaigns));
+        saves.sort_by_key(|(file, _)| Reverse(file.written));
+        // An autosave goes when its battle ends. Another save may be older than a replay of the same battle.
+        let is_live = |(save, campaign): &(StoredFile, Option<_>)| {
+            campaign.is_some()
+                || save.path.starts_with(&autosaves)
+                || replays.iter().all(|it| it.written < save.written)
         };
-        (!summary.is_over && !self.replays().iter().any(is_its_end)).then_some((save, summary))
+        let (save, campaign) = saves.into_iter().find(is_live)?;
+        let summary = SaveSummary::read(&save.path).filter(|summary| !summary.is_over)?;
+        Some((save, summary, campaign))
     }
 
     pub fn replays(&self) -> Vec<StoredFile> {
@@ -93,13 +112,6 @@ impl StoredFile {
     }
 }
 
-/// Makes the file's folder, and has `write` write it.
-pub fn write_file(path: &Path, write: impl FnOnce(&Path) -> Result<(), StoreError>) -> Result<(), String> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    write(path).map_err(|error| error.to_string())
-}
-
 /// The newest first.
 fn list(folder: &Path, extension: &str) -> Vec<StoredFile> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -107,13 +119,6 @@ fn list(folder: &Path, extension: &str) -> Vec<StoredFile> {
     let mut files: Vec<StoredFile> = wanted.filter_map(StoredFile::at).collect();
     files.sort_by_key(|file| Reverse(file.written));
     files
-}
-
-/// A name without the signs that file systems refuse or read as folders.
-fn file_name(name: &str) -> String {
-    let safe =
-        |letter: char| if letter.is_alphanumeric() || " -_,'()".contains(letter) { letter } else { '-' };
-    name.trim().chars().take(60).map(safe).collect()
 }
 
 #[cfg(test)]
@@ -125,11 +130,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let user_folder = UserFolder(folder.path().into());
         assert_eq!(user_folder.save("../Brücke: 1/A"), folder.path().join("saves/---Brücke- 1-A.save"));
-        for _ in 0..2 {
-            let path = user_folder.new_replay("Ford");
-            write_file(&path, |_| Ok(())).unwrap();
-            fs::write(path, "").unwrap();
-        }
+        let mut game = game::Game::open("first-contact").unwrap();
+        game.record();
+        (0..2).for_each(|_| user_folder.keep_replay(&game.replay().unwrap()).unwrap());
         assert_eq!(user_folder.replays().len(), 2);
         assert_eq!(user_folder.saves(), []);
     }

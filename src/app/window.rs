@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use bevy::ecs::system::NonSendMarker;
 use bevy::input::keyboard::Key;
-use bevy::log::{Level, LogPlugin};
+use bevy::log::tracing_subscriber::{Layer, fmt};
+use bevy::log::{BoxedLayer, Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::{WindowCreated, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent};
@@ -34,7 +35,7 @@ pub fn app() -> anyhow::Result<App> {
     // The editor answers a request to close, since it may have unsaved work.
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+        .set(LogPlugin { level: Level::ERROR, custom_layer: log_errors, ..default() });
     without_panic(|| _ = app.add_plugins(plugins))
         .map_err(|cause| anyhow!("cannot open a window on this display ({cause}). {REMEDY}\n{HEADLESS}"))?;
     let at_rest = UpdateMode::reactive_low_power(Duration::from_secs(1));
@@ -51,6 +52,11 @@ pub fn app() -> anyhow::Result<App> {
         .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
         .configure_sets(PostUpdate, TransformSystems::Propagate.run_if(anything_moved));
     Ok(app)
+}
+
+fn log_errors(_: &mut App) -> Option<BoxedLayer> {
+    let file = || fmt::writer::OptionalWriter::from(store::fault_log::open().ok());
+    Some(fmt::layer().with_ansi(false).with_writer(file).boxed())
 }
 
 /// Windows can be reached only from the main thread.

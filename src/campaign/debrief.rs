@@ -69,7 +69,7 @@ pub fn debrief(force: &mut Force, battle: &Battle, side: SideId) -> BattleReport
     let (places, kills, mut fought) = (force.places(), known_kills(battle, &known, side), BTreeSet::new());
     for units in known.units.chunk_by(|a, b| a.platoon == b.platoon) {
         let id = units[0].platoon;
-        let place = places.get(&id_key(&scenario.formations[id.index()].id));
+        let place = places.get(&id_key(&scenario.formations[id].id));
         let Some(&place) = place.filter(|_| units.iter().any(|unit| unit.status != Status::Expected)) else {
             continue;
         };

@@ -188,9 +188,9 @@ impl Force {
     pub(crate) fn enlist(&mut self, side: SideId, next: Option<&Scenario>) {
         self.platoons.iter_mut().for_each(|platoon| (platoon.is_called, platoon.rests) = (false, false));
         let (Some(next), places) = (next, self.places()) else { return };
-        let own = (0..)
-            .map(FormationId)
-            .zip(&next.formations)
+        let own = next
+            .formations
+            .with_ids::<FormationId>()
             .filter(|(_, it)| it.side == side && !it.units.is_empty());
         for (id, formation) in own {
             if let Some(place) = places.get(&id_key(&formation.id)) {
@@ -204,7 +204,7 @@ impl Force {
             self.platoons.push(RosterPlatoon {
                 id: formation.id.clone(),
                 name: formation.name.clone(),
-                company: formation.parent.map(|parent| next.formations[parent.index()].name.clone()),
+                company: formation.parent.map(|parent| next.formations[parent].name.clone()),
                 slots: formation.units.iter().enumerate().map(slot).collect(),
                 experience: formation.training as u16 * GRADE,
                 schooling: formation.training as u16 * GRADE,

@@ -14,7 +14,7 @@ mod written;
 
 use std::sync::Arc;
 
-use game::{BattleSummary, Controller, Game};
+use game::{BattleSummary, Game, Seat};
 use model::SideId;
 use scenario::{CampaignPlan, MAX_BATTLES, Problems, Relief, Remains, Scenario};
 use serde::{Deserialize, Serialize};
@@ -189,11 +189,11 @@ impl Campaign {
     pub fn game(&self) -> Result<Game, CampaignError> {
         let scenario = Arc::new(self.scenario().ok_or(CampaignError::Over)?);
         let controller = |side: SideId| match (&self.player, scenario.setting.sides[side].ai.as_str()) {
-            (Some(player), _) if player.side == side => Ok(Controller::player(side)),
+            (Some(player), _) if player.side == side => Ok(Seat::person(side)),
             (Some(Player { difficulty: Some(name), .. }), "commander") => {
-                Controller::named(name, side, scenario.seed)
+                Seat::named(name, side, scenario.seed)
             }
-            (_, name) => Controller::named(name, side, scenario.seed),
+            (_, name) => Seat::named(name, side, scenario.seed),
         };
         let [first, second] = SideId::BOTH.map(|side| controller(side).map_err(game::OpenError::from));
         Ok(Game::new(scenario.clone(), scenario.seed, [first?, second?]))

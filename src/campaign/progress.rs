@@ -25,6 +25,10 @@ impl ProgressFolder {
         self.0.join(format!("battle-{}.save", battles_before + 1))
     }
 
+    pub fn quick_save(&self, battles_before: usize) -> PathBuf {
+        self.0.join(format!("battle-{}-quick.save", battles_before + 1))
+    }
+
     pub fn replay(&self, battles_before: usize) -> PathBuf {
         self.battle_save(battles_before).with_extension("replay")
     }
@@ -58,7 +62,7 @@ impl ProgressFolder {
             .map_err(|fault| fault.in_file(&file))?;
         // The last battle's save stays, for the last good copy to go on from.
         if let Some(older) = campaign.history().len().checked_sub(2) {
-            _ = fs::remove_file(self.battle_save(older));
+            _ = [self.battle_save(older), self.quick_save(older)].map(fs::remove_file);
         }
         Ok(())
     }
@@ -67,12 +71,12 @@ impl ProgressFolder {
         !campaign.is_over() && self.battle_save(campaign.history().len()).exists()
     }
 
-    /// The next battle as it was last saved, or else at its start.
-    pub fn resume(&self, campaign: &Campaign) -> Result<Game, CampaignError> {
-        if !self.has_battle_under_way(campaign) {
+    /// The next battle from this save, or else as it was left, or else at its start.
+    pub fn resume(&self, campaign: &Campaign, save: Option<&Path>) -> Result<Game, CampaignError> {
+        if save.is_none() && !self.has_battle_under_way(campaign) {
             return campaign.game();
         }
-        let path = self.battle_save(campaign.history().len());
+        let path = save.map_or_else(|| self.battle_save(campaign.history().len()), Path::to_owned);
         let (saved, wanted) = (Game::load(&path)?, campaign.scenario().ok_or(CampaignError::Over)?);
         if saved.battle().seed() != wanted.seed || saved.battle().scenario().formations != wanted.formations {
             return Err(Fault::Damaged("it is not this campaign's next battle".into()).in_file(&path).into());

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use campaign::{Campaign, ProgressFolder};
 use game::Game;
-use lab::HeadlessGame;
 use serde_json::{Value, json};
 
 use super::commanders::CommanderOptions;
@@ -93,15 +92,12 @@ fn open(args: &Args, folder: Option<&ProgressFolder>) -> Result<Campaign> {
 }
 
 fn fight(args: &Args, campaign: &Campaign, folder: Option<&ProgressFolder>) -> Result<Game> {
-    let game = folder.map_or_else(|| campaign.game(), |folder| folder.resume(campaign))?;
+    let mut game = folder.map_or_else(|| campaign.game(), |folder| folder.resume(campaign, None))?;
     let commanders = args.who.commanders(&game.battle().scenario().setting)?;
-    let mut headless = HeadlessGame::new(game, commanders, args.who.bot_timeout())?;
-    while headless.game.battle().outcome().is_none() {
-        headless.take_turns()?;
-        headless.game.step();
-        if let Some(folder) = folder.filter(|_| headless.game.battle().tick().0.is_multiple_of(SAVE_EVERY)) {
-            headless.game.save(&folder.battle_save(campaign.history().len()))?;
-        }
-    }
-    Ok(headless.finish())
+    lab::appoint(&mut game, commanders, args.who.bot_timeout())?;
+    game.play(game.battle().scenario().setting.end(), |game| {
+        let folder = folder.filter(|_| game.battle().tick().0.max(1).is_multiple_of(SAVE_EVERY));
+        Ok(folder.map_or(Ok(()), |folder| game.save(&folder.battle_save(campaign.history().len())))?)
+    })?;
+    Ok(game)
 }

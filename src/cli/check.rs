@@ -109,5 +109,5 @@ fn review(file: &str) -> Result<(Scenario, Problems), Problems> {
 
 fn facts(scenario: &Scenario) -> String {
     let (map, minutes) = (&scenario.setting.map, scenario.setting.minutes);
-    format!("{} x {} cells, {} units, {minutes} minutes", map.width(), map.height(), scenario.units().count())
+    format!("{} x {} cells, {} units, {minutes} minutes", map.width(), map.height(), scenario.units().len())
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use ai::Ai;
 use anyhow::{Result, anyhow};
+use game::{Commander, plain};
 use lab::{Bot, Conversation, EXEC};
-use model::{Event, Order, Refusal, SideId, SideView, Tick};
-use net::{BuiltInCommander, Guest, Invite, RemoteCommander, Role, plain};
+use model::SideId;
+use net::{Guest, Invite};
 use serde_json::json;
 use store::Replay;
 
@@ -26,30 +27,10 @@ pub struct Args {
     json: bool,
 }
 
-struct RemoteBot(Bot);
-
-impl RemoteCommander for RemoteBot {
-    fn learn(&mut self, tick: Tick, events: &[Event]) {
-        self.0.conversation.learn(tick, events);
-    }
-
-    fn wants_turn(&self, tick: Tick) -> bool {
-        self.0.wants_turn(tick)
-    }
-
-    fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
-        self.0.think(view)
-    }
-
-    fn hear(&mut self, answers: &[Result<(), Refusal>]) {
-        self.0.conversation.hear(answers);
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let invite: Invite = args.invite.parse().map_err(|fault: &str| anyhow!(fault))?;
     let Some(name) = &args.ai else { return in_window(invite) };
-    let mut guest = Guest::over_network(invite, Role::Program);
+    let mut guest = Guest::new(invite, true);
     let replay = fight(&mut guest, name, Duration::from_secs(args.bot_timeout.into()));
     // At once, so that the seat is free even after a failure.
     let bytes = guest.leave();
@@ -75,20 +56,16 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn fight(guest: &mut Guest, name: &str, timeout: Duration) -> Result<std::sync::Arc<Replay>> {
-    let Some(command) = name.strip_prefix(EXEC) else {
-        // A wrong name is found before any seat is taken.
-        Ai::named(name, SideId::First, 0)?;
-        let appoint = |welcome: &net::Welcome, _: &_, _: &_| {
-            Ok(BuiltInCommander(Ai::named(name, welcome.side, welcome.seed)?))
+    let command = name.strip_prefix(EXEC);
+    // A wrong name is found before any seat is taken.
+    command.is_none().then(|| Ai::named(name, SideId::First, 0)).transpose()?;
+    net::command(guest, |welcome, opening, view| -> Result<Box<dyn Commander>> {
+        let Some(command) = command else {
+            return Ok(Box::new(Ai::named(name, welcome.side, welcome.seed)?));
         };
-        return Ok(net::command(guest, appoint)?.1);
-    };
-    let (RemoteBot(bot), replay) = net::command(guest, |welcome, opening, view| {
         let conversation = Conversation::new(view, welcome.side, opening.support.clone(), welcome.seed);
-        Bot::start(command, conversation, view.tick, timeout).map(RemoteBot)
-    })?;
-    bot.end(replay.length(), replay.outcome(), replay.tallies());
-    Ok(replay)
+        Ok(Box::new(Bot::start(command, conversation, view.tick, timeout)?))
+    })
 }
 
 #[cfg(feature = "gui")]

@@ -42,7 +42,7 @@ pub fn picture(scenario: &Scenario) -> Canvas {
         labels.push((at, below(at, 12.0), text, 10.5, colour));
     };
     for (battery, fire) in &scenario.fire_plan {
-        let (at, colour) = (fire.at.centre(), side_colour(scenario.side_of(*battery)));
+        let (at, colour) = (fire.at.centre(), side_colour(battery.side()));
         fire.to.iter().for_each(|to| canvas.line(&[at, to.centre()], colour, 3.0));
         fire.radius.iter().for_each(|radius| canvas.circle(at, *radius, colour));
         mark(&mut canvas, at, format!("{:?}{}", fire.shell, when(fire.wait)), colour);
@@ -62,11 +62,11 @@ pub fn picture(scenario: &Scenario) -> Canvas {
         let text = format!("Demolition{}", when(charge.signal.map(Wait::Signal)));
         mark(&mut canvas, charge.at.centre(), text, side_colour(charge.side));
     }
-    let platoons = || (0..).zip(&scenario.formations).filter(|(_, platoon)| !platoon.units.is_empty());
-    for (index, formation) in scenario.formations.iter().enumerate().filter(|(_, own)| !own.orders.is_empty())
-    {
-        let leader = platoons()
-            .find(|(n, platoon)| *n == index || platoon.parent.is_some_and(|id| id.index() == index));
+    let platoons = || {
+        scenario.formations.with_ids::<model::FormationId>().filter(|(_, platoon)| !platoon.units.is_empty())
+    };
+    for (index, formation) in scenario.formations.with_ids().filter(|(_, own)| !own.orders.is_empty()) {
+        let leader = platoons().find(|(n, platoon)| *n == index || platoon.parent == Some(index));
         let cells =
             leader.map(|(_, leader)| leader.at).into_iter().chain(formation.orders.iter().map(|leg| leg.to));
         let points: Vec<Point> = cells.map(|cell| cell.centre()).collect();

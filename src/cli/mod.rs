@@ -89,6 +89,7 @@ macro_rules! say {
 use say;
 
 pub fn main() -> ExitCode {
+    store::fault_log::log_panics();
     let done = match Call::try_parse() {
         Ok(call) => dispatch(call.command),
         Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),

@@ -50,7 +50,7 @@ fn draw(file: PathBuf, picture: &PathBuf, at: Option<Tick>, side: Option<&str>) 
     ensure!((first..=last).contains(&at.0), "{}: it runs from {first} to {last} seconds", file.display());
     let viewer = side.map(|id| setting.side_id(id)).transpose()?.map_or(Viewer::Observer, Viewer::Side);
     let mut canvas = Canvas::ground_of(setting, PICTURE_PIXELS);
-    canvas.situation(setting, &replay.situation(viewer, at));
+    canvas.situation(replay.setting(viewer), &replay.situation(viewer, at));
     outputs::write(picture, Seal::Png("replay"), &canvas.png())
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use game::{BattleSummary, Controller, Game};
-use lab::{HeadlessGame, Trace};
+use game::{BattleSummary, Game, Seat};
+use lab::Trace;
 use model::{Ending, Outcome, SideId, Tally, Tick};
 use serde_json::{Value, json};
 use store::{FileKind, envelope};
@@ -62,10 +62,10 @@ pub fn run(args: Args) -> Result<()> {
         (None, Some(_)) => {}
     }
     let commanders = args.who.commanders(&game.battle().scenario().setting)?;
-    let mut bout = HeadlessGame::new(game, commanders, args.who.bot_timeout())?;
-    let fought = fight(&mut bout, Tick(args.until.unwrap_or(u32::MAX)), args.trace.as_deref());
+    lab::appoint(&mut game, commanders, args.who.bot_timeout())?;
+    let fought = fight(&mut game, Tick(args.until.unwrap_or(u32::MAX)), args.trace.as_deref());
     // A bot's author wants to see the battle up to where it failed.
-    if let Some((path, replay)) = args.record.as_ref().and_then(|path| Some((path, bout.game.replay()?))) {
+    if let Some((path, replay)) = args.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
         outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Replay).is_ok())?;
         replay.write(path)?;
     }
@@ -74,7 +74,6 @@ pub fn run(args: Args) -> Result<()> {
         (Err(error), Some(path)) => bail!("{error:#}\n{} was not written", path.display()),
         (fought, _) => fought?,
     }
-    let game = bout.finish();
     if let Some(path) = &args.save {
         outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Save).is_ok())?;
         game.save(path)?;
@@ -106,22 +105,14 @@ fn open(args: &Args) -> Result<Game> {
     let scenario = Arc::new(scenario::noting_files_read(&mut inputs, || scenario::load(&args.file))?);
     outputs::check(args.outputs(), &inputs)?;
     let seed = args.seed.unwrap_or(scenario.seed);
-    let controllers = Controller::of_scenario(&scenario, seed)?;
-    Ok(Game::new(scenario, seed, controllers))
+    let seats = Seat::of_scenario(&scenario, seed)?;
+    Ok(Game::new(scenario, seed, seats))
 }
 
-fn fight(bout: &mut HeadlessGame, until: Tick, trace: Option<&Path>) -> Result<()> {
+fn fight(game: &mut Game, until: Tick, trace: Option<&Path>) -> Result<()> {
     trace.iter().try_for_each(|path| outputs::keep_copy_unless(path, Trace::is_at))?;
-    let mut trace = trace.map(|path| Trace::create(path, bout.game.battle())).transpose()?;
-    while bout.game.battle().outcome().is_none() && bout.game.battle().tick() < until {
-        bout.take_turns()?;
-        // The opening positions are those after deployment.
-        if bout.game.battle().tick() == Tick(0) {
-            trace.iter_mut().try_for_each(|trace| trace.add(bout.game.battle()))?;
-        }
-        bout.game.step();
-        trace.iter_mut().try_for_each(|trace| trace.add(bout.game.battle()))?;
-    }
+    let mut trace = trace.map(|path| Trace::create(path, game.battle())).transpose()?;
+    game.play(until, |game| trace.iter_mut().try_for_each(|trace| trace.add(game.battle())))?;
     trace.map_or(Ok(()), Trace::finish)
 }
 

@@ -4,14 +4,13 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use game::{BattleSummary, Controller, Game};
+use game::{Autosave, BattleSummary, Game, Host, HostOptions, MAX_TURN, Seat, StateFolder};
 use model::SideId;
-use net::{Host, HostOptions, Keys, Listener, MAX_TURN, StateFolder, USUAL_PORT};
+use net::{Keys, Listener, USUAL_PORT};
 use serde_json::{Value, json};
 use store::{FileKind, envelope};
 
@@ -60,7 +59,10 @@ pub fn run(args: Args) -> Result<()> {
         writeln!(io::stdout(), "Listening on UDP port {}. Give each player one invite:", listener.port())?;
         invites.iter().try_for_each(|(side, invite)| writeln!(io::stdout(), "  {side}: {invite}"))?;
     }
-    host.run(&AtomicBool::new(false))?;
+    if let Some(autosave) = &host.autosave {
+        super::say!("If people play, the battle is saved as it goes, in {}", autosave.path.display());
+    }
+    host.run()?;
     drop(listener);
     if let Some((path, replay)) = args.record.as_ref().zip(host.replay()) {
         outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Replay).is_ok())?;
@@ -84,31 +86,32 @@ fn open(args: &Args) -> Result<Game> {
     let mut inputs = Vec::new();
     let scenario = scenario::noting_files_read(&mut inputs, || scenario::load(&args.file))?;
     outputs::check(&args.record, &inputs)?;
-    // With the scenario's own seed, a guest who has the file could foresee every roll.
-    let seed = args.seed.unwrap_or_else(net::random_seed);
-    Ok(Game::new(Arc::new(scenario), seed, SideId::BOTH.map(Controller::player)))
+    let seed = args.seed.unwrap_or_else(game::secret_seed);
+    Ok(Game::new(Arc::new(scenario), seed, SideId::BOTH.map(Seat::person)))
 }
 
 fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {
     let stand_in_after = args.stand_in.map(|seconds| Duration::from_secs(seconds.into()));
-    let options = HostOptions { turn_seconds: args.turns, stand_in_after };
+    let options = HostOptions { turn_seconds: args.turns, stand_in_after, keeps_seed: args.seed.is_some() };
     let mut address = args.listen.unwrap_or((Ipv4Addr::UNSPECIFIED, USUAL_PORT).into());
     let folder = args.state.as_deref().map(StateFolder::open).transpose()?;
-    let stored = folder.as_ref().map(StateFolder::keys).transpose()?.flatten();
+    let keys_file = folder.as_ref().map(StateFolder::keys);
+    let (keys, port) = Keys::stored_or_fresh(keys_file.as_deref())?;
     // The invites that have been given out name a port.
-    if let Some((_, port)) = stored.as_ref().filter(|_| args.listen.is_none_or(|given| given.port() == 0)) {
-        address.set_port(*port);
+    if let Some(port) = port.filter(|_| args.listen.is_none_or(|given| given.port() == 0)) {
+        address.set_port(port);
     }
-    let keys = stored.map_or_else(Keys::fresh, |(keys, _)| Ok(keys))?;
-    let host = match folder {
-        Some(folder) => folder.host(game, &keys, options)?,
-        None => Host::new(game, &keys, options),
+    let mut host = match folder {
+        Some(folder) => folder.host(game, options)?,
+        None => Host::for_two(game, options),
     };
+    let (home, name) = (scenario::user_folder(), &host.game().battle().scenario().setting.name);
+    host.autosave = args.state.is_none().then(|| Autosave::in_folder(&home, name, Some(args.file.as_ref())));
     ensure!(
         args.seed.is_none_or(|seed| seed == host.game().battle().seed()),
         "the stored battle keeps its seed: leave out --seed"
     );
-    let listener = Listener::open(address, &keys, host.door())?;
-    host.folder().iter().try_for_each(|folder| folder.keep_keys(&keys, listener.port()))?;
+    let listener = Listener::open(address, &keys, host.handle())?;
+    keys_file.iter().try_for_each(|path| keys.store(path, listener.port()))?;
     Ok((host, listener, keys))
 }

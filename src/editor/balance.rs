@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use bevy::platform::cell::SyncCell;
 use bevy_egui::egui::{self, Context, ProgressBar, Rect, RichText, vec2};
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::{SideId, Tally};
 use scenario::Scenario;
 use ui::theme;
@@ -86,7 +86,7 @@ fn fight(scenario: &Arc<Scenario>, seed: u64, wanted: impl Fn() -> bool) -> Opti
             .iter()
             .any(|formation| formation.side == side && !formation.orders.is_empty());
         let name = scenario.setting.sides[side].ai.as_str();
-        Controller::named(if name == "none" && !is_scripted { "commander" } else { name }, side, seed).ok()
+        Seat::named(if name == "none" && !is_scripted { "commander" } else { name }, side, seed).ok()
     };
     let mut game =
         Game::new(scenario.clone(), seed, [controller(SideId::First)?, controller(SideId::Second)?]);

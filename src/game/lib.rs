@@ -1,88 +1,59 @@
-//! A battle with whoever commands each side and, if asked, a recording. The window and every
-//! headless command step one of these.
+//! A battle with its seats and, if asked, a recording.
+//!
+//! [`Game::step`] is the one way in which a battle goes on. With nobody watching, [`Game::play`] repeats it. Where
+//! people play, alone or together, a [`Host`] repeats it by the clock.
 
-mod controller;
+mod commander;
+mod host;
+mod saving;
 mod seat;
 mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
-pub use controller::{BotInbox, Controller, commander_seed};
-pub use seat::Seat;
+pub use commander::{BotInbox, Commander, StoredCommander, commander_seed};
+pub use host::*;
+pub use saving::{OpenError, Snapshot};
+pub use seat::{Owner, Seat};
 pub use summary::BattleSummary;
 
-use ai::{Ai, UnknownAi};
-use model::plan::Goal;
-use model::{FormationId, Order, Refusal, SideId, SideView, Viewer};
+use ai::{Ai, Doctrine};
+use anyhow::Result;
+use model::{ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, SideId, SideView, Tick, Viewer};
 use nav::cores;
-use scenario::{Problems, Scenario};
+use scenario::Scenario;
 use sim::Battle;
-use store::{Recorder, Replay, Save, StoreError};
+use store::{Recorder, Replay};
 
 pub struct Game {
     battle: Battle,
     seats: [Seat; 2],
-    command: Commanders,
-    recorder: Option<Recorder>,
-    /// Whether the battle is still as its scenario and seed made it.
-    untouched: bool,
-}
-
-/// What a save holds beside the battle. It is outside the hash, so that the same orders with the
-/// AIs switched off give the same battle.
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub struct Commanders {
-    controllers: [Controller; 2],
-    /// Whether the AIs have had their turn in this tick.
+    /// Whether the commanders have had their turn in this tick.
     turns_taken: bool,
-    /// Whether the AIs remember formations by their seats' ids. In format 1 they had the battle's.
-    #[serde(default)]
-    seated: bool,
-}
-
-/// A game at one moment, to be written on any thread.
-pub type Snapshot = Save<Commanders>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error(transparent)]
-    Scenario(#[from] Problems),
-    #[error(transparent)]
-    Save(#[from] StoreError),
-    #[error(transparent)]
-    Ai(#[from] UnknownAi),
+    recorder: Option<Recorder>,
+    /// Each side's, made when it is first asked for and shared until the battle changes.
+    views: [OnceLock<Arc<SideView>>; 2],
+    /// Counts the changes to it. At 0 it is as its scenario and seed made it.
+    revision: u64,
+    /// Of the commanders for which the AI has had to stand in, until they are told of.
+    failures: Vec<anyhow::Error>,
+    /// How two players stood when it was saved, if it was saved by their host.
+    pub saved_match: Option<MatchProgress>,
 }
 
 impl Game {
-    pub fn new(scenario: Arc<Scenario>, seed: u64, controllers: [Controller; 2]) -> Game {
-        let command = Commanders { controllers, turns_taken: false, seated: true };
-        let seats = SideId::BOTH.map(|side| Seat::new(&scenario, side));
-        Game { battle: Battle::new(scenario, seed), seats, command, recorder: None, untouched: true }
+    pub fn new(scenario: Arc<Scenario>, seed: u64, seats: [Seat; 2]) -> Game {
+        let mut game = Game::of(Battle::new(scenario, seed), seats);
+        SideId::BOTH.into_iter().for_each(|side| game.brief(side));
+        game
     }
 
-    /// Resumes a save, or starts a scenario with the seed and the AIs that it names.
-    pub fn open(name_or_path: &str) -> Result<Game, OpenError> {
-        if store::is_stored(Path::new(name_or_path)) {
-            return Ok(Game::load(Path::new(name_or_path))?);
-        }
-        let scenario = Arc::new(scenario::load(name_or_path)?);
-        let (seed, controllers) = (scenario.seed, Controller::of_scenario(&scenario, scenario.seed)?);
-        Ok(Game::new(scenario, seed, controllers))
-    }
-
-    /// Resumes a save, and its recording if it has one.
-    pub fn load(path: &Path) -> Result<Game, StoreError> {
-        let (battle, mut command, recorder) = Snapshot::resume(path)?;
-        let seats = SideId::BOTH.map(|side| Seat::new(battle.scenario(), side));
-        if !std::mem::replace(&mut command.seated, true) {
-            for (controller, seat) in command.controllers.iter_mut().zip(&seats) {
-                controller.ai_mut().into_iter().for_each(|ai| ai.renumber(&|id| seat.side_id(id)));
-            }
-        }
-        Ok(Game { battle, seats, command, recorder, untouched: false })
+    fn of(battle: Battle, seats: [Seat; 2]) -> Game {
+        let (recorder, views, failures, saved_match) = Default::default();
+        Game { battle, seats, turns_taken: false, recorder, views, revision: 0, failures, saved_match }
     }
 
     pub fn battle(&self) -> &Battle {
@@ -93,89 +64,100 @@ impl Game {
         &self.seats[side]
     }
 
-    /// A side's view is its seat's, with its own ids.
-    pub fn view(&self, viewer: Viewer) -> SideView {
-        match viewer {
-            Viewer::Side(side) => self.seats[side].view(&self.battle),
-            Viewer::Observer => self.battle.view(viewer),
-        }
+    pub fn view(&self, viewer: Viewer) -> Arc<SideView> {
+        shared_view(&self.battle, &self.views, viewer)
     }
 
-    pub fn controller(&self, side: SideId) -> &Controller {
-        &self.command.controllers[side]
-    }
-
-    pub fn set_controller(&mut self, side: SideId, controller: Controller) {
-        self.command.controllers[side] = controller;
-    }
-
-    /// The side that a person commands, if any.
+    /// The first side that a person commands, if any.
     pub fn player(&self) -> Option<SideId> {
-        SideId::BOTH.into_iter().find(|side| matches!(self.controller(*side), Controller::Player { .. }))
+        SideId::BOTH.into_iter().find(|side| self.seats[*side].has_person())
     }
 
-    /// The side's AI, or the player's assistant.
-    pub fn ai(&self, side: SideId) -> Option<&Ai> {
-        self.command.controllers[side].ai()
+    /// With none, the seat is a person's.
+    pub fn appoint(&mut self, side: SideId, commander: Option<Box<dyn Commander>>) {
+        self.seats[side].commander = commander;
+        self.seats[side].brief_assistant(side);
+        self.brief(side);
     }
 
-    pub fn ai_mut(&mut self, side: SideId) -> Option<&mut Ai> {
-        self.command.controllers[side].ai_mut()
+    /// The AI takes over from a person or a program that has gone.
+    pub fn stand_in(&mut self, side: SideId) {
+        let seed = commander_seed(self.battle.seed(), side);
+        self.appoint(side, Some(Box::new(Ai::commander(Doctrine::default(), side, seed))));
     }
 
-    /// Hands one of a side's formations to its assistant, or with no goal takes it back.
-    pub fn delegate(&mut self, side: SideId, formation: FormationId, goal: Option<Goal>) {
-        let map = &self.battle.scenario().setting.map;
-        let is_sound = self.seats[side].battle_id(formation).is_some()
-            && goal.is_none_or(|goal| map.contains(goal.place()));
-        match (self.ai_mut(side).filter(|_| is_sound), goal) {
-            (Some(assistant), Some(goal)) => assistant.delegate(formation, goal),
-            (Some(assistant), None) => assistant.take_back(formation),
-            (None, _) => {}
+    /// The side's commander, if it is of this type.
+    pub fn commander_as<C: Commander>(&mut self, side: SideId) -> Option<&mut C> {
+        (self.seats[side].commander_mut() as &mut dyn Any).downcast_mut()
+    }
+
+    /// From the person in the seat, who owns again whatever they send somewhere or halt.
+    pub fn request(&mut self, side: SideId, request: SeatRequest) -> Result<(), Refusal> {
+        let scenario = self.battle.scenario().clone();
+        match request {
+            _ if !self.seats[side].has_person() => return Err(Refusal::NotYours),
+            SeatRequest::Order(order) => {
+                self.order(side, order.clone())?;
+                for formation in order.movers().iter().flat_map(|who| formations_of(&scenario, who)) {
+                    while let Owner::Assistant(handed) = self.seats[side].owner(&scenario, formation) {
+                        self.seats[side].delegate(handed, None);
+                    }
+                }
+            }
+            SeatRequest::Delegate(formation, goal) => {
+                let is_own = formation.side() == side && scenario.formations.find(formation).is_some();
+                if !is_own || goal.is_some_and(|goal| !scenario.setting.map.contains(goal.place())) {
+                    return Err(Refusal::NotYours);
+                }
+                self.seats[side].delegate(formation, goal);
+                self.revision += 1;
+            }
         }
-    }
-
-    /// What a side has handed to its assistant.
-    pub fn delegated(&self, side: SideId) -> Vec<(FormationId, Goal)> {
-        let formations = (0..).map(FormationId).take(self.seats[side].counts().formations);
-        formations.filter_map(|id| Some((id, self.ai(side)?.goal_of(id)?))).collect()
-    }
-
-    /// An order with the ids of the side's [`Game::view`].
-    pub fn order_from_seat(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
-        self.order(side, self.seats[side].order(order)?)
-    }
-
-    /// An order with the battle's own ids.
-    pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
-        self.untouched = false;
-        let Some(recorder) = &mut self.recorder else { return self.battle.order(side, order) };
-        self.battle.order(side, order.clone())?;
-        recorder.note_order(self.battle.tick(), side, order);
         Ok(())
     }
 
-    /// Lets the AIs give this tick's orders, unless they already have. [`Game::step`] does it too:
+    pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        let noted = self.recorder.is_some().then(|| order.clone());
+        self.change().order(side, order)?;
+        if let Some((recorder, order)) = self.recorder.as_mut().zip(noted) {
+            recorder.note_order(self.battle.tick(), side, order);
+        }
+        Ok(())
+    }
+
+    /// Other luck from now on. The recording still verifies.
+    pub fn reseed(&mut self, seed: u64) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.note_seed(&self.battle));
+        self.change().reseed(seed);
+    }
+
+    /// Lets the commanders give this tick's orders, unless they already have. [`Game::step`] does it too:
     /// call this to see their deployment before the first tick.
     pub fn take_turns(&mut self) {
-        if self.battle.outcome().is_some() || std::mem::replace(&mut self.command.turns_taken, true) {
+        if self.battle.outcome().is_some() || std::mem::replace(&mut self.turns_taken, true) {
             return;
         }
-        let (battle, seats) = (&self.battle, &self.seats);
-        let [first, second] = self
-            .command
-            .controllers
-            .each_mut()
-            .map(|controller| controller.ai_mut().filter(|ai| ai.wants_turn(battle.tick())));
-        let think = |ai: Option<&mut Ai>, side: SideId| {
-            ai.map_or_else(Vec::new, |ai| ai.think(&seats[side].view(battle)))
+        let (battle, views) = (&self.battle, &self.views);
+        let commanders = self.seats.each_mut().map(Seat::commander_mut);
+        let [first, second] = commanders.map(|it| it.wants_turn(battle.tick()).then_some(it));
+        let think = |commander: Option<&mut dyn Commander>, side| {
+            commander.map(|it| it.think(&shared_view(battle, views, Viewer::Side(side))))
         };
         // Neither sees what the other orders, so they can think at the same time.
         let busy = first.is_some() && second.is_some();
-        let orders = cores::both(busy, || think(first, SideId::First), || think(second, SideId::Second));
-        for (side, orders) in SideId::BOTH.into_iter().zip(orders) {
-            // A refused order changes nothing, and the AI sees as much in its next view.
-            orders.into_iter().for_each(|order| _ = self.order_from_seat(side, order));
+        let turns = cores::both(busy, || think(first, SideId::First), || think(second, SideId::Second));
+        for (side, turn) in SideId::BOTH.into_iter().zip(turns) {
+            match turn {
+                Some(Ok(orders)) => {
+                    let answers = Vec::from_iter(orders.into_iter().map(|order| self.order(side, order)));
+                    self.seats[side].commander_mut().hear(&answers);
+                }
+                Some(Err(failure)) => {
+                    self.failures.push(failure);
+                    self.stand_in(side);
+                }
+                None => {}
+            }
         }
     }
 
@@ -186,15 +168,33 @@ impl Game {
         }
         self.take_turns();
         if let Some(recorder) = &mut self.recorder {
-            recorder.film(&self.battle);
+            recorder.film(&self.battle, |viewer| {
+                shared_view(&self.battle, &self.views, viewer).situation.clone()
+            });
         }
-        self.battle.step();
-        (self.command.turns_taken, self.untouched) = (false, false);
+        self.change().step();
+        self.turns_taken = false;
+        SideId::BOTH.into_iter().for_each(|side| self.brief(side));
+    }
+
+    /// As fast as it can, to the end or to `until`, unless a commander fails. `watch` sees the deployment and each tick.
+    pub fn play(&mut self, until: Tick, mut watch: impl FnMut(&Game) -> Result<()>) -> Result<()> {
+        while self.battle.outcome().is_none() && self.battle.tick() < until {
+            self.take_turns();
+            self.failures.drain(..).try_for_each(Err)?;
+            if self.battle.tick() == Tick(0) {
+                watch(self)?;
+            }
+            self.step();
+            watch(self)?;
+        }
+        self.dismiss_commanders();
+        Ok(())
     }
 
     /// Records from now on. A recording under way goes on.
     pub fn record(&mut self) {
-        self.recorder.get_or_insert_with(|| Recorder::start(&self.battle, self.untouched));
+        self.recorder.get_or_insert_with(|| Recorder::start(&self.battle, self.revision == 0));
     }
 
     pub fn stop_recording(&mut self) {
@@ -206,12 +206,36 @@ impl Game {
         self.recorder.as_ref().map(|recorder| recorder.replay(&self.battle))
     }
 
-    /// The quick half of a save. The slow half is [`Snapshot::write`].
-    pub fn snapshot(&self) -> Snapshot {
-        Save::of(&self.battle, self.command.clone(), self.recorder.clone())
+    fn dismiss_commanders(&mut self) {
+        let (tick, outcome, tallies) = (self.battle.tick(), self.battle.outcome(), self.battle.tallies());
+        self.seats.iter_mut().for_each(|seat| seat.commander_mut().dismiss(tick, outcome, tallies));
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), StoreError> {
-        self.snapshot().write(path)
+    fn brief(&mut self, side: SideId) {
+        self.seats[side].commander_mut().learn(self.battle.tick(), self.battle.events(Viewer::Side(side)));
+    }
+
+    fn change(&mut self) -> &mut Battle {
+        (self.views, self.revision) = (Default::default(), self.revision + 1);
+        &mut self.battle
+    }
+}
+
+fn shared_view(battle: &Battle, views: &[OnceLock<Arc<SideView>>; 2], viewer: Viewer) -> Arc<SideView> {
+    let make = || Arc::new(battle.view(viewer));
+    if let Viewer::Side(side) = viewer { views[side].get_or_init(make).clone() } else { make() }
+}
+
+/// Those that an accepted order reaches.
+fn formations_of(scenario: &Scenario, who: &Recipient) -> Vec<FormationId> {
+    match who {
+        Recipient::Formation(above) => {
+            let is_under = |id: &FormationId| scenario.chain_of_command(*id).any(|it| it == *above);
+            scenario.formations.ids().filter(is_under).collect()
+        }
+        Recipient::Units(named) => {
+            let units = scenario.units();
+            named.iter().map(|unit| units[*unit].0).collect()
+        }
     }
 }

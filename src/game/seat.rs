@@ -1,119 +1,114 @@
-//! What a side's commander is given, and how its orders reach the battle.
-//!
-//! The battle numbers units, formations and batteries through both sides, so a side's own ids would tell it how
-//! many the enemy has. A seat numbers the side's own from zero, and turns the ids in its orders back.
+//! A side's seat: who sits in it, and who owns each of the side's formations.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use model::{
-    Event, ForceId, FormationId, HasForceIds, Order, Refusal, Setting, SideId, SideView, Situation, Viewer,
-};
+use ai::{Ai, UnknownAi};
+use model::plan::Goal;
+use model::{FormationId, SideId};
 use scenario::Scenario;
-use sim::Battle;
-use store::ForceCounts;
+use serde::{Deserialize, Serialize};
+use store::Bounds;
+
+use crate::commander::{Commander, StoredAi, StoredCommander, commander_seed};
 
 pub struct Seat {
-    side: SideId,
-    setting: Arc<Setting>,
-    /// The battle's ids, in order. The side's id for each is its place in the list.
-    units: Vec<u16>,
-    formations: Vec<u16>,
-    support: Vec<u16>,
-    objectives: Vec<u16>,
+    /// None while a person sits here.
+    pub(crate) commander: Option<Box<dyn Commander>>,
+    /// What the person has handed to the assistant. It waits while a commander stands in.
+    missions: BTreeMap<FormationId, Goal>,
+    assistant: Ai,
+}
+
+/// Who gives a formation its orders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Person,
+    /// By the mission of this formation, which is the same one or one above it.
+    Assistant(FormationId),
+    Commander,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredSeat {
+    commander: Option<StoredCommander>,
+    missions: BTreeMap<FormationId, Goal>,
+    assistant: Option<StoredAi>,
 }
 
 impl Seat {
-    pub fn new(scenario: &Scenario, side: SideId) -> Seat {
-        fn own(sides: impl Iterator<Item = SideId>, side: SideId) -> Vec<u16> {
-            sides.enumerate().filter(|(_, owner)| *owner == side).map(|(id, _)| id as u16).collect()
+    pub fn person(side: SideId) -> Seat {
+        Seat { commander: None, missions: BTreeMap::new(), assistant: Ai::assistant(side) }
+    }
+
+    pub fn with(side: SideId, commander: impl Commander) -> Seat {
+        Seat { commander: Some(Box::new(commander)), ..Seat::person(side) }
+    }
+
+    /// With one of the built-in AIs, or `none`, for the battle with this seed.
+    pub fn named(name: &str, side: SideId, seed: u64) -> Result<Seat, UnknownAi> {
+        Ok(Seat::with(side, Ai::named(name, side, commander_seed(seed, side))?))
+    }
+
+    /// With the AIs that the scenario names.
+    pub fn of_scenario(scenario: &Scenario, seed: u64) -> Result<[Seat; 2], UnknownAi> {
+        let named = |side: SideId| Seat::named(&scenario.setting.sides[side].ai, side, seed);
+        Ok([named(SideId::First)?, named(SideId::Second)?])
+    }
+
+    pub fn has_person(&self) -> bool {
+        self.commander.is_none()
+    }
+
+    /// The side's own, or the person's assistant.
+    pub fn commander(&self) -> &dyn Commander {
+        self.commander.as_deref().unwrap_or(&self.assistant)
+    }
+
+    pub(crate) fn commander_mut(&mut self) -> &mut dyn Commander {
+        self.commander.as_deref_mut().unwrap_or(&mut self.assistant)
+    }
+
+    pub fn missions(&self) -> impl Iterator<Item = (FormationId, Goal)> {
+        self.missions.iter().map(|(formation, goal)| (*formation, *goal))
+    }
+
+    pub fn owner(&self, scenario: &Scenario, formation: FormationId) -> Owner {
+        let handed = scenario.chain_of_command(formation).find(|id| self.missions.contains_key(id));
+        if self.has_person() { handed.map_or(Owner::Person, Owner::Assistant) } else { Owner::Commander }
+    }
+
+    /// With no goal it takes the formation back, and the orders already given stand.
+    pub(crate) fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
+        self.missions.remove(&formation);
+        self.missions.extend(goal.map(|goal| (formation, goal)));
+        match goal {
+            Some(goal) => self.assistant.delegate(formation, goal),
+            None => self.assistant.take_back(formation),
         }
-        Seat {
-            side,
-            setting: Arc::new(scenario.setting.known_to(side)),
-            units: own(
-                scenario.units().map(|(_, platoon, _)| scenario.formations[platoon.index()].side),
-                side,
-            ),
-            formations: own(scenario.formations.iter().map(|formation| formation.side), side),
-            support: own(scenario.support.iter().map(|support| support.side), side),
-            objectives: own(
-                scenario.setting.objectives.iter().map(|objective| objective.known_to.unwrap_or(side)),
-                side,
-            ),
+    }
+
+    /// The assistant forgets all but its missions.
+    pub(crate) fn brief_assistant(&mut self, side: SideId) {
+        self.assistant = Ai::assistant(side);
+        self.missions.iter().for_each(|(formation, goal)| self.assistant.delegate(*formation, *goal));
+    }
+
+    pub(crate) fn stored(&self) -> StoredSeat {
+        let commander = self.commander.as_ref().map(|commander| commander.stored());
+        StoredSeat {
+            commander,
+            missions: self.missions.clone(),
+            assistant: Some(StoredAi::of(&self.assistant)),
         }
     }
 
-    pub fn setting(&self) -> &Arc<Setting> {
-        &self.setting
-    }
-
-    pub fn counts(&self) -> ForceCounts {
-        ForceCounts {
-            units: self.units.len(),
-            formations: self.formations.len(),
-            support: self.support.len(),
+    pub(crate) fn restore(stored: StoredSeat, side: SideId, seed: u64, bounds: &Bounds) -> Seat {
+        let commander = stored.commander.map(|commander| commander.restore(side, seed, bounds));
+        let mut seat = Seat { commander, missions: stored.missions, ..Seat::person(side) };
+        match stored.assistant.and_then(|assistant| assistant.recall(bounds)) {
+            Some(assistant) => seat.assistant = assistant,
+            None => seat.brief_assistant(side),
         }
-    }
-
-    /// The scenario's ids for the side's guns and aircraft off the map.
-    pub fn support_ids(&self, scenario: &Scenario) -> Vec<String> {
-        self.support.iter().map(|id| scenario.support[usize::from(*id)].id.clone()).collect()
-    }
-
-    pub fn view(&self, battle: &Battle) -> SideView {
-        let SideView { nav, situation, danger_cache, .. } = battle.view(Viewer::Side(self.side));
-        SideView::new(self.setting.clone(), nav, self.situation(situation), danger_cache)
-    }
-
-    /// The side's situation from the battle or its replay, as the side knows it.
-    pub fn situation(&self, mut situation: Situation) -> Situation {
-        situation.holders = self.objectives.iter().map(|id| situation.holders[usize::from(*id)]).collect();
-        situation.contested.retain(|id| self.objectives.contains(&id.0));
-        situation.visit_ids(&mut |id| self.to_side(id));
-        situation
-    }
-
-    /// One of the side's events from the battle or its replay, as the side knows it.
-    pub fn event(&self, mut event: Event) -> Event {
-        event.visit_ids(&mut |id| self.to_side(id));
-        event
-    }
-
-    /// The side's order as the battle takes it.
-    pub fn order(&self, mut order: Order) -> Result<Order, Refusal> {
-        let mut own = true;
-        order.visit_ids(&mut |id| {
-            let (list, id) = self.list(id);
-            match list.get(usize::from(*id)) {
-                Some(battles) => *id = *battles,
-                None => own = false,
-            }
-        });
-        if own { Ok(order) } else { Err(Refusal::NotYours) }
-    }
-
-    /// The battle's id for one of the side's formations.
-    pub fn battle_id(&self, formation: FormationId) -> Option<FormationId> {
-        self.formations.get(formation.index()).copied().map(FormationId)
-    }
-
-    /// The side's id for one of the battle's formations.
-    pub fn side_id(&self, formation: FormationId) -> Option<FormationId> {
-        self.formations.binary_search(&formation.0).ok().map(|place| FormationId(place as u16))
-    }
-
-    fn to_side(&self, id: ForceId) {
-        let (list, id) = self.list(id);
-        // Only a tampered save can name one of the enemy's here, and that then names nobody.
-        *id = list.binary_search(id).unwrap_or(list.len()) as u16;
-    }
-
-    fn list<'a>(&self, id: ForceId<'a>) -> (&[u16], &'a mut u16) {
-        match id {
-            ForceId::Unit(id) => (&self.units, &mut id.0),
-            ForceId::Formation(id) => (&self.formations, &mut id.0),
-            ForceId::Support(id) => (&self.support, &mut id.0),
-            ForceId::Objective(id) => (&self.objectives, &mut id.0),
-        }
+        seat
     }
 }

@@ -9,13 +9,13 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::{Setting, SideId, Viewer};
 use nav::cores;
 use scenario::Scenario;
 use store::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult};
 
-use super::headless::{self, HeadlessGame};
+use super::appointments;
 
 /// Makes a variant's scenario when its battles come up, so that a large experiment need not hold them all.
 pub struct ScenarioMaker {
@@ -61,9 +61,9 @@ impl BatchScenario {
         let scenario = (maker.make)(0)?;
         let named = commanders(&scenario.setting).with_context(|| file.to_owned())?;
         // Whatever the scenario names goes through here, and so is never a program.
-        let own = Controller::of_scenario(&scenario, 0)?;
-        let calls =
-            SideId::BOTH.map(|side| named[side].clone().unwrap_or_else(|| own[side].name().to_owned()));
+        let own = Seat::of_scenario(&scenario, 0)?;
+        let calls = SideId::BOTH
+            .map(|side| named[side].clone().unwrap_or_else(|| own[side].commander().name().to_owned()));
         let fingerprint = store::fingerprint(&scenario, settings, ai::VERSION);
         Ok(BatchScenario {
             file: file.to_owned(),
@@ -72,7 +72,7 @@ impl BatchScenario {
             maker: Arc::new(maker),
             settings: settings.clone(),
             fingerprint,
-            commanders: [headless::proper_name(&calls[0])?, headless::proper_name(&calls[1])?],
+            commanders: [appointments::proper_name(&calls[0])?, appointments::proper_name(&calls[1])?],
             calls,
         })
     }
@@ -105,14 +105,10 @@ impl BatchScenario {
 
     fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<(BattleResult, Vec<LossRow>)> {
         let scenario = self.scenario(seed)?;
-        let game = Game::new(scenario.clone(), seed, Controller::of_scenario(&scenario, seed)?);
-        let mut bout = HeadlessGame::new(game, self.calls.clone().map(Some), bot_timeout)?;
-        while bout.game.battle().outcome().is_none() {
-            bout.take_turns()?;
-            bout.game.step();
-        }
-        let (game, setting) = (bout.finish(), &scenario.setting);
-        let battle = game.battle();
+        let mut game = Game::new(scenario.clone(), seed, Seat::of_scenario(&scenario, seed)?);
+        appointments::appoint(&mut game, self.calls.clone().map(Some), bot_timeout)?;
+        game.play(scenario.setting.end(), |_| Ok(()))?;
+        let (battle, setting) = (game.battle(), &scenario.setting);
         let objectives = setting.objectives.iter().zip(battle.situation(Viewer::Observer).holders);
         let result = BattleResult {
             scenario: self.file.clone(),

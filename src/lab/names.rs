@@ -2,40 +2,41 @@
 
 use std::sync::Arc;
 
-use model::{Event, FormationView, Setting, SideId, SideView, Tick};
+use model::{
+    BySide, Event, FormationId, FormationView, ObjectiveId, Setting, SideId, SideView, SupportId, Tick,
+    UnitId,
+};
 use scenario::Scenario;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-/// Each list is in the order of its ids.
 pub struct IdNames {
     pub setting: Arc<Setting>,
-    pub units: Vec<String>,
-    pub formations: Vec<String>,
-    pub support: Vec<String>,
+    pub units: BySide<String>,
+    pub formations: BySide<String>,
+    pub support: BySide<String>,
 }
 
 impl IdNames {
-    /// For the battle's ids.
     pub fn of(scenario: &Scenario) -> IdNames {
         IdNames {
             setting: scenario.setting.clone(),
             units: scenario.unit_names(),
-            formations: scenario.formations.iter().map(|formation| formation.id.clone()).collect(),
-            support: scenario.support.iter().map(|support| support.id.clone()).collect(),
+            formations: scenario.formations.map(|formation| formation.id.clone()),
+            support: scenario.support.map(|support| support.id.clone()),
         }
     }
 
-    /// For a seat's ids. It has only the side's own forces, so no answer tells a bot which names the enemy has.
-    pub fn of_seat(view: &SideView, support: Vec<String>) -> IdNames {
+    /// It has only the side's own forces, so no answer tells a bot which names the enemy has.
+    pub fn of_seat(view: &SideView, side: SideId, support: Vec<String>) -> IdNames {
         let names = |it: &FormationView| {
             (1..=view.units_of(it.id).len()).map(|number| format!("{}.{number}", it.key)).collect::<Vec<_>>()
         };
         IdNames {
             setting: view.setting.clone(),
-            units: view.formations.iter().flat_map(names).collect(),
-            formations: view.formations.iter().map(|formation| formation.key.to_string()).collect(),
-            support,
+            units: view.formations.iter().flat_map(names).map(|name| (side, name)).collect(),
+            formations: view.formations.iter().map(|formation| (side, formation.key.to_string())).collect(),
+            support: support.into_iter().map(|id| (side, id)).collect(),
         }
     }
 
@@ -76,7 +77,7 @@ impl IdNames {
             }
             Value::Number(number) if number.is_f64() => *value = json!(number.as_f64().map(rounded)),
             Value::Number(number) => {
-                if let Some(name) = number.as_u64().and_then(|id| self.name(field, id as usize)) {
+                if let Some(name) = number.as_u64().and_then(|id| self.name(field, id.try_into().ok()?)) {
                     *value = name.as_str().into();
                 }
             }
@@ -84,15 +85,17 @@ impl IdNames {
         }
     }
 
-    fn name(&self, field: &str, id: usize) -> Option<&String> {
+    fn name(&self, field: &str, id: u16) -> Option<&String> {
         let setting = &self.setting;
         match field {
-            "unit" | "killer" | "aboard" => self.units.get(id),
-            "formation" | "by" | "parent" | "on-map" => self.formations.get(id),
-            "kind" | "killer_kind" | "identified" => setting.rules.units.get(id).map(|it| &it.id),
-            "weapon" => setting.rules.weapons.get(id).map(|it| &it.id),
-            "objective" => setting.objectives.get(id).map(|it| &it.id),
-            "off-map" => self.support.get(id),
+            "unit" | "killer" | "aboard" => self.units.find(UnitId(id)),
+            "formation" | "by" | "parent" | "on-map" => self.formations.find(FormationId(id)),
+            "kind" | "killer_kind" | "identified" => {
+                setting.rules.units.get(usize::from(id)).map(|it| &it.id)
+            }
+            "weapon" => setting.rules.weapons.get(usize::from(id)).map(|it| &it.id),
+            "objective" => setting.objective(ObjectiveId(id)).map(|it| &it.id),
+            "off-map" => self.support.find(SupportId(id)),
             _ => None,
         }
     }

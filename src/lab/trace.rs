@@ -57,7 +57,7 @@ impl Trace {
             let (x, y) = (rounded(at.x.into()), rounded(at.y.into()));
             write_line(
                 &mut self.out,
-                &PositionLine { t: battle.tick().0, unit: &self.names.units[unit.index()], x, y },
+                &PositionLine { t: battle.tick().0, unit: &self.names.units[unit], x, y },
             )?;
         }
         let mut events = battle.events(Viewer::Observer).iter();

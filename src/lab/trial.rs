@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use ai::Ai;
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::SideId;
 use nav::cores;
 use scenario::Scenario;
@@ -13,12 +13,12 @@ use sim::Battle;
 
 /// A battle in which `tried` commands one side and `opponent` the other.
 pub fn trial(scenario: Arc<Scenario>, side: SideId, tried: Ai, opponent: Ai) -> Game {
-    let mut controllers = [tried, opponent].map(|ai| Controller::Ai(Box::new(ai)));
+    let mut seats = [Seat::with(side, tried), Seat::with(side.enemy(), opponent)];
     if side == SideId::Second {
-        controllers.reverse();
+        seats.reverse();
     }
     let seed = scenario.seed;
-    Game::new(scenario, seed, controllers)
+    Game::new(scenario, seed, seats)
 }
 
 /// A side's lead as a share of both scores together: -1 for a rout to 1 for a walkover.

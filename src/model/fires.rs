@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
-use crate::{FormationId, SideId, SupportId, Tick, Wait, WeaponId};
+use crate::{ForceId, FormationId, SideId, SupportId, Tick, Wait, WeaponId};
 
 /// The most missions in one battery's queue.
 pub const MAX_QUEUED_MISSIONS: usize = 64;
@@ -22,6 +22,15 @@ pub enum Battery {
     /// A platoon of mortars or guns on the map.
     OnMap(FormationId),
     OffMap(SupportId),
+}
+
+impl Battery {
+    pub fn side(self) -> SideId {
+        match self {
+            Battery::OnMap(platoon) => platoon.side(),
+            Battery::OffMap(support) => support.side(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,6 @@
-//! Stable ids, and battle time. Each id is a place in one of the scenario's lists.
+//! Stable ids, and battle time.
+//!
+//! Each side numbers its own units, formations, batteries and secret objectives, so no id counts the enemy's.
 
 use std::fmt;
 use std::ops::{Add, Index, IndexMut};
@@ -7,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 // These are serialised under their names, by which the ids in a stored file are found and checked.
-macro_rules! list_id {
-    ($(#[$doc:meta])* $name:ident) => {
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(pub u16);
@@ -16,32 +18,76 @@ macro_rules! list_id {
         impl $name {
             /// The name under which it is serialised.
             pub const SERDE_NAME: &str = stringify!($name);
+        }
 
+        impl From<u16> for $name {
             #[inline]
-            pub fn index(self) -> usize {
-                usize::from(self.0)
+            fn from(bits: u16) -> $name {
+                $name(bits)
             }
         }
-    };
+
+        impl From<$name> for u16 {
+            #[inline]
+            fn from(id: $name) -> u16 {
+                id.0
+            }
+        }
+    )*};
 }
 
-list_id!(
-    /// Units are numbered through the scenario's formations, in order.
+ids! {
+    /// A side's units are numbered through its formations, in order.
     UnitId
-);
-list_id!(FormationId);
-list_id!(TypeId);
-list_id!(WeaponId);
-list_id!(ObjectiveId);
-list_id!(
+    FormationId
     /// An off-map battery or a flight of aircraft.
     SupportId
-);
+    /// A place in the rules' list.
+    TypeId
+    WeaponId
+    /// See [`Setting::objectives_by_id`](crate::Setting::objectives_by_id).
+    ObjectiveId
+}
+
+/// The id of a part of one side's force: the side in the top bit, and below that its number in that side.
+pub trait ForceId: Copy + From<u16> + Into<u16> {
+    #[inline]
+    fn new(side: SideId, number: usize) -> Self {
+        Self::from((side as u16) << 15 | number as u16)
+    }
+
+    #[inline]
+    fn side(self) -> SideId {
+        if self.into() >> 15 == 0 { SideId::First } else { SideId::Second }
+    }
+
+    #[inline]
+    fn number(self) -> usize {
+        usize::from(self.into()) & MAX_NUMBER
+    }
+}
+
+/// The highest number that a side can give.
+pub const MAX_NUMBER: usize = (1 << 15) - 1;
+
+impl ForceId for UnitId {}
+impl ForceId for FormationId {}
+impl ForceId for SupportId {}
+
+impl ObjectiveId {
+    /// Of those that both sides know, or of one side's secret ones.
+    pub fn new(known_to: Option<SideId>, number: usize) -> ObjectiveId {
+        ObjectiveId(known_to.map_or(0, |side| side as u16 + 1) << 14 | number as u16)
+    }
+}
 
 /// The first or the second side. A battle has two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum SideId {
+    #[default]
     First,
     Second,
 }

@@ -3,12 +3,12 @@
 //! The AI and the battle panels build on this crate and on nothing that holds the truth.
 
 mod barrier;
+mod by_side;
 mod contacts;
 mod danger;
 mod events;
 mod figures;
 mod fires;
-mod force_ids;
 pub mod grammar;
 mod ids;
 mod nations;
@@ -21,16 +21,17 @@ mod preparation;
 pub mod radio;
 mod reach;
 mod rules;
+mod seat;
 mod setting;
 mod view;
 
 pub use barrier::*;
+pub use by_side::*;
 pub use contacts::*;
 pub use danger::*;
 pub use events::*;
 pub use figures::*;
 pub use fires::*;
-pub use force_ids::*;
 pub use ids::*;
 pub use nations::*;
 pub use obstacle_map::*;
@@ -39,5 +40,6 @@ pub use outcome::*;
 pub use preparation::*;
 pub use reach::*;
 pub use rules::*;
+pub use seat::*;
 pub use setting::*;
 pub use view::*;

@@ -2,7 +2,7 @@
 
 use nav::PathMode;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use terrain::{Bearing, Cell, Metres, Point};
 
 use crate::{Battery, ContactId, FormationId, LocatedId, ObstacleKind, PlannedFire, Shell, Tick, UnitId};
@@ -41,8 +41,11 @@ pub enum Order {
     BreakOff,
     /// The side gives up the battle, whatever the score.
     Surrender,
-    /// Once both sides have given it, the battle ends and is scored as it stands.
-    Truce,
+    /// Offers a ceasefire, or takes the offer back. Once both sides offer one, the battle ends and is scored as it stands.
+    Truce {
+        #[serde(default = "yes")]
+        offered: bool,
+    },
     /// Has the squads of one platoon picked up by the carriers of another, and put down at `to`. The carriers then
     /// go back to where they were.
     Lift {
@@ -94,6 +97,22 @@ pub enum Order {
     Register { at: Cell },
 }
 
+impl Order {
+    /// Those whose marches it replaces.
+    pub fn movers(&self) -> Vec<Recipient> {
+        match self {
+            Order::Move { who, .. }
+            | Order::Patrol { who, .. }
+            | Order::Halt { who }
+            | Order::Rearm { who } => vec![who.clone()],
+            Order::Lift { carriers, passengers, .. } => {
+                [*carriers, *passengers].map(Recipient::Formation).into()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
 fn yes() -> bool {
     true
 }
@@ -104,7 +123,13 @@ pub enum Recipient {
     /// A platoon, or a company or battalion with all its platoons, marching as one body.
     Formation(FormationId),
     /// Some units, detached until their platoon gets its next order.
-    Units(Vec<UnitId>),
+    Units(#[serde(deserialize_with = "each_once")] Vec<UnitId>),
+}
+
+/// An accepted order is kept in the replay, so it may be no longer than the side's forces make it.
+fn each_once<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<UnitId>, D::Error> {
+    let mut named = std::collections::BTreeSet::new();
+    Ok(Vec::deserialize(deserializer)?.into_iter().filter(|unit| named.insert(*unit)).collect())
 }
 
 /// The longest that one order for area fire lasts, in seconds.

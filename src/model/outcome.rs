@@ -8,7 +8,7 @@ use crate::SideId;
 pub struct Outcome {
     pub winner: Option<SideId>,
     pub ending: Ending,
-    /// None for a draw, and for a battle that ended in format 1.
+    /// None for a draw.
     #[serde(default)]
     pub grade: Option<Grade>,
     /// The side that has broken off, been destroyed or left, if only one has.

@@ -428,7 +428,7 @@ impl Index<TypeId> for Rules {
     type Output = UnitType;
     #[inline]
     fn index(&self, id: TypeId) -> &UnitType {
-        &self.units[id.index()]
+        &self.units[usize::from(id.0)]
     }
 }
 
@@ -436,6 +436,6 @@ impl Index<WeaponId> for Rules {
     type Output = Weapon;
     #[inline]
     fn index(&self, id: WeaponId) -> &Weapon {
-        &self.weapons[id.index()]
+        &self.weapons[usize::from(id.0)]
     }
 }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell, Map, Metres, Sight};
 
-use crate::{RuleFigures, Rules, SideId, Tick, WeatherFigures, same_id};
+use crate::{ObjectiveId, RuleFigures, Rules, SideId, Tick, WeatherFigures, same_id};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setting {
@@ -49,6 +49,20 @@ impl Setting {
         known.zones.retain(|zone| zone.side == side);
         known.objectives.retain(|objective| objective.is_known_to(side));
         known
+    }
+
+    /// An objective has the same id in the whole setting and in a side's.
+    pub fn objectives_by_id(&self) -> impl Iterator<Item = (ObjectiveId, &Objective)> {
+        Objective::ids(self.objectives.iter().map(|it| it.known_to)).zip(&self.objectives)
+    }
+
+    /// Where an objective is in this setting's list.
+    pub fn place_of(&self, id: ObjectiveId) -> Option<usize> {
+        self.objectives_by_id().position(|(other, _)| other == id)
+    }
+
+    pub fn objective(&self, id: ObjectiveId) -> Option<&Objective> {
+        Some(&self.objectives[self.place_of(id)?])
     }
 
     #[inline]
@@ -118,6 +132,15 @@ pub struct Objective {
 }
 
 impl Objective {
+    /// Those that both sides know are numbered through the list, and each side's secret ones apart.
+    pub fn ids(known_to: impl Iterator<Item = Option<SideId>>) -> impl Iterator<Item = ObjectiveId> {
+        let mut counts = [0; 3];
+        known_to.map(move |known_to| {
+            let count = &mut counts[known_to.map_or(2, |side| side as usize)];
+            ObjectiveId::new(known_to, std::mem::replace(count, *count + 1))
+        })
+    }
+
     pub fn is_known_to(&self, side: SideId) -> bool {
         self.known_to.is_none_or(|only| only == side)
     }

@@ -94,7 +94,7 @@ pub struct Situation {
     pub demolitions: Vec<Demolition>,
     /// What is left to prepare, before the first tick.
     pub allowance: Allowance,
-    /// Who holds each objective, as far as the viewer knows.
+    /// Who holds each objective of the viewer's setting, as far as the viewer knows.
     pub holders: Vec<Option<SideId>>,
     /// The objectives on which both sides have steady troops, as far as the viewer knows.
     pub contested: Vec<ObjectiveId>,
@@ -102,6 +102,9 @@ pub struct Situation {
     pub attrition: [Option<Attrition>; 2],
     /// As far as the viewer knows.
     pub scores: [u32; 2],
+    /// Whether each side offers a ceasefire.
+    #[serde(default)]
+    pub truce: [bool; 2],
     /// What the viewer learnt in the last tick.
     pub events: Vec<Event>,
     pub outcome: Option<Outcome>,
@@ -120,7 +123,7 @@ impl Situation {
 
     #[inline]
     pub fn unit(&self, id: UnitId) -> Option<&UnitView> {
-        place_in(&self.units, id.index(), |unit| unit.id.index()).map(|place| &self.units[place])
+        place_in(&self.units, id.0, |unit| unit.id.0).map(|place| &self.units[place])
     }
 
     #[inline]
@@ -131,7 +134,7 @@ impl Situation {
     /// Where a formation is in the list of them.
     #[inline]
     pub fn place_of(&self, id: FormationId) -> Option<usize> {
-        place_in(&self.formations, id.index(), |formation| formation.id.index())
+        place_in(&self.formations, id.0, |formation| formation.id.0)
     }
 
     /// The units of a platoon, lost ones too. A company has none of its own.
@@ -175,8 +178,8 @@ impl Situation {
 
 /// Where a number is, in a list in their order. They mostly run on without a gap, which spares a search.
 #[inline]
-fn place_in<T>(list: &[T], wanted: usize, number: impl Fn(&T) -> usize) -> Option<usize> {
-    let likely = wanted.checked_sub(number(list.first()?))?;
+fn place_in<T>(list: &[T], wanted: u16, number: impl Fn(&T) -> u16) -> Option<usize> {
+    let likely = usize::from(wanted.checked_sub(number(list.first()?))?);
     let is_there = list.get(likely).is_some_and(|it| number(it) == wanted);
     if is_there { Some(likely) } else { list.binary_search_by_key(&wanted, number).ok() }
 }
@@ -214,7 +217,7 @@ pub struct UnitView {
     /// What an engineer or supply vehicle still carries.
     #[serde(default)]
     pub stores: Option<Stores>,
-    /// Left for each of its type's weapons, in their order. An old replay does not have them.
+    /// Left for each of its type's weapons, in their order.
     #[serde(default)]
     pub rounds: Option<[u16; MAX_WEAPONS]>,
 }

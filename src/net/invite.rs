@@ -1,12 +1,15 @@
 //! The host's keys, and the invites that let a guest find it, know it and take a seat.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use model::SideId;
 use ring::digest::{SHA256, digest};
 use ring::rand::{self, SystemRandom};
+use scenario::Readers;
 use serde::{Deserialize, Serialize};
+use store::{FileKind, Packed, StoreError, envelope};
 
 const SCHEME: &str = "defilade://";
 
@@ -33,7 +36,27 @@ pub struct Keys {
     pub(crate) secrets: [Secret; 2],
 }
 
+/// With the port that the invites name.
+#[derive(Serialize, Deserialize)]
+struct StoredKeys {
+    keys: Keys,
+    port: u16,
+}
+
 impl Keys {
+    /// Those of the invites that have been given out, with their port, or else fresh ones.
+    pub fn stored_or_fresh(path: Option<&Path>) -> anyhow::Result<(Keys, Option<u16>)> {
+        let Some(path) = path.filter(|path| path.exists()) else { return Ok((Keys::fresh()?, None)) };
+        let stored = envelope::read(path, FileKind::Match).and_then(|body| body.value());
+        let StoredKeys { keys, port } = stored.map_err(|fault| fault.in_file(path))?;
+        Ok((keys, Some(port)))
+    }
+
+    pub fn store(&self, path: &Path, port: u16) -> Result<(), StoreError> {
+        let body = Packed::of(&StoredKeys { keys: self.clone(), port });
+        envelope::write_for(Readers::Owner, path, FileKind::Match, &body).map_err(|fault| fault.in_file(path))
+    }
+
     pub fn fresh() -> anyhow::Result<Keys> {
         let made = rcgen::generate_simple_self_signed(["defilade".to_owned()])?;
         Ok(Keys {
@@ -43,7 +66,7 @@ impl Keys {
         })
     }
 
-    /// `address` is the host's as the guest reaches it, with its port.
+    /// `address` is the host's as the guest reaches it, with its port, or several such with commas between.
     pub fn invite(&self, address: &str, side: SideId) -> Invite {
         Invite {
             address: address.to_owned(),
@@ -55,11 +78,6 @@ impl Keys {
 
 pub fn fingerprint(bytes: &[u8]) -> Fingerprint {
     digest(&SHA256, bytes).as_ref().try_into().expect("SHA-256 has 32 bytes")
-}
-
-/// One that nobody can guess.
-pub fn random_seed() -> u64 {
-    u64::from_le_bytes(random::<8>()) >> 1
 }
 
 fn random<const N: usize>() -> [u8; N] {

@@ -1,8 +1,8 @@
 //! A two-way line for whole messages, on which neither end ever waits.
 
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
+use game::Wakeup;
 use tokio::sync::mpsc::error::{TryRecvError, TrySendError};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
@@ -10,24 +10,6 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 const BACKLOG: usize = 2048;
 /// Messages that are read from the network before their owner has taken them.
 const READ_AHEAD: usize = 4;
-
-/// Wakes a thread that has several things to wait for.
-#[derive(Clone, Default)]
-pub struct Bell(Arc<(Mutex<bool>, Condvar)>);
-
-impl Bell {
-    pub fn ring(&self) {
-        *self.0.0.lock().unwrap_or_else(PoisonError::into_inner) = true;
-        self.0.1.notify_all();
-    }
-
-    /// Returns at once if it has rung since the last wait.
-    pub fn wait(&self, longest: Duration) {
-        let rung = self.0.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.0.1.wait_timeout_while(rung, longest, |rung| !*rung);
-        *waited.unwrap_or_else(PoisonError::into_inner).0 = false;
-    }
-}
 
 /// Why a line has closed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -47,34 +29,39 @@ pub struct MessageLine {
     pub(crate) receiver: Receiver<Vec<u8>>,
     pub(crate) fault: Arc<OnceLock<LineFault>>,
     /// Declared last, so that the other end finds the line closed when it wakes.
-    pub(crate) far_bell: RungOnDrop,
+    pub(crate) far_wakeup: NotifyOnDrop,
 }
 
-pub(crate) struct RungOnDrop(pub Bell);
+pub(crate) struct NotifyOnDrop(pub Wakeup);
 
-impl Drop for RungOnDrop {
+impl Drop for NotifyOnDrop {
     fn drop(&mut self) {
-        self.0.ring();
+        self.0.notify();
     }
 }
 
 impl MessageLine {
-    /// Each end's bell rings when something comes to it.
-    pub fn pair(bells: [Bell; 2]) -> [MessageLine; 2] {
-        MessageLine::with_room(bells, BACKLOG)
+    #[cfg(test)]
+    pub fn pair() -> [MessageLine; 2] {
+        MessageLine::with_room(Default::default(), BACKLOG)
     }
 
     /// The owner's end, and the end that is passed on to the network.
-    pub(crate) fn to_network(bell: Bell) -> [MessageLine; 2] {
-        MessageLine::with_room([bell, Bell::default()], READ_AHEAD)
+    pub(crate) fn to_network(wakeup: Wakeup) -> [MessageLine; 2] {
+        MessageLine::with_room([wakeup, Wakeup::default()], READ_AHEAD)
     }
 
-    fn with_room([near, far]: [Bell; 2], incoming: usize) -> [MessageLine; 2] {
+    fn with_room([near, far]: [Wakeup; 2], incoming: usize) -> [MessageLine; 2] {
         let ((out, from_near), (back, from_far)) = (mpsc::channel(BACKLOG), mpsc::channel(incoming));
         let fault = Arc::new(OnceLock::new());
         [
-            MessageLine { sender: out, receiver: from_far, fault: fault.clone(), far_bell: RungOnDrop(far) },
-            MessageLine { sender: back, receiver: from_near, fault, far_bell: RungOnDrop(near) },
+            MessageLine {
+                sender: out,
+                receiver: from_far,
+                fault: fault.clone(),
+                far_wakeup: NotifyOnDrop(far),
+            },
+            MessageLine { sender: back, receiver: from_near, fault, far_wakeup: NotifyOnDrop(near) },
         ]
     }
 
@@ -84,7 +71,7 @@ impl MessageLine {
         if let Err(TrySendError::Full(_)) = self.sender.try_send(message) {
             return Err(LineFault::Lost);
         }
-        self.far_bell.0.ring();
+        self.far_wakeup.0.notify();
         Ok(())
     }
 

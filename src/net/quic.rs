@@ -1,13 +1,15 @@
 //! Lines over QUIC: one stream, on which each message follows its length. Each end has a thread for it.
 
+use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use quinn::congestion::BbrConfig;
+use game::{HostHandle, Wakeup};
+use quinn::congestion::NewRenoConfig;
 use quinn::crypto::rustls::QuicClientConfig;
 use quinn::rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use quinn::rustls::crypto::{self, CryptoProvider};
@@ -18,21 +20,26 @@ use quinn::{
 };
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
-use tokio::task::JoinSet;
+use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::timeout;
 
 use crate::invite::{Fingerprint, fingerprint};
 use crate::line::LineFault;
-use crate::wire::{MAX_TO_GUEST, MAX_TO_HOST};
-use crate::{Bell, Door, Invite, Keys, MessageLine};
+use crate::reception::Reception;
+use crate::wire::{MAX_HELLO, MAX_TO_GUEST, MAX_TO_HOST};
+use crate::{Invite, Keys, MessageLine};
 
 pub const USUAL_PORT: u16 = 19850;
 /// A connection that has been silent for this long is lost.
 const SILENCE: Duration = Duration::from_secs(10);
 /// For the last messages to arrive, once a line's owner has let go of it.
 const LINGER: Duration = Duration::from_secs(5);
-/// Both seats, and those who have yet to show an invite.
-const MAX_CONNECTIONS: usize = 16;
+/// Callers who have yet to show an invite. One more pushes one out, so they cannot keep out a guest who has one.
+const MAX_STRANGERS: usize = 64;
+/// In an invite, and tried by a guest.
+const MAX_ADDRESSES: usize = 8;
+
+type Streams = (SendStream, RecvStream);
 
 /// Dropping it stops listening, and waits for the lines that have been let go of to close.
 pub struct Listener {
@@ -42,16 +49,19 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn open(address: SocketAddr, keys: &Keys, door: Door) -> Result<Listener> {
+    pub fn open(address: SocketAddr, keys: &Keys, host: HostHandle) -> Result<Listener> {
         let certificate = CertificateDer::from(keys.certificate.clone());
         let key = PrivatePkcs8KeyDer::from(keys.private_key.clone());
         let mut config = ServerConfig::with_single_cert(vec![certificate], key.into())?;
-        config.transport_config(transport(1)).max_incoming(MAX_CONNECTIONS);
+        config.transport_config(transport(1)).max_incoming(16 * MAX_STRANGERS);
         let runtime = runtime()?;
-        let endpoint = runtime.block_on(async { Endpoint::server(config, address) });
+        // Unlike a server's, a client's socket on `[::]` takes IPv4 too on every system.
+        let endpoint = runtime.block_on(async { Endpoint::client(address) });
         let endpoint = endpoint.with_context(|| format!("cannot listen on {address}"))?;
+        endpoint.set_server_config(Some(config));
+        let reception = Arc::new(Reception::new(host, keys));
         let (address, (stop, stopped)) = (endpoint.local_addr()?, oneshot::channel());
-        let thread = thread::spawn(move || runtime.block_on(listen(endpoint, door, stopped)));
+        let thread = thread::spawn(move || runtime.block_on(listen(endpoint, reception, stopped)));
         Ok(Listener { address, stop: Some(stop), thread: Some(thread) })
     }
 
@@ -59,7 +69,7 @@ impl Listener {
         self.address.port()
     }
 
-    /// For an invite: the `given` name or address, or else this machine's own. The port is added if it lacks one.
+    /// For an invite: the `given` name or address, or else all this machine's own. The port is added if it lacks one.
     pub fn public_address(&self, given: Option<&str>) -> String {
         let with_port = |ip: IpAddr| SocketAddr::new(ip, self.port()).to_string();
         match given.map(str::trim).filter(|given| !given.is_empty()) {
@@ -70,9 +80,14 @@ impl Listener {
             },
             None if self.address.ip().is_unspecified() => {
                 let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-                let outward = interfaces.filter(|it| !it.is_loopback() && !it.is_link_local());
-                let own = outward.map(|it| it.ip()).find(|ip| ip.is_ipv4() == self.address.is_ipv4());
-                with_port(own.unwrap_or(Ipv4Addr::LOCALHOST.into()))
+                let outward =
+                    interfaces.filter(|it| it.is_oper_up() && !it.is_loopback() && !it.is_link_local());
+                let mut own = Vec::from_iter(
+                    outward.map(|it| it.ip()).filter(|ip| ip.is_ipv4() || self.address.is_ipv6()),
+                );
+                own.sort_by_key(IpAddr::is_ipv6);
+                own.extend(own.is_empty().then_some(IpAddr::from(Ipv4Addr::LOCALHOST)));
+                Vec::from_iter(own.into_iter().take(MAX_ADDRESSES).map(with_port)).join(",")
             }
             None => self.address.to_string(),
         }
@@ -86,52 +101,63 @@ impl Drop for Listener {
     }
 }
 
-async fn listen(endpoint: Endpoint, door: Door, mut stopped: oneshot::Receiver<()>) {
-    let mut calls = JoinSet::new();
+async fn listen(endpoint: Endpoint, reception: Arc<Reception>, mut stopped: oneshot::Receiver<()>) {
+    let (mut callers, mut guests) = (JoinSet::new(), JoinSet::new());
+    let mut strangers = VecDeque::<(IpAddr, AbortHandle)>::new();
     loop {
         tokio::select! {
             _ = &mut stopped => break,
-            Some(_) = calls.join_next() => {}
-            Some(incoming) = endpoint.accept() => {
-                if !incoming.remote_address_validated() {
-                    // A forged sender gets no further than this.
-                    _ = incoming.retry();
-                } else if calls.len() >= MAX_CONNECTIONS {
-                    incoming.refuse();
-                } else {
-                    calls.spawn(answer(incoming, door.clone()));
+            Some(_) = guests.join_next() => {}
+            Some(admitted) = callers.join_next() => if let Ok(Some((line, connection, streams))) = admitted {
+                guests.spawn(carry(line, connection, streams, MAX_TO_HOST));
+            },
+            Some(incoming) = endpoint.accept() => if incoming.remote_address_validated() {
+                strangers.retain(|(_, task)| !task.is_finished());
+                strangers.push_back((incoming.remote_address().ip(), callers.spawn(answer(incoming, reception.clone()))));
+                if strangers.len() > MAX_STRANGERS {
+                    // The oldest from the address that has the most.
+                    let crowd = |place: &usize| strangers.iter().filter(|it| it.0 == strangers[*place].0).count();
+                    let oldest = (0..strangers.len()).rev().max_by_key(crowd).and_then(|place| strangers.remove(place));
+                    oldest.iter().for_each(|(_, task)| task.abort());
                 }
-            }
+            } else {
+                // A forged sender gets no further than this.
+                _ = incoming.retry();
+            },
         }
     }
-    _ = timeout(LINGER, calls.join_all()).await;
+    _ = timeout(LINGER, guests.join_all()).await;
     endpoint.close(0u8.into(), b"");
     _ = timeout(Duration::from_secs(1), endpoint.wait_idle()).await;
 }
 
-async fn answer(incoming: Incoming, door: Door) {
+/// Returns what there is to carry for a caller who has shown an invite.
+async fn answer(incoming: Incoming, reception: Arc<Reception>) -> Option<(MessageLine, Connection, Streams)> {
     let accept = async {
         let connection = incoming.await.ok()?;
-        Some((connection.accept_bi().await.ok()?, connection))
+        let mut streams = connection.accept_bi().await.ok()?;
+        Some((read_message(&mut streams.1, MAX_HELLO).await.ok()?, connection, streams))
     };
-    if let Ok(Some((streams, connection))) = timeout(SILENCE, accept).await {
-        let [own, far] = MessageLine::to_network(door.bell());
-        door.knock(own);
-        carry(far, &connection, streams, MAX_TO_HOST).await;
+    let (hello, connection, streams) = timeout(SILENCE, accept).await.ok()??;
+    let [own, far] = MessageLine::to_network(reception.host.wakeup.clone());
+    if reception.admit(&hello, own, Instant::now()) {
+        return Some((far, connection, streams));
     }
+    carry(far, connection, streams, MAX_HELLO).await;
+    None
 }
 
 /// Returns at once. A failure shows as the line's fault. `received` counts the bytes of every datagram, and is up to
 /// date when the thread has ended.
-pub fn dial(invite: &Invite, bell: Bell, received: Arc<AtomicU64>) -> (MessageLine, JoinHandle<()>) {
-    let ([own, far], invite) = (MessageLine::to_network(bell), invite.clone());
+pub fn dial(invite: &Invite, wakeup: Wakeup, received: Arc<AtomicU64>) -> (MessageLine, JoinHandle<()>) {
+    let ([own, far], invite) = (MessageLine::to_network(wakeup), invite.clone());
     let thread = thread::spawn(move || {
         let Ok(runtime) = runtime() else { return };
         runtime.block_on(async {
             let pin = Arc::new(PinnedCertificate::new(invite.fingerprint));
             match connect(&invite.address, pin.clone()).await {
                 Ok((endpoint, connection, streams)) => {
-                    carry(far, &connection, streams, MAX_TO_GUEST).await;
+                    carry(far, connection.clone(), streams, MAX_TO_GUEST).await;
                     received.fetch_add(connection.stats().udp_rx.bytes, Ordering::Relaxed);
                     _ = timeout(Duration::from_secs(1), endpoint.wait_idle()).await;
                 }
@@ -145,12 +171,19 @@ pub fn dial(invite: &Invite, bell: Bell, received: Arc<AtomicU64>) -> (MessageLi
     (own, thread)
 }
 
-async fn connect(
-    address: &str,
-    pin: Arc<PinnedCertificate>,
-) -> Result<(Endpoint, Connection, (SendStream, RecvStream))> {
-    // A host listens on IPv4 unless it is told otherwise.
-    let address = address.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6).context("no such name")?;
+/// Calls every address at once, and keeps the first that answers with the right certificate.
+async fn connect(addresses: &str, pin: Arc<PinnedCertificate>) -> Result<(Endpoint, Connection, Streams)> {
+    let names = addresses.split(',').take(MAX_ADDRESSES);
+    let found = names.flat_map(|name| name.to_socket_addrs().into_iter().flatten()).take(MAX_ADDRESSES);
+    let mut calls = JoinSet::from_iter(found.map(|address| call(address, pin.clone())));
+    loop {
+        if let Ok(answered) = calls.join_next().await.context("no address answers")?? {
+            return Ok(answered);
+        }
+    }
+}
+
+async fn call(address: SocketAddr, pin: Arc<PinnedCertificate>) -> Result<(Endpoint, Connection, Streams)> {
     let own: IpAddr = match address.ip() {
         ip if ip.is_loopback() => ip,
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
@@ -169,25 +202,25 @@ async fn connect(
     Ok((endpoint, connection, streams))
 }
 
+async fn read_message(stream: &mut RecvStream, most: usize) -> Result<Vec<u8>, LineFault> {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).await.or(Err(LineFault::Lost))?;
+    let length = Some(u32::from_le_bytes(length) as usize).filter(|length| *length <= most);
+    let mut message = vec![0; length.ok_or(LineFault::Oversized(most >> 20))?];
+    stream.read_exact(&mut message).await.or(Err(LineFault::Lost))?;
+    Ok(message)
+}
+
 /// Passes messages both ways until the line or the connection closes.
-async fn carry(line: MessageLine, connection: &Connection, streams: (SendStream, RecvStream), most: usize) {
-    let (MessageLine { sender, mut receiver, fault, far_bell }, (mut out, mut incoming)) = (line, streams);
+async fn carry(line: MessageLine, connection: Connection, streams: Streams, most: usize) {
+    let (MessageLine { sender, mut receiver, fault, far_wakeup }, (mut out, mut incoming)) = (line, streams);
     let read = async {
-        loop {
-            let mut length = [0; 4];
-            incoming.read_exact(&mut length).await.ok()?;
-            let length = u32::from_le_bytes(length) as usize;
-            if length > most {
-                _ = fault.set(LineFault::Oversized(most >> 20));
-                return None::<()>;
-            }
-            let mut message = vec![0; length];
-            incoming.read_exact(&mut message).await.ok()?;
+        while let Ok(message) = read_message(&mut incoming, most).await.map_err(|why| fault.set(why)) {
             if sender.send(message).await.is_err() {
                 // The owner's last words are still being written.
                 std::future::pending::<()>().await;
             }
-            far_bell.0.ring();
+            far_wakeup.0.notify();
         }
     };
     let write = async {
@@ -222,6 +255,9 @@ fn runtime() -> std::io::Result<Runtime> {
 
 /// The other end may open this many streams.
 fn transport(streams: u8) -> Arc<TransportConfig> {
+    // Halving the window for every lost packet, as is usual, would crawl on a poor line. The game sends little anyway.
+    let mut congestion = NewRenoConfig::default();
+    congestion.loss_reduction_factor(0.95);
     let mut config = TransportConfig::default();
     config
         .max_concurrent_bidi_streams(streams.into())
@@ -229,8 +265,7 @@ fn transport(streams: u8) -> Arc<TransportConfig> {
         .datagram_receive_buffer_size(None)
         .max_idle_timeout(SILENCE.try_into().ok())
         .keep_alive_interval(Some(SILENCE / 8))
-        // The usual controller takes every lost packet for congestion, and crawls on a poor line.
-        .congestion_controller_factory(Arc::new(BbrConfig::default()));
+        .congestion_controller_factory(Arc::new(congestion));
     Arc::new(config)
 }
 

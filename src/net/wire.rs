@@ -6,6 +6,7 @@ use store::{Fault, Packed};
 
 /// The largest message in each direction, packed or unpacked.
 pub const MAX_TO_HOST: usize = 1 << 20;
+pub const MAX_HELLO: usize = 1 << 12;
 pub const MAX_TO_GUEST: usize = 32 << 20;
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
@@ -25,7 +26,7 @@ pub fn decode<T: DeserializeOwned>(message: &[u8], most: usize) -> Result<T, Str
 /// Without the words for a file.
 pub fn describe(fault: Fault) -> String {
     match fault {
-        Fault::Damaged(why) => format!("a message was malformed: {}", crate::plain(&why)),
+        Fault::Damaged(why) => format!("a message was malformed: {}", game::plain(&why)),
         other => other.to_string(),
     }
 }

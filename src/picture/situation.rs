@@ -22,21 +22,20 @@ impl Canvas {
         canvas
     }
 
+    /// With the setting as its viewer knows it.
     pub fn situation(&mut self, setting: &Setting, now: &Situation) {
         let scale = self.frame.pixels_per_cell;
         let size = (scale / 10.0).clamp(0.55, 1.0);
         self.changed_ground(now);
         for (objective, holder) in setting.objectives.iter().zip(&now.holders) {
-            if objective.known_to.is_none_or(|side| now.viewer.commands(side)) {
-                let (at, colour) = (objective.at.centre(), holder.map_or(UNHELD, side_colour));
-                self.circle(at, objective.radius, colour);
-                self.text(
-                    at - Point::new(0.0, objective.radius.cells() + 10.0 / scale),
-                    &objective.name,
-                    14.0,
-                    colour,
-                );
-            }
+            let (at, colour) = (objective.at.centre(), holder.map_or(UNHELD, side_colour));
+            self.circle(at, objective.radius, colour);
+            self.text(
+                at - Point::new(0.0, objective.radius.cells() + 10.0 / scale),
+                &objective.name,
+                14.0,
+                colour,
+            );
         }
         for march in &now.marches {
             let [red, green, blue, _] = side_colour(march.side);

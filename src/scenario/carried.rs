@@ -1,11 +1,13 @@
 //! What a battle may start with that is not fresh: worn units, scarred ground, and platoons that are absent.
 
-use model::{Battery, ForceId, FormationId, HasForceIds, UnitType};
+use std::collections::BTreeSet;
+
+use model::{Battery, BySide, ForceId, FormationId, Order, Recipient, UnitType};
 use nav::Mark;
 use serde::{Deserialize, Serialize};
 use terrain::Cell;
 
-use crate::{Effect, Formation, Scenario};
+use crate::{Effect, Scenario};
 
 /// What is left of a unit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,50 +60,41 @@ impl Remains {
 impl Scenario {
     /// How a platoon's unit of this rank starts.
     pub fn unit_state(&self, platoon: FormationId, rank: usize) -> UnitState {
-        let formation = &self.formations[platoon.index()];
+        let formation = &self.formations[platoon];
         let kind = &self.setting.rules[formation.units[rank]];
-        let percent = self.chain_of_command(platoon).find_map(|id| self.formations[id.index()].ammunition);
+        let percent = self.chain_of_command(platoon).find_map(|id| self.formations[id].ammunition);
         let whole = || UnitState::whole(kind, percent.unwrap_or(100));
         formation.states.get(rank).map_or_else(whole, |state| state.fitted_to(kind))
     }
 
     /// Takes out the formations that have no units under them, with all that names one.
     pub fn drop_empty_formations(&mut self) {
-        let mut is_manned = vec![false; self.formations.len()];
-        for (_, platoon, _) in self.units() {
-            self.chain_of_command(platoon).for_each(|id| is_manned[id.index()] = true);
-        }
-        let mut numbers = (0..).map(FormationId);
-        let new: Vec<_> = is_manned.iter().map(|manned| manned.then(|| numbers.next()).flatten()).collect();
-        let mut stays = is_manned.into_iter();
-        self.formations
-            .retain_mut(|Formation { parent, .. }| stays.next() == Some(true) && renumber(parent, &new));
-        self.fire_plan.retain_mut(|(battery, _): &mut (Battery, _)| renumber(battery, &new));
-        self.demolitions.retain_mut(|demolition| renumber(&mut demolition.party, &new));
+        let platoons = self.units();
+        let manned: BTreeSet<_> = platoons.iter().flat_map(|(id, _)| self.chain_of_command(*id)).collect();
+        let kept: BySide<FormationId> = manned.into_iter().map(|id| (id.side(), id)).collect();
+        // Says whether the formation is still there.
+        let renumber =
+            |id: &mut FormationId| kept.binary_search(id).map(|row| *id = kept.rows.id(row)).is_ok();
+        let renumber_guns = |battery: &mut Battery| match battery {
+            Battery::OnMap(platoon) => renumber(platoon),
+            Battery::OffMap(_) => true,
+        };
+        self.formations = kept.map(|id| self.formations[*id].clone());
+        self.formations.iter_mut().flat_map(|it| &mut it.parent).for_each(|parent| _ = renumber(parent));
+        self.fire_plan.retain_mut(|(battery, _)| renumber_guns(battery));
+        self.demolitions.retain_mut(|demolition| demolition.party.as_mut().is_none_or(renumber));
         self.intelligence.retain_mut(|(_, report)| match report {
-            crate::Report::Formation(formation) => renumber(formation, &new),
+            crate::Report::Formation(formation) => renumber(formation),
             crate::Report::Position { .. } => true,
         });
         for trigger in &mut self.triggers {
             trigger.effects.retain_mut(|effect| match effect {
-                Effect::Order { order, .. } => renumber(order, &new),
-                Effect::Reinforce(formation) | Effect::Release(formation) => renumber(formation, &new),
-                Effect::Message { .. } | Effect::Score { .. } | Effect::End => true,
+                Effect::Order { order: Order::PlanFire { battery, .. }, .. } => renumber_guns(battery),
+                Effect::Order { order: Order::Move { who: Recipient::Formation(id), .. }, .. }
+                | Effect::Reinforce(id)
+                | Effect::Release(id) => renumber(id),
+                Effect::Order { .. } | Effect::Message { .. } | Effect::Score { .. } | Effect::End => true,
             });
         }
     }
-}
-
-/// Says whether every formation that it names is still there. A scenario names no single units.
-fn renumber(item: &mut impl HasForceIds, new: &[Option<FormationId>]) -> bool {
-    let mut is_whole = true;
-    item.visit_ids(&mut |id| match id {
-        ForceId::Formation(id) => match new[id.index()] {
-            Some(number) => *id = number,
-            None => is_whole = false,
-        },
-        ForceId::Unit(_) => is_whole = false,
-        ForceId::Support(_) | ForceId::Objective(_) => {}
-    });
-    is_whole
 }

@@ -4,9 +4,22 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Replaces a file so that a kill or a full disk leaves the earlier one whole.
+/// Who may read a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readers {
+    Usual,
+    /// For what an opponent who shares the computer must not see. On Windows the folder's rights decide.
+    Owner,
+}
+
+/// Replaces a file so that a kill, a power cut or a full disk leaves the earlier one whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_for(Readers::Usual, path, bytes)
+}
+
+pub fn write_for(readers: Readers, path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Write through a link, not over it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let earlier = fs::metadata(&path).ok();
@@ -15,14 +28,31 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(earlier) = earlier {
+    let mut file = match readers {
+        Readers::Usual => tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?,
+        Readers::Owner => tempfile::NamedTempFile::new_in(folder)?,
+    };
+    if let Some(earlier) = earlier.filter(|_| readers == Readers::Usual) {
         file.as_file().set_permissions(earlier.permissions())?;
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    // On Windows a virus scanner holds a file for a moment after it is written.
+    let mut pauses = (0..8).map(|doubled| Duration::from_millis(10 << doubled)).filter(|_| cfg!(windows));
+    while let Err(refused) = file.persist(&path) {
+        std::thread::sleep(pauses.next().ok_or(refused.error)?);
+        file = refused.file;
+    }
+    // The new name is on the disk once the folder is. Windows and some network file systems cannot flush one.
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// A name without the signs that file systems refuse or read as folders.
+pub fn file_name(name: &str) -> String {
+    let safe =
+        |letter: char| if letter.is_alphanumeric() || " -_,'()".contains(letter) { letter } else { '-' };
+    name.trim().chars().take(60).map(safe).collect()
 }
 
 thread_local! {

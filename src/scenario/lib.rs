@@ -22,7 +22,7 @@ mod variant;
 
 pub use campaign_plan::{CampaignPlan, PlannedBattle, Relief};
 pub use carried::{Remains, UnitState};
-pub use disk::{noting_files_read, read_limited, write_atomically};
+pub use disk::{Readers, file_name, noting_files_read, read_limited, write_atomically, write_for};
 pub use draft::{
     BrokenFile, Brush, CampaignDraft, CourseKind, CropEffect, Draft, Entry, EntryPart, HeldCourse, IdKind,
     IdOwner, Margins, Recovery, RenameError, SaveError, map_part,

@@ -10,11 +10,6 @@ use super::Problems;
 use super::read::{campaign_outline, outline};
 use super::source::{CAMPAIGN_FILE, Home, SCENARIO_FILE, Source};
 
-/// These names have always meant the shipped scenarios. Any that came later yields to a user's own, which a script
-/// may already call by it.
-const FIRST_SHIPPED: [&str; 6] =
-    ["first-contact", "hold-the-town", "night-raid", "delaying-action", "river-crossing", "brigade-clash"];
-
 impl From<&'static Shipped> for Source {
     fn from(shipped: &'static Shipped) -> Source {
         Source { name: shipped.name.to_owned(), text: shipped.text.to_owned(), home: Home::Shipped(shipped) }
@@ -99,7 +94,6 @@ pub(super) fn find(name: &str) -> Option<Result<Source, Problems>> {
     let mut all = SHIPPED.iter().chain(CAMPAIGNS);
     let shipped = || all.find(|shipped| same_id(shipped.name, name)).map(|shipped| Ok(Source::from(shipped)));
     let own = users().into_iter().chain(users_campaigns()).find(|(id, _)| same_id(id, name));
-    let own = own.filter(|_| !FIRST_SHIPPED.iter().any(|shipped| same_id(shipped, name)));
     own.map(|(_, path)| Source::read(&path)).or_else(shipped)
 }
 

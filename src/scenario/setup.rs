@@ -1,11 +1,10 @@
 //! A checked scenario, with every name resolved to an id. Only its `setting` is known to both sides.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use model::{
-    Allowance, Area, Battery, Demolition, Echelon, FormationId, ObjectiveId, ObstacleKind, Order,
-    PlannedFire, Procedures, Setting, SideId, Tick, Training, TypeId, UnitId, Waypoint, WeaponId,
+    Allowance, Area, Battery, BySide, Demolition, Echelon, FormationId, HasSide, ObjectiveId, ObstacleKind,
+    Order, PlannedFire, Procedures, Setting, SideId, Tick, Training, TypeId, Waypoint, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell, Metres};
@@ -17,13 +16,12 @@ pub const MAX_UNITS: usize = 20_000;
 pub struct Scenario {
     pub setting: Arc<Setting>,
     pub seed: u64,
-    pub formations: Vec<Formation>,
+    pub formations: BySide<Formation>,
     pub obstacles: Vec<Obstacle>,
-    pub support: Vec<Support>,
+    pub support: BySide<Support>,
     pub triggers: Vec<Trigger>,
     pub allowances: [Allowance; 2],
     /// The percentage of its points on losing which each side breaks off.
-    #[serde(default = "to_the_last")]
     pub break_at: [u8; 2],
     /// The missions that are in the batteries' queues at the start.
     #[serde(default)]
@@ -39,11 +37,6 @@ pub struct Scenario {
     /// Only a campaign has any.
     #[serde(default)]
     pub remains: crate::Remains,
-}
-
-/// A battle saved in format 1 may be past any lesser figure already.
-fn to_the_last() -> [u8; 2] {
-    [100; 2]
 }
 
 /// A platoon (it has units), a company (platoons name it as their parent) or a battalion (companies do).
@@ -77,6 +70,12 @@ pub struct Formation {
     /// How each unit starts. It is empty if all are whole.
     #[serde(default)]
     pub states: Vec<crate::UnitState>,
+}
+
+impl HasSide for Formation {
+    fn side(&self) -> SideId {
+        self.side
+    }
 }
 
 /// When a formation comes onto the map. A platoon without its own takes its company's.
@@ -133,6 +132,12 @@ pub struct Support {
     pub guns: u8,
     /// Volleys, or sorties, for the whole battle.
     pub volleys: u16,
+}
+
+impl HasSide for Support {
+    fn side(&self) -> SideId {
+        self.side
+    }
 }
 
 /// It fires once, on the first tick when its condition holds.
@@ -220,7 +225,7 @@ impl Scenario {
     /// The enemy platoons whose starts a side is told, in the order of their ids.
     pub fn reported_platoons(&self, side: SideId) -> Vec<FormationId> {
         let is_reported = |id| self.intelligence.contains(&(side, Report::Formation(id)));
-        let platoons = (0..).map(FormationId).zip(&self.formations).filter(|(_, it)| !it.units.is_empty());
+        let platoons = self.formations.with_ids().filter(|(_, it)| !it.units.is_empty());
         platoons.map(|(id, _)| id).filter(|id| self.chain_of_command(*id).any(is_reported)).collect()
     }
 
@@ -232,44 +237,22 @@ impl Scenario {
         })
     }
 
-    /// Whose a battery is.
-    pub fn side_of(&self, battery: Battery) -> SideId {
-        match battery {
-            Battery::OnMap(platoon) => self.formations[platoon.index()].side,
-            Battery::OffMap(support) => self.support[support.index()].side,
-        }
+    /// Each unit's platoon and type.
+    pub fn units(&self) -> BySide<(FormationId, TypeId)> {
+        let platoons = self.formations.with_ids();
+        platoons.flat_map(|(id, it)| it.units.iter().map(move |kind| (it.side, (id, *kind)))).collect()
     }
 
-    /// Each formation's unit ids, in the order of `formations`.
-    pub fn unit_ranges(&self) -> Vec<Range<u16>> {
-        let mut next = 0;
-        let take = |formation: &Formation| {
-            let first = next;
-            next += formation.units.len() as u16;
-            first..next
-        };
-        self.formations.iter().map(take).collect()
-    }
-
-    /// Every unit with its platoon and type, in the order of its id.
-    pub fn units(&self) -> impl Iterator<Item = (UnitId, FormationId, TypeId)> {
-        let platoons = (0..).map(FormationId).zip(&self.formations);
-        let units = platoons.flat_map(|(id, platoon)| platoon.units.iter().map(move |kind| (id, *kind)));
-        (0..).map(UnitId).zip(units).map(|(id, (platoon, kind))| (id, platoon, kind))
-    }
-
-    /// `a1.1`, `a1.2` and so on, in the order of their ids.
-    pub fn unit_names(&self) -> Vec<String> {
-        let names = |platoon: &Formation| {
-            (1..=platoon.units.len()).map(|n| format!("{}.{n}", platoon.id)).collect::<Vec<_>>()
-        };
-        self.formations.iter().flat_map(names).collect()
+    /// `a1.1`, `a1.2` and so on.
+    pub fn unit_names(&self) -> BySide<String> {
+        let numbered = self.formations.iter().flat_map(|it| (1..=it.units.len()).map(move |rank| (it, rank)));
+        numbered.map(|(platoon, rank)| (platoon.side, format!("{}.{rank}", platoon.id))).collect()
     }
 }
 
 pub(crate) fn chain_of_command(
-    formations: &[Formation],
+    formations: &BySide<Formation>,
     formation: FormationId,
 ) -> impl Iterator<Item = FormationId> {
-    std::iter::successors(Some(formation), |id| formations[id.index()].parent).take(Echelon::ALL.len())
+    std::iter::successors(Some(formation), |id| formations[*id].parent).take(Echelon::ALL.len())
 }

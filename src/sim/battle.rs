@@ -123,6 +123,22 @@ impl Battle {
         self.tick.run(&mut self.world);
     }
 
+    /// Other luck from now on.
+    pub fn reseed(&mut self, seed: u64) {
+        self.world.resource_mut::<ScenarioIndex>().seed = seed;
+    }
+
+    /// Whether each side offers a ceasefire.
+    pub fn truce(&self) -> [bool; 2] {
+        self.world.resource::<Scoreboard>().truce
+    }
+
+    /// Whether a side has given up or both have agreed to stop, so that the next step ends it.
+    pub fn is_ending(&self) -> bool {
+        let Scoreboard { gave_up, surrendered, truce, .. } = self.world.resource();
+        gave_up.contains(&true) || surrendered.contains(&true) || *truce == [true; 2]
+    }
+
     /// Whether the next step can be made without waiting for a search.
     pub fn ready(&self) -> bool {
         self.world.resource::<RouteQueue>().ready_for(self.tick() + 1)

@@ -68,11 +68,12 @@ pub struct Battlefield<'w> {
 
 impl<'w> ForcesParam<'w, '_> {
     pub fn fetch(self) -> Forces<'w> {
+        let index = self.index.into_inner();
         Forces {
-            index: self.index.into_inner(),
+            index,
             now: self.clock.0,
             spatial: self.spatial.into_inner(),
-            units: Units::of(self.units),
+            units: Units::of(self.units, index),
             knowledge: self.knowledge.into_inner(),
             formations: self.formations.into_inner(),
             marches: self.marches.into_inner(),

@@ -3,6 +3,7 @@
 //! With one shared stream, a hidden unit's rolls would shift everyone else's, and so give it away.
 
 use model::Tick;
+use siphasher::sip::SipHasher13;
 use terrain::{Bearing, Metres, Point};
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,8 @@ impl DiceKey {
     }
 }
 
+/// A seed that is meant to be a secret is at least this.
+pub const LEAST_SECRET_SEED: u64 = 1 << 62;
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A SplitMix64 stream.
@@ -58,7 +61,13 @@ pub struct Dice(u64);
 impl Dice {
     #[inline]
     pub fn new(seed: u64, tick: Tick, key: DiceKey, purpose: Purpose) -> Dice {
-        Dice(mix(mix(seed).wrapping_add(u64::from(tick.0) << 8 | purpose as u64)) ^ key.0)
+        let moment = u64::from(tick.0) << 8 | purpose as u64;
+        // The quick mix can be undone, so a long seed, which may be a secret, goes through a keyed hash.
+        let stream = match seed < LEAST_SECRET_SEED {
+            true => mix(mix(seed).wrapping_add(moment)),
+            false => SipHasher13::new_with_keys(seed, 0).hash(&moment.to_le_bytes()),
+        };
+        Dice(stream ^ key.0)
     }
 
     /// A separate stream for this one's dealings with `other`.

@@ -1,10 +1,7 @@
 //! The end of the battle: when a side is destroyed or breaks off, what it yields, and who has won by how much.
 
 use bevy_ecs::prelude::*;
-use model::{
-    Attrition, Ending, Event, FormationId, Grade, Objective, ObjectiveId, Outcome, SideId, Status, Tick,
-    UnitId,
-};
+use model::{Attrition, Ending, Event, FormationId, Grade, Objective, Outcome, SideId, Status, Tick, UnitId};
 use nav::{NavMap, PathMode};
 use scenario::{Arrival, Condition, Effect};
 use terrain::Cell;
@@ -29,7 +26,7 @@ pub fn decide(
     mut log: ResMut<EventLog>,
 ) {
     let (index, now) = (&*index, clock.0);
-    let (bodies, conditions) = (Column::of(bodies), Column::of(conditions));
+    let (bodies, conditions) = (Column::of(bodies, index), Column::of(conditions, index));
     let destroyed = SideId::BOTH.map(|side| !fights_on(index, &bodies, &scoreboard, side));
     let broken = SideId::BOTH
         .map(|side| scoreboard.gave_up[side] || is_broken(index, &scoreboard, &mut log, now, side));
@@ -61,10 +58,10 @@ pub fn decide(
             could_reach(index, ground.obstacles.nav(), &bodies, &conditions, side, objective, now)
         };
         let objectives =
-            || (0..).map(ObjectiveId).zip(&index.setting().objectives).filter(|(_, it)| it.is_known_to(side));
-        for (id, objective) in objectives().filter(|(_, it)| it.exit_for.is_none()) {
-            if scoreboard.holders[id.index()] != Some(side) && reaches(objective) {
-                scoreboard.holders[id.index()] = Some(side);
+            || index.setting().objectives_by_id().enumerate().filter(|(_, (_, it))| it.is_known_to(side));
+        for (place, (id, objective)) in objectives().filter(|(_, (_, it))| it.exit_for.is_none()) {
+            if scoreboard.holders[place] != Some(side) && reaches(objective) {
+                scoreboard.holders[place] = Some(side);
                 let event = Event::ObjectiveTaken { objective: id, side };
                 if objective.is_known_to(side.enemy()) {
                     log.tell(side.enemy(), event.clone());
@@ -72,7 +69,7 @@ pub fn decide(
                 log.report(side, event);
             }
         }
-        let exits = objectives().filter(|(_, it)| it.exit_for == Some(side) && reaches(it));
+        let exits = objectives().map(|(_, it)| it).filter(|(_, it)| it.exit_for == Some(side) && reaches(it));
         if let Some((exit, _)) = exits.max_by_key(|(_, it)| it.points) {
             let free = index.infos.iter().filter(|info| {
                 info.side == side && bodies[info.id].status.is_alive() && !conditions[info.id].immobilised

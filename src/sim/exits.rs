@@ -1,7 +1,7 @@
 //! Leaving the map by an exit.
 
 use bevy_ecs::prelude::*;
-use model::{Event, ObjectiveId, Status, UnitId};
+use model::{Event, Status, UnitId};
 
 use crate::context::ForcesParam;
 use crate::score::Scoreboard;
@@ -10,7 +10,7 @@ use crate::{movement, transport};
 pub fn leave(forces: ForcesParam, mut scoreboard: ResMut<Scoreboard>) {
     let forces = &mut forces.fetch();
     let index = forces.index();
-    for (objective, exit) in (0..).map(ObjectiveId).zip(&index.setting().objectives) {
+    for (objective, exit) in index.setting().objectives_by_id() {
         let Some(side) = exit.exit_for else { continue };
         let inside = forces.spatial.within(side, exit.at.centre(), exit.radius).map(|(unit, _)| unit);
         let inside = inside.filter(|unit| forces.units.body(*unit).is_active());

@@ -67,7 +67,6 @@ pub const OBSTACLES: [Mark; 3] = [Mark::Mines, Mark::Wire, Mark::Ditch];
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Ground {
-    #[serde(rename = "chart")]
     pub obstacles: Obstacles,
 }
 

@@ -1,6 +1,6 @@
 //! What must always be true of a battle, and of a stored state before it is trusted.
 
-use model::{Order, Status, UnitId};
+use model::{BySide, Order, Status, UnitId};
 use terrain::{Map, Point};
 
 use super::command::check_form;
@@ -14,18 +14,18 @@ impl Battle {
     /// Describes the first unit that is somewhere or something impossible.
     pub fn broken_invariant(&self) -> Option<String> {
         let index = self.index();
-        let units: Vec<UnitRef> = self.units().collect();
+        let units = BySide::new(index.infos.rows, self.units());
         let (id, fault) = index.unit_ids().find_map(|id| {
             Some((id, fault(index, self.world.resource::<Ground>().obstacles.nav().map(), id, &units)?))
         })?;
-        let name = &index.scenario.unit_names()[id.index()];
-        Some(format!("at {}, {name} on {} {fault}", self.tick(), units[id.index()].body.at.cell()))
+        let name = &index.scenario.unit_names()[id];
+        Some(format!("at {}, {name} on {} {fault}", self.tick(), units[id].body.at.cell()))
     }
 }
 
 /// `map` has the laid bridges in it.
-fn fault(index: &ScenarioIndex, map: &Map, id: UnitId, units: &[UnitRef]) -> Option<&'static str> {
-    let (UnitRef { body, condition, arms, .. }, kind) = (units[id.index()], index.kind(id));
+fn fault(index: &ScenarioIndex, map: &Map, id: UnitId, units: &BySide<UnitRef>) -> Option<&'static str> {
+    let (UnitRef { body, condition, arms, .. }, kind) = (units[id], index.kind(id));
     let shares = [condition.morale, condition.suppression, body.dug_in];
     let Some(cell) = index.map().cell_at(body.at) else { return Some("is off the map") };
     let faults = [
@@ -48,7 +48,7 @@ fn fault(index: &ScenarioIndex, map: &Map, id: UnitId, units: &[UnitRef]) -> Opt
             "has a wrong number of men",
         ),
         (
-            matches!(body.status, Status::Aboard(carrier) if !units[carrier.index()].body.is_active()),
+            matches!(body.status, Status::Aboard(carrier) if !units[carrier].body.is_active()),
             "rides in a carrier that is gone",
         ),
     ];
@@ -69,7 +69,7 @@ impl BattleState {
         };
         let batteries = Batteries::new(index).all;
         let fits = self.units.len() == index.infos.len()
-            && self.command.platoons.len() == index.scenario.formations.len()
+            && self.formations.states.map(|_| ()) == index.scenario.formations.map(|_| ())
             && self.scoreboard.holders.len() == objectives
             && self.scoreboard.triggered.len() == index.scenario.triggers.len()
             && self.clock.0 <= index.setting().end()
@@ -84,7 +84,7 @@ impl BattleState {
                     && knowledge.tracks.values().all(|track| on_map(track.contact.at))
             })
             && maps.flat_map(|obstacles| obstacles.wrecks.iter()).all(|wreck| on_map(wreck.at))
-            && self.command.dispatches.iter().all(|sent| chain(sent.side, &sent.who, &sent.waypoints))
+            && self.orders.pending.iter().all(|sent| chain(sent.side, &sent.who, &sent.waypoints))
             && self
                 .marches
                 .all

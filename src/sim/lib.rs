@@ -33,6 +33,7 @@ mod unit;
 mod views;
 
 pub use battle::Battle;
+pub use dice::LEAST_SECRET_SEED;
 pub use movement::set_threads;
 pub use state::BattleState;
 

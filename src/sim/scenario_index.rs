@@ -1,11 +1,12 @@
 //! The scenario, indexed for quick look-up. It never changes during a battle.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
 use model::{
-    FormationId, Recipient, Role, RuleFigures, Rules, Setting, SideId, UnitId, UnitType, WeaponId, WeaponKind,
+    BySide, ForceId, FormationId, Recipient, Role, RuleFigures, Rules, Setting, SideId, UnitId, UnitType,
+    Viewer, WeaponId, WeaponKind,
 };
 use scenario::{Formation, Scenario};
 use terrain::{Cell, Map, Terrain};
@@ -17,7 +18,7 @@ use super::unit::UnitInfo;
 pub struct ScenarioIndex {
     pub scenario: Arc<Scenario>,
     pub seed: u64,
-    pub infos: Vec<UnitInfo>,
+    pub infos: BySide<UnitInfo>,
     /// Each side's headquarters units.
     pub headquarters: [Vec<UnitId>; 2],
     /// Each side's supply vehicles, and its squads.
@@ -26,25 +27,33 @@ pub struct ScenarioIndex {
     /// What each side's units are worth, reinforcements included.
     pub points: [u32; 2],
     /// Each formation's id and name, shared with every view.
-    pub labels: Vec<(Arc<str>, Arc<str>)>,
-    units: Vec<Range<u16>>,
-    platoons: Vec<Vec<FormationId>>,
-    subordinates: Vec<Vec<FormationId>>,
+    pub labels: BySide<(Arc<str>, Arc<str>)>,
+    units: BySide<Range<u16>>,
+    platoons: BySide<Vec<FormationId>>,
+    subordinates: BySide<Vec<FormationId>>,
     weapons: Vec<Vec<WeaponId>>,
     still_shares: Vec<f32>,
+    known_settings: [OnceLock<Arc<Setting>>; 2],
 }
 
 impl ScenarioIndex {
     pub fn new(scenario: Arc<Scenario>, seed: u64) -> ScenarioIndex {
         let rules = &scenario.setting.rules;
-        let infos: Vec<UnitInfo> = scenario
-            .units()
-            .zip(scenario.unit_names())
-            .map(|((id, platoon, kind), name)| {
-                let side = scenario.formations[platoon.index()].side;
-                UnitInfo { id, side, platoon, kind, key: DiceKey::named(&name) }
-            })
-            .collect();
+        let (units, names) = (scenario.units(), scenario.unit_names());
+        let info = |(id, &(platoon, kind)): (UnitId, _)| UnitInfo {
+            id,
+            side: id.side(),
+            platoon,
+            kind,
+            key: DiceKey::named(&names[id]),
+        };
+        let infos = BySide::new(units.rows, units.with_ids().map(info));
+        let mut next = SideId::BOTH.map(|side| UnitId::new(side, 0).0);
+        let units = scenario.formations.map(|formation| {
+            let first = next[formation.side];
+            next[formation.side] += formation.units.len() as u16;
+            first..next[formation.side]
+        });
         let each_sides = |wanted: fn(&UnitType) -> bool| {
             SideId::BOTH.map(|side| {
                 infos
@@ -59,13 +68,12 @@ impl ScenarioIndex {
             each_sides(|kind| kind.supply > 0),
             each_sides(UnitType::on_foot),
         );
-        let mut subordinates = vec![Vec::new(); scenario.formations.len()];
-        for id in (0..scenario.formations.len() as u16).map(FormationId) {
-            scenario.chain_of_command(id).for_each(|above| subordinates[above.index()].push(id));
+        let mut subordinates = scenario.formations.map(|_| Vec::new());
+        for id in scenario.formations.ids() {
+            scenario.chain_of_command(id).for_each(|above| subordinates[above].push(id));
         }
-        let has_units = |id: &FormationId| !scenario.formations[id.index()].units.is_empty();
-        let platoons =
-            subordinates.iter().map(|all| all.iter().copied().filter(has_units).collect()).collect();
+        let has_units = |id: &FormationId| !scenario.formations[*id].units.is_empty();
+        let platoons = subordinates.map(|all| all.iter().copied().filter(has_units).collect());
         let mounted =
             |kind: &UnitType| kind.weapons.iter().filter_map(|m| rules.weapon_id(&m.weapon)).collect();
         ScenarioIndex {
@@ -86,12 +94,9 @@ impl ScenarioIndex {
             suppliers,
             squads,
             subordinates,
-            labels: scenario
-                .formations
-                .iter()
-                .map(|f| (f.id.as_str().into(), f.name.as_str().into()))
-                .collect(),
-            units: scenario.unit_ranges(),
+            labels: scenario.formations.map(|it| (it.id.as_str().into(), it.name.as_str().into())),
+            units,
+            known_settings: Default::default(),
             platoons,
             weapons: rules.units.iter().map(mounted).collect(),
             scenario,
@@ -101,6 +106,15 @@ impl ScenarioIndex {
     #[inline]
     pub fn setting(&self) -> &Setting {
         &self.scenario.setting
+    }
+
+    pub fn setting_known_to(&self, viewer: Viewer) -> &Arc<Setting> {
+        match viewer {
+            Viewer::Side(side) => {
+                self.known_settings[side].get_or_init(|| self.setting().known_to(side).into())
+            }
+            Viewer::Observer => &self.scenario.setting,
+        }
     }
 
     #[inline]
@@ -131,7 +145,7 @@ impl ScenarioIndex {
 
     #[inline]
     pub fn info(&self, unit: UnitId) -> &UnitInfo {
-        &self.infos[unit.index()]
+        &self.infos[unit]
     }
 
     #[inline]
@@ -142,7 +156,7 @@ impl ScenarioIndex {
     /// In the order of its type's mountings.
     #[inline]
     pub fn weapons(&self, unit: UnitId) -> &[WeaponId] {
-        &self.weapons[self.info(unit).kind.index()]
+        &self.weapons[usize::from(self.info(unit).kind.0)]
     }
 
     /// Which of its mountings is a mortar or howitzer.
@@ -153,7 +167,7 @@ impl ScenarioIndex {
 
     #[inline]
     pub fn formation(&self, id: FormationId) -> &Formation {
-        &self.scenario.formations[id.index()]
+        &self.scenario.formations[id]
     }
 
     #[inline]
@@ -162,27 +176,27 @@ impl ScenarioIndex {
     }
 
     pub fn formation_ids(&self) -> impl Iterator<Item = FormationId> + use<> {
-        (0..self.scenario.formations.len() as u16).map(FormationId)
+        self.scenario.formations.ids()
     }
 
     pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
-        (0..self.infos.len() as u16).map(UnitId)
+        self.infos.ids()
     }
 
     /// A formation and all those under it.
     pub fn with_subordinates(&self, formation: FormationId) -> &[FormationId] {
-        &self.subordinates[formation.index()]
+        &self.subordinates[formation]
     }
 
     /// The platoons of a company or battalion, or a platoon itself.
     #[inline]
     pub fn platoons(&self, formation: FormationId) -> &[FormationId] {
-        &self.platoons[formation.index()]
+        &self.platoons[formation]
     }
 
     /// Every unit of a formation, lost ones too.
     pub fn units_of(&self, formation: FormationId) -> impl Iterator<Item = UnitId> + Clone {
-        self.platoons(formation).iter().flat_map(|platoon| self.units[platoon.index()].clone()).map(UnitId)
+        self.platoons(formation).iter().flat_map(|platoon| self.units[*platoon].clone()).map(UnitId)
     }
 
     /// In the order of their ids, each once.

@@ -112,7 +112,7 @@ impl Scene {
 
 impl Battle {
     pub fn id(&self, formation: &str) -> FormationId {
-        FormationId(self.scenario().formations.iter().position(|other| other.id == formation).unwrap() as u16)
+        self.scenario().formations.with_ids().find(|(_, other)| other.id == formation).unwrap().0
     }
 
     /// A platoon's units, as the observer sees them.
@@ -122,7 +122,7 @@ impl Battle {
 
     pub fn send(&mut self, formation: &str, waypoints: Vec<Waypoint>) {
         let id = self.id(formation);
-        let side = self.scenario().formations[id.index()].side;
+        let side = self.scenario().formations[id].side;
         self.order(side, Order::Move { who: Recipient::Formation(id), waypoints }).unwrap();
     }
 

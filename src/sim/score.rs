@@ -119,7 +119,7 @@ impl Scoreboard {
         let weighted: u64 = left
             .map(|(unit, exit)| {
                 u64::from(index.kind(*unit).cost.max(1))
-                    * u64::from(index.setting().objectives[exit.index()].points)
+                    * u64::from(index.setting().objective(*exit).map_or(0, |exit| exit.points))
             })
             .sum();
         ((weighted / u64::from(index.points[side].max(1))) as u32)
@@ -184,7 +184,7 @@ pub fn count_objectives(
     if !clock.0.0.is_multiple_of(COUNT_EVERY) {
         return;
     }
-    let (bodies, conditions) = (Column::of(bodies), Column::of(conditions));
+    let (bodies, conditions) = (Column::of(bodies, &index), Column::of(conditions, &index));
     let steady = |id: UnitId| bodies[id].is_active() && !conditions[id].routing && !index.kind(id).flies();
     let Scoreboard { earned, holders, .. } = &mut *scoreboard;
     pay(earned, index.setting(), holders, COUNT_EVERY);
@@ -192,13 +192,13 @@ pub fn count_objectives(
         let Knowledge { earned, holders, .. } = &mut knowledge[viewer];
         pay(earned, index.setting(), holders, COUNT_EVERY);
     }
-    for (id, objective) in
-        (0..).map(ObjectiveId).zip(&index.setting().objectives).filter(|(_, it)| it.exit_for.is_none())
+    for (place, (id, objective)) in
+        index.setting().objectives_by_id().enumerate().filter(|(_, (_, it))| it.exit_for.is_none())
     {
         let (at, radius) = (objective.at.centre(), objective.radius);
         let present = SideId::BOTH.map(|side| spatial.within(side, at, radius).any(|(unit, _)| steady(unit)));
         let Scoreboard { holders, contested, .. } = &mut *scoreboard;
-        if let Some(side) = change_hands(id, holders, contested, present) {
+        if let Some(side) = change_hands(id, &mut holders[place], contested, present) {
             log.record(Event::ObjectiveTaken { objective: id, side });
         }
         for viewer in SideId::BOTH.into_iter().filter(|viewer| objective.is_known_to(*viewer)) {
@@ -206,7 +206,9 @@ pub fn count_objectives(
             believed[viewer.enemy()] = knowledge
                 .contacts_near(at, radius)
                 .any(|contact| ground_worth(index.rules(), contact.identity) > 0);
-            if let Some(side) = change_hands(id, &mut knowledge.holders, &mut knowledge.contested, believed) {
+            if let Some(side) =
+                change_hands(id, &mut knowledge.holders[place], &mut knowledge.contested, believed)
+            {
                 log.tell(viewer, Event::ObjectiveTaken { objective: id, side });
             }
         }
@@ -216,12 +218,12 @@ pub fn count_objectives(
 /// The objective's new holder, if it has one.
 fn change_hands(
     id: ObjectiveId,
-    holders: &mut [Option<SideId>],
+    holder: &mut Option<SideId>,
     contested: &mut Vec<ObjectiveId>,
     present: [bool; 2],
 ) -> Option<SideId> {
     contested.retain(|other| *other != id);
     contested.extend((present == [true; 2]).then_some(id));
     let alone = SideId::BOTH.into_iter().find(|side| present[*side] && !present[side.enemy()])?;
-    (holders[id.index()].replace(alone) != Some(alone)).then_some(alone)
+    (holder.replace(alone) != Some(alone)).then_some(alone)
 }

@@ -3,7 +3,7 @@
 
 use bevy_ecs::prelude::*;
 use model::odds::LOUDEST;
-use model::{SideId, Tick, UnitId};
+use model::{BySide, SideId, Tick, UnitId};
 use terrain::{Metres, Point};
 
 use super::dice::DiceKey;
@@ -41,7 +41,7 @@ pub struct Presence {
 
 #[derive(Resource)]
 pub struct SpatialIndex {
-    presences: Vec<Presence>,
+    presences: BySide<Presence>,
     sides: [Strips; 2],
 }
 
@@ -75,13 +75,13 @@ impl SpatialIndex {
     pub fn new(index: &ScenarioIndex) -> SpatialIndex {
         let strips = usize::from(index.map().height()).div_ceil(STRIP);
         SpatialIndex {
-            presences: vec![Presence::default(); index.infos.len()],
+            presences: index.infos.map(|_| Presence::default()),
             sides: SideId::BOTH.map(|_| Strips { starts: vec![0; strips + 1], ..Strips::default() }),
         }
     }
 
     pub fn presence(&self, unit: UnitId) -> &Presence {
-        &self.presences[unit.index()]
+        &self.presences[unit]
     }
 
     /// A side's units on the map within `range`, in an order that depends only on where they are.
@@ -181,7 +181,7 @@ pub fn index_units(
     let mut order = [Vec::new(), Vec::new()];
     for (info, unit) in index.infos.iter().zip(units) {
         let (presence, active) = presence(&index, clock.0, &clouds, info.id, unit);
-        presences[info.id.index()] = presence;
+        presences[info.id] = presence;
         if active {
             // The bits of a positive float sort as the float does.
             let strip = (presence.at.y as usize / STRIP) as u64;
@@ -191,15 +191,13 @@ pub fn index_units(
     }
     for side in SideId::BOTH {
         for (enemy, track) in &knowledge[side].tracks {
-            presences[enemy.index()].reported = track.contact.in_sight;
+            presences[*enemy].reported = track.contact.in_sight;
         }
     }
     for (strips, mut order) in sides.iter_mut().zip(order) {
         order.sort_unstable();
         strips.units.clear();
-        strips
-            .units
-            .extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, presences[id.index()])));
+        strips.units.extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, presences[id])));
         let mut passed = 0;
         for (strip, start) in (0..).zip(&mut strips.starts) {
             passed += order[passed..].iter().take_while(|key| *key >> 48 < strip).count();

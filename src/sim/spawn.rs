@@ -17,7 +17,7 @@ pub fn new_unit(index: &ScenarioIndex, unit: UnitId) -> Unit {
     let (kind, platoon) = (index.kind(unit), index.platoon_of(unit));
     let first = index.units_of(index.info(unit).platoon).next().unwrap_or(unit);
     let UnitState { men, immobilised, disarmed, rounds } =
-        index.scenario.unit_state(index.info(unit).platoon, unit.index() - first.index());
+        index.scenario.unit_state(index.info(unit).platoon, usize::from(unit.0 - first.0));
     Unit {
         body: Body {
             status: Status::Expected,

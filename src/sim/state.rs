@@ -1,7 +1,6 @@
 //! Everything that changes in a battle. One serialisation feeds both the save and the hash, so no
 //! field can be left out of either.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -23,7 +22,7 @@ use super::support::{Batteries, Clouds};
 use super::unit::{Unit, UnitQuery};
 use super::{Battle, spawn};
 use crate::combat::{AreaShots, FireOrder};
-use crate::command::{FormationState, OrderQueue, PendingOrder, Preparations};
+use crate::command::OrderQueue;
 use crate::stores::Load;
 use crate::unit::UnitEntities;
 
@@ -34,14 +33,13 @@ pub struct BattleState {
     pub(super) units: Vec<Unit>,
     pub(super) ground: Ground,
     pub(super) knowledge: Intelligence,
-    pub(super) command: StoredCommand,
+    pub(super) formations: Formations,
+    pub(super) orders: OrderQueue,
     pub(super) marches: Marches,
-    #[serde(rename = "planner")]
     pub(super) routes: RouteQueue,
     pub(super) shots: Shots,
     pub(super) batteries: Batteries,
     pub(super) clouds: Clouds,
-    #[serde(rename = "standing")]
     pub(super) scoreboard: Scoreboard,
     pub(super) log: EventLog,
     #[serde(default)]
@@ -50,24 +48,6 @@ pub struct BattleState {
     area_shots: AreaShots,
     #[serde(default)]
     loads: Vec<Load>,
-}
-
-/// [`Formations`] and [`OrderQueue`], as a save holds them.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct StoredCommand {
-    pub platoons: Vec<FormationState>,
-    pub dispatches: Vec<PendingOrder>,
-    preparations: [Preparations; 2],
-    signals: [BTreeSet<u8>; 2],
-}
-
-impl StoredCommand {
-    fn new(
-        Formations { states, preparations }: Formations,
-        OrderQueue { pending, signals }: OrderQueue,
-    ) -> Self {
-        StoredCommand { platoons: states, dispatches: pending, preparations, signals }
-    }
 }
 
 impl BattleState {
@@ -90,7 +70,8 @@ impl BattleState {
             units: index.unit_ids().map(|unit| spawn::new_unit(index, unit)).collect(),
             ground: Ground::default(),
             knowledge: Intelligence::new(index),
-            command: StoredCommand::new(Formations::new(index), OrderQueue::default()),
+            formations: Formations::new(index),
+            orders: OrderQueue::default(),
             marches: Marches::default(),
             routes: RouteQueue::default(),
             shots: Shots::default(),
@@ -113,9 +94,8 @@ impl BattleState {
         world.insert_resource(self.clock);
         world.insert_resource(self.ground);
         world.insert_resource(self.knowledge);
-        let StoredCommand { platoons, dispatches, preparations, signals } = self.command;
-        world.insert_resource(Formations { states: platoons, preparations });
-        world.insert_resource(OrderQueue { pending: dispatches, signals });
+        world.insert_resource(self.formations);
+        world.insert_resource(self.orders);
         world.insert_resource(self.marches);
         world.insert_resource(self.routes);
         world.insert_resource(self.shots);
@@ -128,11 +108,11 @@ impl BattleState {
         world.insert_resource(index);
         let query = UnitQuery::spawn(world, self.units);
         for order in self.fire_orders {
-            let entity = world.resource::<UnitEntities>().0[order.unit.index()];
+            let entity = world.resource::<UnitEntities>().0[order.unit];
             world.entity_mut(entity).insert(order);
         }
         for load in self.loads {
-            let entity = world.resource::<UnitEntities>().0[load.unit.index()];
+            let entity = world.resource::<UnitEntities>().0[load.unit];
             world.entity_mut(entity).insert(load);
         }
         query
@@ -155,7 +135,8 @@ impl Battle {
             units: units.collect(),
             ground: self.copy(),
             knowledge: self.copy(),
-            command: StoredCommand::new(self.copy(), self.copy()),
+            formations: self.copy(),
+            orders: self.copy(),
             marches: self.copy(),
             routes: self.copy(),
             shots: self.copy(),
@@ -171,7 +152,7 @@ impl Battle {
 
     /// One that only some units have.
     pub(super) fn component<C: Component + Copy>(&self, unit: UnitId) -> Option<C> {
-        self.world.get(self.world.resource::<UnitEntities>().0[unit.index()]).copied()
+        self.world.get(self.world.resource::<UnitEntities>().0[unit]).copied()
     }
 
     fn copy<R: Resource + Clone>(&self) -> R {

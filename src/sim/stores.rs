@@ -24,11 +24,11 @@ pub struct Loads<'w, 's> {
 impl Loads<'_, '_> {
     /// Nothing, for most units.
     pub fn of(&self, unit: UnitId) -> Stores {
-        self.loads.get(self.entities.0[unit.index()]).map(|load| load.stores).unwrap_or_default()
+        self.loads.get(self.entities.0[unit]).map(|load| load.stores).unwrap_or_default()
     }
 
     pub fn spend(&mut self, unit: UnitId, change: impl FnOnce(&mut Stores)) {
-        if let Ok(mut load) = self.loads.get_mut(self.entities.0[unit.index()]) {
+        if let Ok(mut load) = self.loads.get_mut(self.entities.0[unit]) {
             change(&mut load.stores);
         }
     }

@@ -7,6 +7,7 @@ use terrain::{Cell, Metres};
 
 use super::movement::{self, Errand};
 use crate::context::{Battlefield, Forces};
+use crate::scenario_index::ScenarioIndex;
 use crate::unit::{Body, column_mut};
 
 /// How close a squad must be to climb in.
@@ -182,11 +183,11 @@ fn let_out(field: &mut Battlefield, carrier: UnitId, reach: u16, footing: impl F
 }
 
 /// Passengers are where their carriers are.
-pub fn carry(bodies: Query<&mut Body>) {
+pub fn carry(index: Res<ScenarioIndex>, bodies: Query<&mut Body>) {
     let bodies = column_mut(bodies);
     for row in 0..bodies.len() {
         if let Status::Aboard(carrier) = bodies[row].status {
-            bodies[row].at = bodies[carrier.index()].at;
+            bodies[row].at = bodies[index.infos.rows.of(carrier)].at;
         }
     }
 }

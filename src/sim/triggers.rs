@@ -48,7 +48,11 @@ fn holds(field: &Battlefield, condition: &Condition) -> bool {
                 .map(|info| field.units.body(info.id));
             bodies.any(|body| body.is_active() && has_crossed(&body, area))
         }
-        Condition::Holds { objective, side } => field.scoreboard.holders[objective.index()] == Some(side),
+        Condition::Holds { objective, side } => field
+            .index()
+            .setting()
+            .place_of(objective)
+            .is_some_and(|place| field.scoreboard.holders[place] == Some(side)),
         Condition::Exited { side, units } => {
             field.scoreboard.exits.iter().filter(|(unit, _)| field.index().info(*unit).side == side).count()
                 >= units as usize

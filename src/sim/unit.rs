@@ -5,7 +5,7 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use model::odds::{self, Posture};
-use model::{FormationId, Role, SideId, Status, Tick, TypeId, UnitId, UnitType};
+use model::{BySide, FormationId, Role, Rows, SideId, Status, Tick, TypeId, UnitId, UnitType};
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Map, Metres, Point};
 
@@ -222,10 +222,11 @@ pub type UnitParts =
     (&'static mut Body, &'static mut UnitCondition, &'static mut Arms, &'static mut Eyes, &'static mut Drive);
 
 /// The columns of the units' table. Units are spawned in the order of their ids and never despawned, so an
-/// id is a row. That is far quicker than a query for each entity. A component that only some units have must
+/// id gives a row. That is far quicker than a query for each entity. A component that only some units have must
 /// be `#[component(storage = "SparseSet")]`, which leaves the rows where they are.
 #[derive(Default)]
 pub struct Units<'w> {
+    rows: Rows,
     bodies: &'w mut [Body],
     conditions: &'w mut [UnitCondition],
     arms: &'w mut [Arms],
@@ -234,13 +235,14 @@ pub struct Units<'w> {
 }
 
 impl<'w> Units<'w> {
-    pub fn of(query: Query<'w, '_, UnitParts>) -> Units<'w> {
+    pub fn of(query: Query<'w, '_, UnitParts>, index: &ScenarioIndex) -> Units<'w> {
         #[inline]
         fn column<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
             ContiguousMut::bypass_change_detection_split(column).0
         }
         let table = query.contiguous_iter_inner().expect("units are stored in a table").next();
         table.map_or_else(Units::default, |(bodies, conditions, arms, eyes, drives)| Units {
+            rows: index.infos.rows,
             bodies: column(bodies),
             conditions: column(conditions),
             arms: column(arms),
@@ -251,7 +253,7 @@ impl<'w> Units<'w> {
 
     #[inline(always)]
     pub fn get(&self, id: UnitId) -> UnitRef<'_> {
-        let row = id.index();
+        let row = self.rows.of(id);
         UnitRef {
             body: &self.bodies[row],
             condition: &self.conditions[row],
@@ -263,7 +265,7 @@ impl<'w> Units<'w> {
 
     #[inline(always)]
     pub fn get_mut(&mut self, id: UnitId) -> UnitMut<'_> {
-        let row = id.index();
+        let row = self.rows.of(id);
         UnitMut {
             body: &mut self.bodies[row],
             condition: &mut self.conditions[row],
@@ -275,17 +277,18 @@ impl<'w> Units<'w> {
 
     #[inline]
     pub fn body(&self, id: UnitId) -> Body {
-        self.bodies[id.index()]
+        self.bodies[self.rows.of(id)]
     }
 }
 
 /// One component of every unit, for a system that needs no more of them.
-pub struct Column<'w, T>(&'w [T]);
+pub struct Column<'w, T>(&'w [T], Rows);
 
 impl<'w, T: Component> Column<'w, T> {
     #[inline]
-    pub fn of(query: Query<'w, '_, &T>) -> Column<'w, T> {
-        Column(query.contiguous_iter_inner().expect("units are stored in a table").next().unwrap_or_default())
+    pub fn of(query: Query<'w, '_, &T>, index: &ScenarioIndex) -> Column<'w, T> {
+        let table = query.contiguous_iter_inner().expect("units are stored in a table").next();
+        Column(table.unwrap_or_default(), index.infos.rows)
     }
 }
 
@@ -294,7 +297,7 @@ impl<T> std::ops::Index<UnitId> for Column<'_, T> {
 
     #[inline]
     fn index(&self, id: UnitId) -> &T {
-        &self.0[id.index()]
+        &self.0[self.1.of(id)]
     }
 }
 
@@ -306,7 +309,7 @@ pub fn column_mut<'w, T: Component<Mutability = Mutable>>(query: Query<'w, '_, &
 
 /// Each unit's entity, for the components that only some have.
 #[derive(Resource)]
-pub struct UnitEntities(pub Vec<Entity>);
+pub struct UnitEntities(pub BySide<Entity>);
 
 /// Reads every unit from outside the systems.
 pub struct UnitQuery(QueryState<<UnitParts as QueryData>::ReadOnly>);
@@ -319,7 +322,10 @@ impl UnitQuery {
             rows.iter(world).eq(spawned.iter().copied()),
             "a table keeps its rows in the order of spawning"
         );
-        world.insert_resource(UnitEntities(spawned));
+        world.insert_resource(UnitEntities(BySide::new(
+            world.resource::<ScenarioIndex>().infos.rows,
+            spawned,
+        )));
         UnitQuery(world.query())
     }
 

@@ -1,9 +1,12 @@
 //! Making a view. This is the only way out of the battle for the window and the AIs, so everything
 //! here reads the viewer's own units and knowledge, and the truth only for the observer.
 
+use std::sync::Arc;
+
 use model::{
-    Activity, Allowance, Battery, BatteryView, Contact, DangerCache, FireTarget, FormationId, FormationView,
-    MarchView, SideId, SideView, Situation, Tick, UnitId, UnitView, Viewer, odds,
+    Activity, Allowance, Battery, BatteryView, BySide, Contact, DangerCache, FireTarget, FormationId,
+    FormationView, MarchView, Objective, Setting, SideId, SideView, Situation, Tick, UnitId, UnitView,
+    Viewer, odds,
 };
 use nav::Mark;
 use terrain::Metres;
@@ -27,8 +30,13 @@ impl Battle {
             Viewer::Side(side) => self.world.resource::<Intelligence>()[side].danger_cache.clone(),
             Viewer::Observer => DangerCache::default(),
         };
-        let (setting, nav) = (self.scenario().setting.clone(), self.obstacles(viewer).nav().clone());
+        let (setting, nav) = (self.setting(viewer).clone(), self.obstacles(viewer).nav().clone());
         SideView::new(setting, nav, self.situation(viewer), cache)
+    }
+
+    /// As the viewer knows it.
+    pub fn setting(&self, viewer: Viewer) -> &Arc<Setting> {
+        self.index().setting_known_to(viewer)
     }
 
     fn obstacles(&self, viewer: Viewer) -> &Obstacles {
@@ -39,11 +47,20 @@ impl Battle {
     }
 
     pub fn situation(&self, viewer: Viewer) -> Situation {
+        self.situation_with(viewer, |side| viewer.commands(side))
+    }
+
+    /// The observer's, less the units, formations and marches, which the sides' own have.
+    pub fn situation_without_forces(&self) -> Situation {
+        self.situation_with(Viewer::Observer, |_| false)
+    }
+
+    fn situation_with(&self, viewer: Viewer, has_forces: impl Fn(SideId) -> bool + Copy) -> Situation {
         let (index, obstacles) = (self.index(), self.obstacles(viewer));
-        let units: Vec<UnitRef> = self.units().collect();
+        let units = BySide::new(index.infos.rows, self.units());
         let (formations, scoreboard) =
             (self.world.resource::<Formations>(), self.world.resource::<Scoreboard>());
-        let (marches, places) = self.march_views(viewer);
+        let (marches, places) = self.march_views(has_forces);
         let (contacts, holders, allowance) = match viewer {
             Viewer::Side(side) => {
                 let knowledge = &self.world.resource::<Intelligence>()[side];
@@ -68,17 +85,17 @@ impl Battle {
             }
             _ => (&scoreboard.holders, scoreboard.scores(index)),
         };
-        let own_units = index.infos.iter().filter(|info| viewer.commands(info.side));
-        let own_formations = index.formation_ids().filter(|id| viewer.commands(index.formation(*id).side));
+        let is_known = |objective: &Objective| objective.known_to.is_none_or(|side| viewer.commands(side));
+        let holders = index.setting().objectives.iter().zip(holders).filter(|(it, _)| is_known(it));
+        let own_units = index.infos.iter().filter(|info| has_forces(info.side));
+        let own_formations = index.formation_ids().filter(|id| has_forces(index.formation(*id).side));
         let own_guns =
             self.world.resource::<Batteries>().all.iter().filter(|guns| viewer.commands(guns.side));
         let own_sides = SideId::BOTH.into_iter().filter(|side| viewer.commands(*side));
         Situation {
             viewer,
             tick: self.tick(),
-            units: own_units
-                .map(|info| self.unit_view(info, &units, &marches, places[info.id.index()]))
-                .collect(),
+            units: own_units.map(|info| self.unit_view(info, &units, &marches, places[info.id])).collect(),
             formations: own_formations.map(|id| self.formation_view(id, formations, &units)).collect(),
             marches,
             contacts,
@@ -106,16 +123,22 @@ impl Battle {
                 .flat_map(|side| formations.preparations[side].targets.iter().copied())
                 .collect(),
             allowance,
-            holders: holders.clone(),
+            holders: holders.map(|(_, holder)| *holder).collect(),
             contested: match viewer {
                 Viewer::Side(side) if scoreboard.outcome.is_none() => {
                     self.world.resource::<Intelligence>()[side].contested.clone()
                 }
-                _ => scoreboard.contested.clone(),
+                _ => scoreboard
+                    .contested
+                    .iter()
+                    .copied()
+                    .filter(|id| index.setting().objective(*id).is_some_and(is_known))
+                    .collect(),
             },
             attrition: SideId::BOTH
                 .map(|side| viewer.commands(side).then(|| scoreboard.attrition(index, side))),
             scores,
+            truce: scoreboard.truce,
             events: self.events(viewer).to_vec(),
             outcome: scoreboard.outcome,
         }
@@ -123,18 +146,16 @@ impl Battle {
 
     /// The viewer's marches and orders on their way, and each unit's place among them. A unit that is
     /// marching keeps its place until the next order reaches it.
-    fn march_views(&self, viewer: Viewer) -> (Vec<MarchView>, Vec<Option<u16>>) {
+    fn march_views(&self, is_shown: impl Fn(SideId) -> bool) -> (Vec<MarchView>, BySide<Option<u16>>) {
         let index = self.index();
-        let (mut views, mut places) = (Vec::new(), vec![None; index.infos.len()]);
-        for march in self.world.resource::<Marches>().all.iter().filter(|march| viewer.commands(march.side)) {
-            march.members.iter().for_each(|member| places[member.unit.index()] = Some(views.len() as u16));
+        let (mut views, mut places) = (Vec::new(), index.infos.map(|_| None));
+        for march in self.world.resource::<Marches>().all.iter().filter(|march| is_shown(march.side)) {
+            march.members.iter().for_each(|member| places[member.unit] = Some(views.len() as u16));
             views.push(march.view());
         }
-        for sent in
-            self.world.resource::<OrderQueue>().pending.iter().filter(|sent| viewer.commands(sent.side))
-        {
+        for sent in self.world.resource::<OrderQueue>().pending.iter().filter(|sent| is_shown(sent.side)) {
             for unit in sent.units(index) {
-                places[unit.index()].get_or_insert(views.len() as u16);
+                places[unit].get_or_insert(views.len() as u16);
             }
             views.push(MarchView {
                 side: sent.side,
@@ -155,12 +176,12 @@ impl Battle {
     fn unit_view(
         &self,
         info: &UnitInfo,
-        units: &[UnitRef],
+        units: &BySide<UnitRef>,
         marches: &[MarchView],
         march: Option<u16>,
     ) -> UnitView {
         let index = self.index();
-        let (unit, kind) = (&units[info.id.index()], index.kind(info.id));
+        let (unit, kind) = (&units[info.id], index.kind(info.id));
         let (body, condition) = (unit.body, unit.condition);
         let march = march.filter(|_| body.status.is_alive());
         let awaiting = march.is_some_and(|place| marches[usize::from(place)].starts.is_some());
@@ -223,10 +244,15 @@ impl Battle {
         })
     }
 
-    fn formation_view(&self, id: FormationId, formations: &Formations, units: &[UnitRef]) -> FormationView {
+    fn formation_view(
+        &self,
+        id: FormationId,
+        formations: &Formations,
+        units: &BySide<UnitRef>,
+    ) -> FormationView {
         let index = self.index();
-        let (formation, (key, name)) = (index.formation(id), index.labels[id.index()].clone());
-        let link = command::link(index, id, self.tick(), |unit: UnitId| command::radio(&units[unit.index()]));
+        let (formation, (key, name)) = (index.formation(id), index.labels[id].clone());
+        let link = command::link(index, id, self.tick(), |unit: UnitId| command::radio(&units[unit]));
         FormationView {
             id,
             key,
@@ -279,11 +305,11 @@ fn activity(
     }
 }
 
-fn battery_view(index: &ScenarioIndex, guns: &Guns, units: &[UnitRef]) -> BatteryView {
-    let ready = guns.readiness(index, |unit| units[unit.index()]);
+fn battery_view(index: &ScenarioIndex, guns: &Guns, units: &BySide<UnitRef>) -> BatteryView {
+    let ready = guns.readiness(index, |unit| units[unit]);
     let name = match guns.battery {
-        Battery::OnMap(platoon) => index.labels[platoon.index()].1.clone(),
-        Battery::OffMap(support) => index.scenario.support[support.index()].name.as_str().into(),
+        Battery::OnMap(platoon) => index.labels[platoon].1.clone(),
+        Battery::OffMap(support) => index.scenario.support[support].name.as_str().into(),
     };
     BatteryView {
         battery: guns.battery,

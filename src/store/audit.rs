@@ -4,8 +4,9 @@
 //! unchecked. Ids, cells and points make themselves known by the names of their newtypes.
 
 use std::fmt;
+use std::ops::Range;
 
-use model::{FormationId, ObjectiveId, Setting, SupportId, Tick, TypeId, UnitId, WeaponId};
+use model::{ForceId, FormationId, ObjectiveId, Setting, SideId, SupportId, Tick, TypeId, UnitId, WeaponId};
 use scenario::Scenario;
 use serde::Serialize;
 use serde::ser::{self, Serializer};
@@ -13,15 +14,23 @@ use terrain::{Cell, MAX_STRAY, Point};
 
 use super::Fault;
 
-/// How many there are of each thing that a value may refer to.
+/// What a value may refer to.
 pub struct Bounds {
-    ids: [(&'static str, usize); 6],
+    ids: [Limit; 6],
     map: [usize; 2],
-    pub objectives: usize,
+    /// How many the first side, the second and the observer know of.
+    pub objectives: [usize; 3],
     pub end: Tick,
 }
 
-/// Of a whole battle, or of one side as its seat numbers them.
+/// What a number is, and the ranges in which it may be.
+type Limit = (&'static str, [Range<usize>; 3]);
+
+fn below(what: &'static str, count: usize) -> Limit {
+    (what, [0..count, 0..0, 0..0])
+}
+
+/// Of one side.
 #[derive(Clone, Copy, Default)]
 pub struct ForceCounts {
     pub units: usize,
@@ -29,24 +38,38 @@ pub struct ForceCounts {
     pub support: usize,
 }
 
+impl ForceCounts {
+    pub fn of(scenario: &Scenario, side: SideId) -> ForceCounts {
+        let formations = scenario.formations.of(side);
+        let units = formations.iter().map(|formation| formation.units.len()).sum();
+        ForceCounts { units, formations: formations.len(), support: scenario.support.of(side).len() }
+    }
+}
+
 impl Bounds {
     pub fn of(scenario: &Scenario) -> Bounds {
-        let units = scenario.formations.iter().map(|formation| formation.units.len()).sum();
-        let (formations, support) = (scenario.formations.len(), scenario.support.len());
-        Bounds::of_setting(&scenario.setting, ForceCounts { units, formations, support })
+        Bounds::of_setting(&scenario.setting, SideId::BOTH.map(|side| ForceCounts::of(scenario, side)))
     }
 
-    pub fn of_setting(setting: &Setting, forces: ForceCounts) -> Bounds {
+    pub fn of_setting(setting: &Setting, forces: [ForceCounts; 2]) -> Bounds {
+        let from = |first: u16, count: usize| usize::from(first)..usize::from(first) + count;
+        let each_sides = |count: fn(ForceCounts) -> usize| {
+            let [first, second] = SideId::BOTH.map(|side| from(UnitId::new(side, 0).0, count(forces[side])));
+            [first, second, 0..0]
+        };
+        let count = |known_to| setting.objectives.iter().filter(|it| it.known_to == known_to).count();
+        let groups = [Some(SideId::First), Some(SideId::Second), None];
         let ids = [
-            (UnitId::SERDE_NAME, forces.units),
-            (FormationId::SERDE_NAME, forces.formations),
-            (TypeId::SERDE_NAME, setting.rules.units.len()),
-            (WeaponId::SERDE_NAME, setting.rules.weapons.len()),
-            (ObjectiveId::SERDE_NAME, setting.objectives.len()),
-            (SupportId::SERDE_NAME, forces.support),
+            (UnitId::SERDE_NAME, each_sides(|it| it.units)),
+            (FormationId::SERDE_NAME, each_sides(|it| it.formations)),
+            (SupportId::SERDE_NAME, each_sides(|it| it.support)),
+            (ObjectiveId::SERDE_NAME, groups.map(|it| from(ObjectiveId::new(it, 0).0, count(it)))),
+            below(TypeId::SERDE_NAME, setting.rules.units.len()),
+            below(WeaponId::SERDE_NAME, setting.rules.weapons.len()),
         ];
+        let objectives = groups.map(|it| it.map_or(setting.objectives.len(), |_| count(it) + count(None)));
         let map = [setting.map.width().into(), setting.map.height().into()];
-        Bounds { ids, map, objectives: setting.objectives.len(), end: setting.end() }
+        Bounds { ids, map, objectives, end: setting.end() }
     }
 
     pub fn audit(&self, value: &impl Serialize) -> Result<(), Fault> {
@@ -68,8 +91,8 @@ impl Bounds {
 
 struct Auditor<'a> {
     bounds: &'a Bounds,
-    /// For the numbers about to be met, last first: what each is, and what it must stay below.
-    limits: Vec<(&'static str, usize)>,
+    /// For the numbers about to be met, last first.
+    limits: Vec<Limit>,
     room: usize,
     /// A running battle uses infinity for “never”, but its setting has no use for it.
     is_finite: bool,
@@ -120,17 +143,17 @@ impl Serializer for &mut Auditor<'_> {
     fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: &'static str, value: &T) -> Checked {
         let ([width, height], stray) = (self.bounds.map, usize::from(MAX_STRAY));
         match name {
-            Cell::SERDE_NAME => self.limits.extend([("row", height), ("column", width)]),
-            Point::SERDE_NAME => self.limits.extend([("y", height + stray), ("x", width + stray)]),
-            _ => self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name)),
+            Cell::SERDE_NAME => self.limits.extend([below("row", height), below("column", width)]),
+            Point::SERDE_NAME => self.limits.extend([below("y", height + stray), below("x", width + stray)]),
+            _ => self.limits.extend(self.bounds.ids.iter().find(|(id, _)| *id == name).cloned()),
         }
         value.serialize(self)
     }
 
     fn serialize_u16(self, number: u16) -> Checked {
         match self.limits.pop() {
-            Some((what, count)) if usize::from(number) >= count => {
-                Err(OutOfBounds(format!("it refers to {what} {number}, of {count}")))
+            Some((what, ranges)) if !ranges.iter().any(|range| range.contains(&number.into())) => {
+                Err(OutOfBounds(format!("it refers to {what} {number}, which is not there")))
             }
             _ => Ok(()),
         }
@@ -148,7 +171,7 @@ impl Serializer for &mut Auditor<'_> {
         match self.limits.pop() {
             _ if figure.is_nan() => Err(OutOfBounds("a figure is not a number".into())),
             _ if figure.is_infinite() && self.is_finite => Err(OutOfBounds("a figure is infinite".into())),
-            Some((axis, most)) if figure.abs() > most as f64 => {
+            Some((axis, [within, ..])) if figure.abs() > within.end as f64 => {
                 Err(OutOfBounds(format!("it has a place at {axis} = {figure:e}")))
             }
             _ => Ok(()),
@@ -228,10 +251,19 @@ mod tests {
     fn every_kind_of_id_and_place_is_held_to_its_bounds() {
         let scene = Scene::open(20, 10).platoon("a", "m1", [1, 1], "").platoon("r", "t72", [18, 8], "");
         let bounds = Bounds::of(&scene.scenario());
-        assert!(bounds.audit(&(UnitId(1), FormationId(1), Cell::new(19, 9), Point::new(19.0, 9.0))).is_ok());
+        assert!(
+            bounds
+                .audit(&(
+                    UnitId(0),
+                    FormationId::new(SideId::Second, 0),
+                    Cell::new(19, 9),
+                    Point::new(19.0, 9.0)
+                ))
+                .is_ok()
+        );
         let beyond = [
-            bounds.audit(&UnitId(2)),
-            bounds.audit(&FormationId(2)),
+            bounds.audit(&UnitId(1)),
+            bounds.audit(&FormationId::new(SideId::Second, 1)),
             bounds.audit(&TypeId(999)),
             bounds.audit(&WeaponId(999)),
             bounds.audit(&ObjectiveId(0)),

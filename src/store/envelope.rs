@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use scenario::write_atomically;
+use scenario::Readers;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Fault;
 use super::packed::Packed;
+use super::{Fault, migrate};
 
 const MAGIC: &[u8; 8] = b"DEFILADE";
 /// Raise it when an older release could misread a new file, or take it for a damaged one.
@@ -57,14 +57,19 @@ pub fn is_stored(path: &Path) -> bool {
 }
 
 pub fn write(path: &Path, kind: FileKind, body: &Packed) -> Result<(), Fault> {
+    write_for(Readers::Usual, path, kind, body)
+}
+
+pub fn write_for(readers: Readers, path: &Path, kind: FileKind, body: &Packed) -> Result<(), Fault> {
     if body.size.max(body.bytes.len() as u64) > u64::from(MAX_BYTES) {
         return Err(Fault::TooLarge);
     }
-    write_atomically(path, &seal(kind, body)).map_err(Fault::Write)
+    scenario::write_for(readers, path, &seal(kind, body)).map_err(Fault::Write)
 }
 
+/// In the present format, whichever it was written in.
 pub fn read(path: &Path, kind: FileKind) -> Result<Packed, Fault> {
-    unseal(&mut File::open(path).map_err(Fault::Read)?, kind)
+    unseal(&mut File::open(path).map_err(Fault::Read)?, kind, &[])
 }
 
 pub fn seal(kind: FileKind, body: &Packed) -> Vec<u8> {
@@ -73,7 +78,8 @@ pub fn seal(kind: FileKind, body: &Packed) -> Vec<u8> {
         .concat()
 }
 
-pub fn unseal(file: &mut impl Read, wanted: FileKind) -> Result<Packed, Fault> {
+/// The `unwanted` fields may be left out, if that is quicker.
+pub fn unseal(file: &mut impl Read, wanted: FileKind, unwanted: &[&str]) -> Result<Packed, Fault> {
     let header = read_up_to(file, HEADER_BYTES).map_err(Fault::Read)?;
     if !header.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
         return Err(Fault::Foreign(wanted));
@@ -98,7 +104,8 @@ pub fn unseal(file: &mut impl Read, wanted: FileKind) -> Result<Packed, Fault> {
     if xxh3_64(&bytes).to_le_bytes() != header[HEADER_BYTES - 8..] {
         return Err(Fault::damaged("its checksum does not match"));
     }
-    Ok(Packed { size: size.into(), bytes })
+    let body = Packed { size: size.into(), bytes };
+    if format == FORMAT { Ok(body) } else { migrate::upgrade(wanted, format, &body, unwanted) }
 }
 
 fn read_up_to(file: &mut impl Read, most: usize) -> io::Result<Vec<u8>> {

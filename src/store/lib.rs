@@ -2,6 +2,8 @@
 
 mod audit;
 pub mod envelope;
+pub mod fault_log;
+mod migrate;
 mod packed;
 mod replay;
 mod results;
@@ -9,6 +11,7 @@ mod save;
 mod soundness;
 #[cfg(test)]
 mod stored_names;
+mod summary;
 
 use std::io;
 use std::path::PathBuf;
@@ -20,6 +23,7 @@ pub use replay::{Frame, Keyframe, Recorder, Replay, Verdict, ViewerTrack};
 pub use results::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult, fingerprint, read_sheet};
 pub use save::Save;
 pub use soundness::check_setting;
+pub use summary::SaveSummary;
 
 /// Whether a scenario that came from a stored file is fit to build a battle on.
 pub fn check_scenario(scenario: &scenario::Scenario) -> Result<(), Fault> {

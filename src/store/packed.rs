@@ -14,7 +14,7 @@ use super::envelope::MAX_BYTES;
 /// Higher levels take twice as long for a few parts in a hundred.
 const LEVEL: Compression = Compression::new(3);
 /// Far deeper than anything stored, and far shallower than the stack.
-const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Packed {

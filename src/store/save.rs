@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use scenario::Scenario;
+use scenario::{Readers, Scenario};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sim::{Battle, BattleState, RULES_VERSION};
@@ -39,8 +39,8 @@ impl<Commanders: Serialize + DeserializeOwned> Save<Commanders> {
     }
 
     /// Replaces the file whole, or leaves it as it was.
-    pub fn write(self, path: &Path) -> Result<(), StoreError> {
-        envelope::write(path, FileKind::Save, &self.pack()).map_err(|fault| fault.in_file(path))
+    pub fn write(self, readers: Readers, path: &Path) -> Result<(), StoreError> {
+        envelope::write_for(readers, path, FileKind::Save, &self.pack()).map_err(|fault| fault.in_file(path))
     }
 
     pub fn resume(path: &Path) -> Result<(Battle, Commanders, Option<Recorder>), StoreError> {

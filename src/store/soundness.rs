@@ -2,15 +2,15 @@
 //! checks with line numbers as it is loaded; one inside a save has passed them once already, so a
 //! failure here means damage.
 
-use model::{Echelon, MAX_WAYPOINTS, Rules, Setting};
+use model::{Echelon, MAX_NUMBER, MAX_WAYPOINTS, Rules, Setting};
 use scenario::{Formation, MAX_UNITS, Scenario};
 
 use super::Fault;
-use super::audit::{Bounds, ForceCounts};
+use super::audit::Bounds;
 
 pub fn check(scenario: &Scenario) -> Result<Bounds, Fault> {
     let units: usize = scenario.formations.iter().map(|formation| formation.units.len()).sum();
-    require(units.max(scenario.formations.len() / 2) <= MAX_UNITS, "it has too many units")?;
+    require(units <= MAX_UNITS && scenario.formations.len() <= MAX_NUMBER, "it has too many units")?;
     let bounds = Bounds::of(scenario);
     bounds.audit_finite(scenario)?;
     check_setting(&scenario.setting)?;
@@ -19,7 +19,7 @@ pub fn check(scenario: &Scenario) -> Result<Bounds, Fault> {
 }
 
 pub fn check_setting(setting: &Setting) -> Result<(), Fault> {
-    Bounds::of_setting(setting, ForceCounts::default()).audit_finite(setting)?;
+    Bounds::of_setting(setting, Default::default()).audit_finite(setting)?;
     scenario::out_of_range(setting).map_or(Ok(()), |fault| Err(Fault::Damaged(fault)))?;
     check_rules(&setting.rules)
 }
@@ -33,12 +33,11 @@ fn check_rules(rules: &Rules) -> Result<(), Fault> {
 }
 
 fn check_formation(scenario: &Scenario, formation: &Formation) -> Result<(), Fault> {
-    let parent = formation.parent.map(|parent| &scenario.formations[parent.index()]);
+    let parent = formation.parent.map(|parent| &scenario.formations[parent]);
     let is_company = |parent: &Formation| parent.units.is_empty();
     let fits = parent.is_none_or(|parent| is_company(parent) && parent.side == formation.side);
     require(fits, "a formation's parent is no company or battalion of its side")?;
-    let above =
-        std::iter::successors(parent, |it| it.parent.map(|parent| &scenario.formations[parent.index()]));
+    let above = std::iter::successors(parent, |it| it.parent.map(|parent| &scenario.formations[parent]));
     require(above.take(Echelon::ALL.len()).count() < Echelon::ALL.len(), "a chain of command is too long")?;
     require(formation.orders.len() <= MAX_WAYPOINTS, "a formation has too many waypoints")
 }

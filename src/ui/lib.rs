@@ -1,7 +1,7 @@
 //! The map view, its symbols and the battle panels. Bevy draws the ground, and egui paints all that lies over it.
 //!
 //! This crate cannot name the simulation or a scenario. It shows a [`model::SideView`], and reaches a battle only
-//! through a [`seat::SeatLink`].
+//! through [`seat::SeatUpdate`]s.
 
 // Nothing drawn here feeds a battle.
 #![allow(clippy::disallowed_methods)]

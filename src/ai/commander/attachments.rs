@@ -13,7 +13,6 @@ use super::post::Post;
 use super::survey::KeyTerrain;
 use super::turn::Turn;
 use super::{claims, engineering, rear, scouting};
-use crate::renumber::{NewIds, renumber_keys};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Attachments {
@@ -23,11 +22,6 @@ pub struct Attachments {
 }
 
 impl Attachments {
-    pub fn renumber(&mut self, new: NewIds) {
-        renumber_keys(&mut self.posts, new);
-        renumber_keys(&mut self.watched, new);
-    }
-
     pub fn posts(&self) -> &BTreeMap<FormationId, Post> {
         &self.posts
     }

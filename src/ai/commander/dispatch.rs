@@ -13,7 +13,6 @@ use super::force::{Arm, Platoon};
 use super::marches;
 use super::post::Post;
 use super::turn::Turn;
-use crate::renumber::{NewIds, renumber_keys};
 
 /// How long a platoon that has stopped short is left alone, and how often it is sent on again.
 const RETRY_SECONDS: u32 = 90;
@@ -50,10 +49,6 @@ pub struct OrdersSent {
 }
 
 impl OrdersSent {
-    pub fn renumber(&mut self, new: NewIds) {
-        renumber_keys(&mut self.sent, new);
-    }
-
     pub fn has_ordered(&self, platoon: FormationId) -> bool {
         self.sent.contains_key(&platoon)
     }

@@ -64,7 +64,6 @@ use serde::{Deserialize, Serialize};
 use turn::Turn;
 
 use super::doctrine::Doctrine;
-use crate::renumber::{NewIds, renumber_keys};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Commander {
@@ -111,8 +110,8 @@ impl Commander {
         self.has_command().then_some(&self.plan)
     }
 
-    pub fn goal_of(&self, formation: FormationId) -> Option<Goal> {
-        self.goals.get(&formation).copied()
+    pub fn doctrine(&self) -> Option<&Doctrine> {
+        self.planner.is_some().then_some(&self.doctrine)
     }
 
     pub fn delegate(&mut self, formation: FormationId, goal: Goal) {
@@ -127,16 +126,6 @@ impl Commander {
         if !self.has_command() {
             *self = Commander::assistant(self.side);
         }
-    }
-
-    pub fn renumber(&mut self, new: NewIds) {
-        renumber_keys(&mut self.goals, new);
-        self.operations.iter_mut().for_each(|operation| operation.renumber(new));
-        self.attachments.renumber(new);
-        self.dispatch.renumber(new);
-        self.plan
-            .taskings
-            .retain_mut(|tasking| new(tasking.formation).map(|id| tasking.formation = id).is_some());
     }
 
     pub fn think(&mut self, view: &SideView) -> Vec<Order> {

@@ -11,7 +11,6 @@ use super::force::Platoon;
 use super::post::Post;
 use super::survey::KeyTerrain;
 use super::turn::Turn;
-use crate::renumber::{NewIds, renumber_keys};
 
 /// An enemy this near a place's edge is defending it.
 pub const OUTSKIRTS: Metres = Metres(300.0);
@@ -49,12 +48,6 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub fn renumber(&mut self, new: NewIds) {
-        self.handed = self.handed.and_then(new);
-        self.members = self.members.iter().copied().filter_map(new).collect();
-        renumber_keys(&mut self.posts, new);
-    }
-
     pub fn new(place: KeyTerrain, now: Tick) -> Operation {
         let axis = -place.front();
         Operation {

@@ -59,7 +59,11 @@ impl KeyTerrain {
     fn objective(view: &SideView, index: usize) -> KeyTerrain {
         let objective = &view.setting.objectives[index];
         let place = KeyTerrain::new(view, in_a_sentence(&objective.name), objective.at, objective.radius);
-        KeyTerrain { points: worth(view, objective), objective: Some(ObjectiveId(index as u16)), ..place }
+        KeyTerrain {
+            points: worth(view, objective),
+            objective: view.setting.objectives_by_id().nth(index).map(|(id, _)| id),
+            ..place
+        }
     }
 
     fn new(view: &SideView, name: String, at: Cell, radius: Metres) -> KeyTerrain {

@@ -80,7 +80,7 @@ impl<'a> Turn<'a> {
             Some(id) => {
                 let settled =
                     self.overdue(place) > SETTLING_SECONDS && self.enemy_at(place, ON_HIS_WAY) > 0.0;
-                match *self.view.holders.get(id.index())? {
+                match *self.view.holders.get(self.view.setting.place_of(id)?)? {
                     Some(side) if side == self.side && self.was_overrun(place) => Some(side.enemy()),
                     holder => holder.or(settled.then_some(self.side.enemy())),
                 }
@@ -118,16 +118,11 @@ impl<'a> Turn<'a> {
 
     /// An exit counts as ground that the other side holds, and must go on holding.
     pub fn started_with(&self, place: &KeyTerrain) -> Option<SideId> {
-        self.exit_for(place).map(SideId::enemy).or(self
-            .view
-            .setting
-            .objectives
-            .get(place.objective?.index())?
-            .held_by)
+        self.exit_for(place).map(SideId::enemy).or(self.view.setting.objective(place.objective?)?.held_by)
     }
 
     pub fn exit_for(&self, place: &KeyTerrain) -> Option<SideId> {
-        self.view.setting.objectives.get(place.objective?.index())?.exit_for
+        self.view.setting.objective(place.objective?)?.exit_for
     }
 
     /// The known enemy strength in a place or within a margin of it.
@@ -144,7 +139,8 @@ impl<'a> Turn<'a> {
             .map(|(objective, _)| objective.points as f32)
             .sum();
         let shown_as_ours = |place: &&KeyTerrain| {
-            place.objective.is_some_and(|id| self.view.holders.get(id.index()) == Some(&Some(self.side)))
+            let listed = place.objective.and_then(|id| self.view.setting.place_of(id));
+            listed.is_some_and(|listed| self.view.holders.get(listed) == Some(&Some(self.side)))
         };
         let overrun = self.places.iter().filter(shown_as_ours).filter(|place| self.was_overrun(place));
         let swing: f32 = overrun.map(|place| 2.0 * place.points).sum();

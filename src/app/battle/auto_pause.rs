@@ -4,16 +4,21 @@ use model::{Event, SideView, Tick, Viewer};
 use terrain::{Metres, Point};
 use ui::seat::PauseCause;
 
-use super::messages::PlayOptions;
-
 /// A sighting is a fresh contact if no enemy was known within this distance of it.
 const FRESH_CONTACT: Metres = Metres(1500.0);
 /// The least battle time between two pauses for contacts, and between two for losses, in seconds.
 const CONTACTS_APART: u32 = 120;
 const LOSSES_APART: u32 = 30;
 
+#[derive(Clone, Copy, Default)]
+pub struct PauseOn {
+    pub contact: bool,
+    pub loss: bool,
+}
+
 #[derive(Default)]
 pub struct AutoPause {
+    checked: Option<Tick>,
     /// Where the last view's contacts were.
     known: Vec<Point>,
     last_contact: Option<Tick>,
@@ -21,19 +26,16 @@ pub struct AutoPause {
 }
 
 impl AutoPause {
-    pub fn remember(&mut self, view: &SideView) {
-        self.known = view.contacts.iter().map(|contact| contact.at).collect();
-    }
-
-    /// Call it after every tick, whether pauses are wanted or not. Gives what to pause for, and its place.
-    pub fn check(&mut self, view: &SideView, options: PlayOptions) -> Option<(PauseCause, Point)> {
+    /// Call it with every view, whether pauses are wanted or not. Gives what to pause for, and its place.
+    pub fn check(&mut self, view: &SideView, on: PauseOn) -> Option<(PauseCause, Point)> {
         let Viewer::Side(side) = view.viewer else { return None };
         let is_fresh = |at: Point| self.known.iter().all(|other| other.distance(at) > FRESH_CONTACT);
         let fresh = view.events.iter().find_map(|event| match *event {
             Event::Sighted { at, .. } if is_fresh(at) => Some(at),
             _ => None,
         });
-        self.remember(view);
+        self.known = view.contacts.iter().map(|contact| contact.at).collect();
+        self.checked.replace(view.tick).filter(|last| *last != view.tick)?;
         let lost = view.events.iter().find_map(|event| match event {
             Event::Destroyed(loss) if loss.side == side => Some(loss.at),
             _ => None,
@@ -43,8 +45,8 @@ impl AutoPause {
                 .filter(|_| last.is_none_or(|last| view.tick.since(last) >= apart))
                 .inspect(|_| *last = Some(view.tick))
         };
-        let loss = due(lost.filter(|_| options.pause_on_loss), &mut self.last_loss, LOSSES_APART);
-        let contact = due(fresh.filter(|_| options.pause_on_contact), &mut self.last_contact, CONTACTS_APART);
+        let loss = due(lost.filter(|_| on.loss), &mut self.last_loss, LOSSES_APART);
+        let contact = due(fresh.filter(|_| on.contact), &mut self.last_contact, CONTACTS_APART);
         loss.map(|at| (PauseCause::Loss, at)).or(contact.map(|at| (PauseCause::Contact, at)))
     }
 }

@@ -1,21 +1,20 @@
-//! The battle's dialogs: its menu, save, load, settings, help, the result and a crash.
+//! The dialogs over a battle: which is open, the questions, the result, and why it cannot go on.
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Context, Ui};
 use model::{SideId, Viewer};
-use store::Replay;
+use store::{Replay, fault_log};
 use ui::keys::Action;
-use ui::widgets::{self, ChoiceButton};
-use ui::{theme, words};
+use ui::{theme, widgets, words};
 
-use super::BattleScreen;
-use super::messages::{Crash, HostCommand};
+use super::{BattleScreen, Opponent};
 use crate::file_list::FileList;
 use crate::help::{self, HelpPage};
 use crate::navigation::{ReviewStart, Transition};
 use crate::settings::Settings;
 use crate::settings_page;
+use crate::user_folder::StoredFile;
 
 pub enum BattleDialog {
     Menu,
@@ -24,125 +23,116 @@ pub enum BattleDialog {
     Settings(Option<Action>),
     Help(HelpPage),
     GiveUp,
-    /// How the battle ended, or why it could not go on.
+    Leave,
+    /// How the battle ended, or why it crashed.
     Result,
+    /// Of the link to a host elsewhere.
+    Failure(String),
 }
 
 impl BattleScreen {
+    /// Returns a battle to load in place of this one.
     pub(super) fn show_dialog(&mut self, context: &Context, settings: &mut Settings) -> Option<Transition> {
         let mut dialog = self.dialog.take()?;
-        let width = match (&dialog, &self.result) {
-            (BattleDialog::Settings(_) | BattleDialog::Help(_), _) => 640.0,
-            (BattleDialog::Result, Some(Err(_))) => 480.0,
-            _ => 320.0,
+        let width = match dialog {
+            BattleDialog::Settings(_) | BattleDialog::Help(_) => 640.0,
+            BattleDialog::Result if self.crash.is_some() => 480.0,
+            _ => 340.0,
         };
-        let (mut next, mut done) = (None, false);
+        let (mut loading, mut next, mut done) = (None, None, false);
         let closed = widgets::dialog(context, width, |ui| match &mut dialog {
-            BattleDialog::Menu => (next, done) = self.menu(ui),
+            BattleDialog::Menu => done = self.menu(ui),
             BattleDialog::Save(name) => done = self.save_as(ui, name),
             BattleDialog::Load(saves) => {
                 ui.heading("Load a battle");
-                next = saves.show(ui).map(Transition::load);
-                done = next.is_some() || ui.button("Back").clicked();
+                loading = saves.show(ui).map(|path| Transition::load(path, &self.home, settings));
+                done = loading.is_some() || ui.button("Back").clicked();
             }
             BattleDialog::Settings(binding) => done = settings_page::show(ui, settings, binding),
             BattleDialog::Help(page) => done = help::show(ui, &settings.keys, page),
-            BattleDialog::GiveUp => {
-                let (question, effect, verb) = match self.campaign {
-                    Some(_) => (
-                        "Break off?",
-                        "You keep what is left of your force, and the enemy gets the field.",
-                        "Break off now",
-                    ),
-                    None => (
-                        "End the battle here?",
-                        "The report and the replay show it as it stands, with all of the enemy.",
-                        "End the battle",
-                    ),
-                };
-                ui.heading(question);
-                ui.label(effect);
-                ui.horizontal(|ui| {
-                    if widgets::primary(ui, verb).clicked() {
-                        self.commands.push(HostCommand::End);
-                        done = true;
+            BattleDialog::GiveUp => done = ask(ui, self.giving_up(), || self.give_up()),
+            BattleDialog::Leave => {
+                let effect = match self.host {
+                    Some(_) => {
+                        "That closes the battle for both of you. Continue hosts it again, with the same invite."
                     }
-                    done |= ui.button("Fight on").clicked();
-                });
+                    None => "The same invite brings you back to your seat, whenever the host is there.",
+                };
+                done = ask(ui, ["Leave the battle", effect, "Leave now"], || next = Some(Transition::Menu));
             }
             BattleDialog::Result => {
-                (next, done) = match &self.result {
-                    Some(Ok(replay)) => {
-                        let onward = self.campaign.is_some().then(|| self.way_out());
-                        show_result(ui, replay, self.panels.situation_map.view.viewer, onward)
+                (next, done) = match (&self.crash, &self.player().replay, self.player().feed.latest()) {
+                    (Some(cause), ..) => self.show_crash(ui, cause, settings),
+                    (None, Some(replay), Some(view)) => {
+                        // At one screen, "victory" would be so for only one of the two.
+                        let viewer = if self.opponent == Opponent::AtThisScreen {
+                            Viewer::Observer
+                        } else {
+                            view.viewer
+                        };
+                        show_result(ui, replay, viewer, self.campaign.is_some().then(|| self.way_out()))
                     }
-                    Some(Err(crash)) => {
-                        // A campaign goes on from its own save.
-                        let (next, done) = show_crash(ui, crash);
-                        (next.map(|next| if self.campaign.is_some() { self.way_out() } else { next }), done)
-                    }
-                    None => (None, true),
+                    _ => (None, true),
                 }
             }
+            BattleDialog::Failure(why) => {
+                let has_battle = self.player().panels.is_some();
+                ui.heading(if has_battle { "The battle cannot go on" } else { "You cannot join" });
+                ui.label(format!("{}.", words::capitalised(why)));
+                next = widgets::primary(ui, "Back to the menu").clicked().then_some(Transition::Menu);
+            }
         });
-        if !done && !closed {
-            self.dialog = Some(dialog);
-        } else if !done && std::mem::take(&mut self.menu_behind) {
-            self.dialog = Some(BattleDialog::Menu);
+        match dialog {
+            BattleDialog::Failure(_) if closed => next = Some(Transition::Menu),
+            _ if !done && !closed => self.dialog = Some(dialog),
+            _ if !done && std::mem::take(&mut self.menu_behind) => self.dialog = Some(BattleDialog::Menu),
+            _ => {}
         }
         self.menu_behind &= self.dialog.is_some();
-        next
+        next.into_iter().for_each(|next| self.leave(next));
+        loading
     }
 
-    /// Returns where to go, and whether the menu is done with.
-    fn menu(&mut self, ui: &mut Ui) -> (Option<Transition>, bool) {
-        let view = self.panels.situation_map.view.clone();
-        ui.heading(&view.setting.name);
+    /// Returns where to go, and whether the dialog is done with.
+    fn show_crash(&self, ui: &mut Ui, cause: &str, settings: &Settings) -> (Option<Transition>, bool) {
+        ui.heading("The battle has crashed");
+        ui.label("A fault in Defilade stopped it, and it cannot go on from here.");
+        ui.label(egui::RichText::new(cause).monospace().size(11.5).color(theme::BAD));
+        ui.label(theme::dim(fault_log::whereabouts()));
+        let autosave = self.host.as_ref().and_then(|host| StoredFile::at(host.autosave.clone()?));
+        if let Some(autosave) = &autosave {
+            ui.label(format!("Its autosave was written {}.", autosave.age()));
+            ui.label(theme::dim(autosave.path.display().to_string()));
+        } else {
+            ui.label("This battle has no autosave.");
+        }
         ui.add_space(4.0);
-        let mut entry = |label: &str, enabled| {
-            widgets::choices(ui, 1, &[()], |()| ChoiceButton::new(label, false).enabled(enabled)).is_some()
+        let buttons = |ui: &mut Ui| {
+            let load = |it: StoredFile| match &self.campaign {
+                Some(run) => Transition::campaign_battle(run.clone(), None),
+                None => Transition::load(it.path, &self.home, settings),
+            };
+            let next = autosave.filter(|_| widgets::primary(ui, "Load the autosave").clicked()).map(load);
+            (
+                next.or(ui.button("Leave").clicked().then(|| self.way_out())),
+                ui.button("Look at the map").clicked(),
+            )
         };
-        let (running, time) = (self.result.is_none(), view.tick.to_string().replace(':', "-"));
-        let resume = entry("Back to the battle", true);
-        let (save, alone) = (entry("Save", running), self.campaign.is_none());
-        let opened = [
-            (save && alone).then(|| BattleDialog::Save(format!("{} {time}", view.setting.name))),
-            (alone && entry("Load", true)).then(|| BattleDialog::Load(FileList::saves(&self.user_folder))),
-            entry("Settings", true).then_some(BattleDialog::Settings(None)),
-            entry("Help", true).then_some(BattleDialog::Help(HelpPage::default())),
-            entry(if alone { "End the battle here" } else { "Break off" }, running)
-                .then_some(BattleDialog::GiveUp),
-        ];
-        self.dialog = opened.into_iter().flatten().next();
-        self.menu_behind = self.dialog.is_some();
-        let leave = entry("Leave", true);
-        if save && !alone {
-            self.quick_save();
-        }
-        (leave.then(|| self.way_out()), resume || save || self.dialog.is_some())
-    }
-
-    fn save_as(&mut self, ui: &mut Ui, name: &mut String) -> bool {
-        ui.heading("Save the battle");
-        let field = ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY).char_limit(60));
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        field.request_focus();
-        let path = self.user_folder.save(name);
-        let verb = if path.exists() { "Replace that save" } else { "Save" };
-        let (mut save, mut back) = (false, false);
-        ui.horizontal(|ui| {
-            save = (widgets::primary(ui, verb).clicked() || entered) && !name.trim().is_empty();
-            back = ui.button("Back").clicked();
-        });
-        if save {
-            self.commands.push(HostCommand::Save(path));
-        }
-        save || back
+        ui.horizontal(buttons).inner
     }
 }
 
+/// Returns whether it has been answered.
+fn ask(ui: &mut Ui, [question, effect, verb]: [&str; 3], then: impl FnOnce()) -> bool {
+    ui.heading(format!("{question}?"));
+    ui.label(effect);
+    let buttons = |ui: &mut Ui| (widgets::primary(ui, verb).clicked(), ui.button("Fight on").clicked());
+    let (yes, no) = ui.horizontal(buttons).inner;
+    yes.then(then).is_some() || no
+}
+
 /// Returns where to go, and whether the dialog is done with. A campaign has a way `onward` in place of the report.
-pub fn show_result(
+fn show_result(
     ui: &mut Ui,
     replay: &Arc<Replay>,
     viewer: Viewer,
@@ -164,29 +154,6 @@ pub fn show_result(
         let report = || Transition::Review(ReviewStart::Report(replay.clone(), viewer));
         let next = widgets::primary(ui, verb).clicked().then(|| onward.unwrap_or_else(report));
         (next, ui.button("Look at the map").clicked())
-    })
-    .inner
-}
-
-/// Returns where to go, and whether the dialog is done with.
-fn show_crash(ui: &mut Ui, crash: &Crash) -> (Option<Transition>, bool) {
-    ui.heading("The battle has crashed");
-    ui.label("A fault in Defilade stopped it, and it cannot go on from here.");
-    ui.label(egui::RichText::new(&crash.cause).monospace().size(11.5).color(theme::BAD));
-    ui.add_space(4.0);
-    if let Some(autosave) = &crash.autosave {
-        ui.label(format!("The last autosave is “{}”, written {}.", autosave.name, autosave.age()));
-        ui.label(theme::dim(autosave.path.display().to_string()));
-    } else {
-        ui.label("This battle has no autosave.");
-    }
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        let load = crash.autosave.as_ref().filter(|_| widgets::primary(ui, "Load the autosave").clicked());
-        let leave = ui.button("Leave").clicked().then_some(Transition::Leave);
-        let next = load.map(|autosave| Transition::load(autosave.path.clone())).or(leave);
-        let done = ui.button("Look at the map").clicked() || next.is_some();
-        (next, done)
     })
     .inner
 }

@@ -1,163 +1,301 @@
-//! The battle screen: the panels of [`ui::battle`], the thread that runs their battle, and the dialogs over them.
+//! The screen of every battle, from the lobby to the result: the panels of [`ui::battle`], and the dialogs over them.
+//!
+//! Each player here has a link to the host and their side's views, and nothing else, wherever the host is.
 
 mod auto_pause;
-mod autosave;
+mod chat;
+mod controls;
 mod dialogs;
-mod host;
-mod messages;
+mod feed;
+mod host_thread;
+mod link;
+mod lobby;
+mod menu;
+mod player;
 mod plugin;
-mod save_writer;
-mod seat_view;
 #[cfg(test)]
 mod tests;
-mod thread;
-
-use std::sync::Arc;
 
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Context, Ui};
-use store::Replay;
-use ui::battle::{BattlePanels, ScreenRequest};
+use bevy_egui::egui::{self, Context, Key, Ui};
+use game::{HostCommand, Notice};
+use model::Rules;
+use ui::battle::ScreenRequest;
+use ui::encyclopedia::Encyclopedia;
 use ui::map_view::MapCamera;
-use ui::theme;
+use ui::{theme, widgets, words};
 
+use self::auto_pause::PauseOn;
+use self::controls::Controls;
 use self::dialogs::BattleDialog;
-pub use self::dialogs::show_result;
-pub use self::host::prepare_routes;
-use self::messages::{BattleHome, Crash, HostCommand, HostNotice, PlayOptions};
+use self::host_thread::HostThread;
+use self::link::PlayerLink;
+use self::lobby::LobbyExit;
+use self::player::Player;
 pub use self::plugin::plugin;
-use self::thread::BattleThread;
+use crate::battle_start::{BattleStart, Opponent};
 use crate::campaign_run::CampaignRun;
 use crate::navigation::Transition;
-use crate::prepared_battle::PreparedBattle;
+use crate::purchase::PurchaseExit;
 use crate::settings::Settings;
 use crate::user_folder::UserFolder;
 
+/// A slow frame plays no more of a turn than this many real seconds' worth.
+const LONGEST_FRAME: f32 = 0.25;
+
 #[derive(Resource)]
 pub struct BattleScreen {
-    panels: BattlePanels,
-    thread: BattleThread,
-    user_folder: UserFolder,
+    /// Two at one screen, and otherwise one.
+    players: Vec<Player>,
+    /// Whose view is on the screen, or is to be once the other has left it.
+    shown: usize,
+    is_handing_over: bool,
+    opponent: Opponent,
+    /// Unless it is on the opponent's computer.
+    host: Option<HostThread>,
+    /// For the opponent.
+    invite: Option<String>,
+    home: UserFolder,
     /// As it was when this battle began.
-    campaign: Option<Box<CampaignRun>>,
+    campaign: Option<CampaignRun>,
+    encyclopedia: Option<Encyclopedia>,
     dialog: Option<BattleDialog>,
     /// The dialog was opened from the menu, to which Esc goes back.
     menu_behind: bool,
+    /// Whether a field had the keys in the last frame.
+    was_typing: bool,
     /// Sent after the frame's orders, so that a save holds them.
     commands: Vec<HostCommand>,
-    /// None before the first frame.
-    sent_options: Option<PlayOptions>,
-    /// Once the battle has stopped.
-    result: Option<Result<Arc<Replay>, Crash>>,
+    /// What the host was last told. None before the first frame.
+    autosaves: Option<bool>,
+    /// Why the host has stopped, if it was for a fault.
+    crash: Option<String>,
+    /// Where to go once the host has saved and stopped.
+    leaving: Option<Transition>,
 }
 
 impl BattleScreen {
-    fn new(context: &Context, battle: PreparedBattle, user_folder: UserFolder) -> BattleScreen {
-        let PreparedBattle { game, bots, view, trial, campaign } = battle;
-        let usual = if trial { BattleHome::Nowhere } else { BattleHome::Folder(user_folder.clone()) };
-        let home = campaign.clone().map_or(usual, BattleHome::Campaign);
+    fn new(context: &Context, start: BattleStart) -> BattleScreen {
+        let BattleStart { host, viewers, listener, invite, joining, opponent, home, campaign, .. } = start;
+        let host = host.map(|host| HostThread::start(SyncCell::to_inner(host), listener));
+        let local = host
+            .iter()
+            .flat_map(|host| viewers.iter().map(|it| PlayerLink::local(&host.handle, *it, context.clone())));
+        let remote = joining.map(|invite| PlayerLink::remote(invite, home.clone(), context.clone()));
         BattleScreen {
-            thread: BattleThread::start(game, SyncCell::to_inner(bots), view.viewer, home, context.clone()),
+            players: local.chain(remote).map(Player::new).collect(),
+            shown: 0,
+            is_handing_over: opponent == Opponent::AtThisScreen,
+            opponent,
+            host,
+            invite,
+            home,
             campaign,
-            panels: BattlePanels::new(view),
-            user_folder,
+            encyclopedia: None,
             dialog: None,
             menu_behind: false,
+            was_typing: false,
             commands: Vec::new(),
-            sent_options: None,
-            result: None,
+            autosaves: None,
+            crash: None,
+            leaving: None,
         }
     }
 
-    /// Waits for the last autosave.
-    fn finish(&mut self) {
-        self.thread.finish();
+    fn player(&self) -> &Player {
+        &self.players[self.shown]
     }
 
-    /// Going back to a save of the same scenario gives this battle up, so it must not replace the autosave.
-    fn give_way_to(&self, next: &PreparedBattle) {
-        if next.view.setting.name == self.panels.situation_map.view.setting.name {
-            self.thread.command(HostCommand::Options(PlayOptions::default()));
-        }
+    fn is_alone(&self) -> bool {
+        self.opponent == Opponent::Computer
+    }
+
+    fn is_running(&self) -> bool {
+        self.player().replay.is_none() && self.crash.is_none()
     }
 
     /// One frame.
     fn show(&mut self, ui: &mut Ui, camera: &mut MapCamera, settings: &mut Settings) -> Option<Transition> {
         let context = &ui.ctx().clone();
-        if self.sent_options.is_none() {
+        if self.autosaves.is_none() {
             theme::preload_glyphs(context);
         }
-        self.read_notices(context);
-        self.panels.read_updates(context, &mut self.thread, camera, settings.pause_on_contact);
-        let requests = self.panels.show(ui, camera, &settings.keys, self.dialog.is_some(), None);
-        let loading = requests.into_iter().fold(None, |next, request| self.serve(context, request).or(next));
-        let next = self.show_dialog(context, settings);
-        self.send(settings);
-        next.or(loading)
-    }
-
-    fn read_notices(&mut self, context: &Context) {
-        for notice in self.thread.notices() {
-            match notice {
-                HostNotice::Saved(Ok(path)) => {
-                    let name = path.file_stem().unwrap_or_default().display();
-                    self.panels.remark(context, format!("Saved as “{name}”"), theme::GOOD);
-                }
-                HostNotice::Saved(Err(error)) => {
-                    self.panels.remark(context, format!("Not saved: {error}"), theme::BAD)
-                }
-                HostNotice::BotFailed(error) => {
-                    self.panels.remark(context, format!("The AI takes over: {error}"), theme::BAD)
-                }
-                HostNotice::Stopped(result) => {
-                    (self.result, self.dialog) = (Some(result), Some(BattleDialog::Result))
+        self.read_news(context);
+        let mut next = None;
+        match (self.player().welcome.clone(), self.player().panels.is_some()) {
+            (_, false) if self.is_alone() => {}
+            (None, _) if page(ui, "Calling the host…", "", "Cancel") => self.leave(Transition::Menu),
+            (None, _) => {}
+            (Some(welcome), _) if self.is_handing_over => {
+                let name = words::side(&welcome.setting, welcome.side);
+                let about = "Change places. The other player must not see what comes next.";
+                self.is_handing_over =
+                    !page(ui, &format!("{name} to play"), about, "I am alone at the screen");
+            }
+            (Some(_), true) => {
+                let requests = self.battle(ui, camera, settings);
+                next = requests.into_iter().fold(None, |next, it| self.serve(context, it, settings).or(next));
+            }
+            (Some(_), false) if self.player().shop.is_some() => self.shop(ui),
+            (Some(welcome), false) => {
+                let has_chat = self.opponent == Opponent::Remote;
+                match self.players[self.shown].lobby(ui, camera, &welcome, self.invite.as_deref(), has_chat) {
+                    Some(LobbyExit::Leave) => self.leave(Transition::Menu),
+                    Some(LobbyExit::Entered) if welcome.terms.is_some() => self.hand_over(camera),
+                    _ => {}
                 }
             }
         }
-    }
-
-    fn serve(&mut self, context: &Context, request: ScreenRequest) -> Option<Transition> {
-        match request {
-            ScreenRequest::Menu => self.dialog = Some(BattleDialog::Menu),
-            ScreenRequest::Help => self.dialog = Some(BattleDialog::Help(Default::default())),
-            ScreenRequest::Result => self.dialog = Some(BattleDialog::Result),
-            ScreenRequest::QuickSave if self.result.is_some() => {
-                self.panels.remark(context, "Not saved: the battle is over".into(), theme::WARNING)
-            }
-            ScreenRequest::QuickSave => self.quick_save(),
-            ScreenRequest::QuickLoad => {
-                return match self.campaign.clone() {
-                    Some(_) if matches!(self.result, Some(Ok(_))) => None,
-                    Some(run) => Some(Transition::campaign_battle(*run)),
-                    None => Some(Transition::load(self.user_folder.quick_save())),
-                };
-            }
+        self.was_typing = context.egui_wants_keyboard_input();
+        let next = self.show_dialog(context, settings).or(next);
+        let autosaves = settings.autosave || self.campaign.is_some();
+        if self.autosaves.replace(autosaves) != Some(autosaves) {
+            self.commands.insert(0, HostCommand::Autosave(autosaves));
         }
-        None
+        for command in self.commands.drain(..) {
+            self.host.iter().zip([command]).for_each(|(host, command)| host.handle.send(command));
+        }
+        self.leaving.iter().for_each(|_| context.request_repaint());
+        next.or(self.leaving.take_if(|_| !self.host.as_ref().is_some_and(HostThread::is_running)))
     }
 
-    /// A campaign's battle has one save, in the campaign's folder.
-    fn quick_save(&mut self) {
-        let path =
-            self.campaign.as_ref().map_or_else(|| self.user_folder.quick_save(), |run| run.battle_save());
-        self.commands.push(HostCommand::Save(path));
+    fn read_news(&mut self, context: &Context) {
+        let notices: Vec<Notice> =
+            self.players.iter_mut().flat_map(|player| player.read_news(context)).collect();
+        for notice in notices {
+            let (text, colour) = match notice {
+                Notice::Saved(path) => {
+                    (format!("Saved as “{}”", path.file_stem().unwrap_or_default().display()), theme::GOOD)
+                }
+                Notice::NotSaved(why) if self.leaving.take().is_some() => {
+                    (format!("Not saved: {why}. Leave again to go all the same"), theme::BAD)
+                }
+                Notice::NotSaved(why) => (format!("Not saved: {why}"), theme::BAD),
+                Notice::CommanderFailed(why) => (format!("The AI takes over: {why}"), theme::BAD),
+            };
+            self.remark(context, &text, colour);
+        }
+        if let Some(why) = self.players[self.shown].failure.take() {
+            self.dialog = Some(BattleDialog::Failure(why));
+        }
+        if let Some(cause) = self.host.as_mut().and_then(HostThread::fault) {
+            self.players.iter_mut().for_each(|player| player.feed.end());
+            (self.crash, self.dialog, self.leaving) = (Some(cause), Some(BattleDialog::Result), None);
+        }
     }
 
-    fn way_out(&self) -> Transition {
-        self.campaign.as_ref().map_or(Transition::Leave, |run| Transition::campaign(run.folder.clone()))
+    fn remark(&mut self, context: &Context, text: &str, colour: egui::Color32) {
+        self.players[self.shown]
+            .panels
+            .iter_mut()
+            .for_each(|panels| panels.remark(context, text.into(), colour));
     }
 
-    fn send(&mut self, settings: &Settings) {
-        let options = PlayOptions {
-            pause_on_contact: settings.pause_on_contact,
-            pause_on_loss: settings.pause_on_loss,
-            autosave: settings.autosave || self.campaign.is_some(),
+    fn battle(&mut self, ui: &mut Ui, camera: &mut MapCamera, settings: &Settings) -> Vec<ScreenRequest> {
+        let (context, is_alone, player) = (&ui.ctx().clone(), self.is_alone(), &mut self.players[self.shown]);
+        let (side, status) = (player.side(), player.status);
+        let (Some(panels), feed) = (&mut player.panels, &mut player.feed) else { return Vec::new() };
+        let speed = &mut panels.game_speed;
+        if feed.is_by_turns {
+            // The clock shows as paused while orders are given, and a turn starts to play by itself.
+            let was_playing = std::mem::replace(&mut player.was_playing, feed.is_playing());
+            speed.paused = !feed.is_playing() || was_playing && speed.paused;
+            if !speed.paused {
+                feed.play(context.input(|input| input.unstable_dt).min(LONGEST_FRAME) * speed.speed as f32);
+                context.request_repaint();
+            }
+            panels.clock_hint = Some("then end the turn");
+        } else if !is_alone {
+            speed.paused &= status.pause_left > 0 || !status.players[side.enemy()].ready;
+            panels.shared_speed = Some(status.speed);
+        }
+        if player.replay.is_some() && !feed.is_playing() && !std::mem::replace(&mut player.has_seen_end, true)
+        {
+            feed.end();
+            self.dialog = Some(BattleDialog::Result);
+        }
+        // A pause would tell an opponent of a contact.
+        let pause_on = PauseOn {
+            contact: is_alone && settings.pause_on_contact,
+            loss: is_alone && settings.pause_on_loss,
         };
-        if self.sent_options.replace(options) != Some(options) {
-            self.thread.command(HostCommand::Options(options));
+        player.link.pause_on(pause_on);
+        panels.read_updates(context, std::mem::take(&mut feed.updates), camera, pause_on.contact);
+        let view = panels.situation_map.view.clone();
+        let mut controls = Controls {
+            view: &view,
+            side,
+            status,
+            feed,
+            chat: (self.opponent == Opponent::Remote).then_some(&mut player.chat),
+            invite: self.invite.as_deref(),
+            keys: &settings.keys,
+            has_replay: player.replay.is_some(),
+            ended_turn: false,
+        };
+        let is_busy = self.dialog.is_some() || self.was_typing && !is_alone;
+        // A bot can offer a ceasefire too.
+        let has_controls = !is_alone || view.viewer != model::Viewer::Observer && view.truce[side.enemy()];
+        let requests =
+            panels.show(ui, camera, &settings.keys, is_busy, has_controls.then_some(&mut controls));
+        let ended_turn = controls.ended_turn;
+        feed.send(panels.take_requests(is_alone && self.dialog.is_some()));
+        feed.outbox.drain(..).for_each(|message| player.link.send(message));
+        if ended_turn {
+            self.hand_over(camera);
         }
-        self.panels.send_requests(&mut self.thread, self.dialog.is_some());
-        self.commands.drain(..).for_each(|command| self.thread.command(command));
+        requests
     }
+
+    fn shop(&mut self, ui: &mut Ui) {
+        let player = &mut self.players[self.shown];
+        let Some(shop) = &mut player.shop else { return };
+        let is_escape = !self.was_typing && ui.input(|input| input.key_pressed(Key::Escape));
+        if let Some(encyclopedia) = &mut self.encyclopedia {
+            if encyclopedia.show(ui, Rules::builtin()) || is_escape {
+                self.encyclopedia = None;
+            }
+            return;
+        }
+        match shop.show(ui, &mut player.purchase).or(is_escape.then_some(PurchaseExit::Done)) {
+            Some(PurchaseExit::Done) => player.shop = None,
+            Some(PurchaseExit::Encyclopedia(kind)) => self.encyclopedia = Some(shop.encyclopedia(kind)),
+            None => {}
+        }
+    }
+
+    /// At one screen, hides this player's view, and with it where they were looking.
+    fn hand_over(&mut self, camera: &mut MapCamera) {
+        if self.opponent == Opponent::AtThisScreen {
+            self.players[self.shown].camera = Some(*camera);
+            (self.shown, self.is_handing_over) = (1 - self.shown, true);
+            *camera = self.player().camera.unwrap_or_default();
+        }
+    }
+
+    /// The next screen is to find the autosave there.
+    fn leave(&mut self, next: Transition) {
+        let is_friend_waiting = self.player().replay.is_some() && self.opponent == Opponent::Remote;
+        match &mut self.host {
+            Some(host) if is_friend_waiting => host.let_finish(),
+            _ => self.commands.push(HostCommand::Leave),
+        }
+        self.leaving = Some(next);
+    }
+}
+
+/// It covers the whole window. Returns whether its one button was clicked.
+fn page(ui: &mut Ui, title: &str, about: &str, verb: &str) -> bool {
+    let contents = |ui: &mut Ui| {
+        ui.add_space(ui.available_height() * 0.36);
+        ui.label(theme::strong(title, 30.0));
+        ui.label(theme::dim(about));
+        ui.add_space(14.0);
+        widgets::primary(ui, verb).clicked()
+    };
+    egui::CentralPanel::default()
+        .frame(theme::page())
+        .show(ui, |ui| ui.vertical_centered(contents).inner)
+        .inner
 }

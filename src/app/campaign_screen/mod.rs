@@ -148,7 +148,7 @@ impl CampaignScreen {
         match (&self.next, std::mem::replace(&mut self.page, CampaignPage::NextBattle)) {
             (None, _) => Some(Transition::Menu),
             (_, CampaignPage::Reports) => None,
-            (_, CampaignPage::NextBattle) => Some(Transition::campaign_battle(self.run.clone())),
+            (_, CampaignPage::NextBattle) => Some(Transition::campaign_battle(self.run.clone(), None)),
         }
     }
 

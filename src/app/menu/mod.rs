@@ -2,7 +2,6 @@
 
 mod campaigns;
 mod plugin;
-pub mod purchase;
 mod quick;
 #[cfg(test)]
 mod tests;
@@ -12,9 +11,10 @@ use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Align2, Key, Rect, RichText, Ui, vec2};
-use campaign::{Campaign, CampaignError, Player};
+use campaign::{Campaign, CampaignError, Player, ProgressFolder};
 use model::{Rules, Setting, SideId};
 use scenario::{ListedScenario, Scenario};
+use store::SaveSummary;
 use terrain::Map;
 use ui::background::BackgroundJob;
 use ui::encyclopedia::Encyclopedia;
@@ -24,15 +24,15 @@ use ui::{situation_map, theme, widgets};
 
 use self::campaigns::{CampaignList, CampaignRequest};
 pub use self::plugin::plugin;
-use self::purchase::{PurchaseExit, PurchaseScreen};
 use self::quick::{QuickBattle, QuickForm, QuickRequest, map_part};
 use self::two_players::{Hosted, TwoPlayerForm, TwoPlayerRequest};
+use crate::battle_start::BattleStart;
 use crate::briefing::Briefing;
 use crate::campaign_run::fresh_seed;
 use crate::file_list::FileList;
 use crate::help::{self, HelpPage};
 use crate::navigation::{EditorStart, Transition};
-use crate::save_summary::SaveSummary;
+use crate::purchase::{PurchaseExit, PurchaseScreen};
 use crate::settings::Settings;
 use crate::settings_page;
 use crate::user_folder::{StoredFile, UserFolder};
@@ -87,7 +87,7 @@ pub struct Menu {
     was_busy: bool,
     briefing: Briefing,
     /// What Continue opens.
-    unfinished: Option<(StoredFile, SaveSummary)>,
+    unfinished: Option<(StoredFile, SaveSummary, Option<ProgressFolder>)>,
     saves: FileList,
     replays: FileList,
     loaded: BackgroundJob<ScenarioChoice, Result<Arc<Scenario>, String>>,
@@ -243,7 +243,7 @@ impl Menu {
 
     fn pages(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Transition> {
         let title = match self.page {
-            MenuPage::Home => return self.home(ui),
+            MenuPage::Home => return self.home(ui, settings),
             MenuPage::Scenarios => "Scenarios",
             MenuPage::Campaigns => "Campaigns",
             MenuPage::QuickBattle if self.quick.is_operation => "An operation",
@@ -286,7 +286,9 @@ impl Menu {
             }
             MenuPage::TwoPlayers => {
                 (self.page, self.is_hosting) = match self.two_players.show(ui, settings)? {
-                    TwoPlayerRequest::Join(start) => return Some(Transition::Match(start)),
+                    TwoPlayerRequest::Join(invite) => {
+                        return Some(BattleStart::joining(invite, self.user_folder.clone()).into());
+                    }
                     TwoPlayerRequest::HostScenario => (MenuPage::Scenarios, true),
                     TwoPlayerRequest::HostQuickBattle => (MenuPage::QuickBattle, true),
                     TwoPlayerRequest::HostSave => (MenuPage::Saves, true),
@@ -299,23 +301,26 @@ impl Menu {
                     settings,
                 ));
             }
-            MenuPage::Saves => return self.saves.show(ui).map(Transition::load),
+            MenuPage::Saves => {
+                return self.saves.show(ui).map(|path| Transition::load(path, &self.user_folder, settings));
+            }
             MenuPage::Replays => return self.replays.show(ui).map(Transition::replay),
         }
         None
     }
 
-    fn home(&mut self, ui: &mut Ui) -> Option<Transition> {
+    fn home(&mut self, ui: &mut Ui, settings: &Settings) -> Option<Transition> {
         ui.add_space((ui.available_height() - 660.0).max(0.0) * 0.3);
         ui.label(theme::strong("DEFILADE", 42.0).extra_letter_spacing(4.0));
         ui.label(RichText::new("Battle groups in the Cold War").size(15.0).color(theme::DIM));
         ui.add_space(16.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         let mut next = None;
-        if let Some((last, summary)) = &self.unfinished
+        if let Some((last, summary, campaign)) = &self.unfinished
             && widgets::list_entry(ui, "Continue", &summary.describe(), false).clicked()
         {
-            next = Some(Transition::load(last.path.clone()));
+            let load = || Transition::load(last.path.clone(), &self.user_folder, settings);
+            next = Some(campaign.clone().map_or_else(load, Transition::campaign));
         }
         for (page, name, about) in [
             (MenuPage::Scenarios, "Scenarios", "New here? The first two teach the game"),

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
 use bevy_egui::egui::{self, Ui};
-use game::{Controller, Game};
+use game::{Game, Host, HostOptions, Seat, USUAL_TURN};
 use model::SideId;
-use net::{Host, HostOptions, Invite, Keys, USUAL_TURN};
+use net::Invite;
 use scenario::{BattleGenerator, Scenario};
 use terrain::Map;
 use ui::{theme, widgets};
 
+use crate::battle_start::BattleStart;
 use crate::navigation::Transition;
 use crate::settings::Settings;
-use crate::two_players::MatchStart;
 use crate::user_folder::UserFolder;
 
 const TURNS: [(u32, &str); 4] = [(30, "30 s"), (USUAL_TURN, "1 min"), (120, "2 min"), (300, "5 min")];
@@ -34,7 +33,7 @@ pub struct TwoPlayerForm {
 }
 
 pub enum TwoPlayerRequest {
-    Join(Box<MatchStart>),
+    Join(Invite),
     HostScenario,
     HostQuickBattle,
     HostSave,
@@ -70,7 +69,7 @@ impl TwoPlayerForm {
         }
         let join = |()| widgets::ChoiceButton::new("Join", invite.is_ok()).enabled(invite.is_ok());
         widgets::choices(ui, 1, &[()], join)?;
-        Some(TwoPlayerRequest::Join(Box::new(MatchStart::joining(invite.ok()?))))
+        Some(TwoPlayerRequest::Join(invite.ok()?))
     }
 
     fn hosting(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<TwoPlayerRequest> {
@@ -118,34 +117,26 @@ impl TwoPlayerForm {
         let (form, settings) = (self.clone(), settings.clone());
         Transition::after(move || {
             let turn_seconds = (form.manner != Manner::Live).then_some(form.turn_seconds);
-            let (keys, options) = (Keys::fresh()?, HostOptions { turn_seconds, stand_in_after: None });
-            let (host, side) = match hosted {
+            let options = HostOptions { turn_seconds, ..HostOptions::default() };
+            let (host, side, loaded) = match hosted {
                 Hosted::Scenario(scenario, side) => {
-                    let game = Game::new(scenario, net::random_seed(), SideId::BOTH.map(Controller::player));
-                    (Host::new(game, &keys, options), side)
+                    let game = Game::new(scenario, game::secret_seed(), SideId::BOTH.map(Seat::person));
+                    (Host::for_two(game, options), side, None)
                 }
                 Hosted::Bought(generator, map, side) => (
-                    Host::with_purchases(BattleGenerator { map: Some(map), ..*generator }, &keys, options)?,
+                    Host::with_purchases(BattleGenerator { map: Some(map), ..*generator }, options)?,
                     side,
+                    None,
                 ),
                 Hosted::Save(path) => {
                     let game = Game::load(&path)?;
-                    let side = game.player().unwrap_or(SideId::First);
-                    (Host::new(game, &keys, options), side)
+                    let local = game.saved_match.as_ref().and_then(|it| it.local_sides().first().copied());
+                    let side = local.or(game.player()).unwrap_or(SideId::First);
+                    (Host::for_two(game, options), side, Some(path))
                 }
             };
-            let listen = || {
-                settings
-                    .listen
-                    .trim()
-                    .parse()
-                    .context("“Listen on” takes an address and a port, as 0.0.0.0:19850")
-            };
-            let network = (form.manner != Manner::OneScreen)
-                .then(listen)
-                .transpose()?
-                .map(|at| (at, &*settings.invite_address));
-            Ok(Transition::Match(Box::new(MatchStart::hosting(host, &keys, side, network, home)?)))
+            let sides = &[side, side.enemy()][..if form.manner == Manner::OneScreen { 2 } else { 1 }];
+            Ok(BattleStart::for_two(host, sides, home, loaded.as_deref(), &settings)?.into())
         })
     }
 }

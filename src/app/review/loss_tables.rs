@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use bevy_egui::egui::Ui;
-use model::{FormationId, Loss, SideId};
+use model::{Loss, SideId};
 use store::Replay;
 use ui::{theme, widgets, words};
 
@@ -44,12 +44,10 @@ impl LossTable {
     /// The platoons that destroyed any of the enemy, the most first, and then all that no platoon did.
     pub fn by_killer(replay: &Replay) -> LossTable {
         let (scenario, rules) = (replay.scenario(), &replay.scenario().setting.rules);
-        let platoons: Vec<FormationId> = scenario.units().map(|(_, platoon, _)| platoon).collect();
+        let units = scenario.units();
         LossTable(SideId::BOTH.map(|side| {
             let killer = |loss: &Loss| {
-                loss.killer
-                    .and_then(|unit| platoons.get(unit.index()).copied())
-                    .filter(|id| scenario.formations[id.index()].side == side)
+                loss.killer.map(|unit| units[unit].0).filter(|id| scenario.formations[*id].side == side)
             };
             let mut kills: Vec<_> = replay
                 .losses()
@@ -64,7 +62,7 @@ impl LossTable {
                 .into_iter()
                 .map(|group| LossLine {
                     name: group[0].0.map_or("Support, mines and the rest".into(), |id| {
-                        scenario.formations[id.index()].name.clone()
+                        scenario.formations[id].name.clone()
                     }),
                     figures: words::counted(group.iter().map(|(_, kind)| rules[*kind].name.as_str())),
                 })

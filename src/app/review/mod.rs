@@ -22,8 +22,8 @@ use ui::situation_map::SituationMap;
 use self::playback::Playback;
 pub use self::plugin::plugin;
 use self::report::AfterActionReport;
+use crate::battle_start::new_game;
 use crate::navigation::Transition;
-use crate::prepared_battle::new_game;
 
 #[derive(Resource)]
 pub struct Review {

@@ -119,7 +119,7 @@ impl Playback {
         let fresh =
             self.views.ask(context, &(self.viewer, Tick(self.clock.ceil() as u32)), move |(viewer, tick)| {
                 Arc::new(SideView::recalled(
-                    replay.scenario().setting.clone(),
+                    replay.setting(*viewer).clone(),
                     replay.situation(*viewer, *tick),
                 ))
             });

@@ -207,15 +207,13 @@ impl AfterActionReport {
     fn losses(&self, ui: &mut Ui) -> Option<(&Loss, bool)> {
         widgets::section(ui, "Click one to watch it");
         let (scenario, losses) = (self.replay.scenario(), self.replay.losses());
-        let (setting, ranges) = (&scenario.setting, scenario.unit_ranges());
+        let (setting, units) = (&scenario.setting, scenario.units());
         let mut pointed = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, LOSS_ROW, losses.len(), |ui, rows| {
             for loss in &losses[rows] {
-                let platoon =
-                    loss.unit.and_then(|unit| ranges.iter().position(|range| range.contains(&unit.0)));
-                let platoon =
-                    platoon.map_or(String::new(), |index| format!(" of {}", scenario.formations[index].name));
+                let platoon = loss.unit.map(|unit| &scenario.formations[units[unit].0].name);
+                let platoon = platoon.map_or(String::new(), |name| format!(" of {name}"));
                 let title = format!("{}{platoon}", setting.rules[loss.kind].name);
                 let response = widgets::row(ui, LOSS_ROW, &title, false);
                 let inside = response.rect.shrink2(vec2(4.0, 2.0));

@@ -1,6 +1,6 @@
 use bevy_egui::egui::{Modifiers, PointerButton};
 use egui_kittest::kittest::Queryable;
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::{SideId, Tick};
 use ui::words;
 
@@ -9,8 +9,7 @@ use crate::harness::{AppHarness, run_screen, skirmish};
 
 fn open() -> AppHarness<Review> {
     let scenario = skirmish(r#"units = ["btr70"], at = [40, 40]"#);
-    let mut game =
-        Game::new(scenario, 1, SideId::BOTH.map(|side| Controller::named("none", side, 1).unwrap()));
+    let mut game = Game::new(scenario, 1, SideId::BOTH.map(|side| Seat::named("none", side, 1).unwrap()));
     game.record();
     while game.battle().outcome().is_none() {
         game.step();

@@ -23,7 +23,7 @@ fn a_campaign_goes_the_same_way_wherever_it_is_stopped_and_resumed() {
     fuzz::rounds(3, |dice, _| {
         let (_home, folder, mut campaign) = begun();
         while !campaign.is_over() {
-            let mut game = folder.resume(&campaign).unwrap();
+            let mut game = folder.resume(&campaign, None).unwrap();
             (0..dice.random_range(1..150)).for_each(|_| game.step());
             game.save(&folder.battle_save(campaign.history().len())).unwrap();
             if game.battle().outcome().is_some() && dice.random_bool(0.7) {
@@ -53,7 +53,9 @@ fn a_save_of_another_battle_is_refused() {
     let (_home, folder, mut campaign) = begun();
     campaign.game().unwrap().save(&folder.battle_save(0)).unwrap();
     lose(campaign.force_mut(BLUE), 0, 0..1);
-    assert!(folder.resume(&campaign).err().unwrap().to_string().contains("not this campaign's next battle"));
+    assert!(
+        folder.resume(&campaign, None).err().unwrap().to_string().contains("not this campaign's next battle")
+    );
 }
 
 #[test]

@@ -56,11 +56,12 @@ impl<'a> FormContext<'a> {
             let name = it.name.as_ref().unwrap_or(&weapon.name).clone();
             Some(BatteryChoice { id: it.id.clone(), name, side: file.side(&it.side), weapon })
         });
-        let on_map = self.scenario.into_iter().flat_map(|scenario| &scenario.formations).filter_map(|it| {
-            let mut weapons = it.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
-            let weapon = weapons.find(|weapon| weapon.kind == WeaponKind::Indirect)?;
-            Some(BatteryChoice { id: it.id.clone(), name: it.name.clone(), side: it.side, weapon })
-        });
+        let on_map =
+            self.scenario.into_iter().flat_map(|scenario| scenario.formations.iter()).filter_map(|it| {
+                let mut weapons = it.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
+                let weapon = weapons.find(|weapon| weapon.kind == WeaponKind::Indirect)?;
+                Some(BatteryChoice { id: it.id.clone(), name: it.name.clone(), side: it.side, weapon })
+            });
         off_map.chain(on_map).collect()
     }
 

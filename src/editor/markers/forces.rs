@@ -65,17 +65,17 @@ impl MarkerPainter<'_> {
 
     /// Dots where the platoons of ready-made companies and battalions will stand.
     fn ready_made_platoons(&self, parsed: &ParsedScenario) {
-        let formations = parsed.scenario.as_ref().map_or(&[][..], |scenario| &scenario.formations);
+        let Some(Scenario { formations, .. }) = &parsed.scenario else { return };
         let mut is_in_place = false;
         for (part, origin) in formations.iter().zip(&parsed.origins) {
-            match part.parent.filter(|parent| parsed.origins[parent.index()] == *origin) {
+            match part.parent.filter(|parent| parsed.origins[formations.rows.of(*parent)] == *origin) {
                 // They are left out while the whole, which comes first, is being dragged away from them.
                 None => {
                     is_in_place =
                         self.file.formations.get(*origin).is_some_and(|entry| entry.at == Some(part.at))
                 }
                 Some(parent) if is_in_place => {
-                    let ends = [formations[parent.index()].at, part.at].map(|cell| self.at(cell));
+                    let ends = [formations[parent].at, part.at].map(|cell| self.at(cell));
                     self.painter.line_segment(ends, Stroke::new(1.0, theme::side_ink(part.side)));
                     self.painter.circle(
                         ends[1],

@@ -137,9 +137,9 @@ fn a_unit_type_is_changed_key_by_key_and_a_key_is_taken_back() {
     editor.harness.click("Types");
     editor.click_text("Change a unit type…");
     editor.type_in(&usual.name.to_uppercase());
-    editor
-        .harness
-        .click(&crate::types::choices(model::Rules::builtin(), scenario::Entry::Unit(0))[m1.index()].1);
+    editor.harness.click(
+        &crate::types::choices(model::Rules::builtin(), scenario::Entry::Unit(0))[usize::from(m1.0)].1,
+    );
     editor.tick("Speed");
     editor.enter("33");
     editor.click_text(&usual.armour.front.to_string());

@@ -82,7 +82,7 @@ fn tree_of((kind, bytes): &(FileKind, Vec<u8>)) -> Value {
             _ => with_children(tree, opened),
         }
     }
-    values(&envelope::unseal(&mut &bytes[..], *kind).unwrap()).remove(0)
+    values(&envelope::unseal(&mut &bytes[..], *kind, &[]).unwrap()).remove(0)
 }
 
 fn file_of(kind: FileKind, tree: Value) -> Vec<u8> {
@@ -260,7 +260,7 @@ fn a_save_with_a_figure_that_no_scenario_may_have_is_refused() {
         let mut scenario = scenario::load("first-contact").unwrap();
         change(std::sync::Arc::make_mut(&mut scenario.setting));
         let path = folder.path().join("save");
-        Game::new(scenario.into(), 1, SideId::BOTH.map(Controller::player)).save(&path).unwrap();
+        Game::new(scenario.into(), 1, SideId::BOTH.map(Seat::person)).save(&path).unwrap();
         assert!(Game::load(&path).err().unwrap().to_string().contains("damaged"));
     }
 }

@@ -1,10 +1,10 @@
 mod damage;
+mod old_formats;
 mod replays;
 mod seats;
 
 use std::sync::Arc;
 
-use model::{FormationId, Recipient, Tick};
 use tempfile::TempDir;
 
 use super::*;
@@ -17,8 +17,8 @@ fn mill_brook() -> Arc<Scenario> {
 
 fn start() -> Game {
     let scenario = mill_brook();
-    let controllers = Controller::of_scenario(&scenario, 7).unwrap();
-    Game::new(scenario, 7, controllers)
+    let seats = Seat::of_scenario(&scenario, 7).unwrap();
+    Game::new(scenario, 7, seats)
 }
 
 fn recorded() -> Game {
@@ -65,7 +65,7 @@ fn a_save_after_the_ais_turn_does_not_give_them_a_second() {
 fn the_ais_memory_is_outside_the_hash_and_a_save_knows_the_player() {
     let mut game = until(start(), 30);
     let hash = game.battle().hash();
-    game.set_controller(SideId::Second, Controller::player(SideId::Second));
+    game.appoint(SideId::Second, None);
     let game = reloaded(&game);
     assert_eq!((game.battle().hash(), game.player()), (hash, Some(SideId::Second)));
 }
@@ -74,8 +74,10 @@ fn the_ais_memory_is_outside_the_hash_and_a_save_knows_the_player() {
 fn a_snapshot_is_written_on_another_thread_while_the_battle_goes_on() {
     let folder = TempDir::new().unwrap();
     let game = until(recorded(), 40);
-    let (snapshot, hash, path) = (game.snapshot(), game.battle().hash(), folder.path().join("save"));
+    let (snapshot, hash, path) = (game.snapshot(None), game.battle().hash(), folder.path().join("save"));
     until(game, 80);
-    std::thread::scope(|scope| scope.spawn(|| snapshot.write(&path).unwrap()).join().unwrap());
+    std::thread::scope(|scope| {
+        scope.spawn(|| snapshot.write(scenario::Readers::Usual, &path).unwrap()).join().unwrap()
+    });
     assert_eq!(Game::load(&path).unwrap().battle().hash(), hash);
 }

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use model::{Battery, FormationId, Order, Recipient, Refusal, Shell, SideId, SupportId, Viewer, Waypoint};
+use model::plan::Goal;
+use model::{
+    Battery, ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, Shell, SideId, SupportId, Viewer,
+    Waypoint,
+};
 use sim::scene::Scene;
 use terrain::Cell;
 
-use crate::{Controller, Game};
+use crate::{Game, Owner, Seat};
 
 /// The side has a platoon with squads aboard, and a battery. The enemy's are listed before, between and after them.
 fn game(side: SideId, enemies: &str) -> Game {
@@ -20,6 +24,8 @@ fn game(side: SideId, enemies: &str) -> Game {
     let mut scene = Scene::open(120, 30).raise(60.0, [58, 0], [62, 29]);
     for number in 0..enemies.len() as u16 {
         scene = scene.platoon(&format!("{other}{number}"), enemies, [110, 2 + number], "");
+        scene =
+            scene.with(&format!("[[objective]]; id = 's{number}'; at = [100, 5]; known_to = '{other_side}'"));
         scene = scene.with(&guns(&format!("guns{number}"), other_side));
         scene =
             scene.with(&format!("[[zone]]; side = '{other_side}'; from = [100, {number}]; to = [119, 29]"));
@@ -28,10 +34,12 @@ fn game(side: SideId, enemies: &str) -> Game {
         .platoon(&format!("{own}-a"), "m2 us-mech-squad", [5, 5], "mounted = true")
         .platoon(&format!("{other}-z"), enemies, [115, 25], "")
         .platoon(&format!("{own}-b"), "m106*2", [5, 20], "")
+        .with(&format!("[[objective]]; id = 'own'; at = [20, 5]; known_to = '{own_side}'"))
+        .with("[[objective]]; id = 'open'; at = [5, 20]")
         .with(&guns("own", own_side));
     let mut scenario = Arc::unwrap_or_clone(scene.scenario());
     Arc::make_mut(&mut scenario.setting).sides[side.enemy()].briefing = enemies.into();
-    Game::new(Arc::new(scenario), 1, SideId::BOTH.map(Controller::player))
+    Game::new(Arc::new(scenario), 1, SideId::BOTH.map(Seat::person))
 }
 
 #[test]
@@ -40,13 +48,12 @@ fn a_seat_is_the_same_whatever_the_enemy_has() {
         let mut games = ["t72", "bmp2*3 t72*9"].map(|enemies| game(side, enemies));
         for game in &mut games {
             let waypoints = vec![Waypoint { to: Cell::new(20, 5), ..Waypoint::default() }];
-            let (battery, at) = (Battery::OffMap(SupportId(0)), Cell::new(40, 5));
-            game.order_from_seat(side, Order::Move { who: Recipient::Formation(FormationId(0)), waypoints })
+            let (battery, at) = (Battery::OffMap(SupportId::new(side, 0)), Cell::new(40, 5));
+            game.order(side, Order::Move { who: Recipient::Formation(FormationId::new(side, 0)), waypoints })
                 .unwrap();
-            game.order_from_seat(side, Order::FireMission { battery, at, shell: Shell::Smoke, volleys: 1 })
-                .unwrap();
-            let third = Order::Halt { who: Recipient::Formation(FormationId(2)) };
-            assert_eq!(game.order_from_seat(side, third), Err(Refusal::NotYours));
+            game.order(side, Order::FireMission { battery, at, shell: Shell::Smoke, volleys: 1 }).unwrap();
+            let third = Order::Halt { who: Recipient::Formation(FormationId::new(side, 2)) };
+            assert_eq!(game.order(side, third), Err(Refusal::NotYours));
         }
         for _ in 0..150 {
             let [few, many] = games.each_ref().map(|game| game.view(Viewer::Side(side)));
@@ -59,13 +66,23 @@ fn a_seat_is_the_same_whatever_the_enemy_has() {
 }
 
 #[test]
-fn the_second_sides_ai_knows_its_platoons_in_a_save_of_format_1() {
-    let save = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/format-1/battle.save");
-    let game = Game::load(save.as_ref()).unwrap();
-    let memory = serde_json::to_value(game.ai(SideId::Second).unwrap()).unwrap();
-    let sent = memory["mind"]["baseline"]["sent"].as_object().unwrap();
-    let view = game.view(Viewer::Side(SideId::Second));
-    assert!(
-        !sent.is_empty() && sent.keys().all(|id| !view.units_of(FormationId(id.parse().unwrap())).is_empty())
-    );
+fn a_formation_is_its_owners_until_a_person_moves_it_and_waits_for_a_stand_in_to_go() {
+    let side = SideId::Second;
+    let (mut game, platoon) = (game(side, "t72"), FormationId::new(side, 0));
+    let owner = |game: &Game| game.seat(side).owner(game.battle().scenario(), platoon);
+    let hand_over = SeatRequest::Delegate(platoon, Some(Goal::Hold(Cell::new(20, 5))));
+    let send = |x| {
+        let waypoints = vec![Waypoint { to: Cell::new(x, 5), ..Waypoint::default() }];
+        SeatRequest::Order(Order::Move { who: Recipient::Formation(platoon), waypoints })
+    };
+    assert_eq!(game.request(side.enemy(), hand_over.clone()), Err(Refusal::NotYours));
+    game.request(side, hand_over).unwrap();
+    game.stand_in(side);
+    assert_eq!((owner(&game), game.request(side, send(9))), (Owner::Commander, Err(Refusal::NotYours)));
+    game.appoint(side, None);
+    let mut game = super::reloaded(&game);
+    assert!(game.request(side, send(999)).is_err());
+    assert_eq!(owner(&game), Owner::Assistant(platoon));
+    game.request(side, send(9)).unwrap();
+    assert_eq!(owner(&game), Owner::Person);
 }

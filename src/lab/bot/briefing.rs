@@ -1,8 +1,8 @@
 //! The messages to a bot. Their fields are spelt out here because bots rely on them.
 
 use model::{
-    BatteryView, Contact, FormationView, ObjectiveId, Outcome, Recipient, Setting, SideId, Situation,
-    Suspicion, Tally, Tick, UnitType, UnitView, Wreck,
+    BatteryView, Contact, FormationView, Outcome, Recipient, Setting, SideId, Situation, Suspicion, Tally,
+    Tick, UnitType, UnitView, Wreck,
 };
 use serde_json::{Value, json};
 
@@ -53,8 +53,8 @@ pub fn start(names: &IdNames, side: SideId, seed: u64) -> Value {
 
 /// What the side knows now.
 pub fn turn(names: &IdNames, now: &Situation) -> Value {
-    let objectives = (0..).map(ObjectiveId).zip(&names.setting.objectives).map(|(id, it)| {
-        json!({ "objective": it.id, "holder": now.holders[id.index()], "contested": now.contested.contains(&id) })
+    let objectives = names.setting.objectives_by_id().zip(&now.holders).map(|((id, it), holder)| {
+        json!({ "objective": it.id, "holder": holder, "contested": now.contested.contains(&id) })
     });
     let wreck = |wreck: &Wreck| json!({ "side": wreck.side, "kind": wreck.kind, "at": wreck.at });
     let mut turn = names.renamed(json!({
@@ -71,6 +71,7 @@ pub fn turn(names: &IdNames, now: &Situation) -> Value {
         "located": list(&now.located, |it| json!({ "located": it.id, "at": it.at, "error": it.error, "heard": it.heard, "direct": it.direct })),
         "suspected": list(now.suspicions.iter(), suspicion),
         "demolitions": list(&now.demolitions, |it| json!({ "at": it.at, "signal": it.signal, "formation": it.party })),
+        "truce_offered": SideId::BOTH.into_iter().any(|side| !now.viewer.commands(side) && now.truce[side]),
         "allowance": now.allowance,
         "attrition": now.attrition.iter().flatten().next(),
     }));

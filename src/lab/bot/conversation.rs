@@ -1,7 +1,7 @@
 //! The bot protocol for one side, with no program in it: views become messages, and replies become orders.
 
 use anyhow::{Result, ensure};
-use game::{BotInbox, Game, commander_seed};
+use game::{BotInbox, Game, StoredCommander, commander_seed};
 use model::{Event, Order, Outcome, Refusal, SideId, SideView, Tally, Tick, Viewer};
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub struct Conversation {
     pub(super) names: IdNames,
     pub(super) side: SideId,
     seed: u64,
-    pub(super) inbox: BotInbox,
+    pub inbox: BotInbox,
     /// The last orders as they were written, until they are answered.
     unanswered: Vec<Value>,
     asked: usize,
@@ -25,18 +25,19 @@ pub struct Conversation {
 impl Conversation {
     /// `support` has the ids of the side's guns off the map, and `seed` is the bot's own.
     pub fn new(view: &SideView, side: SideId, support: Vec<String>, seed: u64) -> Conversation {
-        let names = IdNames::of_seat(view, support);
+        let names = IdNames::of_seat(view, side, support);
         Conversation { names, side, seed, inbox: BotInbox::default(), unanswered: Vec::new(), asked: 0 }
     }
 
+    /// It goes on from what a program in that seat had yet to be told.
     pub fn at_seat(game: &Game, side: SideId) -> Conversation {
-        let support = game.seat(side).support_ids(game.battle().scenario());
-        Conversation::new(
-            &game.view(Viewer::Side(side)),
-            side,
-            support,
-            commander_seed(game.battle().seed(), side),
-        )
+        let support = game.battle().scenario().support.of(side).iter().map(|it| it.id.clone()).collect();
+        let seed = commander_seed(game.battle().seed(), side);
+        let mut conversation = Conversation::new(&game.view(Viewer::Side(side)), side, support, seed);
+        if let StoredCommander::Program(inbox) = game.seat(side).commander().stored() {
+            conversation.inbox = inbox;
+        }
+        conversation
     }
 
     pub fn start(&self) -> Value {
@@ -44,13 +45,8 @@ impl Conversation {
     }
 
     pub fn learn(&mut self, tick: Tick, events: &[Event]) {
-        self.inbox.events.extend(events.iter().map(|event| self.names.event(tick, event)));
-    }
-
-    /// The last tick's, from a battle in this process.
-    pub fn learn_from(&mut self, game: &Game) {
-        for event in game.battle().events(Viewer::Side(self.side)) {
-            self.learn(game.battle().tick(), &[game.seat(self.side).event(event.clone())]);
+        if self.inbox.learnt.replace(tick) != Some(tick) {
+            self.inbox.events.extend(events.iter().map(|event| self.names.event(tick, event)));
         }
     }
 

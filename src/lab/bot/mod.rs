@@ -11,8 +11,8 @@ mod tests;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use game::{BotInbox, Controller, Game};
-use model::{Order, Outcome, SideId, SideView, Tally, Tick, Viewer};
+use game::{Commander, StoredCommander};
+use model::{Event, Order, Outcome, Refusal, SideView, Tally, Tick};
 
 pub use self::conversation::Conversation;
 use self::program::Program;
@@ -24,7 +24,7 @@ const TURN_SECONDS: u32 = 5;
 pub struct Bot {
     program: Program,
     command: String,
-    pub conversation: Conversation,
+    conversation: Conversation,
     next_turn: Tick,
 }
 
@@ -37,28 +37,19 @@ impl Bot {
         let next_turn = Tick(now.0.next_multiple_of(TURN_SECONDS));
         Ok(Bot { program, command: command.to_owned(), conversation, next_turn })
     }
+}
 
-    /// In a battle in this process.
-    pub fn take_seat(command: &str, side: SideId, game: &mut Game, timeout: Duration) -> Result<Bot> {
-        let mut conversation = Conversation::at_seat(game, side);
-        if let Controller::Program(saved) = game.controller(side) {
-            conversation.inbox = saved.clone();
-        }
-        let bot = Bot::start(command, conversation, game.battle().tick(), timeout)?;
-        game.set_controller(side, Controller::Program(BotInbox::default()));
-        Ok(bot)
+impl Commander for Bot {
+    fn learn(&mut self, tick: Tick, events: &[Event]) {
+        self.conversation.learn(tick, events);
     }
 
-    pub fn side(&self) -> SideId {
-        self.conversation.side
-    }
-
-    pub fn wants_turn(&self, tick: Tick) -> bool {
+    fn wants_turn(&self, tick: Tick) -> bool {
         tick >= self.next_turn
     }
 
     /// Waits for the bot's orders.
-    pub fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
+    fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
         self.next_turn = Tick((view.tick.0 + 1).next_multiple_of(TURN_SECONDS));
         let mut converse = || {
             let mut message = self.conversation.turn(view);
@@ -71,34 +62,21 @@ impl Bot {
             }
         };
         converse().with_context(|| {
-            let side = self.conversation.names.side(self.side());
+            let side = self.conversation.names.side(self.conversation.side);
             format!("{side}'s bot `{}` failed at {}", self.command, view.tick)
         })
     }
 
-    /// Call it once a tick.
-    pub fn attend(&mut self, game: &mut Game) -> Result<()> {
-        let side = self.side();
-        self.conversation.learn_from(game);
-        if self.wants_turn(game.battle().tick()) {
-            let orders = self.think(&game.view(Viewer::Side(side)))?;
-            let answers: Vec<_> = orders.into_iter().map(|order| game.order_from_seat(side, order)).collect();
-            self.conversation.hear(&answers);
-        }
-        Ok(())
+    fn hear(&mut self, answers: &[Result<(), Refusal>]) {
+        self.conversation.hear(answers);
     }
 
-    /// Returns what it has not been told.
-    pub fn end(self, tick: Tick, outcome: Option<Outcome>, tallies: [Tally; 2]) -> BotInbox {
+    fn dismiss(&mut self, tick: Tick, outcome: Option<Outcome>, tallies: [Tally; 2]) {
         self.program.send(&self.conversation.end(tick, outcome, tallies));
-        self.program.close();
-        self.conversation.inbox
+        self.program.await_exit();
     }
 
-    /// What it has not been told stays with the game, to be saved.
-    pub fn dismiss(self, game: &mut Game) {
-        let (side, battle) = (self.side(), game.battle());
-        let inbox = self.end(battle.tick(), battle.outcome(), battle.tallies());
-        game.set_controller(side, Controller::Program(inbox));
+    fn stored(&self) -> StoredCommander {
+        StoredCommander::Program(self.conversation.inbox.clone())
     }
 }

@@ -75,12 +75,8 @@ impl Program {
         }
     }
 
-    pub fn close(mut self) {
-        self.await_exit();
-    }
-
     /// Closes its input, and waits a moment for it and for the last of its error output.
-    fn await_exit(&mut self) -> Option<ExitStatus> {
+    pub fn await_exit(&mut self) -> Option<ExitStatus> {
         self.input = None;
         let began = Instant::now();
         loop {

@@ -1,7 +1,7 @@
 //! A bot's answer to a turn: `{"orders": [...]}`, with names for its own forces, or first some questions.
 
 use anyhow::{Context, Result, bail, ensure};
-use model::{Order, SideId, same_id};
+use model::{BySide, ForceId, Order, SideId, UnitId, same_id};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -58,6 +58,12 @@ fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) 
     }
 }
 
+/// Whether this kind of order has a `who`, which is always its first field.
+fn has_recipient(kind: Option<&Value>) -> bool {
+    Order::deserialize(json!({ "order": kind }))
+        .is_err_and(|error| error.to_string() == "missing field `who`")
+}
+
 fn excerpt(text: &str) -> String {
     text.trim().chars().take(120).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
@@ -78,10 +84,7 @@ impl OwnForces<'_> {
         if let Some(battery) = fields.get_mut("battery") {
             *battery = self.battery(battery)?;
         }
-        if matches!(
-            fields.get("order").and_then(Value::as_str),
-            Some("move" | "patrol" | "halt" | "target" | "area-fire" | "pop-smoke" | "face" | "rearm")
-        ) {
+        if has_recipient(fields.get("order")) {
             let who = match (fields.remove("formation"), fields.remove("units")) {
                 (Some(formation), None) => json!({ "formation": formation }),
                 (None, Some(Value::Array(units))) => {
@@ -118,10 +121,11 @@ impl OwnForces<'_> {
         }
     }
 
-    fn find(&self, what: &str, name: &Value, all: &[String]) -> Result<Value> {
+    fn find(&self, what: &str, name: &Value, all: &BySide<String>) -> Result<Value> {
         let is_it = |id: &String| name.as_str().is_some_and(|name| same_id(id, name));
         let unknown =
             || format!("{} has no {what} {}", self.names.side(self.side), excerpt(&name.to_string()));
-        Ok(all.iter().position(is_it).with_context(unknown)?.into())
+        // Every kind of id has one form.
+        Ok(json!(UnitId::new(self.side, all.of(self.side).iter().position(is_it).with_context(unknown)?)))
     }
 }

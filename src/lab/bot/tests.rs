@@ -1,3 +1,5 @@
+use game::{Game, Seat};
+use model::{SideId, Viewer};
 use std::sync::Arc;
 
 use model::{Battery, FormationId, Order, Recipient, Shell, SupportId, Task, UnitId, Waypoint};
@@ -18,7 +20,7 @@ const REPLY: &str = r#"{"orders": [
 
 fn game() -> Game {
     let text = include_str!("../../../tests/stored/format-1/scenario.toml");
-    Game::new(Arc::new(scenario::from_text(text).unwrap()), 1, SideId::BOTH.map(Controller::player))
+    Game::new(Arc::new(scenario::from_text(text).unwrap()), 1, SideId::BOTH.map(Seat::person))
 }
 
 fn read(line: &[u8]) -> Result<Vec<Order>> {
@@ -81,7 +83,7 @@ fn spoilt_answers_never_panic() {
         {
             *spoilt = String::from_utf8_lossy(&line).into_owned();
             for order in talk.read(&line, &game.view(BLUE)).into_iter().flatten().flatten() {
-                let _ = game.order_from_seat(SideId::First, order);
+                let _ = game.order(SideId::First, order);
             }
         }
         game.step();
@@ -128,8 +130,7 @@ fn a_covered_route_that_is_asked_for_keeps_out_of_sight_of_a_report() {
          side = [{{ id = 'blue', name = 'Blue' }}, {{ id = 'red', name = 'Red' }}]\n\
          intelligence = [{{ side = 'blue', at = [40, 25] }}]"
     );
-    let game =
-        Game::new(Arc::new(scenario::from_text(&text).unwrap()), 1, SideId::BOTH.map(Controller::player));
+    let game = Game::new(Arc::new(scenario::from_text(&text).unwrap()), 1, SideId::BOTH.map(Seat::person));
     let seconds_in_view = |path: &str| {
         let question =
             json!({ "question": "route", "from": [0, 8], "to": [79, 8], "kind": "m1", "path": path });

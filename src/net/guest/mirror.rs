@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use model::{Setting, SideView, Situation, Viewer, closed_by, obstacle_map};
+use game::{CHAT_KEPT, ChatLine, MAX_TURN, News, Opening, Welcome, plain};
+use model::{MAX_NUMBER, Setting, SideId, SideView, Situation, ViewExtras, Viewer, closed_by, obstacle_map};
 use nav::{Mark, NavMap};
 use scenario::MAX_UNITS;
 use store::{Bounds, Fault, ForceCounts, Keyframe, Replay, envelope};
 use terrain::Cell;
 
-use super::{GuestError, News};
+use super::GuestError;
 use crate::wire::{self, MAX_TO_GUEST};
-use crate::{AssistantView, CHAT_KEPT, ChatLine, MAX_TURN, Opening, ToGuest, ViewChange, Welcome, plain};
+use crate::{ToGuest, ViewChange};
 
 /// The most fields, items and letters in one view: several times what the largest battle has.
 const MAX_VIEW_SIZE: usize = 20_000_000;
@@ -30,7 +31,7 @@ struct MirroredBattle {
     counts: ForceCounts,
     scene: Keyframe,
     view: Option<Arc<SideView>>,
-    assistant: Arc<AssistantView>,
+    extras: Arc<ViewExtras>,
 }
 
 impl Mirror {
@@ -55,11 +56,11 @@ impl Mirror {
             (ToGuest::Status(status), ..) => News::Status(status),
             (ToGuest::Chat(line), ..) => News::Chat(plain_line(&line)),
             (ToGuest::Begin(opening), Some(welcome), None) => {
-                self.battle = Some(MirroredBattle::open(&welcome.setting, &opening)?);
+                self.battle = Some(MirroredBattle::open(welcome, &opening)?);
                 News::Begin(opening)
             }
             (ToGuest::View(change), Some(welcome), Some(battle)) => {
-                News::View(battle.follow(welcome, *change)?, battle.assistant.clone())
+                News::View(battle.follow(welcome, *change)?, battle.extras.clone())
             }
             (_, _, None | Some(MirroredBattle { view: None, .. })) => return Err(out_of_turn()),
             (ToGuest::Answers(answers), ..) => News::Answers(answers),
@@ -99,22 +100,28 @@ impl Mirror {
 }
 
 impl MirroredBattle {
-    fn open(setting: &Setting, opening: &Opening) -> Result<MirroredBattle, Fault> {
+    fn open(Welcome { setting, side, .. }: &Welcome, opening: &Opening) -> Result<MirroredBattle, Fault> {
         let (units, formations) = (opening.units.into(), opening.formations.into());
-        require(usize::max(units, formations / 2) <= MAX_UNITS, "it has too many units")?;
+        require(
+            units <= MAX_UNITS && opening.support.len().max(formations) <= MAX_NUMBER,
+            "it has too many units",
+        )?;
         let counts = ForceCounts { units, formations, support: opening.support.len() };
-        let bounds = Bounds::of_setting(setting, counts);
+        let bounds = Bounds::of_setting(
+            setting,
+            SideId::BOTH.map(|it| if it == *side { counts } else { ForceCounts::default() }),
+        );
         bounds.audit(&opening.history)?;
-        Ok(MirroredBattle { bounds, counts, scene: Keyframe::exact(), view: None, assistant: Arc::default() })
+        Ok(MirroredBattle { bounds, counts, scene: Keyframe::exact(), view: None, extras: Arc::default() })
     }
 
     fn follow(&mut self, welcome: &Welcome, change: ViewChange) -> Result<Arc<SideView>, Fault> {
         self.bounds.audit(&change)?;
-        let (ViewChange { tick, frame, events, assistant }, setting) = (change, &welcome.setting);
+        let (ViewChange { tick, frame, events, extras }, setting) = (change, &welcome.setting);
         let follows = self.view.as_ref().is_none_or(|last| (last.tick..=last.tick + 1).contains(&tick));
         require(follows && tick <= self.bounds.end, "its time does not follow")?;
         self.scene.follow(&frame)?;
-        require(self.scene.is_coherent(self.bounds.objectives), "a view contradicts itself")?;
+        require(self.scene.is_coherent(setting.objectives.len()), "a view contradicts itself")?;
         let mut situation = Situation { events, ..self.scene.situation(Viewer::Side(welcome.side), tick) };
         self.bounds.audit_within(&situation, MAX_VIEW_SIZE)?;
         let is_whole = situation.units.len() == self.counts.units
@@ -130,7 +137,7 @@ impl MirroredBattle {
             }
             None => SideView::recalled(setting.clone(), situation),
         };
-        self.assistant = assistant.unwrap_or(self.assistant.clone());
+        self.extras = extras.unwrap_or(self.extras.clone());
         Ok(self.view.insert(Arc::new(view)).clone())
     }
 }

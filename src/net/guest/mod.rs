@@ -8,45 +8,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use model::{Refusal, SideId, SideView, Tick};
-use store::Replay;
+use game::{News, ToHost, Wakeup, secret_seed};
+use model::Tick;
 
 use self::mirror::Mirror;
-pub use self::program::{BuiltInCommander, RemoteCommander, command};
-use crate::invite::Secret;
+pub use self::program::command;
 use crate::line::LineFault;
-use crate::{
-    AssistantView, Bell, ChatLine, Door, Hello, Invite, Keys, MatchStatus, MessageLine, Opening, Rejection,
-    ToHost, Welcome, quic, random_seed, version, wire,
-};
+use crate::{Hello, Invite, MessageLine, Rejection, quic, version, wire};
 
 /// Between calls to a host that has been lost, and how long to go on calling.
 const REDIAL_AFTER: Duration = Duration::from_secs(2);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(300);
 /// The least time between two reports of what has been seen.
 const SEEN_EVERY: Duration = Duration::from_millis(100);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Person,
-    /// The battle waits for its orders, at the ticks that it asks for.
-    Program,
-}
-
-/// It has all passed the checks that a save must pass.
-pub enum News {
-    Welcome(Arc<Welcome>),
-    PurchaseRefused(String),
-    Begin(Opening),
-    View(Arc<SideView>, Arc<AssistantView>),
-    Answers(Vec<Result<(), Refusal>>),
-    YourTurn(Tick),
-    Status(MatchStatus),
-    Chat(ChatLine),
-    End(Arc<Replay>),
-    /// The guest is calling again. If it gets through, all starts over with a welcome.
-    Dropped,
-}
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GuestError {
@@ -58,18 +32,11 @@ pub enum GuestError {
     Unsound(String),
 }
 
-enum Way {
-    Network(Invite),
-    /// The host is in this process.
-    Local(Door),
-}
-
 pub struct Guest {
-    way: Way,
-    secret: Secret,
+    invite: Invite,
     caller: u64,
-    role: Role,
-    bell: Bell,
+    is_program: bool,
+    wakeup: Wakeup,
     line: Option<MessageLine>,
     threads: Vec<JoinHandle<()>>,
     received: Arc<AtomicU64>,
@@ -83,21 +50,12 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn over_network(invite: Invite, role: Role) -> Guest {
-        Guest::new(invite.secret, Way::Network(invite), role)
-    }
-
-    pub fn beside_host(door: Door, keys: &Keys, side: SideId, role: Role) -> Guest {
-        Guest::new(keys.secrets[side], Way::Local(door), role)
-    }
-
-    fn new(secret: Secret, way: Way, role: Role) -> Guest {
+    pub fn new(invite: Invite, is_program: bool) -> Guest {
         Guest {
-            way,
-            secret,
-            caller: random_seed(),
-            role,
-            bell: Bell::default(),
+            invite,
+            caller: secret_seed(),
+            is_program,
+            wakeup: Wakeup::default(),
             line: None,
             threads: Vec::new(),
             received: Arc::default(),
@@ -110,14 +68,14 @@ impl Guest {
         }
     }
 
-    /// Ring it to end a [`Guest::wait`].
-    pub fn bell(&self) -> Bell {
-        self.bell.clone()
+    /// Notify it to end a [`Guest::wait`].
+    pub fn wakeup(&self) -> Wakeup {
+        self.wakeup.clone()
     }
 
     /// Until there may be news.
     pub fn wait(&self) {
-        self.bell.wait(if self.unreported.is_some() { SEEN_EVERY } else { REDIAL_AFTER / 4 });
+        self.wakeup.wait(if self.unreported.is_some() { SEEN_EVERY } else { REDIAL_AFTER / 4 });
     }
 
     /// While the connection is down, a message is lost.
@@ -128,7 +86,7 @@ impl Guest {
         }
     }
 
-    /// It never waits. After an error the guest is of no more use.
+    /// News that has passed the checks that a save must pass. It never waits. After an error the guest is of no more use.
     pub fn poll(&mut self, now: Instant) -> Result<Option<News>, GuestError> {
         if self.line.is_none() && now >= self.next_call {
             self.call();
@@ -146,7 +104,7 @@ impl Guest {
             let Some(news) = self.mirror.take(&message)? else { continue };
             match &news {
                 News::Welcome(_) => (self.has_been_welcomed, self.lost_since) = (true, None),
-                News::View(view, _) if self.role == Role::Person => self.unreported = Some(view.tick),
+                News::View(view, _) if !self.is_program => self.unreported = Some(view.tick),
                 News::End(_) => self.send(&ToHost::Farewell),
                 _ => {}
             }
@@ -163,26 +121,11 @@ impl Guest {
     }
 
     fn call(&mut self) {
-        let line = match &self.way {
-            Way::Network(invite) => {
-                let (line, thread) = quic::dial(invite, self.bell.clone(), self.received.clone());
-                self.threads.retain(|thread| !thread.is_finished());
-                self.threads.push(thread);
-                line
-            }
-            Way::Local(door) => {
-                let [own, far] = MessageLine::pair([self.bell.clone(), door.bell()]);
-                door.knock(far);
-                own
-            }
-        };
-        let is_program = self.role == Role::Program;
-        _ = line.send(wire::encode(&Hello {
-            version: version(),
-            secret: self.secret,
-            caller: self.caller,
-            is_program,
-        }));
+        let (line, thread) = quic::dial(&self.invite, self.wakeup.clone(), self.received.clone());
+        self.threads.retain(|thread| !thread.is_finished());
+        self.threads.push(thread);
+        let (secret, caller, is_program) = (self.invite.secret, self.caller, self.is_program);
+        _ = line.send(wire::encode(&Hello { version: version(), secret, caller, is_program }));
         (self.line, self.mirror) = (Some(line), std::mem::take(&mut self.mirror).start_over());
     }
 

@@ -1,47 +1,23 @@
-//! An AI or a bot in a guest's seat.
+//! A commander in a guest's seat.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use ai::Ai;
 use anyhow::{Context, Result};
-use model::{Event, Order, Refusal, SideView, Tick};
+use game::{Commander, LONGEST_SLEEP, News, Opening, ToHost, Welcome};
+use model::{Order, SideView, Tick};
 use store::Replay;
 
-use super::{Guest, News};
-use crate::{LONGEST_SLEEP, Opening, ToHost, Welcome};
+use super::Guest;
 
-pub trait RemoteCommander {
-    /// Once for each tick, in order.
-    fn learn(&mut self, _tick: Tick, _events: &[Event]) {}
-
-    fn wants_turn(&self, tick: Tick) -> bool;
-
-    fn think(&mut self, view: &SideView) -> Result<Vec<Order>>;
-
-    /// For the orders of its last turn.
-    fn hear(&mut self, _answers: &[Result<(), Refusal>]) {}
-}
-
-pub struct BuiltInCommander(pub Ai);
-
-impl RemoteCommander for BuiltInCommander {
-    fn wants_turn(&self, tick: Tick) -> bool {
-        self.0.wants_turn(tick)
-    }
-
-    fn think(&mut self, view: &SideView) -> Result<Vec<Order>> {
-        Ok(self.0.think(view))
-    }
-}
-
-/// Fights the battle to its end with the commander that `appoint` makes on seeing it, and returns the two.
-pub fn command<C: RemoteCommander>(
+/// Fights the battle to its end with the commander that `appoint` makes on seeing it.
+pub fn command(
     guest: &mut Guest,
-    appoint: impl Fn(&Welcome, &Opening, &SideView) -> Result<C>,
-) -> Result<(C, Arc<Replay>)> {
+    appoint: impl Fn(&Welcome, &Opening, &SideView) -> Result<Box<dyn Commander>>,
+) -> Result<Arc<Replay>> {
     let (mut welcome, mut opening, mut view) = (None, None, None::<Arc<SideView>>);
-    let (mut commander, mut learnt, mut last_turn) = (None::<C>, None, None::<(Tick, Vec<Order>)>);
+    let (mut commander, mut learnt, mut last_turn) =
+        (None::<Box<dyn Commander>>, None, None::<(Tick, Vec<Order>)>);
     loop {
         let Some(news) = guest.poll(Instant::now())? else {
             guest.wait();
@@ -61,10 +37,12 @@ pub fn command<C: RemoteCommander>(
                     Some(commander) => commander,
                     None => commander.insert(appoint(welcome, opening, &now)?),
                 };
-                for (tick, event) in opening.history.drain(..).filter(|(at, _)| is_back && Some(*at) > learnt)
-                {
-                    commander.learn(tick, &[event]);
+                let missed = opening.history.chunk_by(|a, b| a.0 == b.0);
+                for events in missed.filter(|events| is_back && Some(events[0].0) > learnt) {
+                    commander
+                        .learn(events[0].0, &Vec::from_iter(events.iter().map(|(_, event)| event.clone())));
                 }
+                opening.history.clear();
                 if Some(now.tick) > learnt {
                     commander.learn(now.tick, &now.events);
                     learnt = Some(now.tick);
@@ -90,7 +68,10 @@ pub fn command<C: RemoteCommander>(
                 guest.send(&ToHost::Turn { tick, orders, next: next.unwrap_or(tick + LONGEST_SLEEP) });
             }
             (News::Answers(answers), Some(commander)) => commander.hear(&answers),
-            (News::End(replay), _) => return Ok((commander.context("no battle has begun")?, replay)),
+            (News::End(replay), Some(commander)) => {
+                commander.dismiss(replay.length(), replay.outcome(), replay.tallies());
+                return Ok(replay);
+            }
             _ => {}
         }
     }

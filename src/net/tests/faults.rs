@@ -30,17 +30,17 @@ fn the_clock_waits_for_one_who_drops_until_the_ai_stands_in() {
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(60)));
     table.send(BLUE, ToHost::StandIn);
     table.run(0.5);
-    assert_eq!(table.host.game().controller(RED).name(), "player");
+    assert_eq!(table.host.game().seat(RED).commander().name(), "player");
     table.leave(RED);
     let dropped_at = table.tick();
     table.run(5.0);
     assert_eq!((table.tick(), table.client(BLUE).status.may_stand_in), (dropped_at, true));
     table.send(BLUE, ToHost::StandIn);
     table.run(0.5);
-    assert!(table.tick() > dropped_at && table.host.game().controller(RED).name() == "commander");
+    assert!(table.tick() > dropped_at && table.host.game().seat(RED).commander().name() == "commander");
     table.join(RED);
     assert_eq!(
-        (table.client(RED).view().tick, table.host.game().controller(RED).name()),
+        (table.client(RED).view().tick, table.host.game().seat(RED).commander().name()),
         (table.tick(), "player")
     );
 }
@@ -65,15 +65,16 @@ fn a_live_battle_does_not_run_away_from_a_guest_who_hears_nothing() {
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(4)));
     let _deaf = table.clients[RED].take();
     table.run(30.0);
-    assert_eq!((table.tick(), table.client(BLUE).status.players[RED].presence), (Tick(10), Presence::Away));
+    assert_eq!(
+        (table.tick(), table.client(BLUE).status.players[RED].attendance),
+        (Tick(10), Attendance::Away)
+    );
 }
 
 #[test]
 fn a_killed_host_goes_on_with_every_order_and_the_players_need_never_meet() {
     let folder = tempfile::tempdir().unwrap();
-    let open = |keys: &Keys| {
-        StateFolder::open(folder.path()).unwrap().host(game(MILL), keys, options(Some(60))).unwrap()
-    };
+    let open = || StateFolder::open(folder.path()).unwrap().host(game(MILL), options(Some(60))).unwrap();
     let play = |mut table: Table, kill: &dyn Fn(Table) -> Table| {
         for (turn, side) in (0..3).flat_map(|turn| SideId::BOTH.map(|side| (turn, side))) {
             table.enter(side);
@@ -81,7 +82,7 @@ fn a_killed_host_goes_on_with_every_order_and_the_players_need_never_meet() {
             let views = &table.client(side).views;
             assert_eq!(views.last().unwrap().tick, Tick(60 * u32::from(turn)));
             assert!(turn == 0 || views.len() > 60, "the last turn is there to be watched");
-            table.send(side, march(1, 12 + turn, 7));
+            table.send(side, march(side, 1, 12 + turn, 7));
             table.leave(side);
             table = kill(table);
             table.join(side);
@@ -92,12 +93,12 @@ fn a_killed_host_goes_on_with_every_order_and_the_players_need_never_meet() {
         table.run(1.0);
         table.host.game().battle().hash()
     };
-    let kill = |Table { host, keys, now, .. }| {
+    let kill = |Table { host, .. }| {
         drop(host);
-        Table { host: open(&keys), keys, clients: [None, None], now }
+        Table::of(open())
     };
-    let unbroken = Table::of(|keys| Host::new(game(MILL), keys, options(Some(60))));
-    assert_eq!(play(Table::of(open), &kill), play(unbroken, &|table| table));
+    let unbroken = Table::of(Host::for_two(game(MILL), options(Some(60))));
+    assert_eq!(play(Table::of(open()), &kill), play(unbroken, &|table| table));
 }
 
 #[test]
@@ -108,13 +109,13 @@ fn a_flood_or_a_huge_message_ends_only_that_connection() {
     {
         let mut table = Table::new(MILL, None);
         (0..copies).for_each(|_| table.client(RED).line.send(message.clone()).unwrap());
-        table.send(BLUE, march(1, 9, 9));
+        table.send(BLUE, march(BLUE, 1, 9, 9));
         assert_eq!(table.client(BLUE).answers, [Ok(())]);
         table.run(2.0);
         assert!(table.client(RED).error.as_ref().unwrap().to_string().contains(words));
     }
     let mut table = Table::new(MILL, None);
-    let orders = ToHost::Requests(vec![Request::Order(Order::Go { signal: 1 }); 3000]);
+    let orders = ToHost::Requests(vec![SeatRequest::Order(Order::Go { signal: 1 }); 3000]);
     (0..2).for_each(|_| table.send(RED, orders.clone()));
     assert_eq!([0, 3000].map(|order| table.client(RED).answers[order]), [Ok(()), Err(Refusal::TooFrequent)]);
 }
@@ -161,9 +162,9 @@ fn spoil_value(dice: &mut fuzz::Dice, value: &mut Value) {
 
 #[test]
 fn spoilt_messages_to_the_host_never_panic() {
-    let delegate = Request::Delegate(FormationId(1), Some(model::plan::Goal::Take(Cell::new(21, 5))));
-    let ToHost::Requests(requests) = march(1, 20, 5) else { panic!() };
-    let Request::Order(order) = requests[0].clone() else { panic!() };
+    let delegate = SeatRequest::Delegate(FormationId(1), Some(model::plan::Goal::Take(Cell::new(21, 5))));
+    let ToHost::Requests(requests) = march(BLUE, 1, 20, 5) else { panic!() };
+    let SeatRequest::Order(order) = requests[0].clone() else { panic!() };
     let mut table = Table::new(MILL, None);
     fuzz::rounds(1500, |dice, spoilt| {
         if table.host.replay().is_some() {
@@ -174,7 +175,7 @@ fn spoilt_messages_to_the_host_never_panic() {
             dice,
             &[
                 ToHost::Enter(scenario::Purchase { items: vec![scenario::Item::regulars("x")] }),
-                march(1, 20, 5),
+                march(BLUE, 1, 20, 5),
                 ToHost::Requests(vec![delegate.clone()]),
                 ToHost::Speed(60),
                 ToHost::Ready(tick, true),
@@ -183,15 +184,15 @@ fn spoilt_messages_to_the_host_never_panic() {
                 ToHost::Chat("hello".into()),
                 ToHost::OfferCeasefire(false),
                 ToHost::Surrender,
+                ToHost::BreakOff,
                 ToHost::StandIn,
                 ToHost::Farewell,
             ],
         );
         *spoilt = format!("{message:?}");
         _ = table.client(side).line.send(spoil(dice, &wire::encode(&message)));
-        let [caller, far] = MessageLine::pair(Default::default());
-        table.host.door().knock(far);
-        caller.send(spoil(dice, &wire::encode(&table.hello(side)))).unwrap();
+        let [_caller, far] = MessageLine::pair();
+        table.reception.admit(&spoil(dice, &wire::encode(&table.hello(side))), far, table.now);
         table.run(0.05);
         if table.client(side).error.is_some() {
             table.now += Duration::from_secs(5);
@@ -206,15 +207,18 @@ fn spoilt_messages_to_the_host_never_panic() {
 #[test]
 fn spoilt_messages_to_a_guest_never_panic() {
     let mut table = Table::new(MILL, Some(100));
-    table.send(RED, march(0, 10, 5));
+    table.send(RED, march(RED, 0, 10, 5));
     SideId::BOTH.into_iter().for_each(|side| table.end_turn(side));
     table.run(1.2);
     table.leave(BLUE);
     table.join(BLUE);
-    let handed = Request::Delegate(FormationId(2), Some(model::plan::Goal::Take(Cell::new(21, 5))));
-    for message in
-        [march(1, 20, 5), ToHost::Requests(vec![handed]), ToHost::Chat("hello".into()), ToHost::Surrender]
-    {
+    let handed = SeatRequest::Delegate(FormationId(2), Some(model::plan::Goal::Take(Cell::new(21, 5))));
+    for message in [
+        march(BLUE, 1, 20, 5),
+        ToHost::Requests(vec![handed]),
+        ToHost::Chat("hello".into()),
+        ToHost::Surrender,
+    ] {
         table.send(BLUE, message);
     }
     let mut heard = table.client(BLUE).heard.clone();
@@ -257,9 +261,8 @@ fn the_state_folder_of_every_format_that_has_one_goes_on() {
             std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
         }
         let folder = StateFolder::open(copy.path()).unwrap();
-        let (keys, _) = folder.keys().unwrap().unwrap();
-        let host = folder.host(game(MILL), &keys, options(None)).unwrap();
-        let mut table = Table { host, keys, clients: [None, None], now: Instant::now() };
+        assert!(Keys::stored_or_fresh(Some(&folder.keys())).unwrap().1.is_some());
+        let mut table = Table::of(folder.host(game(MILL), options(None)).unwrap());
         table.join(RED);
         assert!(table.client(RED).view().tick > Tick(0) && table.client(RED).status.players[BLUE].entered);
     }

@@ -1,17 +1,22 @@
 //! A host and its guests in one thread, with a clock that the test moves.
 
 mod faults;
+mod hosting;
 mod playing;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use game::{Controller, Game};
-use model::{FormationId, Order, Recipient, Refusal, SideId, SideView, Task, Tick, Viewer, Waypoint};
+use game::*;
+use model::{
+    ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, SideId, SideView, Task, Tick, Viewer,
+    Waypoint,
+};
 use nav::PathMode;
 use terrain::Cell;
 
 use crate::guest::mirror::Mirror;
+use crate::reception::Reception;
 use crate::wire::{self, MAX_TO_GUEST};
 use crate::*;
 
@@ -20,17 +25,17 @@ const BLUE: SideId = SideId::First;
 const RED: SideId = SideId::Second;
 
 fn game(text: &str) -> Game {
-    Game::new(Arc::new(scenario::from_text(text).unwrap()), 5, SideId::BOTH.map(Controller::player))
+    Game::new(Arc::new(scenario::from_text(text).unwrap()), 5, SideId::BOTH.map(Seat::person))
 }
 
 fn options(turn_seconds: Option<u32>) -> HostOptions {
-    HostOptions { turn_seconds, stand_in_after: None }
+    HostOptions { turn_seconds, stand_in_after: None, keeps_seed: true }
 }
 
-fn march(formation: u16, x: u16, y: u16) -> ToHost {
+fn march(side: SideId, formation: usize, x: u16, y: u16) -> ToHost {
     let waypoints = vec![Waypoint::new(Cell::new(x, y), PathMode::Quickest, Task::Move)];
-    ToHost::Requests(vec![Request::Order(Order::Move {
-        who: Recipient::Formation(FormationId(formation)),
+    ToHost::Requests(vec![SeatRequest::Order(Order::Move {
+        who: Recipient::Formation(FormationId::new(side, formation)),
         waypoints,
     })])
 }
@@ -50,27 +55,28 @@ struct Client {
 struct Table {
     host: Host,
     keys: Keys,
+    reception: Reception,
     clients: [Option<Client>; 2],
     now: Instant,
 }
 
 impl Table {
-    fn of(make: impl FnOnce(&Keys) -> Host) -> Table {
+    fn of(host: Host) -> Table {
         let keys = Keys::fresh().unwrap();
-        Table { host: make(&keys), keys, clients: [None, None], now: Instant::now() }
+        let reception = Reception::new(host.handle(), &keys);
+        Table { host, keys, reception, clients: [None, None], now: Instant::now() }
     }
 
     /// With both players past the lobby.
     fn new(text: &str, turn_seconds: Option<u32>) -> Table {
-        let mut table = Table::of(|keys| Host::new(game(text), keys, options(turn_seconds)));
+        let mut table = Table::of(Host::for_two(game(text), options(turn_seconds)));
         SideId::BOTH.into_iter().for_each(|side| table.enter(side));
         table
     }
 
     fn call(&self, hello: &impl serde::Serialize) -> Client {
-        let [line, far] = MessageLine::pair(Default::default());
-        self.host.door().knock(far);
-        line.send(wire::encode(hello)).unwrap();
+        let [line, far] = MessageLine::pair();
+        self.reception.admit(&wire::encode(hello), far, self.now);
         let (heard, views, answers, news) = Default::default();
         Client {
             line,
@@ -88,7 +94,7 @@ impl Table {
         Hello {
             version: version(),
             secret: self.keys.secrets[side],
-            caller: random_seed(),
+            caller: secret_seed(),
             is_program: false,
         }
     }
@@ -129,6 +135,12 @@ impl Table {
     fn run(&mut self, seconds: f32) {
         for _ in 0..(seconds * 100.0).round() as u32 {
             self.now += Duration::from_millis(10);
+            // Searches take real time, which this clock knows nothing of.
+            let began = Instant::now();
+            while !self.host.game().battle().ready() {
+                assert!(began.elapsed() < Duration::from_secs(60), "a search never ended");
+                std::thread::yield_now();
+            }
             self.host.poll(self.now).unwrap();
             self.clients.iter_mut().flatten().for_each(Client::read);
         }

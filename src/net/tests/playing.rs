@@ -6,7 +6,7 @@ use super::*;
 #[test]
 fn a_guests_view_is_the_seats_to_the_last_bit() {
     let mut table = Table::new(MILL, Some(1));
-    table.send(RED, march(0, 10, 5));
+    table.send(RED, march(RED, 0, 10, 5));
     while table.host.game().battle().outcome().is_none() {
         SideId::BOTH.into_iter().for_each(|side| table.end_turn(side));
         table.run(0.01);
@@ -37,9 +37,9 @@ fn what_a_guest_has_not_sighted_changes_none_of_its_messages() {
         let mut table = Table::new(text, Some(20));
         for turn in 0..3 {
             if red_moves {
-                table.send(RED, march(0, 46, 3 + 2 * turn));
+                table.send(RED, march(RED, 0, 46, 3 + 2 * turn));
             }
-            table.send(BLUE, march(2, 4 + turn, 9));
+            table.send(BLUE, march(BLUE, 2, 4 + turn, 9));
             SideId::BOTH.into_iter().for_each(|side| table.end_turn(side));
             table.run(0.3);
         }
@@ -60,7 +60,7 @@ fn what_a_guest_has_not_sighted_changes_none_of_its_messages() {
 }
 
 #[test]
-fn the_live_clock_runs_at_the_slower_wish_and_a_pause_runs_out() {
+fn the_live_clock_runs_at_the_slower_speed_and_a_pause_runs_out() {
     let mut table = Table::new(MILL, None);
     table.send(BLUE, ToHost::Speed(15));
     table.run(400.0);
@@ -78,18 +78,18 @@ fn the_live_clock_runs_at_the_slower_wish_and_a_pause_runs_out() {
 #[test]
 fn orders_are_refused_during_a_turn_and_for_the_other_side() {
     let mut table = Table::new(MILL, Some(60));
-    table.send(BLUE, march(3, 5, 5));
+    table.send(BLUE, march(BLUE, 3, 5, 5));
     SideId::BOTH.into_iter().for_each(|side| table.end_turn(side));
-    table.send(BLUE, march(1, 5, 5));
+    table.send(BLUE, march(BLUE, 1, 5, 5));
     table.run(1.0);
-    table.send(BLUE, march(1, 5, 5));
+    table.send(BLUE, march(BLUE, 1, 5, 5));
     assert_eq!(table.client(BLUE).answers, [Err(Refusal::NotYours), Err(Refusal::TurnUnderWay), Ok(())]);
     assert_eq!(table.tick(), Tick(60));
 }
 
 #[test]
 fn a_program_facing_a_person_gives_orders_only_between_turns() {
-    let mut table = Table::of(|keys| Host::new(game(MILL), keys, options(Some(30))));
+    let mut table = Table::of(Host::for_two(game(MILL), options(Some(30))));
     table.enter(BLUE);
     table.clients[RED] = Some(table.call(&Hello { is_program: true, ..table.hello(RED) }));
     table.send(RED, ToHost::Enter(Default::default()));
@@ -135,7 +135,7 @@ fn each_side_fights_with_what_it_bought_within_its_budget() {
     let generator = BattleGenerator { map, points: Some(1000), ..BattleGenerator::default() };
     let bought = generator.suggest(BLUE, Purchase::default());
     let units = generator.price_list(BLUE).units(&bought).count();
-    let mut table = Table::of(|keys| Host::with_purchases(generator, keys, options(None)).unwrap());
+    let mut table = Table::of(Host::with_purchases(generator, options(None)).unwrap());
     table.join(BLUE);
     table.send(BLUE, ToHost::Enter(Purchase { items: [&bought.items[..]; 3].concat() }));
     assert!(matches!(table.client(BLUE).news[1], News::PurchaseRefused(_)));

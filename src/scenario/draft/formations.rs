@@ -73,7 +73,7 @@ impl ScenarioFile {
         let template = whole.template.as_ref().and_then(|id| scenario.setting.rules.template(id));
         let Some(template) = template else { return };
         let is_own = |part: &&Formation| {
-            part.parent.is_some_and(|parent| same_id(&scenario.formations[parent.index()].id, &whole.id))
+            part.parent.is_some_and(|parent| same_id(&scenario.formations[parent].id, &whole.id))
                 && !self.formations.iter().any(|written| same_id(&written.id, &part.id))
         };
         let entry = |(part, template): (&Formation, &String)| FormationEntry {

@@ -114,8 +114,7 @@ impl Draft {
         let ids = |file: &ScenarioFile| -> Vec<String> {
             self.reading_of(file)
                 .into_iter()
-                .flat_map(|it| it.formations)
-                .map(|formation| formation.id)
+                .flat_map(|it| it.formations.map(|formation| formation.id.clone()).to_vec())
                 .collect()
         };
         let (before, after) = (ids(&self.file), ids(changed));

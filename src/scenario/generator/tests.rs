@@ -33,7 +33,7 @@ fn a_battle_has_exactly_the_units_asked_for_and_no_fault_of_design() {
             let (file, map) = generator.compose();
             let reading = ParsedScenario::of(&Source::typed(&file.to_text()), Some(&map), Depth::Design);
             assert!(reading.problems.list.is_empty(), "{mission:?} {seed}: {}", reading.problems);
-            assert_eq!(reading.scenario.unwrap().units().count(), count);
+            assert_eq!(reading.scenario.unwrap().units().len(), count);
         }
     }
 }
@@ -42,7 +42,7 @@ fn a_battle_has_exactly_the_units_asked_for_and_no_fault_of_design() {
 fn the_largest_battle_can_be_made() {
     let map = Some(Arc::new(Map::blank(400, 400)));
     assert_eq!(
-        BattleGenerator { units: MAX_UNITS, map, ..BattleGenerator::default() }.scenario().units().count(),
+        BattleGenerator { units: MAX_UNITS, map, ..BattleGenerator::default() }.scenario().units().len(),
         MAX_UNITS
     );
 }
@@ -110,7 +110,7 @@ fn a_map_with_no_land_still_gets_a_scenario() {
             map: Some(Arc::new(map.clone())),
             ..BattleGenerator::default()
         };
-        assert_eq!(generator.scenario().units().count(), 30);
+        assert_eq!(generator.scenario().units().len(), 30);
     }
 }
 
@@ -190,7 +190,7 @@ fn chosen_nations_meet_on_equal_points_with_the_tanks_of_their_year() {
             BattleGenerator { size: 64, units: 120, armies, ..BattleGenerator::default() }.scenario();
         assert_eq!(SideId::BOTH.map(|side| units(&scenario, side)[0].id.as_str()), tanks);
         assert!((points(&scenario, SideId::First) / points(&scenario, SideId::Second) - 1.0).abs() < 0.07);
-        assert_eq!(scenario.units().count(), 120);
+        assert_eq!(scenario.units().len(), 120);
     }
 }
 

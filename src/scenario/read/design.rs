@@ -18,7 +18,7 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
         return;
     }
     let ground = with_written_bridges(scenario);
-    let platoon = |(id, formation): (u16, &Formation)| {
+    let platoon = |(id, formation): (FormationId, &Formation)| {
         if formation.units.is_empty() {
             return None;
         }
@@ -27,9 +27,9 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             (rules.mobility_of(&formation.units), rules.mounted_mobility_of(&formation.units));
         let mobility = if formation.mounted { riding } else { afoot };
         let start = ground.nearest_passable(formation.at, mobility, NEARBY)?;
-        Some(CheckedPlatoon { id: FormationId(id), side: formation.side, start, mobility, afoot, riding })
+        Some(CheckedPlatoon { id, side: formation.side, start, mobility, afoot, riding })
     };
-    let platoons = (0..).zip(&scenario.formations).filter_map(platoon).collect();
+    let platoons = scenario.formations.with_ids().filter_map(platoon).collect();
     let review = DesignCheck { scenario, ground: &ground, platoons };
     review.sides(report);
     review.formations(report, file, origins);
@@ -55,8 +55,8 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             _ => None,
         });
         for (number, id) in released.enumerate() {
-            if !review.platoons_of(id).any(|platoon| scenario.formations[platoon.id.index()].scripted) {
-                let cause = format!("`{}` is not `scripted`", scenario.formations[id.index()].id);
+            if !review.platoons_of(id).any(|platoon| scenario.formations[platoon.id].scripted) {
+                let cause = format!("`{}` is not `scripted`", scenario.formations[id].id);
                 report.warn(
                     &at.then("release").then(number),
                     cause,
@@ -69,7 +69,7 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
                 effect
             {
                 review.orders(report, &at.then("orders"), *id, waypoints);
-                let formation = &scenario.formations[id.index()];
+                let formation = &scenario.formations[*id];
                 if matches!((&trigger.when, formation.arrival), (Condition::Time(now), Arrival::At(due)) if *now < due)
                 {
                     let cause =
@@ -93,7 +93,7 @@ fn with_written_bridges(scenario: &Scenario) -> NavMap {
             _ => None,
         });
     let waypoints = scenario.formations.iter().map(|formation| &formation.orders).chain(triggered).flatten();
-    let layer = scenario.units().map(|(.., kind)| &setting.rules[kind]).max_by_key(|kind| kind.span);
+    let layer = scenario.units().iter().map(|(_, kind)| &setting.rules[*kind]).max_by_key(|kind| kind.span);
     for (gap, layer) in
         waypoints.filter(|waypoint| waypoint.task == Task::LayBridge).filter_map(|it| Some(it.to).zip(layer))
     {
@@ -137,7 +137,7 @@ impl DesignCheck<'_> {
         let setting = &self.scenario.setting;
         let companies: BTreeSet<_> =
             self.scenario.formations.iter().filter_map(|platoon| platoon.parent).collect();
-        for ((id, formation), &origin) in (0..).map(FormationId).zip(&self.scenario.formations).zip(origins) {
+        for ((id, formation), &origin) in self.scenario.formations.with_ids().zip(origins) {
             let (at, name) = (At::top("formation").then(origin), &formation.id);
             let first = formation.units.first().map(|unit| &setting.rules[*unit]);
             if let Some(unit) = first.filter(|unit| !self.ground.passable(formation.at, unit.mobility())) {
@@ -162,7 +162,7 @@ impl DesignCheck<'_> {
     }
 
     fn orders(&self, report: &mut ProblemSink, at: &At, id: FormationId, waypoints: &[Waypoint]) {
-        let formation = &self.scenario.formations[id.index()];
+        let formation = &self.scenario.formations[id];
         let mut marchers: Vec<CheckedPlatoon> = self.platoons_of(id).copied().collect();
         for (at, waypoint) in each(at, waypoints) {
             if let Some((lacks, help)) = self.lacks(id, waypoint.task) {
@@ -217,11 +217,11 @@ impl DesignCheck<'_> {
         let (formations, rules) = (&self.scenario.formations, &self.scenario.setting.rules);
         let has = |wanted: fn(&UnitType) -> bool| {
             self.platoons_of(id)
-                .flat_map(|platoon| &formations[platoon.id.index()].units)
+                .flat_map(|platoon| &formations[platoon.id].units)
                 .any(|unit| wanted(&rules[*unit]))
         };
         let mut friends =
-            formations.iter().filter(|it| it.side == formations[id.index()].side).flat_map(|it| &it.units);
+            formations.iter().filter(|it| it.side == formations[id].side).flat_map(|it| &it.units);
         match task {
             Task::Demolish if !has(|kind| kind.role == Role::Engineer) => {
                 Some(("engineers", "only they can drop a bridge"))
@@ -244,13 +244,13 @@ impl DesignCheck<'_> {
 
     fn preparations(&self, report: &mut ProblemSink) {
         let scenario = self.scenario;
-        let mut volleys_left: Vec<u16> = scenario.support.iter().map(|support| support.volleys).collect();
+        let mut volleys_left = scenario.support.map(|support| support.volleys);
         for (at, (battery, mission)) in each(&At::top("fire_plan"), &scenario.fire_plan) {
             // Missions on signals may be meant as a choice.
             if let Battery::OffMap(id) = battery
                 && !matches!(mission.wait, Some(Wait::Signal(_)))
             {
-                let (support, left) = (&scenario.support[id.index()], &mut volleys_left[id.index()]);
+                let (support, left) = (&scenario.support[*id], &mut volleys_left[*id]);
                 if *left < mission.volleys.into() {
                     let cause =
                         format!("`{}` has only {} volleys for its whole plan", support.id, support.volleys);
@@ -262,7 +262,7 @@ impl DesignCheck<'_> {
                 report.warn(&at.then("minute"), "this mission is never fired", self.ends());
             }
             let Battery::OnMap(platoon) = battery else { continue };
-            let (guns, rules) = (&scenario.formations[platoon.index()], &scenario.setting.rules);
+            let (guns, rules) = (&scenario.formations[*platoon], &scenario.setting.rules);
             let mut weapons = guns.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
             let reaches = |weapon: &Weapon| {
                 weapon.kind == WeaponKind::Indirect
@@ -280,9 +280,8 @@ impl DesignCheck<'_> {
             let Some(party) = demolition.party else { continue };
             let range = Metres(scenario.setting.figures.engineers.firing_range);
             let may_fire = |platoon: &CheckedPlatoon| {
-                let goals = scenario
-                    .chain_of_command(platoon.id)
-                    .flat_map(|id| &scenario.formations[id.index()].orders);
+                let goals =
+                    scenario.chain_of_command(platoon.id).flat_map(|id| &scenario.formations[id].orders);
                 goals
                     .map(|waypoint| waypoint.to)
                     .chain([platoon.start])
@@ -317,8 +316,7 @@ impl DesignCheck<'_> {
             if let Some(platoon) = self.platoons.iter().find(leaves_at_once) {
                 let cause = format!(
                     "`{}` starts inside the exit `{}`",
-                    self.scenario.formations[platoon.id.index()].id,
-                    objective.id
+                    self.scenario.formations[platoon.id].id, objective.id
                 );
                 report.warn(&at.then("at"), cause, "it will leave the map at once");
             }
@@ -358,12 +356,12 @@ impl DesignCheck<'_> {
                 Some(("units", format!("`{}` has only {} units", name(side), self.units_of(side))))
             }
             Condition::Taken { objective, .. } | Condition::Holds { objective, .. }
-                if self.scenario.setting.objectives[objective.index()].exit_for.is_some() =>
+                if self.scenario.setting.objective(objective)?.exit_for.is_some() =>
             {
                 Some(("objective", "nobody holds an exit".to_owned()))
             }
             Condition::Taken { side, objective } => {
-                let objective = &self.scenario.setting.objectives[objective.index()];
+                let objective = self.scenario.setting.objective(objective)?;
                 let near = || self.scenario.setting.map.around(objective.at, objective.radius.cells() as u16);
                 let reason = format!("no unit of `{}` can reach the objective", name(side));
                 (!self.side_reaches(side, true, near)).then_some(("objective", reason))

@@ -1,8 +1,8 @@
 //! Reads the batteries off the map, and fire missions.
 
 use model::{
-    Battery, FormationId, MAX_FIRE_LINE, MAX_QUEUED_MISSIONS, PlannedFire, Shell, SideId, SupportId, Wait,
-    WeaponId, WeaponKind, same_id,
+    Battery, BySide, MAX_FIRE_LINE, MAX_QUEUED_MISSIONS, PlannedFire, Shell, SideId, Wait, WeaponId,
+    WeaponKind, same_id,
 };
 
 use super::forces::Forces;
@@ -10,7 +10,7 @@ use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Ids, Resolver};
 use crate::{FireMissionEntry, Support, SupportEntry, choices, word};
 
-pub fn support(report: &mut ProblemSink, names: &Resolver, entries: &[SupportEntry]) -> Vec<Support> {
+pub fn support(report: &mut ProblemSink, names: &Resolver, entries: &[SupportEntry]) -> BySide<Support> {
     Ids::declare(report, "support", entries.iter().map(|entry| &entry.id));
     let rules = names.rules;
     let known = || rules.support_weapons().map(|weapon| weapon.id.as_str());
@@ -37,7 +37,7 @@ pub fn plan(
     names: &Resolver,
     entries: &[FireMissionEntry],
     forces: &Forces,
-    support: &[Support],
+    support: &BySide<Support>,
 ) -> Vec<(Battery, PlannedFire)> {
     let mut plan: Vec<(Battery, PlannedFire)> = Vec::new();
     for (at, entry) in each(&At::top("fire_plan"), entries) {
@@ -61,15 +61,15 @@ pub fn mission(
     at: &At,
     entry: &FireMissionEntry,
     forces: &Forces,
-    support: &[Support],
+    support: &BySide<Support>,
 ) -> Option<(SideId, Battery, PlannedFire)> {
     let rules = names.rules;
     let off_map =
-        (0..).zip(support).map(|(n, it)| (&it.id, it.side, Battery::OffMap(SupportId(n)), &rules[it.weapon]));
-    let on_map = (0..).zip(&forces.formations).filter_map(|(n, platoon)| {
+        support.with_ids().map(|(id, it)| (&it.id, it.side, Battery::OffMap(id), &rules[it.weapon]));
+    let on_map = forces.formations.with_ids().filter_map(|(id, platoon)| {
         let mut weapons = platoon.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
         let weapon = weapons.find(|weapon| weapon.kind == WeaponKind::Indirect)?;
-        Some((&platoon.id, platoon.side, Battery::OnMap(FormationId(n)), weapon))
+        Some((&platoon.id, platoon.side, Battery::OnMap(id), weapon))
     });
     let batteries: Vec<_> = off_map.chain(on_map).collect();
     let (target, to) = (

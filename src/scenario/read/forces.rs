@@ -14,56 +14,61 @@ use crate::*;
 use model::*;
 
 /// With the parts of ready-made ones.
-const MAX_FORMATIONS: usize = 2 * MAX_UNITS;
+const MAX_FORMATIONS: usize = 32_000;
 
 pub struct Forces {
-    pub formations: Vec<Formation>,
+    pub formations: BySide<Formation>,
     /// For each formation, the entry that it came from.
-    pub origins: Vec<usize>,
+    pub origins: BySide<usize>,
     /// For each formation, whether its own entry says when it arrives.
-    pub timed: Vec<bool>,
-    pub ids: Ids,
+    pub timed: BySide<bool>,
+    ids: Ids,
 }
 
 pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntry]) -> Forces {
-    let mut forces =
-        Forces { formations: Vec::new(), origins: Vec::new(), timed: Vec::new(), ids: Ids::new("formation") };
-    let mut units = 0;
-    for (origin, (at, entry)) in each(&At::top("formation"), entries).enumerate() {
-        for formation in unfold(report, names, &at, entry, forces.formations.len()) {
+    let (mut ids, mut formations, mut origins) = (Ids::new("formation"), Vec::new(), Vec::new());
+    let (mut units, mut numbered) = (0, [0; 2]);
+    let mut listed: Vec<_> = each(&At::top("formation"), entries).enumerate().collect();
+    listed.sort_by_key(|(_, (_, entry))| names.sides.get(&entry.side).unwrap_or(0));
+    for (origin, (at, entry)) in listed {
+        for formation in unfold(report, names, &at, entry, numbered) {
             units += formation.units.len();
-            forces.ids.add(report, &at.then("id"), &formation.id);
-            forces.timed.push(entry.arrive_minute.is_some());
-            forces.formations.push(formation);
-            forces.origins.push(origin);
+            numbered[formation.side] += 1;
+            ids.add(report, &at.then("id"), &formation.id);
+            formations.push(formation);
+            origins.push(origin);
         }
         if units > MAX_UNITS {
             report.error(&at, format!("this takes the scenario past the limit of {MAX_UNITS} units"));
             break;
         }
-        if forces.formations.len() > MAX_FORMATIONS {
+        if formations.len() > MAX_FORMATIONS {
             report
                 .error(&at, format!("this takes the scenario past the limit of {MAX_FORMATIONS} formations"));
             break;
         }
     }
-    let own_entries: Vec<usize> =
-        (0..forces.formations.len()).filter(|&n| forces.formations[n].parent.is_none()).collect();
+    let formations = BySide::<Formation>::from_iter(formations);
+    let origins = BySide::new(formations.rows, origins);
+    let timed = origins.map(|origin| entries[*origin].arrive_minute.is_some());
+    let mut forces = Forces { formations, origins, timed, ids };
+    let own_entries: Vec<FormationId> =
+        forces.formations.ids().filter(|id: &FormationId| forces.formations[*id].parent.is_none()).collect();
     let parents: BTreeSet<String> =
         entries.iter().flat_map(|entry| &entry.parent).map(|id| id_key(id)).collect();
-    for &index in &own_entries {
-        forces.attach(report, entries, &parents, index);
+    for &id in &own_entries {
+        forces.attach(report, entries, &parents, id);
     }
     let battalions: BTreeSet<FormationId> =
         forces.formations.iter().filter(|it| it.units.is_empty()).filter_map(|it| it.parent).collect();
-    for &index in &own_entries {
-        forces.check_depth(report, &battalions, index);
+    for &id in &own_entries {
+        forces.check_depth(report, &battalions, id);
     }
-    for index in 0..forces.formations.len() {
-        forces.settle(names, entries, index);
+    for id in forces.formations.ids() {
+        forces.settle(names, entries, id);
     }
-    for index in own_entries {
-        let (origin, platoon) = (forces.origins[index], &mut forces.formations[index]);
+    for id in own_entries {
+        let (origin, platoon) = (forces.origins[id], &mut forces.formations[id]);
         let at = At::top("formation").then(origin).then("condition");
         platoon.states = unit_states::read(report, &at, names.rules, platoon, &entries[origin].condition);
     }
@@ -76,7 +81,7 @@ fn unfold(
     names: &Resolver,
     at: &At,
     entry: &FormationEntry,
-    index: usize,
+    numbered: [usize; 2],
 ) -> Vec<Formation> {
     let rules = names.rules;
     if entry.units.is_some() && entry.template.is_some() {
@@ -123,6 +128,7 @@ fn unfold(
         ammunition: None,
         states: Vec::new(),
     };
+    let index = numbered[own.side];
     let mut all = vec![own];
     if let Some(template) = template {
         add_platoons(rules, &mut all, 0, index, template);
@@ -142,11 +148,16 @@ fn types(rules: &Rules, template: &Template) -> Vec<TypeId> {
     template.units.iter().filter_map(|id| rules.type_id(id)).collect()
 }
 
-fn part_of(above: &Formation, index: usize) -> Formation {
-    Formation { parent: Some(FormationId(index as u16)), orders: Vec::new(), patrol: false, ..above.clone() }
+fn part_of(above: &Formation, number: usize) -> Formation {
+    Formation {
+        parent: Some(FormationId::new(above.side, number)),
+        orders: Vec::new(),
+        patrol: false,
+        ..above.clone()
+    }
 }
 
-/// Adds a template's platoons under `all[place]`. The first of `all` is the scenario's formation number `first`.
+/// Adds a template's platoons under `all[place]`. The first of `all` is its side's formation number `first`.
 fn add_platoons(rules: &Rules, all: &mut Vec<Formation>, place: usize, first: usize, template: &Template) {
     let part = part_of(&all[place], first + place);
     let joint = if part.id.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
@@ -163,15 +174,19 @@ fn add_platoons(rules: &Rules, all: &mut Vec<Formation>, place: usize, first: us
 }
 
 impl Forces {
+    pub fn find(&self, report: &mut ProblemSink, at: &At, id: &str) -> Option<FormationId> {
+        self.ids.find(report, at, id).map(|row| self.formations.rows.id(row))
+    }
+
     /// Joins a formation to the company or battalion that it names.
     fn attach(
         &mut self,
         report: &mut ProblemSink,
         entries: &[FormationEntry],
         parents: &BTreeSet<String>,
-        index: usize,
+        id: FormationId,
     ) {
-        let (at, entry) = (At::top("formation").then(self.origins[index]), &entries[self.origins[index]]);
+        let (at, entry) = (At::top("formation").then(self.origins[id]), &entries[self.origins[id]]);
         if entry.units.is_none() && entry.template.is_none() && (entry.parent.is_some() || entry.at.is_some())
         {
             let is_parent = parents.contains(&id_key(&entry.id));
@@ -187,7 +202,7 @@ impl Forces {
             }
         }
         let Some(name) = &entry.parent else { return };
-        let Some(parent) = self.ids.find(report, &at.then("parent"), name) else { return };
+        let Some(parent) = self.find(report, &at.then("parent"), name) else { return };
         if !self.formations[parent].units.is_empty() {
             let help = "a company is a formation with no `units` of its own";
             report.error_with(
@@ -195,41 +210,36 @@ impl Forces {
                 format!("the `parent` `{name}` is a platoon, not a company"),
                 help,
             );
-        } else if self.formations[parent].side == self.formations[index].side {
-            self.formations[index].parent = Some(FormationId(parent as u16));
+        } else if self.formations[parent].side == self.formations[id].side {
+            self.formations[id].parent = Some(parent);
         } else if !report.is_spoilt(&At::top("formation").then(self.origins[parent]).then("side")) {
             report.error(&at.then("side"), format!("its `side` is not that of its company `{name}`"));
         }
     }
 
     /// A company's parent is a battalion, which has none. That also rules out a circle.
-    fn check_depth(&mut self, report: &mut ProblemSink, battalions: &BTreeSet<FormationId>, index: usize) {
-        let (own, id) = (&self.formations[index], FormationId(index as u16));
-
-        if own.parent.is_some() && battalions.contains(&id) {
-            let at = At::top("formation").then(self.origins[index]).then("parent");
+    fn check_depth(&mut self, report: &mut ProblemSink, battalions: &BTreeSet<FormationId>, id: FormationId) {
+        if self.formations[id].parent.is_some() && battalions.contains(&id) {
+            let at = At::top("formation").then(self.origins[id]).then("parent");
             report.error_with(
                 &at,
                 "a battalion cannot have a `parent`",
                 "platoons are in companies, and companies in battalions",
             );
-            self.formations[index].parent = None;
+            self.formations[id].parent = None;
         }
     }
 
     /// Fills in what a formation takes from those above it, or from the defaults.
-    fn settle(&mut self, names: &Resolver, entries: &[FormationEntry], index: usize) {
-        let chain: Vec<usize> =
-            chain_of_command(&self.formations, FormationId(index as u16)).map(FormationId::index).collect();
-        let keys = Inherited(chain.iter().map(|index| &entries[self.origins[*index]]).collect());
-        let (own, arrival) = (
-            keys.0[0],
-            chain.iter().find(|index| self.timed[**index]).map(|index| self.formations[*index].arrival),
-        );
+    fn settle(&mut self, names: &Resolver, entries: &[FormationEntry], id: FormationId) {
+        let chain: Vec<FormationId> = chain_of_command(&self.formations, id).collect();
+        let keys = Inherited(chain.iter().map(|id| &entries[self.origins[*id]]).collect());
+        let (own, arrival) =
+            (keys.0[0], chain.iter().find(|id| self.timed[**id]).map(|id| self.formations[*id].arrival));
         // A part of a ready-made formation stands by its place among the others.
-        let parent = chain.get(1).copied().filter(|parent| self.origins[*parent] == self.origins[index]);
-        let place = parent.map(|parent| (self.formations[parent].at, self.slot(parent, index)));
-        let formation = &mut self.formations[index];
+        let parent = chain.get(1).copied().filter(|parent| self.origins[*parent] == self.origins[id]);
+        let place = parent.map(|parent| (self.formations[parent].at, self.slot(parent, id)));
+        let formation = &mut self.formations[id];
         formation.procedures = keys.procedures();
         formation.training = keys.get(|it| it.training).unwrap_or_default();
         formation.dug_in = keys.get(|it| it.dug_in).unwrap_or(false);
@@ -253,15 +263,16 @@ impl Forces {
         }
     }
 
-    fn slot(&self, parent: usize, index: usize) -> Slot {
+    fn slot(&self, parent: FormationId, id: FormationId) -> Slot {
         let parts = || {
-            (parent..self.formations.len())
+            (self.formations.rows.of(parent)..self.formations.len())
+                .map(|row| self.formations.rows.id::<FormationId>(row))
                 .take_while(|n| self.origins[*n] == self.origins[parent])
-                .filter(|n| self.formations[*n].parent == Some(FormationId(parent as u16)))
+                .filter(|n| self.formations[*n].parent == Some(parent))
         };
-        let is_company = |n: &usize| self.formations[*n].units.is_empty();
-        let rank = parts().filter(|n| *n < index && is_company(n) == is_company(&index)).count();
-        match (is_company(&index), parts().filter(is_company).count()) {
+        let is_company = |n: &FormationId| self.formations[*n].units.is_empty();
+        let rank = parts().filter(|n| *n < id && is_company(n) == is_company(&id)).count();
+        match (is_company(&id), parts().filter(is_company).count()) {
             (true, _) => Slot::Company(rank),
             (false, 0) => Slot::Platoon(rank),
             (false, companies) => Slot::Rear { rank, companies },

@@ -1,6 +1,6 @@
 //! Reads what the sides are told of the enemy before the battle.
 
-use model::{FormationId, SideId};
+use model::SideId;
 use terrain::Metres;
 
 use super::forces::Forces;
@@ -26,7 +26,7 @@ pub fn read(
                         help,
                     );
                 }
-                let formation = forces.ids.find(report, &at.then("formation"), id)?;
+                let formation = forces.find(report, &at.then("formation"), id)?;
                 if forces.formations[formation].side == side && !report.is_spoilt(&at.then("side")) {
                     let help = "`side` is the one that is told, and `formation` is one of its enemy's";
                     report.error_with(
@@ -35,7 +35,7 @@ pub fn read(
                         help,
                     );
                 }
-                Some((side, Report::Formation(FormationId(formation as u16))))
+                Some((side, Report::Formation(formation)))
             }
             (None, Some(cell)) => {
                 // No radius at all would mean one unit, known to the cell.

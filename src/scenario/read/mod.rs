@@ -143,7 +143,12 @@ fn resolve(
 ) -> (Scenario, Vec<usize>) {
     let sides = Ids::declare(report, "side", file.sides.iter().map(|side| &side.id));
     let objectives = Ids::declare(report, "objective", file.objectives.iter().map(|objective| &objective.id));
-    let names = Resolver { map: map.as_deref(), rules: &rules, sides, objectives };
+    let mut names =
+        Resolver { map: map.as_deref(), rules: &rules, sides, objectives, objective_ids: Vec::new() };
+    let objectives: Vec<Objective> = each(&At::top("objective"), &file.objectives)
+        .map(|(at, entry)| objective(report, &names, &at, entry))
+        .collect();
+    names.objective_ids = Objective::ids(objectives.iter().map(|it| it.known_to)).collect();
     let mut forces = forces::read(report, &names, &file.formations);
     let support = fires::support(report, &names, &file.support);
     let triggers = triggers::read(report, &names, &file.triggers, &mut forces, &support);
@@ -156,9 +161,7 @@ fn resolve(
         description: file.description.as_deref().unwrap_or_default().trim().to_owned(),
         minutes: file.minutes,
         sides: [0, 1].map(|index| side(&file.sides[index])),
-        objectives: each(&At::top("objective"), &file.objectives)
-            .map(|(at, entry)| objective(report, &names, &at, entry))
-            .collect(),
+        objectives,
         zones: each(&At::top("zone"), &file.zones)
             .map(|(at, zone)| Zone {
                 side: names.side(report, &at.then("side"), &zone.side),
@@ -190,7 +193,7 @@ fn resolve(
         remains: Remains::default(),
         allowances: [0, 1].map(|index| file.sides[index].allowance.unwrap_or_default()),
     };
-    (scenario, forces.origins)
+    (scenario, forces.origins.to_vec())
 }
 
 fn side(entry: &SideEntry) -> Side {

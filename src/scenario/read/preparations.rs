@@ -1,6 +1,6 @@
 //! Reads the obstacles and the bridges that are prepared for demolition.
 
-use model::{Demolition, FormationId};
+use model::Demolition;
 use terrain::Terrain;
 
 use super::forces::Forces;
@@ -51,18 +51,13 @@ pub fn demolitions(
                 names.nearest_bridge(cell),
             );
         }
-        let party = entry.party.as_ref().and_then(|id| forces.ids.find(report, &at.then("party"), id));
+        let party = entry.party.as_ref().and_then(|id| forces.find(report, &at.then("party"), id));
         if party.is_some_and(|party| forces.formations[party].side != side)
             && !report.is_spoilt(&at.then("side"))
         {
             report.error(&at.then("party"), "the firing `party` belongs to the other side");
         }
-        Demolition {
-            side,
-            at: cell,
-            signal: entry.signal,
-            party: party.map(|party| FormationId(party as u16)),
-        }
+        Demolition { side, at: cell, signal: entry.signal, party }
     };
     each(&At::top("demolition"), entries).map(read).collect()
 }

@@ -68,6 +68,7 @@ pub struct Resolver<'a> {
     pub rules: &'a Rules,
     pub sides: Ids,
     pub objectives: Ids,
+    pub objective_ids: Vec<ObjectiveId>,
 }
 
 impl Resolver<'_> {

@@ -13,7 +13,7 @@ pub fn read(
     names: &Resolver,
     entries: &[TriggerEntry],
     forces: &mut Forces,
-    support: &[Support],
+    support: &BySide<Support>,
 ) -> Vec<Trigger> {
     let ids = Ids::declare(report, "trigger", entries.iter().map(|entry| &entry.id));
     let read = |(at, entry): (At, &TriggerEntry)| {
@@ -40,8 +40,8 @@ pub fn read(
             effects.push(Effect::Order { side, order: Order::PlanFire { battery, mission } });
         }
         let released =
-            each(&at.then("release"), &entry.release).filter_map(|(at, id)| forces.ids.find(report, &at, id));
-        effects.extend(released.map(|index| Effect::Release(FormationId(index as u16))));
+            each(&at.then("release"), &entry.release).filter_map(|(at, id)| forces.find(report, &at, id));
+        effects.extend(released.map(Effect::Release));
         if let Some(ScoreEntry { side, points }) = &entry.score {
             effects.push(Effect::Score {
                 side: names.side(report, &at.then("score").then("side"), side),
@@ -108,7 +108,7 @@ fn condition(
     let side = entry.side.as_ref().map(|side| names.side(report, &at.then("side"), side));
     let objective =
         entry.objective.as_ref().and_then(|id| names.objectives.find(report, &at.then("objective"), id));
-    let objective = objective.map(|index| ObjectiveId(index as u16));
+    let objective = objective.map(|index| names.objective_ids[index]);
     Some(match entry.when {
         When::Time => Condition::Time(resolver::tick(entry.minute?)),
         When::Taken => Condition::Taken { objective: objective?, side: side? },
@@ -123,18 +123,18 @@ fn condition(
 }
 
 fn reinforce(report: &mut ProblemSink, at: &At, forces: &mut Forces, id: &str) -> Option<Effect> {
-    let called = FormationId(forces.ids.find(report, at, id)? as u16);
-    if forces.timed[called.index()] || matches!(forces.formations[called.index()].arrival, Arrival::At(_)) {
+    let called = forces.find(report, at, id)?;
+    if forces.timed[called] || matches!(forces.formations[called].arrival, Arrival::At(_)) {
         let cause = format!("`{id}` in `reinforce` already has an `arrive_minute`");
         report.error_with(at, cause, "a formation comes at a time or by a trigger, not both");
     }
     // Those under it come with it, unless they or a company between have a time of their own.
     let follows = |id: &FormationId| {
         let mut chain = chain_of_command(&forces.formations, *id);
-        chain.find(|above| *above == called || forces.timed[above.index()]) == Some(called)
+        chain.find(|above| *above == called || forces.timed[*above]) == Some(called)
     };
-    for id in (0..forces.formations.len() as u16).map(FormationId).filter(follows).collect::<Vec<_>>() {
-        forces.formations[id.index()].arrival = Arrival::Trigger;
+    for id in forces.formations.ids().filter(follows).collect::<Vec<_>>() {
+        forces.formations[id].arrival = Arrival::Trigger;
     }
     Some(Effect::Reinforce(called))
 }
@@ -152,7 +152,7 @@ fn march(
         _ => {}
     }
     let waypoints = names.waypoints(report, &at.then("orders"), &entry.orders);
-    let index = forces.ids.find(report, &at.then("formation"), entry.formation.as_ref()?)?;
-    let order = Order::Move { who: Recipient::Formation(FormationId(index as u16)), waypoints };
+    let index = forces.find(report, &at.then("formation"), entry.formation.as_ref()?)?;
+    let order = Order::Move { who: Recipient::Formation(index), waypoints };
     Some(Effect::Order { side: forces.formations[index].side, order })
 }

@@ -56,7 +56,7 @@ pub fn mourn(forces: &mut Forces, lost: UnitId) {
 
 pub fn recover(forces: ForcesParam, harm: HarmParam) {
     let field = &mut forces.with(harm);
-    for info in &field.index().infos {
+    for info in field.index().infos.iter() {
         if info.key.is_due(field.now(), EVERY) && field.units.body(info.id).status.is_alive() {
             steady(field, info.id);
         }

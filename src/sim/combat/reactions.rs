@@ -25,7 +25,7 @@ pub fn react(forces: ForcesParam, harm: HarmParam, shots: Res<Shots>, mut clouds
     let field = &mut forces.with(harm);
     let now = field.now();
     withdrawal::regroup(field);
-    for info in &field.index().infos {
+    for info in field.index().infos.iter() {
         let Some(incoming) = field.units.get(info.id).condition.under_fire(now, 0) else {
             relocate(field, &shots, info.id);
             continue;

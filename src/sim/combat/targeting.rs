@@ -45,7 +45,8 @@ pub fn fire(
     mut area_shots: ResMut<AreaShots>,
     mut log: ResMut<EventLog>,
 ) {
-    let (sensors, units) = (sensors.fetch(), Units::of(units));
+    let sensors = sensors.fetch();
+    let units = Units::of(units, sensors.index);
     let mut guns = Gunnery {
         sensors,
         knowledge: &knowledge,

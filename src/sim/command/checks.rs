@@ -122,7 +122,7 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         Order::Go { .. }
         | Order::BreakOff
         | Order::Surrender
-        | Order::Truce
+        | Order::Truce { .. }
         | Order::CeaseFire { .. }
         | Order::CancelFire { .. }
         | Order::CounterBattery { .. } => Ok(()),
@@ -139,10 +139,10 @@ fn on_map(index: &ScenarioIndex, cell: Cell) -> Result<(), Refusal> {
 
 fn check_recipient(index: &ScenarioIndex, side: SideId, who: &Recipient) -> Result<(), Refusal> {
     let own = match who {
-        Recipient::Formation(id) => index.scenario.formations.get(id.index()).is_some_and(|f| f.side == side),
+        Recipient::Formation(id) => index.scenario.formations.find(*id).is_some_and(|it| it.side == side),
         Recipient::Units(units) => {
             require(!units.is_empty(), Refusal::NobodyLeft)?;
-            units.iter().all(|unit| index.infos.get(unit.index()).is_some_and(|info| info.side == side))
+            units.iter().all(|unit| index.infos.find(*unit).is_some_and(|info| info.side == side))
         }
     };
     require(own, Refusal::NotYours)

@@ -21,7 +21,7 @@ pub struct FireOrders<'w, 's> {
 impl FireOrders<'_, '_> {
     fn set(&mut self, units: &[UnitId], target: Option<Target>) {
         for &unit in units {
-            let mut entity = self.commands.entity(self.entities.0[unit.index()]);
+            let mut entity = self.commands.entity(self.entities.0[unit]);
             match target {
                 Some(target) => entity.insert(FireOrder { unit, target }),
                 None => entity.remove::<FireOrder>(),

@@ -1,7 +1,7 @@
 //! What each formation has been told, and how it stands.
 
 use bevy_ecs::prelude::*;
-use model::{FireArc, FormationId, Procedures, SideId, Tick};
+use model::{BySide, FireArc, FormationId, HasSide, Procedures, SideId, Tick};
 use scenario::Formation;
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell};
@@ -9,15 +9,16 @@ use terrain::{Bearing, Cell};
 use super::deployment::Preparations;
 use crate::scenario_index::ScenarioIndex;
 
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Formations {
     /// One for each formation, companies too.
-    pub states: Vec<FormationState>,
+    pub states: BySide<FormationState>,
     pub preparations: [Preparations; 2],
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct FormationState {
+    pub side: SideId,
     pub procedures: Procedures,
     pub arrived: bool,
     /// It has withdrawn for its losses once, and now stays where it is told.
@@ -41,12 +42,21 @@ pub struct FormationState {
     pub released: bool,
 }
 
+impl HasSide for FormationState {
+    fn side(&self) -> SideId {
+        self.side
+    }
+}
+
 impl Formations {
     pub fn new(index: &ScenarioIndex) -> Formations {
-        let state =
-            |formation: &Formation| FormationState { procedures: formation.procedures, ..Default::default() };
+        let state = |formation: &Formation| FormationState {
+            side: formation.side,
+            procedures: formation.procedures,
+            ..Default::default()
+        };
         Formations {
-            states: index.scenario.formations.iter().map(state).collect(),
+            states: index.scenario.formations.map(state),
             preparations: SideId::BOTH.map(|side| Preparations {
                 demolitions: index
                     .scenario
@@ -62,7 +72,7 @@ impl Formations {
 
     #[inline]
     pub fn get(&self, id: FormationId) -> &FormationState {
-        &self.states[id.index()]
+        &self.states[id]
     }
 
     #[inline]
@@ -72,6 +82,6 @@ impl Formations {
 
     #[inline]
     pub fn get_mut(&mut self, id: FormationId) -> &mut FormationState {
-        &mut self.states[id.index()]
+        &mut self.states[id]
     }
 }

@@ -20,7 +20,6 @@ use crate::support::{Batteries, Clouds};
 
 pub use checks::check_form;
 pub use delay::{link, radio};
-pub use deployment::Preparations;
 pub use formations::{FormationState, Formations};
 
 use model::{Order, PlannedFire, Recipient, Refusal, SideId, Tick, UnitId, Wait, Waypoint};
@@ -29,7 +28,7 @@ use super::scenario_index::ScenarioIndex;
 use super::{movement, support};
 
 /// The orders that are still on their way.
-#[derive(Resource, Clone, Default)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct OrderQueue {
     /// In the order in which they were sent.
     pub pending: Vec<PendingOrder>,
@@ -127,7 +126,7 @@ pub fn accept(
         }
         Order::BreakOff => field.scoreboard.gave_up[side] = true,
         Order::Surrender => field.scoreboard.surrendered[side] = true,
-        Order::Truce => field.scoreboard.truce[side] = true,
+        Order::Truce { offered } => field.scoreboard.truce[side] = offered,
         Order::Lift { carriers, passengers, to, path } => {
             let waypoints = round_trips::lift(field, carriers, passengers, to, path)?;
             accept(field, orders, side, Order::Move { who: Recipient::Formation(carriers), waypoints })?;
@@ -178,11 +177,6 @@ pub fn accept(
 /// told if it cannot be carried out.
 pub fn accept_scripted(field: &mut Battlefield, orders: &mut OrdersParam, side: SideId, mut order: Order) {
     match &mut order {
-        // As format 1 stores it.
-        &mut Order::FireMission { battery, at, shell, volleys } => {
-            let mission = PlannedFire { at, shell, volleys, ..PlannedFire::default() };
-            accept_scripted(field, orders, side, Order::PlanFire { battery, mission });
-        }
         Order::PlanFire { battery, mission } => {
             let battery = *battery;
             mission.wait.take_if(

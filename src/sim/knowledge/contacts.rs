@@ -111,7 +111,8 @@ pub fn follow_contacts(
     log: Res<EventLog>,
     mut knowledge: ResMut<Intelligence>,
 ) {
-    let (sensors, units, eyes) = (sensors.fetch(), units.fetch(), Column::of(eyes));
+    let sensors = sensors.fetch();
+    let (units, eyes) = (units.fetch(sensors.index), Column::of(eyes, sensors.index));
     for side in SideId::BOTH {
         let knowledge = &mut knowledge[side];
         let tracks: Vec<(UnitId, Track)> = knowledge.tracks.iter().map(|(id, track)| (*id, *track)).collect();

@@ -44,7 +44,8 @@ pub fn discover(
     mut knowledge: ResMut<Intelligence>,
     mut log: ResMut<EventLog>,
 ) {
-    let (sensors, units) = (&sensors.fetch(), &units.fetch());
+    let sensors = &sensors.fetch();
+    let units = &units.fetch(sensors.index);
     for side in SideId::BOTH {
         let knowledge = &mut knowledge[side];
         let mut unseen = std::mem::take(&mut knowledge.unseen);

@@ -64,7 +64,7 @@ pub fn locate_firers(
     bodies: Query<&Body>,
     mut knowledge: ResMut<Intelligence>,
 ) {
-    let (now, bodies, figures) = (clock.0, Column::of(bodies), &index.figures().counter_battery);
+    let (now, bodies, figures) = (clock.0, Column::of(bodies, &index), &index.figures().counter_battery);
     for shot in shots.0.iter().filter(|shot| {
         shot.lands <= now && matches!(index.rules()[shot.weapon].kind, WeaponKind::Gun | WeaponKind::Missile)
     }) {

@@ -32,7 +32,6 @@ use crate::score::Earnings;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Knowledge {
-    #[serde(rename = "chart")]
     pub obstacles: Obstacles,
     /// Each contact, under the id of the unit that it really is.
     pub tracks: BTreeMap<UnitId, Track>,

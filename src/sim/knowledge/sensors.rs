@@ -66,9 +66,9 @@ pub struct Watchers<'w> {
 }
 
 impl<'w> WatchersParam<'w, '_> {
-    pub fn fetch(self) -> Watchers<'w> {
-        let (bodies, conditions) = (Column::of(self.bodies), Column::of(self.conditions));
-        Watchers { bodies, conditions, drives: Column::of(self.drives) }
+    pub fn fetch(self, index: &ScenarioIndex) -> Watchers<'w> {
+        let (bodies, conditions) = (Column::of(self.bodies, index), Column::of(self.conditions, index));
+        Watchers { bodies, conditions, drives: Column::of(self.drives, index) }
     }
 }
 

@@ -165,7 +165,8 @@ pub fn look(
     knowledge: ResMut<Intelligence>,
     log: ResMut<EventLog>,
 ) {
-    let (sensors, units, eyes) = (sensors.fetch(), units.fetch(), column_mut(eyes));
+    let sensors = sensors.fetch();
+    let (units, eyes, rows) = (units.fetch(sensors.index), column_mut(eyes), sensors.index.infos.rows);
     let (index, knowledge, log) = (sensors.index, knowledge.into_inner(), log.into_inner());
     // Before the first tick, every unit has had a good look round.
     let (opening, infos) = (sensors.now == Tick(0), index.infos.iter());
@@ -175,10 +176,10 @@ pub fn look(
     let (due, effort) = (Vec::from_iter(due), if opening { 4.0 } else { 1.0 });
     // No look depends on another, so they can be shared out.
     let looks = cores::map(&due, LOOKS_A_THREAD, |info| {
-        look_once(&sensors, &units, info.id, &eyes[info.id.index()].seen, effort)
+        look_once(&sensors, &units, info.id, &eyes[rows.of(info.id)].seen, effort)
     });
     for (info, found) in due.into_iter().zip(looks) {
-        let (seen, dice) = (&mut eyes[info.id.index()].seen, sensors.dice(info.key, Purpose::Look));
+        let (seen, dice) = (&mut eyes[rows.of(info.id)].seen, sensors.dice(info.key, Purpose::Look));
         seen.clear();
         for (enemy, nearness) in found {
             seen.push(enemy);

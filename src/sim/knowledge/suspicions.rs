@@ -195,7 +195,8 @@ pub fn review(
     batteries: Res<Batteries>,
     mut knowledge: ResMut<Intelligence>,
 ) {
-    let (sensors, bodies) = (&sensors.fetch(), &Column::of(bodies));
+    let sensors = &sensors.fetch();
+    let bodies = &Column::of(bodies, sensors.index);
     let (setting, now) = (sensors.index.setting(), sensors.now);
     for side in SideId::BOTH {
         let knowledge = &mut knowledge[side];

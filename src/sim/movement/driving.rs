@@ -20,7 +20,7 @@ const SHUNTING: f32 = 2.0;
 
 pub fn drive(forces: ForcesParam, harm: HarmParam) {
     let mut field = forces.with(harm);
-    for info in &field.index().infos {
+    for info in field.index().infos.iter() {
         let unit = field.units.get(info.id);
         let on_errand = unit.drive.errand.is_some();
         let wanted = on_errand || unit.drive.steer.is_some();

@@ -9,7 +9,6 @@ use super::caution::Caution;
 use super::polyline::RoutePolyline;
 use super::route_queue::Leg;
 use super::slots::Slot;
-use super::stored_march::StoredMarch;
 
 /// No route is longer, and a cell added to this still counts.
 const MOST_CELLS: f32 = 8e6;
@@ -19,7 +18,6 @@ const MOST_CELLS: f32 = 8e6;
 pub struct MarchId(pub(super) u32);
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "StoredMarch", into = "StoredMarch")]
 pub struct March {
     pub id: MarchId,
     pub side: SideId,
@@ -40,7 +38,8 @@ pub struct March {
     pub bounding: Half,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Motive {
     Order,
     /// With its whole round, which is empty until it has been put in order.
@@ -49,7 +48,7 @@ pub enum Motive {
     Withdrawal,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MarchRoute {
     /// The route to each waypoint, and how far along the polyline it ends.
     pub legs: Vec<(Leg, f32)>,
@@ -63,10 +62,12 @@ pub struct MarchRoute {
     pub stuck: bool,
     /// A waypoint had no route, so it will not arrive.
     pub cut_short: bool,
+    #[serde(default)]
     pub caution: Caution,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum RouteState {
     #[default]
     Sound,
@@ -92,7 +93,7 @@ impl RouteState {
 }
 
 /// How the members are spread about the formation's point.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Layout {
     /// Cells from the route to its farthest wing when it is open, and from its point to its tail as it is now.
     pub breadth: f32,
@@ -108,7 +109,7 @@ pub struct Layout {
 }
 
 /// The search ahead for places too narrow for its shape.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Narrows {
     /// How far along the route it has looked, and for how many cells that has been bad going.
     pub scouted: f32,
@@ -118,7 +119,8 @@ pub struct Narrows {
 }
 
 /// The members of even or of odd rank.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Half {
     Even,
     Odd,
@@ -150,7 +152,6 @@ pub struct Member {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Progress {
-    #[serde(rename = "on-rail")]
     OnRoute,
     /// Driving straight to its place.
     Parking,

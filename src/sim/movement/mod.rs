@@ -21,7 +21,6 @@ mod route_queue;
 mod search;
 mod shape;
 mod slots;
-mod stored_march;
 mod traffic;
 mod work;
 

@@ -2,8 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Battery, FireMission, MAX_QUEUED_MISSIONS, Refusal, SideId, SupportId, Tick, UnitId, Wait, Weapon,
-    WeaponId,
+    Battery, FireMission, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
@@ -67,7 +66,7 @@ impl Batteries {
                     .find_map(|unit| Some(index.weapons(unit)[index.indirect_mounting(unit)?]))?;
                 Some(Guns::new(Battery::OnMap(id), index.formation(id).side, weapon))
             });
-        let off_map = (0..).map(SupportId).zip(&index.scenario.support).map(|(id, support)| Guns {
+        let off_map = index.scenario.support.with_ids().map(|(id, support)| Guns {
             guns: support.guns,
             volleys: support.volleys,
             ..Guns::new(Battery::OffMap(id), support.side, support.weapon)
@@ -173,7 +172,7 @@ impl Guns {
     pub(super) fn key(&self, index: &ScenarioIndex) -> DiceKey {
         DiceKey::named(match self.battery {
             Battery::OnMap(platoon) => &index.formation(platoon).id,
-            Battery::OffMap(support) => &index.scenario.support[support.index()].id,
+            Battery::OffMap(support) => &index.scenario.support[support].id,
         })
     }
 }

@@ -16,7 +16,7 @@ pub fn load_fire_plan(forces: ForcesParam, mut batteries: ResMut<Batteries>) {
     let forces = &mut forces.fetch();
     let scenario = &forces.index().scenario;
     for &(battery, plan) in &scenario.fire_plan {
-        let side = scenario.side_of(battery);
+        let side = battery.side();
         let queued = batteries.own(side, battery).and_then(|guns| guns.enqueue(mission(forces, guns, plan)));
         if let Err(refusal) = queued {
             forces.fail_mission(side, battery, refusal);

@@ -60,7 +60,8 @@ fn commanded(scenario: &Arc<Scenario>, seconds: u32) -> (Script, Vec<u64>) {
                 Vec::new()
             };
             if second == 100 {
-                let (guns, air) = (SupportId(side as u16 * 2), SupportId(side as u16 * 2 + 1));
+                let (guns, air) =
+                    [0, 1].map(|number| <SupportId as model::ForceId>::new(side, number)).into();
                 let at = Cell::new(if side == BLUE { 90 } else { 69 }, 37);
                 orders.extend([guns, air].map(|id| Order::FireMission {
                     battery: Battery::OffMap(id),

@@ -277,7 +277,7 @@ fn crowds_in_broken_country_all_arrive_or_say_that_they_cannot() {
             if let Event::Arrived { formation, .. } = event {
                 let platoon = format!("a{}", formation.0);
                 assert!(
-                    battle.stands_near(&platoon, goals[formation.index()], 16.0),
+                    battle.stands_near(&platoon, goals[usize::from(formation.0)], 16.0),
                     "seed {seed}: {}",
                     brief(&battle.platoon(&platoon))
                 );

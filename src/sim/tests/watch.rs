@@ -40,7 +40,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn track(&self, unit: UnitId) -> impl Iterator<Item = Point> {
-        self.frames.iter().map(move |frame| frame[unit.index()].at)
+        self.frames.iter().map(move |frame| frame.iter().find(|it| it.id == unit).unwrap().at)
     }
 
     pub fn seconds(&self) -> usize {

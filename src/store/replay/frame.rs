@@ -47,6 +47,8 @@ struct SlowFigures {
     located: Vec<LocatedGuns>,
     #[serde(default)]
     demolitions: Vec<Demolition>,
+    #[serde(default)]
+    truce: [bool; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +96,7 @@ impl Keyframe {
             outcome,
             located,
             demolitions,
+            truce,
             ..
         } = now;
         Frame {
@@ -119,6 +122,7 @@ impl Keyframe {
                     outcome,
                     located,
                     demolitions,
+                    truce,
                 },
             ),
         }
@@ -170,6 +174,7 @@ impl Keyframe {
             outcome,
             located,
             demolitions,
+            truce,
         } = self.standing.clone();
         Situation {
             viewer,
@@ -193,6 +198,7 @@ impl Keyframe {
             outcome,
             located,
             demolitions,
+            truce,
         }
     }
 }

@@ -15,9 +15,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::frame::{Frame, Keyframe};
 pub use self::recorder::Recorder;
-pub(super) use self::recorder::Recording;
+pub(super) use self::recorder::{GivenOrder, Recording};
 pub use self::verify::Verdict;
-use model::{Event, FormationId, Loss, Outcome, SideId, Situation, Tally, Tick, UnitId, Viewer};
+use model::{
+    BySide, Event, ForceId, FormationId, Loss, Outcome, Setting, SideId, Situation, Tally, Tick, UnitId,
+    Viewer,
+};
 use scenario::Scenario;
 use terrain::Point;
 
@@ -33,6 +36,7 @@ const CHECKED: &str = "a recording is checked as it is opened";
 pub struct Replay {
     file: ReplayFile,
     events: [OnceLock<Vec<(Tick, Event)>>; 3],
+    known_settings: [OnceLock<Arc<Setting>>; 2],
     /// Where each viewer was last watched, so that playing on costs one frame a second.
     playheads: [Mutex<Playhead>; 3],
 }
@@ -69,7 +73,12 @@ pub struct ViewerTrack {
 
 impl Replay {
     fn of(file: ReplayFile) -> Replay {
-        Replay { file, events: Default::default(), playheads: Default::default() }
+        Replay {
+            file,
+            events: Default::default(),
+            known_settings: Default::default(),
+            playheads: Default::default(),
+        }
     }
 
     pub fn open(path: &Path) -> Result<Replay, StoreError> {
@@ -79,7 +88,7 @@ impl Replay {
 
     /// From the contents of a file, with the same checks.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Replay, Fault> {
-        Replay::unpack(&envelope::unseal(&mut bytes, FileKind::Replay)?)
+        Replay::unpack(&envelope::unseal(&mut bytes, FileKind::Replay, &[])?)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -104,6 +113,13 @@ impl Replay {
 
     pub fn scenario(&self) -> &Arc<Scenario> {
         &self.file.scenario
+    }
+
+    /// As the viewer knew it.
+    pub fn setting(&self, viewer: Viewer) -> &Arc<Setting> {
+        let whole = &self.file.scenario.setting;
+        let Viewer::Side(side) = viewer else { return whole };
+        self.known_settings[side].get_or_init(|| whole.known_to(side).into())
     }
 
     /// The first tick: 0, unless the recording began in a loaded battle.
@@ -164,20 +180,20 @@ impl Replay {
     }
 
     /// One for each unit, in the order of their ids. It plays the whole battle: keep the result.
-    pub fn tracks(&self) -> Vec<ViewerTrack> {
-        let scenario = &self.file.scenario;
-        let empty = |(unit, platoon, _): (UnitId, FormationId, _)| ViewerTrack {
+    pub fn tracks(&self) -> BySide<ViewerTrack> {
+        let units = self.file.scenario.units();
+        let empty = |(unit, &(platoon, _)): (UnitId, _)| ViewerTrack {
             unit,
-            side: scenario.formations[platoon.index()].side,
+            side: unit.side(),
             platoon,
             points: Vec::new(),
         };
-        let mut tracks: Vec<ViewerTrack> = scenario.units().map(empty).collect();
+        let mut tracks = BySide::new(units.rows, units.with_ids().map(empty));
         for tick in (self.start().0..self.length().0).step_by(TRACK_SECONDS).map(Tick).chain([self.length()])
         {
             for side in SideId::BOTH {
                 for unit in self.with_scene(Viewer::Side(side), tick, Keyframe::units) {
-                    let points = &mut tracks[unit.id.index()].points;
+                    let points = &mut tracks[unit.id].points;
                     if (unit.status.is_alive() || !points.is_empty()) && points.last() != Some(&unit.at) {
                         points.push(unit.at);
                     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use model::{Event, Order, SideId, Tick, Viewer};
+use model::{Event, Order, SideId, Situation, Tick, Viewer};
 use serde::{Deserialize, Serialize};
 use sim::{Battle, BattleState, RULES_VERSION};
 
@@ -24,6 +24,9 @@ pub struct Recording {
     /// The battle's state at `start`, if the recording began after the scenario's opening.
     pub(super) start_state: Option<Arc<Packed>>,
     pub(super) chapters: Vec<Arc<Chapter>>,
+    /// Each with the tick at which the battle was given another.
+    #[serde(default)]
+    pub(super) earlier_seeds: Vec<(u64, Tick)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +44,7 @@ pub(super) struct Chapter {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct GivenOrder {
+pub struct GivenOrder {
     pub tick: Tick,
     pub side: SideId,
     pub order: Order,
@@ -74,6 +77,7 @@ impl Recorder {
             start: battle.tick(),
             start_state,
             chapters: Vec::new(),
+            earlier_seeds: Vec::new(),
         };
         Recorder { recording, draft: OpenChapter::default() }
     }
@@ -92,18 +96,22 @@ impl Recorder {
         self.draft.orders.push(GivenOrder { tick, side, order });
     }
 
+    /// Call it before the battle is given another seed.
+    pub fn note_seed(&mut self, battle: &Battle) {
+        self.recording.earlier_seeds.push((battle.seed(), battle.tick()));
+    }
+
     /// Call it once a tick, after that tick's orders.
-    pub fn film(&mut self, battle: &Battle) {
+    pub fn film(&mut self, battle: &Battle, situation: impl Fn(Viewer) -> Situation) {
         let draft = &mut self.draft;
         if draft.seconds == 0 {
             draft.opening = Some(battle.state());
         }
         for (place, viewer) in VIEWERS.into_iter().enumerate() {
-            let mut now = battle.situation(viewer);
-            if viewer == Viewer::Observer {
-                // The sides' own frames hold these.
-                (now.units, now.formations, now.marches) = Default::default();
-            }
+            let mut now = match viewer {
+                Viewer::Side(_) => situation(viewer),
+                Viewer::Observer => battle.situation_without_forces(),
+            };
             draft.events[place].extend(now.events.drain(..).map(|event| (battle.tick(), event)));
             packed::encode(&mut draft.frames[place], &draft.scenes[place].move_to(now));
         }
@@ -116,7 +124,7 @@ impl Recorder {
     /// The recording so far, ending with the battle as it stands.
     pub fn replay(&self, battle: &Battle) -> Replay {
         let mut recorder = self.clone();
-        recorder.film(battle);
+        recorder.film(battle, |viewer| battle.situation(viewer));
         Replay::of(ReplayFile {
             scenario: battle.scenario().clone(),
             seed: battle.seed(),
@@ -171,7 +179,7 @@ impl Recording {
 impl Chapter {
     fn check(&self, bounds: &Bounds) -> Result<(), Fault> {
         bounds.audit(&self.orders.value::<Vec<GivenOrder>>()?)?;
-        for (frames, events) in self.frames.iter().zip(&self.events) {
+        for ((frames, events), objectives) in self.frames.iter().zip(&self.events).zip(bounds.objectives) {
             let events: Vec<(Tick, Event)> = events.value()?;
             bounds.audit(&events)?;
             let in_chapter = |(tick, _): &(Tick, Event)| (self.from..self.from + self.seconds).contains(tick);
@@ -181,7 +189,7 @@ impl Chapter {
             for frame in frames.values::<Frame>(self.seconds)? {
                 bounds.audit(&frame)?;
                 scene.follow(&frame)?;
-                require(scene.is_coherent(bounds.objectives), "a frame contradicts itself")?;
+                require(scene.is_coherent(objectives), "a frame contradicts itself")?;
             }
         }
         Ok(())

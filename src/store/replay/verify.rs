@@ -37,6 +37,7 @@ impl Replay {
                 if tick > self.start() {
                     battle.step();
                 }
+                battle.reseed(self.seed_at(tick + 1));
                 let mut due = std::iter::from_fn(|| orders.next_if(|given| given.tick == tick));
                 let accepted = due.all(|given| battle.order(given.side, given.order).is_ok());
                 if !accepted
@@ -55,11 +56,17 @@ impl Replay {
         })
     }
 
+    /// The first that the battle still had at this tick.
+    fn seed_at(&self, tick: Tick) -> u64 {
+        let mut earlier = self.file.recording.earlier_seeds.iter();
+        earlier.find(|(_, until)| *until >= tick).map_or(self.file.seed, |(seed, _)| *seed)
+    }
+
     fn opening(&self) -> Result<Battle, Fault> {
         let scenario = self.file.scenario.clone();
         match &self.file.recording.start_state {
             Some(state) => save::restore(scenario, &Bounds::of(&self.file.scenario), state.value()?),
-            None => Ok(Battle::new(scenario, self.file.seed)),
+            None => Ok(Battle::new(scenario, self.seed_at(Tick(0)))),
         }
     }
 }

@@ -12,6 +12,9 @@ use crate::envelope::MAX_BYTES;
 /// A spreadsheet takes text that begins with one of these for a formula, unless a quote comes first.
 const FORMULA_SIGNS: [char; 5] = ['=', '+', '-', '@', '\''];
 
+#[cfg(windows)]
+const FILE_SHARE_READ: u32 = 1;
+
 /// What one row of a file holds.
 pub trait Record: Sized {
     /// The columns that a file must have to be read. The last has a fixed length, which shows that a line is whole.
@@ -141,10 +144,13 @@ impl Sheet {
         let cannot = || format!("cannot write {}", path.display());
         // Not opened to append, because Windows cannot shorten such a file.
         let mut options = OpenOptions::new();
+        // A lock on Windows would keep out `report` too, so there the file is shared for reading alone.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ);
         let file =
             options.read(true).write(true).create(true).truncate(false).open(path).with_context(cannot)?;
         // Some network file systems have no locks; a batch must still run there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(anyhow!("another batch is writing to it").context(cannot()));
         }
         let (bytes, header) =

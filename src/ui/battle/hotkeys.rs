@@ -76,7 +76,7 @@ impl BattlePanels {
             Action::Lift => lift::take_up(view, selection, order_input),
             Action::Suspect => marking::toggle(order_input),
             Action::Patrol => order_input.toggle_patrol(view, selection),
-            Action::Halt => order_input.halt(view, selection),
+            Action::Halt => order_input.halt(selection),
             Action::DeleteWaypoint => order_input.delete_waypoint(view, selection),
             Action::FireMission => support_panel::next_battery(view, order_input),
             Action::CheckFire | Action::PopSmoke => fire_panel::act(action, view, selection, order_input),

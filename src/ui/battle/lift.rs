@@ -161,9 +161,6 @@ pub fn aim(
         format!("{} here{danger}", if flies { "Land" } else { "Put down" }),
     );
     if clicked {
-        [carriers, passengers]
-            .into_iter()
-            .for_each(|id| order_input.take_back(view, &Recipient::Formation(id)));
         order_input.order(Order::Lift { carriers, passengers, to, path: order_input.next_waypoint.path });
         order_input.clear();
     }

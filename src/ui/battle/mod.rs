@@ -1,4 +1,4 @@
-//! The panels with which a battle is commanded or watched. They know it only through a [`SeatLink`].
+//! The panels with which a battle is commanded or watched. They know it only through [`SeatUpdate`]s.
 
 mod aiming;
 mod assistant_panel;
@@ -27,7 +27,7 @@ mod worksites;
 use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Context, Ui};
-use model::{SideId, SideView, Tick, Viewer};
+use model::{SeatRequest, SideId, SideView, Tick, ViewExtras, Viewer};
 
 use self::fire_call::{Sheaf, Timing};
 use self::notices::Notices;
@@ -37,7 +37,7 @@ use self::route_previews::RoutePreviews;
 use self::worksites::Worksites;
 use crate::keys::{GROUP_KEYS, KeyBindings};
 use crate::map_view::MapCamera;
-use crate::seat::{SeatLink, SeatRequest, SeatUpdate, ViewExtras};
+use crate::seat::SeatUpdate;
 use crate::situation_map::game_speed::GameSpeed;
 use crate::situation_map::selection::Selection;
 use crate::situation_map::{self, SituationMap, marches, minimap};
@@ -62,7 +62,7 @@ pub trait MatchControls {
     fn strip(&mut self, ui: &mut Ui);
 }
 
-/// Each frame, call [`Self::read_updates`], [`Self::show`] and [`Self::send_requests`], in that order.
+/// Each frame, call [`Self::read_updates`], [`Self::show`] and [`Self::take_requests`], in that order.
 pub struct BattlePanels {
     pub situation_map: SituationMap,
     pub extras: Arc<ViewExtras>,
@@ -174,14 +174,13 @@ impl BattlePanels {
     pub fn read_updates(
         &mut self,
         context: &Context,
-        seat: &mut dyn SeatLink,
+        updates: Vec<SeatUpdate>,
         camera: &mut MapCamera,
         pause_on_message: bool,
     ) {
         let step = context.input(|input| input.unstable_dt)
             * self.shared_speed.unwrap_or(self.game_speed.speed).max(1) as f32;
         let clock = self.situation_map.clock + step;
-        let updates = seat.receive();
         if !updates.is_empty() {
             updates.into_iter().for_each(|update| self.apply(context, camera, pause_on_message, update));
             self.situation_map.summarise();
@@ -318,15 +317,10 @@ impl BattlePanels {
         }
     }
 
-    /// Sends this frame's orders. The clock stands while a dialog is open.
-    pub fn send_requests(&mut self, seat: &mut dyn SeatLink, dialog_open: bool) {
-        let speed = if self.game_speed.paused || dialog_open { 0 } else { self.game_speed.speed };
-        let mut requests = std::mem::take(&mut self.order_input.outbox);
-        if self.sent_speed.replace(speed) != Some(speed) {
-            requests.push(SeatRequest::Speed(speed));
-        }
-        if !requests.is_empty() {
-            seat.send(requests);
-        }
+    /// This frame's orders, and the speed if it has changed: battle seconds to a real one, or 0 for a pause.
+    pub fn take_requests(&mut self, is_held: bool) -> (Vec<SeatRequest>, Option<u32>) {
+        let speed = if self.game_speed.paused || is_held { 0 } else { self.game_speed.speed };
+        let is_new = self.sent_speed.replace(speed) != Some(speed);
+        (std::mem::take(&mut self.order_input.outbox), is_new.then_some(speed))
     }
 }

@@ -4,15 +4,14 @@ use std::collections::VecDeque;
 
 use model::plan::Goal;
 use model::{
-    Battery, FormationId, MarchView, ObstacleKind, Order, Procedures, Recipient, Shape, SideView, Task,
-    Waypoint,
+    Battery, FormationId, MarchView, ObstacleKind, Order, Procedures, Recipient, SeatRequest, Shape,
+    SideView, Task, Waypoint,
 };
 use nav::PathMode;
 use terrain::{Bearing, Point};
 
 use super::fire_call::FireCall;
 use super::lift::LiftParties;
-use crate::seat::SeatRequest;
 use crate::situation_map::selection::{Selection, centre, formation_of, members};
 
 /// What a click on the map does.
@@ -147,8 +146,7 @@ impl OrderInput {
         sent.or_else(|| view.latest_march(body).map(WaypointChain::of)).unwrap_or_default()
     }
 
-    pub fn send(&mut self, view: &SideView, who: &Recipient, chain: WaypointChain) {
-        self.take_back(view, who);
+    pub fn send(&mut self, who: &Recipient, chain: WaypointChain) {
         let (who, patrol, waypoints) = (who.clone(), chain.patrol, chain.into_waypoints());
         self.order(match (waypoints.is_empty(), patrol) {
             (true, _) => Order::Halt { who },
@@ -194,7 +192,7 @@ impl OrderInput {
             let to = view.setting.map.clamp(to + (from - middle) * squeeze).cell();
             chain.waypoints.push(Waypoint { to, facing, ..self.next_waypoint.clone() });
             chain.patrol |= self.patrol;
-            self.send(view, who, chain);
+            self.send(who, chain);
         }
         self.next_waypoint.wait = None;
         // What is done once is not meant for the next waypoint too.
@@ -235,7 +233,7 @@ impl OrderInput {
             let mut chain = was.clone();
             change(&mut chain.waypoints, index);
             if chain != was {
-                self.send(view, who, chain);
+                self.send(who, chain);
             }
         }
     }
@@ -252,7 +250,7 @@ impl OrderInput {
     /// Rearming needs no place, so it is ordered at once.
     pub fn set_task(&mut self, view: &SideView, selection: &Selection, task: Task) {
         if task == Task::Rearm {
-            return self.rearm(view, selection);
+            return self.rearm(selection);
         }
         self.set(view, selection, |waypoint| waypoint.task = task);
         self.focus = self.focus.filter(|focus| focus.editing);
@@ -306,14 +304,13 @@ impl OrderInput {
         self.focus = None;
     }
 
-    pub fn halt(&mut self, view: &SideView, selection: &Selection) {
-        selection.0.iter().for_each(|who| self.send(view, who, WaypointChain::default()));
+    pub fn halt(&mut self, selection: &Selection) {
+        selection.0.iter().for_each(|who| self.send(who, WaypointChain::default()));
         self.focus = None;
     }
 
-    fn rearm(&mut self, view: &SideView, selection: &Selection) {
+    fn rearm(&mut self, selection: &Selection) {
         for who in &selection.0 {
-            self.take_back(view, who);
             self.order(Order::Rearm { who: who.clone() });
         }
         self.clear();
@@ -329,7 +326,7 @@ impl OrderInput {
         for who in &selection.0 {
             let chain = self.chain(view, who);
             if !chain.waypoints.is_empty() {
-                self.send(view, who, WaypointChain { patrol: self.patrol, ..chain });
+                self.send(who, WaypointChain { patrol: self.patrol, ..chain });
             }
         }
     }

@@ -58,7 +58,7 @@ pub fn show(
             .hint(keys.hint(action, "Deletes the waypoint.")),
     };
     match widgets::choices(ui, 3, &[Action::Halt, Action::Patrol, Action::DeleteWaypoint], describe) {
-        Some(Action::Halt) => order_input.halt(view, selection),
+        Some(Action::Halt) => order_input.halt(selection),
         Some(Action::Patrol) => order_input.toggle_patrol(view, selection),
         Some(_) => order_input.delete_waypoint(view, selection),
         None => {}

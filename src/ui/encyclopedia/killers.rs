@@ -17,7 +17,7 @@ pub fn arsenal(rules: &Rules, nation: &str, year: u16) -> Vec<FieldedWeapon> {
     let templates = rules.nation(nation).into_iter().flat_map(|nation| rules.in_service(nation, year));
     let mut types: Vec<TypeId> =
         templates.flat_map(|template| &template.units).filter_map(|id| rules.type_id(id)).collect();
-    types.sort_by_key(|kind| (std::cmp::Reverse(rules[*kind].cost), kind.index()));
+    types.sort_by_key(|kind| (std::cmp::Reverse(rules[*kind].cost), kind.0));
     types.dedup();
     let fielded = |weapon: &Weapon| {
         let has_it =

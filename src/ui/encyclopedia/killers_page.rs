@@ -68,7 +68,7 @@ impl KillersPage {
         }
         heading_row(ui, target, self.range);
         let mut clicked = None;
-        egui::ScrollArea::vertical().id_salt(kind.index()).auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(kind.0).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (fielded, chances) in &rows {
                 let chances = &chances[..columns(target).len()];

@@ -118,7 +118,7 @@ fn types_of(rules: &Rules, nation: &str) -> Vec<TypeId> {
     let made = rules.units.iter().filter(|unit| same_id(&unit.nation, nation)).map(|unit| &unit.id);
     let ids = own.flat_map(|template| &template.units).chain(made);
     let mut types: Vec<TypeId> = ids.filter_map(|id| rules.type_id(id)).collect();
-    types.sort_by_key(|kind| (rules[*kind].role, rules[*kind].since, kind.index()));
+    types.sort_by_key(|kind| (rules[*kind].role, rules[*kind].since, kind.0));
     types.dedup();
     types
 }

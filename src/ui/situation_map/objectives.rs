@@ -8,7 +8,7 @@ use super::labels::{ABOVE, MapLabels};
 use crate::map_view::MapCamera;
 use crate::{symbols, tactical_graphics, theme, widgets, words};
 
-/// Each with its place in the setting's list. A briefing and a replay have the enemy's secret ones there too.
+/// Each with its place in the setting's list. A briefing has the enemy's secret ones there too.
 pub fn known(setting: &Setting, viewer: Viewer) -> impl Iterator<Item = (usize, &Objective)> {
     setting
         .objectives
@@ -56,7 +56,7 @@ pub fn paint(
         if objective.known_to.is_some() {
             title += " · SECRET";
         }
-        if contested.iter().any(|id| id.index() == index) {
+        if contested.iter().any(|id| setting.place_of(*id) == Some(index)) {
             symbols::contested_ring(painter, at, radius);
             title += " · CONTESTED";
         }
@@ -84,7 +84,7 @@ pub fn list(ui: &mut Ui, view: &SideView) -> Option<Point> {
         widgets::section(ui, "Objectives");
     }
     for (index, objective) in known(setting, view.viewer) {
-        let contested = view.contested.iter().any(|id| id.index() == index);
+        let contested = view.contested.iter().any(|id| setting.place_of(*id) == Some(index));
         let holder = view.holders.get(index).copied().flatten();
         let (state, colour) = match objective.exit_for {
             Some(side) => (format!("exit for {}", words::side(setting, side)), theme::side_colour(side)),

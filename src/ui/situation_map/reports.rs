@@ -165,7 +165,7 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
             ));
         }
         Event::Exited { formation, objective } => {
-            let exit = setting.objectives.get(objective.index())?;
+            let exit = setting.objective(*objective)?;
             (
                 format!("{} began to leave the map at {}", name(formation), words::in_a_sentence(&exit.name)),
                 GOOD,
@@ -192,7 +192,7 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
             )
         }
         Event::ObjectiveTaken { objective, side } => {
-            let objective = setting.objectives.get(objective.index())?;
+            let objective = setting.objective(*objective)?;
             (
                 format!("{} took {}", setting.sides[*side].name, words::in_a_sentence(&objective.name)),
                 gain(view, *side),

@@ -13,7 +13,7 @@ const NEAR_TANK: &str = r#"units = ["t72"], at = [50, 40], fire = "hold""#;
 fn stand_off() -> Game {
     let mut game = game(NEAR_TANK);
     let procedures = Procedures { fire: FireDiscipline::Hold, ..Procedures::default() };
-    game.order_from_seat(SideId::First, Order::Procedures { formation: FormationId(0), procedures }).unwrap();
+    game.order(SideId::First, Order::Procedures { formation: FormationId(0), procedures }).unwrap();
     while game.view(Viewer::Side(SideId::First)).contacts.is_empty() {
         assert!(game.battle().outcome().is_none());
         game.step();

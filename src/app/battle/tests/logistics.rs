@@ -66,7 +66,7 @@ fn a_battalion_is_listed_over_its_companies_folds_and_takes_an_order() {
     );
 
     harness.click("Battalion");
-    assert!(harness.screen().panels.situation_map.counters.iter().all(|counter| counter.symbol.selected));
+    assert!(harness.screen().panels().situation_map.counters.iter().all(|counter| counter.symbol.selected));
     harness.order([40, 40], Modifiers::NONE);
     assert_eq!(harness.answered().marches[0].who, Recipient::Formation(FormationId(0)));
 

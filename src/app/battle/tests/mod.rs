@@ -8,18 +8,20 @@ mod orders;
 mod reading;
 mod saving;
 mod seat;
+mod two_players;
+
+use std::sync::Arc;
 
 use bevy_egui::egui::{Key, Modifiers, PointerButton, Pos2};
-use game::{Controller, Game};
+use game::{Game, Seat};
 use model::plan::Goal;
 use model::{
-    FireDiscipline, FormationId, Recipient, Shell, SideId, SideView, Task, Tick, UnderFire, Viewer, Wait,
-    Waypoint,
+    FireDiscipline, ForceId, FormationId, Recipient, Shell, SideId, SideView, Task, Tick, UnderFire, Viewer,
+    Wait, Waypoint,
 };
 use nav::{Mark, PathMode};
 use terrain::{Cell, Terrain};
-use ui::battle::OrderInput;
-use ui::seat::{SeatLink, SeatRequest, SeatUpdate};
+use ui::battle::{BattlePanels, OrderInput};
 use ui::situation_map::selection::Selection;
 
 use super::*;
@@ -33,7 +35,7 @@ fn game(enemy: &str) -> Game {
     Game::new(
         skirmish(enemy),
         1,
-        [Controller::player(SideId::First), Controller::named("none", SideId::Second, 1).unwrap()],
+        [Seat::person(SideId::First), Seat::named("none", SideId::Second, 1).unwrap()],
     )
 }
 
@@ -59,7 +61,7 @@ fn river_game(blue: &[&str], red: &str, more: &str) -> Game {
     Game::new(
         Arc::new(scenario),
         1,
-        [Controller::player(SideId::First), Controller::named("none", SideId::Second, 1).unwrap()],
+        [Seat::person(SideId::First), Seat::named("none", SideId::Second, 1).unwrap()],
     )
 }
 
@@ -73,20 +75,32 @@ fn open_river(blue: &[&str], red: &str, more: &str) -> AppHarness<BattleScreen> 
     harness
 }
 
-fn open_in(game: Game, user_folder: UserFolder) -> AppHarness<BattleScreen> {
-    run_screen(
-        |context| BattleScreen::new(context, PreparedBattle::trial(game), user_folder),
-        BattleScreen::show,
-    )
+fn open_start(start: BattleStart) -> AppHarness<BattleScreen> {
+    run_screen(|context| BattleScreen::new(context, start), BattleScreen::show)
 }
 
-/// Its folder is never written to.
+fn open_in(game: Game, home: &UserFolder) -> AppHarness<BattleScreen> {
+    let mut harness = open_start(BattleStart::alone(game, home.clone(), None));
+    harness.until("the first view", |harness| harness.screen().player().panels.is_some());
+    harness.0.run_steps(3);
+    harness
+}
+
 fn open(game: Game) -> AppHarness<BattleScreen> {
-    open_in(game, UserFolder("unused".into()))
+    let folder = tempfile::tempdir().unwrap();
+    let mut harness = open_in(game, &UserFolder(folder.path().into()));
+    harness.0.state_mut().resources.folder = Some(folder);
+    harness
+}
+
+impl BattleScreen {
+    fn panels(&self) -> &BattlePanels {
+        self.player().panels.as_ref().unwrap()
+    }
 }
 
 /// What a player does and sees in a battle.
-trait Player {
+trait Playing {
     fn view(&self) -> &SideView;
     fn answered(&mut self) -> &SideView;
     fn key(&mut self, key: Key);
@@ -99,14 +113,14 @@ trait Player {
     fn stops(&mut self) -> Vec<[u16; 2]>;
 }
 
-impl Player for AppHarness<BattleScreen> {
+impl Playing for AppHarness<BattleScreen> {
     fn view(&self) -> &SideView {
-        &self.screen().panels.situation_map.view
+        &self.screen().panels().situation_map.view
     }
 
     fn answered(&mut self) -> &SideView {
         self.until("the orders to be answered", |harness| {
-            harness.screen().panels.order_input.unanswered.is_empty()
+            harness.screen().panels().order_input.unanswered.is_empty()
         });
         self.view()
     }
@@ -140,7 +154,7 @@ impl Player for AppHarness<BattleScreen> {
 
     fn waypoints(&mut self) -> Vec<Waypoint> {
         self.answered();
-        self.screen().panels.order_input.chain(self.view(), &Recipient::Formation(FIRST)).waypoints
+        self.screen().panels().order_input.chain(self.view(), &Recipient::Formation(FIRST)).waypoints
     }
 
     fn stops(&mut self) -> Vec<[u16; 2]> {

@@ -52,8 +52,8 @@ fn a_dragged_route_still_waits_before_it_sets_out() {
 }
 
 /// Gives the game what the player has ordered.
-fn serve(order_input: &mut OrderInput, game: &mut Game) -> SideView {
-    order_input.unanswered.drain(..).for_each(|order| game.order_from_seat(SideId::First, order).unwrap());
+fn serve(order_input: &mut OrderInput, game: &mut Game) -> Arc<SideView> {
+    order_input.unanswered.drain(..).for_each(|order| game.order(SideId::First, order).unwrap());
     game.view(Viewer::Side(SideId::First))
 }
 
@@ -91,10 +91,6 @@ fn an_order_to_a_company_keeps_its_platoons_other_drills_and_takes_them_back() {
     order_input.set_procedures(&view, &company, |drills| drills.under_fire = UnderFire::Withdraw);
     let drills = serve(&mut order_input, &mut game).formation(FIRST).unwrap().procedures;
     assert_eq!((drills.fire, drills.under_fire), (FireDiscipline::Hold, UnderFire::Withdraw));
-
-    order_input.delegated = vec![(FIRST, Goal::Hold(Cell::new(20, 40)))];
-    order_input.halt(&view, &company);
-    assert!(order_input.outbox.contains(&SeatRequest::Delegate(FIRST, None)));
 }
 
 #[test]
@@ -119,7 +115,7 @@ fn a_box_selects_and_a_control_group_recalls_and_each_platoon_gets_its_own_place
     harness.drag(harness.place([2, 30]), harness.place([25, 90]));
     harness.0.key_press_modifiers(Modifiers::COMMAND, Key::Num4);
     harness.key(Key::Escape);
-    assert_eq!(harness.screen().panels.situation_map.selection.0, []);
+    assert_eq!(harness.screen().panels().situation_map.selection.0, []);
     harness.key(Key::Num4);
     harness.order([60, 60], Modifiers::NONE);
     let goals: Vec<Cell> = harness.answered().marches.iter().map(|march| march.waypoints[0].to).collect();
@@ -139,7 +135,7 @@ fn the_defender_deploys_digs_in_and_lays_obstacles_from_its_allowance() {
     let symbol = |harness: &AppHarness<BattleScreen>| {
         harness
             .screen()
-            .panels
+            .panels()
             .situation_map
             .counters
             .iter()
@@ -169,10 +165,10 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     harness.click("Take…");
     harness.order([70, 60], Modifiers::NONE);
     harness.until("the hand-over", |harness| {
-        harness.screen().panels.extras.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]
+        harness.screen().panels().extras.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]
     });
     harness.click("Take back");
-    harness.until("the taking back", |harness| harness.screen().panels.extras.delegated.is_empty());
+    harness.until("the taking back", |harness| harness.screen().panels().extras.delegated.is_empty());
 
     harness.click("Drills");
     harness.click("Withdraw");
@@ -185,7 +181,7 @@ fn first_contact_pauses_the_battle_and_its_log_line_jumps_there() {
     harness.click("Start the battle");
     harness.click("60×");
     harness.wait_for("Contact!");
-    assert!(harness.screen().panels.game_speed.paused);
+    assert!(harness.screen().panels().game_speed.paused);
     let line = harness.texts().into_iter().find(|text| text.contains(" sighted ")).unwrap();
     harness.0.state_mut().camera.pixels_per_cell = 30.0;
     harness.click(&line);

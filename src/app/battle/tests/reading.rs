@@ -13,7 +13,7 @@ const TANKS: &str =
 #[test]
 fn a_platoons_state_is_that_of_most_of_it() {
     use Activity::{Engaging, Moving, Pinned, Routing};
-    let mut view = river_game(&[TANKS], HIDDEN_ENEMY, "").view(Viewer::Side(SideId::First));
+    let mut view = river_game(&[TANKS], HIDDEN_ENEMY, "").battle().view(Viewer::Side(SideId::First));
     for (activities, state) in [
         ([Pinned, Moving, Moving, Moving, Moving], "moving · 1 of 5 pinned"),
         ([Pinned, Pinned, Pinned, Moving, Moving], "pinned"),
@@ -52,7 +52,7 @@ fn a_loss_pauses_the_battle_if_that_is_wished() {
     harness.0.state_mut().resources.settings.pause_on_loss = true;
     harness.click("Start the battle");
     harness.wait_for("You have lost a unit");
-    assert!(harness.screen().panels.game_speed.paused);
+    assert!(harness.screen().panels().game_speed.paused);
 }
 
 #[test]

@@ -1,145 +1,144 @@
 //! Saves, autosaves, and what is left after a crash.
 
+use game::{BotInbox, Commander, StoredCommander};
+use store::Replay;
+
 use super::*;
 
+fn home() -> (tempfile::TempDir, UserFolder) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = UserFolder(folder.path().into());
+    (folder, home)
+}
+
+fn send_first(harness: &mut AppHarness<BattleScreen>, to: [u16; 2]) {
+    harness.click("First");
+    harness.order(to, Modifiers::NONE);
+}
+
+fn goal_in(save: &std::path::Path) -> [u16; 2] {
+    Game::load(save).unwrap().view(Viewer::Side(SideId::First)).marches[0].waypoints[0].to.into()
+}
+
+fn transition(harness: &mut AppHarness<BattleScreen>) -> Transition {
+    harness.until("the next screen", |harness| harness.0.state().resources.transition.is_some());
+    harness.0.state_mut().resources.transition.take().unwrap()
+}
+
 #[test]
-fn orders_given_before_the_clock_starts_are_autosaved_unless_the_battle_is_given_up() {
-    for given_up in [false, true] {
-        let folder = tempfile::tempdir().unwrap();
-        let (user_folder, launch) =
-            (UserFolder(folder.path().into()), || PreparedBattle::new(game(FAR_ENEMY)));
-        let mut screen = BattleScreen::new(&Context::default(), launch(), user_folder.clone());
-        screen
-            .panels
-            .order_input
-            .halt(&screen.panels.situation_map.view, &Selection::all(&screen.panels.situation_map.view));
-        screen.send(&Settings::default());
-        if given_up {
-            screen.give_way_to(&launch());
-        }
-        screen.finish();
-        assert_eq!(user_folder.saves().is_empty(), given_up);
-    }
+fn each_battle_of_one_scenario_keeps_its_own_autosave_and_a_glance_leaves_none() {
+    let (_folder, home) = home();
+    let mut windows = [[60, 40], [61, 41]].map(|to| {
+        let mut harness = open_in(game(FAR_ENEMY), &home);
+        send_first(&mut harness, to);
+        harness
+    });
+    windows[0].click("Menu");
+    windows[0].click("Leave");
+    assert!(matches!(transition(&mut windows[0]), Transition::Leave));
+    assert_eq!(home.saves().len(), 1);
+    // As when the program ends.
+    drop(windows);
+    let start = BattleStart::alone(game(FAR_ENEMY), home.clone(), None);
+    drop(BattleScreen::new(&Context::default(), start));
+    let mut goals = Vec::from_iter(home.saves().iter().map(|save| goal_in(&save.path)));
+    goals.sort();
+    assert_eq!(goals, [[60, 40], [61, 41]]);
 }
 
 #[test]
 fn a_quick_save_holds_the_orders_and_the_players_side() {
-    let folder = tempfile::tempdir().unwrap();
-    let user_folder = UserFolder(folder.path().into());
-    let mut harness = open_in(game(FAR_ENEMY), user_folder.clone());
-    harness.click("First");
-    harness.order([60, 40], Modifiers::NONE);
+    let (_folder, home) = home();
+    let mut harness = open_in(game(FAR_ENEMY), &home);
+    send_first(&mut harness, [60, 40]);
     harness.key(Key::F5);
     harness.wait_for("Saved as");
-    let launch = PreparedBattle::new(Game::load(&user_folder.quick_save()).unwrap());
-    assert_eq!(launch.view.viewer, Viewer::Side(SideId::First));
-    assert_eq!(launch.view.marches[0].waypoints[0].to, Cell::new(60, 40));
+    assert_eq!(Game::load(&home.quick_save()).unwrap().player(), Some(SideId::First));
+    assert_eq!(goal_in(&home.quick_save()), [60, 40]);
 }
 
 #[test]
-fn leaving_a_battle_autosaves_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let user_folder = UserFolder(folder.path().into());
-    let battle = PreparedBattle::new(game(FAR_ENEMY));
-    let mut thread = BattleThread::start(
-        battle.game,
-        Vec::new(),
-        battle.view.viewer,
-        BattleHome::Folder(user_folder.clone()),
-        Context::default(),
-    );
-    thread.command(HostCommand::Options(PlayOptions { autosave: true, ..PlayOptions::default() }));
-    thread.send(vec![SeatRequest::Speed(15)]);
-    while !thread
-        .receive()
-        .iter()
-        .any(|update| matches!(update, SeatUpdate::View(view, _) if view.tick > Tick(0)))
-    {
-        std::thread::yield_now();
-    }
-    thread.finish();
-    assert!(Game::load(&user_folder.save("Skirmish autosave")).unwrap().battle().tick() > Tick(0));
+fn a_battle_that_cannot_be_saved_is_not_left_without_a_word() {
+    let (folder, home) = home();
+    std::fs::write(folder.path().join("autosaves"), "in the way").unwrap();
+    let mut harness = open_in(game(FAR_ENEMY), &home);
+    send_first(&mut harness, [60, 40]);
+    harness.click("Menu");
+    harness.click("Leave");
+    harness.wait_for("Leave again");
+    assert!(harness.0.state().resources.transition.is_none());
+    harness.click("Menu");
+    harness.click("Leave");
+    assert!(matches!(transition(&mut harness), Transition::Leave));
 }
 
 #[test]
 fn breaking_off_a_campaigns_battle_loses_it_and_writes_the_campaign() {
-    let home = tempfile::tempdir().unwrap();
+    let (_folder, home) = home();
     let player = campaign::Player { side: SideId::First, difficulty: None };
     let campaign =
         campaign::Campaign::written(scenario::load_campaign("three-days").unwrap(), 1, Some(player));
-    let run = CampaignRun { campaign, folder: campaign::ProgressFolder(home.path().into()) };
-    let (folder, battle) = (run.folder.clone(), PreparedBattle::new(run.campaign.game().unwrap()));
-    let mut thread = BattleThread::start(
-        battle.game,
-        Vec::new(),
-        battle.view.viewer,
-        BattleHome::Campaign(Box::new(run)),
-        Context::default(),
-    );
-    thread.command(HostCommand::End);
-    thread.finish();
+    let (game, folder) = (campaign.game().unwrap(), home.new_campaign("Days"));
+    let run = CampaignRun { campaign, folder: folder.clone() };
+    run.save().unwrap();
+    let mut harness = open_start(BattleStart::in_campaign(game, run, home));
+    ["Menu", "Break off", "Break off now"].into_iter().for_each(|label| harness.click(label));
+    harness.wait_for("On with the campaign");
     let outcome = folder.read().unwrap().history()[0].summary.outcome.unwrap();
     assert_eq!((outcome.winner, outcome.departed), (Some(SideId::Second), Some(SideId::First)));
     assert!(Replay::open(&folder.replay(0)).is_ok());
 }
 
-#[test]
-fn a_panic_on_the_battles_thread_is_told_of_and_the_autosave_is_offered() {
-    let folder = tempfile::tempdir().unwrap();
-    let user_folder = UserFolder(folder.path().into());
-    let (autosave, mut earlier) = (user_folder.save("Skirmish autosave"), game(FAR_ENEMY));
-    (0..7).for_each(|_| earlier.step());
-    crate::user_folder::write_file(&autosave, |path| earlier.save(path)).unwrap();
+struct Faulty;
 
-    let battle = PreparedBattle::new(game(FAR_ENEMY));
-    let mut harness =
-        run_screen(|context| BattleScreen::new(context, battle, user_folder), BattleScreen::show);
-    harness.click("First");
-    harness.order([60, 40], Modifiers::NONE);
-    harness.screen().thread.command(HostCommand::Panic);
-    harness.wait_for("The battle has crashed");
-    assert!(
-        harness.shows("a test asked for it") && harness.shows(autosave.to_str().unwrap()),
-        "{:?}",
-        harness.texts()
-    );
-    harness.click("Look at the map");
-    harness.click("Result");
-    harness.click("Load the autosave");
-    let Some(Transition::After(load)) = harness.0.state_mut().resources.transition.take() else {
-        panic!("nothing is loaded")
-    };
-    assert!(
-        matches!(load(), Ok(Transition::Battle(battle)) if battle.view.tick == Tick(7)),
-        "the crash wrote over it"
-    );
+impl Commander for Faulty {
+    fn wants_turn(&self, tick: Tick) -> bool {
+        tick > Tick(8)
+    }
+
+    fn think(&mut self, _: &SideView) -> anyhow::Result<Vec<model::Order>> {
+        panic!("a test asked for it")
+    }
+
+    fn stored(&self) -> StoredCommander {
+        StoredCommander::Program(BotInbox::default())
+    }
 }
 
 #[test]
-fn a_crash_with_no_autosave_says_so() {
-    let mut harness = open(game(FAR_ENEMY));
-    harness.screen().thread.command(HostCommand::Panic);
-    harness.wait_for("This battle has no autosave.");
-    harness.click("Leave");
-    assert!(matches!(harness.0.state().resources.transition, Some(Transition::Leave)));
+fn a_panic_on_the_hosts_thread_is_told_of_and_the_autosave_is_offered() {
+    let (_folder, home) = home();
+    let (autosave, mut game) =
+        (game::Autosave::in_folder(&home.0, "Skirmish", None).path.clone(), game(FAR_ENEMY));
+    (0..7).for_each(|_| game.step());
+    game.save(&autosave).unwrap();
+    game.appoint(SideId::Second, Some(Box::new(Faulty)));
+    let mut harness = open_start(BattleStart::alone(game, home, Some(&autosave)));
+    harness.click("Pause");
+    harness.wait_for("The battle has crashed");
+    harness.wait_for("a test asked for it");
+    ["Look at the map", "Result", "Load the autosave"].into_iter().for_each(|label| harness.click(label));
+    let Transition::After(load) = transition(&mut harness) else { panic!("nothing is loaded") };
+    let Ok(Transition::Battle(start)) = load() else { panic!("it leads elsewhere") };
+    assert_eq!(start.host.unwrap().get().game().battle().tick(), Tick(7), "the crash wrote over it");
 }
 
 #[test]
 fn a_save_is_listed_with_its_battle_and_is_not_continued_once_that_has_ended() {
-    let folder = tempfile::tempdir().unwrap();
-    let (user_folder, mut earlier) = (UserFolder(folder.path().into()), game(FAR_ENEMY));
+    let (folder, home) = home();
+    let mut earlier = game(FAR_ENEMY);
     (0..75).for_each(|_| earlier.step());
-    crate::user_folder::write_file(&user_folder.save("Mine"), |path| earlier.save(path)).unwrap();
-    assert_eq!(user_folder.unfinished().unwrap().0.name, "Mine");
+    std::fs::create_dir(folder.path().join("saves")).unwrap();
+    earlier.save(&home.save("Mine")).unwrap();
+    assert_eq!(home.unfinished().unwrap().0.name, "Mine");
 
-    let (battle, kept) = (PreparedBattle::new(earlier), user_folder.clone());
-    let mut harness = run_screen(|context| BattleScreen::new(context, battle, kept), BattleScreen::show);
+    let mut harness = open_in(earlier, &home);
     harness.click("Menu");
     harness.click("Load");
     harness.wait_for("Skirmish · 1:15 of 3 min · just now");
     harness.key(Key::Escape);
     harness.click("End the battle here");
     harness.click("End the battle");
-    harness.until("the replay", |_| !user_folder.replays().is_empty());
-    assert!(user_folder.unfinished().is_none());
+    harness.wait_for("See the report");
+    assert!(home.unfinished().is_none() && home.replays().len() == 1);
 }

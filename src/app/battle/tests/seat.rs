@@ -1,4 +1,4 @@
-//! What the seat gives the panels, and in whose ids.
+//! What the seat gives the panels.
 
 use super::*;
 
@@ -12,7 +12,7 @@ fn with_every_search_held_back_frames_run_and_input_is_taken() {
     harness.order([60, 40], Modifiers::NONE);
     harness.click("Start the battle");
     harness.click("60×");
-    harness.until("a search", |harness| harness.screen().panels.extras.searches_pending > 0);
+    harness.until("a search", |harness| harness.screen().panels().extras.searches_pending > 0);
 
     harness.click("Second");
     harness.order([60, 80], Modifiers::NONE);
@@ -30,8 +30,10 @@ fn with_every_search_held_back_frames_run_and_input_is_taken() {
 #[test]
 fn the_commander_takes_over_from_a_bot() {
     let mut game = game(FAR_ENEMY);
-    game.set_controller(SideId::Second, Controller::Program(Default::default()));
-    assert_eq!(PreparedBattle::new(game).game.controller(SideId::Second).name(), "commander");
+    game.appoint(SideId::Second, Some(Box::new(game::BotInbox::default())));
+    let home = tempfile::tempdir().unwrap();
+    let mut host = BattleStart::alone(game, UserFolder(home.path().into()), None).host.unwrap();
+    assert_eq!(host.get().game().seat(SideId::Second).commander().name(), "commander");
 }
 
 #[test]
@@ -52,10 +54,9 @@ fn an_unseen_enemy_changes_nothing_on_the_screen() {
 
 const RED_TANK: &str = r#"units = ["t72"], at = [190, 20]"#;
 
-/// The player has the second side, whose ids in the battle do not start from zero.
 fn red_game() -> Game {
-    let blue = Controller::named("none", SideId::First, 1).unwrap();
-    Game::new(skirmish(RED_TANK), 1, [blue, Controller::player(SideId::Second)])
+    let blue = Seat::named("none", SideId::First, 1).unwrap();
+    Game::new(skirmish(RED_TANK), 1, [blue, Seat::person(SideId::Second)])
 }
 
 #[test]
@@ -64,13 +65,17 @@ fn the_second_side_sees_orders_and_hands_over_by_its_own_ids() {
     harness.click("Reds");
     harness.order([170, 20], Modifiers::NONE);
     let view = harness.answered();
-    assert_eq!((view.units[0].id.0, &view.marches[0].who), (0, &Recipient::Formation(FormationId(0))));
+    assert_eq!(
+        (view.units[0].id.number(), &view.marches[0].who),
+        (0, &Recipient::Formation(FormationId::new(SideId::Second, 0)))
+    );
     assert!(view.setting.sides[SideId::First].ai.is_empty());
     harness.click("AI");
     harness.click("Hold…");
     harness.order([170, 30], Modifiers::NONE);
     harness.until("the hand-over", |harness| {
-        harness.screen().panels.extras.delegated == [(FormationId(0), Goal::Hold(Cell::new(170, 30)))]
+        harness.screen().panels().extras.delegated
+            == [(FormationId::new(SideId::Second, 0), Goal::Hold(Cell::new(170, 30)))]
     });
 }
 
@@ -79,17 +84,18 @@ fn the_log_of_a_loaded_battle_names_the_second_sides_platoons() {
     let mut game = red_game();
     game.record();
     let waypoints = vec![Waypoint::new(Cell::new(187, 20), PathMode::Shortest, Task::Move)];
-    let order = model::Order::Move { who: Recipient::Formation(FormationId(0)), waypoints };
-    game.order_from_seat(SideId::Second, order).unwrap();
+    let order =
+        model::Order::Move { who: Recipient::Formation(FormationId::new(SideId::Second, 0)), waypoints };
+    game.order(SideId::Second, order).unwrap();
     (0..90).for_each(|_| game.step());
     open(game).wait_for("Reds arrived");
 }
 
 #[test]
-fn the_observer_gets_each_plan_in_the_battles_ids() {
-    let commanders = SideId::BOTH.map(|side| Controller::named("commander", side, 1).unwrap());
-    let PreparedBattle { game, view, .. } = PreparedBattle::new(Game::new(skirmish(RED_TANK), 1, commanders));
-    let plans = seat_view::plans(&game, Viewer::Observer);
+fn the_observer_gets_each_sides_plan() {
+    let commanders = SideId::BOTH.map(|side| Seat::named("commander", side, 1).unwrap());
+    let harness = open(Game::new(skirmish(RED_TANK), 1, commanders));
+    let (plans, view) = (harness.screen().panels().extras.plans.clone(), harness.view());
     assert_eq!(plans.len(), 2);
     for (side, plan) in plans {
         assert!(!plan.taskings.is_empty());

@@ -8,7 +8,8 @@ use ui::widgets::ChoiceButton;
 use ui::words::{self, Named};
 use ui::{theme, widgets};
 
-use super::{BorrowedMap, QuickBattle, SIDE_NAMES, map_part};
+use super::{BorrowedMap, QuickBattle, map_part};
+use crate::purchase::SIDE_NAMES;
 
 const MINUTES: [(u32, &str); 4] = [(30, "30 min"), (45, "45 min"), (60, "60 min"), (90, "90 min")];
 

@@ -6,6 +6,7 @@ pub mod map_part;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::purchase::SIDE_NAMES;
 use bevy::prelude::Resource;
 use campaign::{Campaign, CampaignError, OperationOrder, Player};
 use model::{Area, SideId, Weather};
@@ -13,8 +14,6 @@ use scenario::{Armies, BattleGenerator, Country, Draft, Mission, Problems, Purch
 use terrain::Map;
 
 pub use self::form::{QuickForm, QuickRequest};
-
-pub const SIDE_NAMES: [&str; 2] = ["Blue", "Red"];
 
 /// The length of an operation's map, in halves of its breadth.
 const OPERATION_LENGTH: u16 = 5;

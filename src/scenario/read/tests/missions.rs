@@ -9,7 +9,7 @@ const BLUE: SideId = SideId::First;
 const RED: SideId = SideId::Second;
 
 fn id_of(scenario: &Scenario, id: &str) -> FormationId {
-    FormationId(scenario.formations.iter().position(|formation| formation.id == id).unwrap() as u16)
+    scenario.formations.with_ids().find(|(_, formation)| formation.id == id).unwrap().0
 }
 
 /// Makes each change in turn, and expects one problem, at the line of the change.
@@ -115,7 +115,7 @@ fn every_ready_made_battalion_unfolds_with_its_own_platoons_behind_its_companies
         let scenario = ParsedScenario::of(&Source::typed(&file.to_text()), Some(&plain), Depth::Errors)
             .into_scenario()
             .unwrap();
-        assert_eq!(scenario.units().count(), rules.units_of(template).count());
+        assert_eq!(scenario.units().len(), rules.units_of(template).count());
         assert_eq!(formation(&scenario, "bn-b1").parent, Some(id_of(&scenario, "bn-b")));
         assert_eq!(["bn-b", "bn1"].map(|id| formation(&scenario, id).parent), [Some(FormationId(0)); 2]);
         let platoons = scenario.formations.iter().filter(|formation| !formation.units.is_empty());

@@ -1,0 +1,70 @@
+//! How far a match has come, apart from the battle itself.
+
+use model::{Refusal, SeatRequest, SideId, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::{ChatLine, HostOptions, TurnSpan};
+use crate::Game;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MatchProgress {
+    pub(super) turn_seconds: Option<u32>,
+    #[serde(default)]
+    pub(super) keeps_seed: bool,
+    pub(super) turn: TurnSpan,
+    pub(super) seats: [SeatProgress; 2],
+    pub(super) chat: Vec<ChatLine>,
+    /// What has been done to the battle since its last save, if it has a state folder.
+    pub(super) journal: Vec<(Tick, SideId, Change)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct SeatProgress {
+    pub claimed: bool,
+    pub entered: bool,
+    pub is_program: bool,
+    #[serde(default)]
+    pub is_local: bool,
+    /// When its program next wants a turn.
+    pub wakes: Tick,
+    pub ready: bool,
+    pub has_result: bool,
+}
+
+/// Battles are repeatable, so a save and the changes since give the same battle again.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Change {
+    Request(SeatRequest),
+    StandIn(bool),
+}
+
+impl MatchProgress {
+    pub(super) fn new(HostOptions { turn_seconds, keeps_seed, .. }: HostOptions, now: Tick) -> MatchProgress {
+        let (seats, chat, journal) = Default::default();
+        MatchProgress {
+            turn_seconds,
+            keeps_seed,
+            turn: TurnSpan { from: now, until: now },
+            seats,
+            chat,
+            journal,
+        }
+    }
+
+    /// Those that were played at the host's own screen.
+    pub fn local_sides(&self) -> Vec<SideId> {
+        SideId::BOTH.into_iter().filter(|side| self.seats[*side].is_local).collect()
+    }
+}
+
+impl Change {
+    pub fn apply(self, game: &mut Game, side: SideId) -> Result<(), Refusal> {
+        match self {
+            Change::Request(request) => game.request(side, request)?,
+            Change::StandIn(true) => game.stand_in(side),
+            Change::StandIn(false) => game.appoint(side, None),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! What the migrations make of a save whose scenario lists the sides mixed, and has secret objectives.
+//!
+//! Format 2 wrote it by `defilade run mixed.toml --until 90 --record R --save mixed.save`.
+
+use std::path::Path;
+
+use super::*;
+
+fn mixed(file: &str) -> String {
+    format!("{}/../../tests/stored-mixed/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn every_id_of_an_old_save_names_what_it_did() {
+    let (game, fresh) =
+        (Game::load(Path::new(&mixed("mixed.save"))).unwrap(), Game::open(&mixed("mixed.toml")).unwrap());
+    let (old, new) = (game.battle().scenario(), fresh.battle().scenario());
+    assert_eq!(
+        (&old.formations, &old.support, &old.triggers),
+        (&new.formations, &new.support, &new.triggers)
+    );
+    let replay = game.replay().unwrap();
+    for side in SideId::BOTH {
+        let (viewer, now) = (Viewer::Side(side), game.view(Viewer::Side(side)));
+        let filmed = replay.situation(viewer, Tick(89));
+        assert_eq!((filmed.units.len(), &filmed.holders), (now.units.len(), &now.holders));
+        for (then, now) in filmed.units.iter().zip(&now.units) {
+            assert_eq!(
+                (then.id, then.platoon, then.kind, then.id.side()),
+                (now.id, now.platoon, now.kind, side)
+            );
+            assert!(then.at.distance(now.at).0 < 20.0, "{:?} has jumped", now.id);
+        }
+        assert!(now.marches.iter().all(|march| march.formation.side() == side));
+    }
+    let kinds = old.units();
+    assert!(!replay.losses().is_empty());
+    assert!(replay.losses().iter().all(|loss| kinds[loss.unit.unwrap()].1 == loss.kind));
+    assert_eq!(
+        SideId::BOTH.map(|side| game.seat(side).commander().name().to_owned()),
+        ["commander", "baseline"]
+    );
+    assert!(until(game, u32::MAX).battle().broken_invariant().is_none());
+}

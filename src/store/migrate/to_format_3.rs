@@ -1,0 +1,207 @@
+//! From formats 1 and 2, which numbered ids through both sides and stored the AIs' memory by name.
+
+use model::{
+    Event, ForceId, FormationId, Loss, Objective, ObjectiveId, SeatRequest, SideId, SupportId, Tick, UnitId,
+};
+use rmpv::Value;
+use scenario::Scenario;
+use sim::BattleState;
+
+use super::renumber::renumber;
+use super::tree::{inside, items, map, rename, select, set, split_off};
+use crate::replay::{Frame, GivenOrder};
+use crate::{Fault, FileKind};
+
+pub fn upgrade(kind: FileKind, file: &mut Value) -> Result<(), Fault> {
+    match kind {
+        FileKind::Save | FileKind::Replay => battle(file),
+        FileKind::Campaign => ["course.written.plan.scenarios.*", "course.operation.today"]
+            .into_iter()
+            .try_for_each(|path| select(file, path).into_iter().try_for_each(scenario)),
+        FileKind::Match => select(file, "progress").into_iter().try_for_each(served),
+    }
+}
+
+/// The new id for each old one.
+struct Ids {
+    units: Vec<u16>,
+    formations: Vec<u16>,
+    support: Vec<u16>,
+    objectives: Vec<u16>,
+    secret_to: Vec<Option<SideId>>,
+}
+
+impl Ids {
+    fn of(scenario: &Value) -> Ids {
+        fn numbered<'a>(owners: impl Iterator<Item = &'a Value>) -> Vec<u16> {
+            let mut counts = [0; 2];
+            let next = |side: SideId| {
+                counts[side] += 1;
+                UnitId::new(side, counts[side] - 1).0
+            };
+            owners.map(|it| side(&it["side"])).map(next).collect()
+        }
+        let formations = items(&scenario["formations"]).iter();
+        let objectives = items(&scenario["setting"]["objectives"]).iter().map(|it| &it["known_to"]);
+        let secret_to: Vec<_> = objectives.map(|it| (!it.is_nil()).then(|| side(it))).collect();
+        Ids {
+            units: numbered(formations.clone().flat_map(|it| items(&it["units"]).iter().map(move |_| it))),
+            formations: numbered(formations),
+            support: numbered(items(&scenario["support"]).iter()),
+            objectives: Objective::ids(secret_to.iter().copied()).map(u16::from).collect(),
+            secret_to,
+        }
+    }
+
+    /// One that named nobody still does, and so is refused as damage.
+    fn new(&self, kind: &str, old: u16) -> Option<u16> {
+        let list = match kind {
+            UnitId::SERDE_NAME => &self.units,
+            FormationId::SERDE_NAME => &self.formations,
+            SupportId::SERDE_NAME => &self.support,
+            ObjectiveId::SERDE_NAME => &self.objectives,
+            _ => return None,
+        };
+        Some(list.get(usize::from(old)).copied().unwrap_or(u16::MAX))
+    }
+}
+
+fn side(stored: &Value) -> SideId {
+    SideId::BOTH[usize::from(stored.as_str() == Some("second"))]
+}
+
+fn is_true(flag: &Value) -> bool {
+    flag.as_bool() == Some(true)
+}
+
+fn scenario(scenario: &mut Value) -> Result<(), Fault> {
+    // Format 1 had no break points, and its triggers' fire missions were of another kind.
+    if scenario["break_at"].is_nil() {
+        set(scenario, "break_at", vec![Value::from(100); 2]);
+    }
+    for order in select(scenario, "triggers.*.effects.*.order.order") {
+        if order["order"].as_str() == Some("fire-mission") {
+            let mission = split_off(order, &["at", "shell", "volleys"]);
+            set(order, "order", "plan-fire");
+            set(order, "mission", mission);
+        }
+    }
+    let ids = Ids::of(scenario);
+    renumber::<Scenario>(scenario, &|kind, old| ids.new(kind, old))
+}
+
+fn battle(file: &mut Value) -> Result<(), Fault> {
+    let ids = &Ids::of(&file["scenario"]);
+    let new = &|kind: &str, old| ids.new(kind, old);
+    select(file, "scenario").into_iter().try_for_each(scenario)?;
+    select(file, "battle").into_iter().try_for_each(|it| state(it, ids))?;
+    select(file, "command").into_iter().for_each(|it| seats(it, ids));
+    select(file, "losses").into_iter().try_for_each(|it| renumber::<Vec<Loss>>(it, new))?;
+    inside(select(file, "recording.start_state"), |_, it| state(it, ids))?;
+    for chapter in select(file, "recording.chapters.*") {
+        inside(select(chapter, "orders"), |_, it| renumber::<Vec<GivenOrder>>(it, new))?;
+        inside(select(chapter, "events.*"), |_, it| renumber::<Vec<(Tick, Event)>>(it, new))?;
+        inside(select(chapter, "frames.*"), |viewer, frame| {
+            // A side's frames had a holder for the enemy's secret objectives too.
+            for holders in select(frame, "standing.holders").into_iter().filter(|_| viewer < 2) {
+                let is_known = |only: &Option<SideId>| only.is_none_or(|side| side as usize == viewer);
+                let known = items(holders).iter().zip(&ids.secret_to).filter(|(_, only)| is_known(only));
+                *holders = known.map(|(holder, _)| holder.clone()).collect();
+            }
+            renumber::<Frame>(frame, new)
+        })?;
+    }
+    Ok(())
+}
+
+fn state(state: &mut Value, ids: &Ids) -> Result<(), Fault> {
+    let renamed = [("planner", "routes"), ("standing", "scoreboard"), ("command", "formations")];
+    renamed.into_iter().for_each(|(old, new)| rename(state, old, new));
+    let mut orders = Value::Nil;
+    for formations in select(state, "formations") {
+        orders = split_off(formations, &["dispatches", "signals"]);
+        rename(&mut orders, "dispatches", "pending");
+        rename(formations, "platoons", "states");
+        for (formation, id) in select(formations, "states.*").into_iter().zip(&ids.formations) {
+            set(formation, "side", ["first", "second"][FormationId(*id).side()]);
+        }
+    }
+    set(state, "orders", orders);
+    for path in ["ground", "knowledge.*"] {
+        select(state, path).into_iter().for_each(|it| rename(it, "chart", "obstacles"));
+    }
+    select(state, "marches.all.*").into_iter().for_each(march);
+    // These lists now have all of the first side first.
+    for units in select(state, "units") {
+        let mut rows = Vec::from_iter(ids.units.iter().zip(items(units)));
+        rows.sort_by_key(|(id, _)| **id);
+        *units = rows.into_iter().map(|(_, unit)| unit.clone()).collect();
+    }
+    if let Some(Value::Array(batteries)) = select(state, "batteries.all").pop() {
+        batteries.sort_by_key(|guns| (guns["battery"]["on-map"].is_nil(), side(&guns["side"])));
+    }
+    renumber::<BattleState>(state, &|kind, old| ids.new(kind, old))
+}
+
+/// It was one flat table.
+fn march(march: &mut Value) {
+    let motive = match &march["circuit"] {
+        Value::Nil => ["order", "withdrawal"][usize::from(is_true(&march["withdrawal"]))].into(),
+        circuit => map([("patrol", circuit.clone())]),
+    };
+    let [searching, stale, odd] =
+        ["searching", "stale", "odd_half_moves"].map(|flag| usize::from(is_true(&march[flag])));
+    let route = ["legs", "rail", "leg_start", "point", "planned_at", "stuck", "cut_short"];
+    let mut route = split_off(march, &route);
+    rename(&mut route, "rail", "line");
+    set(&mut route, "state", [["sound", "stale"], ["searching", "overtaken"]][searching][stale]);
+    let layout = split_off(march, &["breadth", "depth", "afield", "folded", "closing", "deployed_until"]);
+    let narrows = split_off(march, &["scouted", "pinched", "defile"]);
+    let parts = [("motive", motive), ("route", route), ("layout", layout), ("narrows", narrows)];
+    parts.into_iter().for_each(|(name, part)| set(march, name, part));
+    set(march, "bounding", ["even", "odd"][odd]);
+    let progress = select(march, "members.*.progress").into_iter();
+    progress.filter(|it| it.as_str() == Some("on-rail")).for_each(|it| *it = "on-route".into());
+}
+
+/// Each AI keeps its name, doctrine and missions, and plans afresh.
+fn seats(command: &mut Value, ids: &Ids) {
+    let seat = |(side, controller): (SideId, &Value)| {
+        let (ai, mind) = (&controller["ai"], &controller["ai"]["mind"]["commander"]);
+        let doctrine = if mind["planner"].is_nil() { Value::Nil } else { mind["doctrine"].clone() };
+        let commander = match () {
+            () if !ai.is_nil() => map([("ai", map([("name", ai["name"].clone()), ("doctrine", doctrine)]))]),
+            () if !controller["program"].is_nil() => controller.clone(),
+            () => Value::Nil,
+        };
+        // Format 2 had each side's own numbers here, and format 1 the battle's.
+        let id = |old: u16| match is_true(&command["seated"]) {
+            true => Some(FormationId::new(side, old.into()).0),
+            false => ids.new(FormationId::SERDE_NAME, old),
+        };
+        let goals = controller["player"]["assistant"]["mind"]["commander"]["goals"].as_map();
+        let mission = |(old, goal): &(Value, Value)| Some((id(old.as_u64()? as u16)?.into(), goal.clone()));
+        let missions = Value::Map(goals.into_iter().flatten().filter_map(mission).collect());
+        map([("commander", commander), ("missions", missions)])
+    };
+    let seats: Value = SideId::BOTH.into_iter().zip(items(&command["controllers"])).map(seat).collect();
+    set(command, "seats", seats);
+}
+
+/// Its journal had each side's own numbers, and a person's offer of a ceasefire was no order.
+fn served(progress: &mut Value) -> Result<(), Fault> {
+    let mut journal = items(&progress["journal"]).to_vec();
+    for (name, seat) in ["first", "second"].into_iter().zip(items(&progress["seats"])) {
+        let truce = map([("request", map([("order", map([("order", "truce".into())]))]))]);
+        journal.extend(is_true(&seat["offers_ceasefire"]).then(|| vec![0.into(), name.into(), truce].into()));
+    }
+    for entry in &mut journal {
+        let side = side(&entry[1]);
+        let is_own =
+            |kind: &str| [UnitId::SERDE_NAME, FormationId::SERDE_NAME, SupportId::SERDE_NAME].contains(&kind);
+        let new = |kind: &str, old: u16| is_own(kind).then(|| UnitId::new(side, old.into()).0);
+        select(entry, "*.request").into_iter().try_for_each(|it| renumber::<SeatRequest>(it, &new))?;
+    }
+    set(progress, "journal", journal);
+    Ok(())
+}
