@@ -17,7 +17,7 @@ const LEAST_SEEN: Metres = Metres(300.0);
 const TRACKED: Mobility = Mobility { class: Class::Tracked, swims: false };
 
 /// Who passes whom.
-pub struct Arm {
+pub struct CombatArm {
     pub name: &'static str,
     pub platoons: &'static [&'static str],
     pub defenders: [&'static str; 4],
@@ -26,22 +26,22 @@ pub struct Arm {
     range: Metres,
 }
 
-pub const ARMS: [Arm; 3] = [
-    Arm {
+pub const ARMS: [CombatArm; 3] = [
+    CombatArm {
         name: "tanks",
         platoons: &["t72*3"; 3],
         defenders: ["m60a3"; 4],
         height: Metres(2.3),
         range: Metres(2000.0),
     },
-    Arm {
+    CombatArm {
         name: "squads",
         platoons: &["motor-rifle-squad*3"; 3],
         defenders: ["m113", "us-mech-squad", "m113", "us-mech-squad"],
         height: Metres(1.7),
         range: Metres(700.0),
     },
-    Arm {
+    CombatArm {
         name: "helicopters",
         platoons: &["mi8*2"; 2],
         defenders: ["gepard", "stinger-team", "gepard", "stinger-team"],
@@ -74,7 +74,7 @@ fn pair(cell: Cell) -> [u16; 2] {
 impl Layout {
     /// The first of a seed's random tries in which both ends are out of the defenders' view and the quickest route
     /// is not. Whether a hidden way exists is not asked.
-    pub fn find(map: &Arc<Map>, arm: &Arm, seed: u64) -> Option<Layout> {
+    pub fn find(map: &Arc<Map>, arm: &CombatArm, seed: u64) -> Option<Layout> {
         let nav = NavMap::new(Arc::new(NavGrid::new(map.clone())));
         let sight = nav.grid().sight();
         let attempt = |attempt: u64| {
@@ -144,7 +144,7 @@ impl Layout {
     }
 
     /// With `fire` as the discipline of both sides. There is no AI, smoke or shell.
-    pub fn scene(&self, arm: &Arm, told: Told, path: PathMode, fire: &str) -> Scene {
+    pub fn scene(&self, arm: &CombatArm, told: Told, path: PathMode, fire: &str) -> Scene {
         let (path, heading) = (scenario::word(&path), self.facing.turned(180.0));
         let orders = format!("orders = [{{ to = {:?}, path = '{path}' }}]", pair(self.goal));
         let standing = format!("under_fire = 'continue'; fire = '{fire}'");

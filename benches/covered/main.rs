@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clap::Parser;
-use layout::{ARMS, Arm, Layout, Told};
+use layout::{ARMS, CombatArm, Layout, Told};
 use mapmaker::import::{self, Heights, MapExtent, Osm};
 use model::{Party, Status, Viewer};
 use nav::PathMode;
@@ -120,7 +120,7 @@ fn print(name: &str, [quickest, covered]: [Passage; 2]) {
     );
 }
 
-fn study(options: &Options, arm: &Arm, real: Option<&Arc<Map>>) {
+fn study(options: &Options, arm: &CombatArm, real: Option<&Arc<Map>>) {
     let seeds: Vec<u64> = (options.seed..options.seed + options.layouts).collect();
     let results =
         lab::in_parallel(&seeds, std::thread::available_parallelism().map_or(1, usize::from), |seed| {

@@ -9,6 +9,7 @@ use ui::{theme, widgets};
 
 use crate::user_folder::{StoredFile, UserFolder};
 
+#[derive(Default)]
 pub struct FileList {
     files: Vec<StoredFile>,
     /// Shown when there are none.
@@ -22,22 +23,15 @@ pub struct FileList {
 
 impl FileList {
     pub fn saves(folder: &UserFolder) -> FileList {
-        FileList {
-            files: folder.saves(),
-            none: "No battle has been saved yet.",
-            summaries: Some(BackgroundJob::default()),
-            doomed: None,
-            deleted: Vec::new(),
-        }
+        let (none, summaries) = ("No battle has been saved yet.", Some(BackgroundJob::default()));
+        FileList { files: folder.saves(), none, summaries, ..FileList::default() }
     }
 
     pub fn replays(folder: &UserFolder) -> FileList {
         FileList {
             files: folder.replays(),
-            none: "Every battle that you finish is kept here.",
-            summaries: None,
-            doomed: None,
-            deleted: Vec::new(),
+            none: "Every finished battle is kept here.",
+            ..Default::default()
         }
     }
 

@@ -25,6 +25,8 @@ mod review;
 mod settings;
 mod settings_page;
 mod sound;
+#[cfg(test)]
+mod tests;
 mod user_folder;
 mod window;
 

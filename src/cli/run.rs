@@ -44,18 +44,13 @@ pub struct Args {
     save: Option<PathBuf>,
 }
 
-impl Args {
-    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.trace.iter().chain(&self.record).chain(&self.save)
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let began = Instant::now();
     if let Some(threads) = args.threads {
         sim::set_threads(threads.into());
     }
-    let mut game = open(&args)?;
+    let outputs = Vec::from_iter(args.trace.iter().chain(&args.record));
+    let mut game = open(&args.file, args.seed, None, args.who.files(), &outputs, args.save.as_ref())?;
     match (&args.record, &args.save) {
         (Some(_), _) => game.record(),
         (None, None) => game.stop_recording(),
@@ -89,22 +84,28 @@ pub fn print_summary(summary: &BattleSummary, json: bool, wall_time: Duration) -
     Ok(writeln!(io::stdout(), "Seed {}, hash {:016x}", summary.seed, summary.hash)?)
 }
 
-/// Also checks the outputs, now that the inputs are known.
-fn open(args: &Args) -> Result<Game> {
-    let file = Path::new(&args.file);
-    let mut inputs = args.who.files();
-    if store::is_stored(file) {
-        // A save may replace the one that it came from.
-        outputs::check(args.outputs(), &inputs)?;
-        outputs::check(args.trace.iter().chain(&args.record), &[file.to_owned()])?;
-        let game = Game::load(file)?;
+/// A save, or a scenario with the seed that was `asked` for, or else the `usual` one, or else its own. It also checks
+/// the outputs, now that the inputs are known. A `save` may replace the one that it came from.
+pub fn open(
+    file: &str,
+    asked: Option<u64>,
+    usual: Option<u64>,
+    mut inputs: Vec<PathBuf>,
+    outputs: &[&PathBuf],
+    save: Option<&PathBuf>,
+) -> Result<Game> {
+    let all = || outputs.iter().copied().chain(save);
+    if store::is_stored(file.as_ref()) {
+        outputs::check(all(), &inputs)?;
+        outputs::check(outputs.iter().copied(), &[file.into()])?;
+        let game = Game::load(file.as_ref())?;
         let seed = game.battle().seed();
-        ensure!(args.seed.is_none_or(|other| other == seed), "{}: a save keeps its seed, {seed}", args.file);
+        ensure!(asked.is_none_or(|other| other == seed), "{file}: a save keeps its seed, {seed}");
         return Ok(game);
     }
-    let scenario = Arc::new(scenario::noting_files_read(&mut inputs, || scenario::load(&args.file))?);
-    outputs::check(args.outputs(), &inputs)?;
-    let seed = args.seed.unwrap_or(scenario.seed);
+    let scenario = Arc::new(scenario::noting_files_read(&mut inputs, || scenario::load(file))?);
+    outputs::check(all(), &inputs)?;
+    let seed = asked.or(usual).unwrap_or(scenario.seed);
     let seats = Seat::of_scenario(&scenario, seed)?;
     Ok(Game::new(scenario, seed, seats))
 }

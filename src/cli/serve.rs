@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use game::{Autosave, BattleSummary, Game, Host, HostOptions, MAX_TURN, Seat, StateFolder};
+use game::{Autosave, BattleSummary, Game, Host, HostOptions, MAX_TURN, StateFolder};
 use model::SideId;
 use net::{Keys, Listener, USUAL_PORT};
 use serde_json::{Value, json};
@@ -48,7 +47,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let began = Instant::now();
-    let game = open(&args)?;
+    let (secret, outputs) = (Some(game::secret_seed()), Vec::from_iter(&args.record));
+    let game = run::open(&args.file, args.seed, secret, Vec::new(), &outputs, None)?;
     let (mut host, listener, keys) = listen(&args, game)?;
     let address = listener.public_address(args.address.as_deref());
     let sides = &host.game().battle().scenario().setting.sides;
@@ -69,25 +69,6 @@ pub fn run(args: Args) -> Result<()> {
         replay.write(path)?;
     }
     run::print_summary(&BattleSummary::of(host.game().battle()), args.json, began.elapsed())
-}
-
-fn open(args: &Args) -> Result<Game> {
-    let file = Path::new(&args.file);
-    if store::is_stored(file) {
-        outputs::check(&args.record, &[file.to_owned()])?;
-        let game = Game::load(file)?;
-        ensure!(
-            args.seed.is_none_or(|seed| seed == game.battle().seed()),
-            "{}: a save keeps its seed",
-            args.file
-        );
-        return Ok(game);
-    }
-    let mut inputs = Vec::new();
-    let scenario = scenario::noting_files_read(&mut inputs, || scenario::load(&args.file))?;
-    outputs::check(&args.record, &inputs)?;
-    let seed = args.seed.unwrap_or_else(game::secret_seed);
-    Ok(Game::new(Arc::new(scenario), seed, SideId::BOTH.map(Seat::person)))
 }
 
 fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {

@@ -1,7 +1,7 @@
 //! The catalogue of ready-made formations, from which the Forces tool places one.
 
 use bevy_egui::egui::{ScrollArea, Ui, vec2};
-use model::{Arm, EARLIEST_YEAR, Echelon, LATEST_YEAR, Nation, Rules, SideId, Template};
+use model::{CombatArm, EARLIEST_YEAR, Echelon, LATEST_YEAR, Nation, Rules, SideId, Template};
 use scenario::{Armies, ScenarioFile};
 use ui::{theme, widgets, words};
 
@@ -89,7 +89,7 @@ impl Catalogue {
     }
 
     fn first<'a>(&self, rules: &'a Rules, nation: Option<&Nation>, echelon: Echelon) -> Option<&'a Template> {
-        self.listed(rules, nation, echelon).into_iter().min_by_key(|it| it.arm != Some(Arm::Tanks))
+        self.listed(rules, nation, echelon).into_iter().min_by_key(|it| it.arm != Some(CombatArm::Tanks))
     }
 }
 

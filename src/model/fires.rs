@@ -75,16 +75,12 @@ pub struct FireMission {
     #[serde(default)]
     pub number: u16,
     /// The far end of a line.
-    #[serde(default)]
     pub to: Option<Cell>,
     /// Of an area.
-    #[serde(default)]
     pub radius: Option<Metres>,
     /// When it is to land, or the signal that it waits for. A mission that has one interrupts any that has not.
-    #[serde(default)]
     pub wait: Option<Wait>,
     /// Enemy guns off the map that it is fired at. `at` then means nothing.
-    #[serde(default)]
     pub off_map: Option<LocatedId>,
 }
 
@@ -94,16 +90,13 @@ pub struct FireMission {
 pub struct PlannedFire {
     pub at: Cell,
     /// Spreads the shells along the line from `at` to here.
-    #[serde(default)]
     pub to: Option<Cell>,
     /// Spreads them over an area.
-    #[serde(default)]
     pub radius: Option<Metres>,
     #[serde(default)]
     pub shell: Shell,
     pub volleys: u8,
     /// When the first volley is to land, or the signal on which it is fired. Without it, in its turn.
-    #[serde(default)]
     pub wait: Option<Wait>,
 }
 

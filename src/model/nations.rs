@@ -30,7 +30,7 @@ pub struct Nation {
 /// The part that a template plays in a generated force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Arm {
+pub enum CombatArm {
     Tanks,
     /// Infantry in fighting vehicles.
     Mechanised,

@@ -87,12 +87,7 @@ pub enum Order {
     LayLine { from: Cell, to: Cell, kind: Option<ObstacleKind> },
     /// Before the first tick: prepares a bridge for demolition from the side's allowance, or takes the charges
     /// off. With a `signal`, that blows it too.
-    PrepareDemolition {
-        at: Cell,
-        prepared: bool,
-        #[serde(default)]
-        signal: Option<u8>,
-    },
+    PrepareDemolition { at: Cell, prepared: bool, signal: Option<u8> },
     /// Before the first tick: registers an artillery target, or strikes out the one on that cell.
     Register { at: Cell },
 }
@@ -161,15 +156,11 @@ pub struct Waypoint {
     #[serde(default)]
     pub task: Task,
     /// For this leg; without it, the formation's standing shape.
-    #[serde(default)]
     pub shape: Option<Shape>,
-    #[serde(default)]
     pub spacing: Option<Metres>,
     /// On arrival.
-    #[serde(default)]
     pub facing: Option<Bearing>,
     /// Before setting out on this leg.
-    #[serde(default)]
     pub wait: Option<Wait>,
 }
 

@@ -9,10 +9,8 @@ pub struct Outcome {
     pub winner: Option<SideId>,
     pub ending: Ending,
     /// None for a draw.
-    #[serde(default)]
     pub grade: Option<Grade>,
     /// The side that has broken off, been destroyed or left, if only one has.
-    #[serde(default)]
     pub departed: Option<SideId>,
 }
 

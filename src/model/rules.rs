@@ -1,6 +1,6 @@
 //! The figures of units and weapons, and ready-made formations. The data is under `assets/`.
 
-use crate::{Arm, EARLIEST_YEAR, LATEST_YEAR, Nation};
+use crate::{CombatArm, EARLIEST_YEAR, LATEST_YEAR, Nation};
 use std::ops::Index;
 use std::sync::LazyLock;
 
@@ -333,7 +333,7 @@ pub struct Template {
     pub until: Option<u16>,
     /// What the generator takes this platoon or company for. It passes over one that has none.
     #[serde(default)]
-    pub arm: Option<Arm>,
+    pub arm: Option<CombatArm>,
     /// The year from which the generator prefers it to older ones of its arm. Without it, its first in service.
     #[serde(default)]
     #[schemars(range(min = EARLIEST_YEAR, max = LATEST_YEAR))]

@@ -121,13 +121,11 @@ pub struct Objective {
     /// Who holds it at the start.
     pub held_by: Option<SideId>,
     /// Set for an exit: this side's units leave the map on arriving, and `points` go by the share that has left.
-    #[serde(default)]
     pub exit_for: Option<SideId>,
     /// To whoever holds it.
     #[serde(default)]
     pub points_per_minute: u32,
     /// The only side that knows of it, and can score by it.
-    #[serde(default)]
     pub known_to: Option<SideId>,
 }
 

@@ -212,13 +212,10 @@ pub struct UnitView {
     /// Salvos of smoke grenades left.
     #[serde(default)]
     pub smoke: u8,
-    #[serde(default)]
     pub told_to_fire: Option<FireTarget>,
     /// What an engineer or supply vehicle still carries.
-    #[serde(default)]
     pub stores: Option<Stores>,
     /// Left for each of its type's weapons, in their order.
-    #[serde(default)]
     pub rounds: Option<[u16; MAX_WEAPONS]>,
 }
 
@@ -330,10 +327,8 @@ pub struct FormationView {
     pub in_contact: bool,
     /// Seconds that an order given now would take to reach it.
     pub delay: u32,
-    #[serde(default)]
     pub arc: Option<FireArc>,
     /// It has lost its cohesion, and takes no orders to move before then.
-    #[serde(default)]
     pub broken_until: Option<Tick>,
     /// The side's AI leaves it to the scenario's orders.
     #[serde(default)]

@@ -14,13 +14,13 @@ use super::queue::{Frontier, UNREACHED};
 
 const LANES: usize = 8;
 /// Each bank is started when searches have expanded this many times the map's cells.
-const EARNED_AT: [usize; 2] = [10, 40];
+const BUILD_AFTER: [usize; 2] = [10, 40];
 /// A bank takes 16 bytes a cell, so larger maps make do with one.
 const MOST_CELLS_FOR_ALL: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Landmarks {
-    banks: [OnceLock<LandmarkTables>; EARNED_AT.len()],
+    banks: [OnceLock<LandmarkTables>; BUILD_AFTER.len()],
     /// The banks hold costs shifted right by this many bits.
     shift: OnceLock<u32>,
     expanded: AtomicUsize,
@@ -38,11 +38,11 @@ impl Landmarks {
         self.ready().map(|bank| size_of_val(&bank[..])).sum()
     }
 
-    /// Counts a search's work, and starts any bank that it has earned.
+    /// Counts a search's work, and starts building the next bank once the searches' total justifies it.
     pub fn note_search(&self, costs: &Arc<Costs>, expanded: usize) {
         let before = self.expanded.fetch_add(expanded, Ordering::Relaxed);
-        for (number, earned_at) in EARNED_AT.into_iter().enumerate().take(banks_for(costs)) {
-            if (before..before + expanded).contains(&(earned_at * costs.steps.cell_count())) {
+        for (number, build_after) in BUILD_AFTER.into_iter().enumerate().take(banks_for(costs)) {
+            if (before..before + expanded).contains(&(build_after * costs.steps.cell_count())) {
                 let costs = costs.clone();
                 // Where no thread can be had, searches go on without the bank.
                 let _ = std::thread::Builder::new().spawn(move || costs.landmarks.build(&costs, number));
@@ -112,7 +112,7 @@ impl Landmarks {
 }
 
 fn banks_for(costs: &Costs) -> usize {
-    if costs.steps.cell_count() > MOST_CELLS_FOR_ALL { 1 } else { EARNED_AT.len() }
+    if costs.steps.cell_count() > MOST_CELLS_FOR_ALL { 1 } else { BUILD_AFTER.len() }
 }
 
 /// Cells of the largest region near points spread round the map's edge: the corners and the middles of the
@@ -122,7 +122,7 @@ fn sites(costs: &Costs, number: usize) -> Vec<usize> {
         [(0.0, 0.0), (0.5, 0.0), (1.0, 0.0), (1.0, 0.5), (1.0, 1.0), (0.5, 1.0), (0.0, 1.0), (0.0, 0.5)];
     let steps = &*costs.steps;
     let (width, height) = (steps.width, steps.cell_count() / steps.width);
-    let along = number as f32 / EARNED_AT.len() as f32;
+    let along = number as f32 / BUILD_AFTER.len() as f32;
     let site = |lane: usize| {
         let (from, to) = (RIM[lane], RIM[(lane + 1) % LANES]);
         let x = ((from.0 + (to.0 - from.0) * along) * (width - 1) as f32) as usize;

@@ -41,17 +41,12 @@ impl Drop for NotifyOnDrop {
 }
 
 impl MessageLine {
-    #[cfg(test)]
-    pub fn pair() -> [MessageLine; 2] {
-        MessageLine::with_room(Default::default(), BACKLOG)
+    /// The owner's end, which is woken when something comes, and the end that is passed on to the network.
+    pub(crate) fn to_network(near: Wakeup) -> [MessageLine; 2] {
+        MessageLine::with_room([near, Wakeup::default()], READ_AHEAD)
     }
 
-    /// The owner's end, and the end that is passed on to the network.
-    pub(crate) fn to_network(wakeup: Wakeup) -> [MessageLine; 2] {
-        MessageLine::with_room([wakeup, Wakeup::default()], READ_AHEAD)
-    }
-
-    fn with_room([near, far]: [Wakeup; 2], incoming: usize) -> [MessageLine; 2] {
+    pub(crate) fn with_room([near, far]: [Wakeup; 2], incoming: usize) -> [MessageLine; 2] {
         let ((out, from_near), (back, from_far)) = (mpsc::channel(BACKLOG), mpsc::channel(incoming));
         let fault = Arc::new(OnceLock::new());
         [

@@ -6,7 +6,7 @@ use terrain::{Cell, Map, Metres, Point, encode_png};
 use tiny_skia::{FillRule, LineCap, LineJoin, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::roads::solid;
-use super::{Frame, Ways, lettering, paint};
+use super::{Viewport, Ways, lettering, paint};
 
 /// Red, green, blue and opacity.
 pub type Colour = [u8; 4];
@@ -26,7 +26,7 @@ pub fn side_colour(side: SideId) -> Colour {
 #[derive(Clone)]
 pub struct Canvas {
     pixmap: Pixmap,
-    pub(super) frame: Frame,
+    pub(super) viewport: Viewport,
     /// The boxes of the symbols and text so far, in pixels.
     pub(super) taken: Vec<Rect>,
 }
@@ -42,33 +42,33 @@ impl Canvas {
         let pixels_per_cell = pixels_per_cell.min(MAX_SIDE / size.x.max(size.y));
         let pixels = |cells: f32| ((cells * pixels_per_cell).round() as u32).max(1);
         let origin = Point::new(from.x.into(), from.y.into());
-        let frame =
-            Frame { origin, pixels_per_cell, width: pixels(size.x), height: pixels(size.y), density: 1.0 };
-        let mut pixmap = Pixmap::new(frame.width, frame.height).expect("the size is within bounds");
-        let (ways, row) = (Ways::new(map), frame.width as usize * 4);
+        let viewport =
+            Viewport { origin, pixels_per_cell, width: pixels(size.x), height: pixels(size.y), density: 1.0 };
+        let mut pixmap = Pixmap::new(viewport.width, viewport.height).expect("the size is within bounds");
+        let (ways, row) = (Ways::new(map), viewport.width as usize * 4);
         for (number, band) in pixmap.data_mut().chunks_mut(row * BAND).enumerate() {
             let origin = origin + Point::new(0.0, (number * BAND) as f32 / pixels_per_cell);
             band.copy_from_slice(&paint(
                 map,
                 &ways,
-                Frame { origin, height: (band.len() / row) as u32, ..frame },
+                Viewport { origin, height: (band.len() / row) as u32, ..viewport },
             ));
         }
-        Canvas { pixmap, frame, taken: Vec::new() }
+        Canvas { pixmap, viewport, taken: Vec::new() }
     }
 
     /// In pixels.
     pub fn width(&self) -> u32 {
-        self.frame.width
+        self.viewport.width
     }
 
     pub fn height(&self) -> u32 {
-        self.frame.height
+        self.viewport.height
     }
 
     /// Width and height in pixels.
     pub fn size(&self) -> [usize; 2] {
-        [self.frame.width as usize, self.frame.height as usize]
+        [self.viewport.width as usize, self.viewport.height as usize]
     }
 
     pub fn rgba(&self) -> &[u8] {
@@ -78,21 +78,25 @@ impl Canvas {
     pub fn png(&self) -> Vec<u8> {
         let rgb: Vec<u8> =
             self.rgba().chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-        encode_png(&rgb, self.frame.width, self.frame.height, ExtendedColorType::Rgb8)
+        encode_png(&rgb, self.viewport.width, self.viewport.height, ExtendedColorType::Rgb8)
     }
 
     /// `width` is in pixels.
     pub fn line(&mut self, points: &[Point], colour: Colour, width: f32) {
-        self.stroke(&chain(points.iter().map(|point| self.frame.to_pixels(*point))).finish(), colour, width);
+        self.stroke(
+            &chain(points.iter().map(|point| self.viewport.to_pixels(*point))).finish(),
+            colour,
+            width,
+        );
     }
 
     /// Tints whole cells.
     pub fn cells(&mut self, cells: impl IntoIterator<Item = Cell>, colour: Colour) {
         let mut paint = solid(colour);
         paint.anti_alias = false;
-        let side = self.frame.pixels_per_cell;
+        let side = self.viewport.pixels_per_cell;
         for corner in
-            cells.into_iter().map(|cell| self.frame.to_pixels(Point::new(cell.x.into(), cell.y.into())))
+            cells.into_iter().map(|cell| self.viewport.to_pixels(Point::new(cell.x.into(), cell.y.into())))
         {
             let [left, top, right, bottom] =
                 [corner.x, corner.y, corner.x + side, corner.y + side].map(f32::round);
@@ -104,15 +108,16 @@ impl Canvas {
 
     /// A ring, faintly filled.
     pub fn circle(&mut self, centre: Point, radius: Metres, colour: Colour) {
-        let centre = self.frame.to_pixels(centre);
-        let ring = PathBuilder::from_circle(centre.x, centre.y, radius.cells() * self.frame.pixels_per_cell);
+        let centre = self.viewport.to_pixels(centre);
+        let ring =
+            PathBuilder::from_circle(centre.x, centre.y, radius.cells() * self.viewport.pixels_per_cell);
         self.fill(&ring, [colour[0], colour[1], colour[2], colour[3] / 7]);
         self.stroke(&ring, colour, 1.8);
     }
 
     /// A disc with a white rim. `radius` is in pixels.
     pub fn dot(&mut self, centre: Point, radius: f32, colour: Colour) {
-        let centre = self.frame.to_pixels(centre);
+        let centre = self.viewport.to_pixels(centre);
         let disc = PathBuilder::from_circle(centre.x, centre.y, radius);
         self.stroke(&disc, HALO, 2.0);
         self.fill(&disc, colour);
@@ -121,7 +126,7 @@ impl Canvas {
     /// Centred on a point as far as the picture's edges allow, with a halo. `size` is in pixels.
     pub fn text(&mut self, at: Point, text: &str, size: f32, colour: Colour) {
         let room =
-            lettering::extent(text, size).and_then(|extent| self.box_at(self.frame.to_pixels(at), extent));
+            lettering::extent(text, size).and_then(|extent| self.box_at(self.viewport.to_pixels(at), extent));
         room.into_iter().for_each(|room| self.letter(room, text, size, colour));
     }
 
@@ -144,7 +149,7 @@ impl Canvas {
     /// At a share of the usual size. With no role it is empty.
     pub(super) fn symbol(&mut self, at: Point, side: SideId, role: Option<Role>, size: f32, opacity: u8) {
         let ink = [INK[0], INK[1], INK[2], opacity];
-        let centre = self.frame.to_pixels(at);
+        let centre = self.viewport.to_pixels(at);
         let placed = |points: &[(f32, f32)], scale: Point| {
             chain(points.iter().map(|(x, y)| centre + Point::new(x * scale.x, y * scale.y) * size))
         };

@@ -15,7 +15,7 @@ const NUMBER_SIZE: f32 = 12.0;
 impl Canvas {
     /// Each line runs along the left or top of the cells whose number it has.
     pub fn grid_lines(&mut self) {
-        let ((first, last), [columns, rows]) = (self.frame.corners(0.0), self.grid());
+        let ((first, last), [columns, rows]) = (self.viewport.corners(0.0), self.grid());
         columns
             .into_iter()
             .for_each(|x| self.line(&[Point::new(x, first.y), Point::new(x, last.y)], LINE, 1.0));
@@ -24,21 +24,21 @@ impl Canvas {
 
     /// Along the top and the left, each just past its line.
     pub fn grid_numbers(&mut self) {
-        let (first, [columns, rows]) = (self.frame.origin, self.grid());
+        let (first, [columns, rows]) = (self.viewport.origin, self.grid());
         let columns = columns.into_iter().map(|x| (x, Point::new(x, first.y)));
         let rows = rows.into_iter().filter(|y| *y > first.y).map(|y| (y, Point::new(first.x, y)));
         for (number, corner) in columns.chain(rows) {
             let text = number.to_string();
             let half = lettering::extent(&text, NUMBER_SIZE).unwrap_or(Point::ZERO) * 0.5;
-            self.text(corner + half * (1.0 / self.frame.pixels_per_cell), &text, NUMBER_SIZE, INK);
+            self.text(corner + half * (1.0 / self.viewport.pixels_per_cell), &text, NUMBER_SIZE, INK);
         }
     }
 
     /// The columns and the rows that have lines.
     pub(super) fn grid(&self) -> [Vec<f32>; 2] {
-        let is_wide = |step: &u16| f32::from(*step) * self.frame.pixels_per_cell >= SPACING;
+        let is_wide = |step: &u16| f32::from(*step) * self.viewport.pixels_per_cell >= SPACING;
         let step = STEPS.into_iter().find(is_wide).unwrap_or(1000);
-        let (first, last) = self.frame.corners(0.0);
+        let (first, last) = self.viewport.corners(0.0);
         let lines =
             |from: f32, to: f32| (from as u16..to.round() as u16).filter(|cell| cell.is_multiple_of(step));
         [lines(first.x, last.x), lines(first.y, last.y)].map(|cells| cells.map(f32::from).collect())

@@ -4,7 +4,7 @@ use terrain::{Map, Parcel, Point, Terrain, scatter, share, split};
 use tiny_skia::Pixmap;
 
 use super::samples::{Sample, SmoothGrid, Taps, TerrainSamples};
-use super::{Frame, Tint, coverage, mottle};
+use super::{Tint, Viewport, coverage, mottle};
 
 /// Each colour as on a map, and as seen from close above.
 type Pair = [Tint; 2];
@@ -34,7 +34,7 @@ const SUNLIGHT: Tint = Tint::new(255, 253, 224);
 
 struct GroundColour<'a> {
     map: &'a Map,
-    frame: Frame,
+    viewport: Viewport,
     nearness: f32,
     /// Pixels across an outline for each unit of its field.
     sharpness: f32,
@@ -47,13 +47,13 @@ struct GroundColour<'a> {
     grain: f32,
 }
 
-pub fn lay(pixmap: &mut Pixmap, map: &Map, survey: &TerrainSamples, frame: Frame) {
-    let zoom = frame.zoom();
+pub fn lay(pixmap: &mut Pixmap, map: &Map, survey: &TerrainSamples, viewport: Viewport) {
+    let zoom = viewport.zoom();
     let wash = GroundColour {
         map,
-        frame,
-        nearness: frame.nearness(),
-        sharpness: frame.pixels_per_cell * survey.step as f32 * 1.9,
+        viewport,
+        nearness: viewport.nearness(),
+        sharpness: viewport.pixels_per_cell * survey.step as f32 * 1.9,
         interval: [(2.5, 10.0), (0.9, 20.0)]
             .iter()
             .find(|(from, _)| zoom >= *from)
@@ -62,17 +62,19 @@ pub fn lay(pixmap: &mut Pixmap, map: &Map, survey: &TerrainSamples, frame: Frame
         furrows: ((zoom - 7.0) * 0.004).clamp(0.0, 0.075),
         grain: (zoom / 5.0).log2().round().exp2(),
     };
-    let place = |pixel: usize| (pixel as f32 + 0.5) / frame.pixels_per_cell;
-    let columns: Vec<(f32, Taps)> =
-        (0..frame.width as usize).map(|x| frame.origin.x + place(x)).map(|x| (x, survey.taps(x))).collect();
+    let place = |pixel: usize| (pixel as f32 + 0.5) / viewport.pixels_per_cell;
+    let columns: Vec<(f32, Taps)> = (0..viewport.width as usize)
+        .map(|x| viewport.origin.x + place(x))
+        .map(|x| (x, survey.taps(x)))
+        .collect();
     let mut row = Vec::new();
-    for (y, pixels) in pixmap.data_mut().chunks_exact_mut(frame.width as usize * 4).enumerate() {
-        let y = frame.origin.y + place(y);
+    for (y, pixels) in pixmap.data_mut().chunks_exact_mut(viewport.width as usize * 4).enumerate() {
+        let y = viewport.origin.y + place(y);
         survey.row(y, &mut row);
-        let mut parcel = Parcel::at(Point::new(frame.origin.x - place(0), y));
+        let mut parcel = Parcel::at(Point::new(viewport.origin.x - place(0), y));
         for (pixel, &(x, (first, weights))) in pixels.chunks_exact_mut(4).zip(&columns) {
             let sample = Sample::blend([&row[first], &row[first + 1], &row[first + 2]], weights);
-            if !parcel.step_east(1.0 / frame.pixels_per_cell) {
+            if !parcel.step_east(1.0 / viewport.pixels_per_cell) {
                 parcel = Parcel::at(Point::new(x, y));
             }
             pixel.copy_from_slice(&wash.colour(Point::new(x, y), &sample, &parcel).rgba());
@@ -111,7 +113,7 @@ impl GroundColour<'_> {
     fn cover(&self, tint: &mut Tint, field: f32, rim: f32, colour: impl FnOnce() -> Tint) {
         let depth = self.depth(field);
         if depth > -0.5 {
-            let rim = rim * coverage(self.frame.density - depth);
+            let rim = rim * coverage(self.viewport.density - depth);
             *tint = tint.mix(colour().lit(1.0 - rim), coverage(depth));
         }
     }
@@ -120,7 +122,7 @@ impl GroundColour<'_> {
     #[inline]
     fn ragged(&self, at: Point, field: f32) -> f32 {
         let near_outline = 0.25 - (field - 0.5).abs();
-        if near_outline <= 0.0 || self.frame.zoom() < 2.5 {
+        if near_outline <= 0.0 || self.viewport.zoom() < 2.5 {
             return field;
         }
         field + (mottle(at * 1.1) + mottle(at * 3.3) * self.nearness) * near_outline * 0.7
@@ -129,16 +131,16 @@ impl GroundColour<'_> {
     fn vegetation(&self, at: Point, sample: &Sample, parcel: &Parcel) -> Tint {
         let forest = self.ragged(at, sample[SmoothGrid::Forest]);
         // Close up the trees themselves make the edge, and the ground under them darkens gradually.
-        let depth = self.depth(forest) / (1.0 + self.nearness * self.frame.pixels_per_cell * 0.8);
+        let depth = self.depth(forest) / (1.0 + self.nearness * self.viewport.pixels_per_cell * 0.8);
         if depth < -0.5 {
             return self.farmland(at, sample, parcel);
         }
         let crowns = mottle(at * (self.grain * 1.5).min(2.5)) * 0.11 + mottle(at * 0.16) * 0.09;
         let trees = self.pick(FOREST).lit(1.0 + crowns);
-        if depth > 2.0 * self.frame.density {
+        if depth > 2.0 * self.viewport.density {
             return trees;
         }
-        let edge = coverage(self.frame.density - depth) * 0.55 * (1.0 - self.nearness);
+        let edge = coverage(self.viewport.density - depth) * 0.55 * (1.0 - self.nearness);
         self.farmland(at, sample, parcel).mix(trees.mix(WOOD_EDGE, edge), coverage(depth))
     }
 
@@ -161,8 +163,8 @@ impl GroundColour<'_> {
             tint = tint.lit(1.0 + tufts * self.nearness);
         }
         let hedge = coverage(
-            (0.45 * self.frame.density).max(0.03 * self.frame.pixels_per_cell)
-                - parcel.margin() * self.frame.pixels_per_cell,
+            (0.45 * self.viewport.density).max(0.03 * self.viewport.pixels_per_cell)
+                - parcel.margin() * self.viewport.pixels_per_cell,
         );
         tint.mix(WOOD_EDGE, hedge * self.hedges)
     }
@@ -182,9 +184,9 @@ impl GroundColour<'_> {
     fn contour(&self, sample: &Sample) -> f32 {
         // Level ground often lies at a round height, and must not be all contour.
         let (number, part) = split((sample[SmoothGrid::Height] + 0.04) / self.interval + 0.5);
-        let spacing = self.interval / sample[SmoothGrid::Steepness].max(0.01) * self.frame.pixels_per_cell;
+        let spacing = self.interval / sample[SmoothGrid::Steepness].max(0.01) * self.viewport.pixels_per_cell;
         let off = (part - 0.5).abs() * spacing;
-        let density = self.frame.density;
+        let density = self.viewport.density;
         if off > 1.5 * density {
             return 0.0;
         }
@@ -198,7 +200,7 @@ impl GroundColour<'_> {
         let shallows = (0.68 - sample[SmoothGrid::Water]).max(0.0) * 2.5 * self.nearness;
         let fordable = ((sample[SmoothGrid::Ford] - 0.14) * 6.0).clamp(0.0, 1.0);
         let tint = self.pick(WATER).mix(self.pick(FORD), fordable.max(shallows)).lit(1.0 + ripples);
-        let shore = coverage(0.7 * self.frame.density - self.depth(sample[SmoothGrid::Water]));
+        let shore = coverage(0.7 * self.viewport.density - self.depth(sample[SmoothGrid::Water]));
         tint.mix(SHORE, shore * (0.75 - 0.4 * self.nearness))
     }
 
@@ -206,15 +208,15 @@ impl GroundColour<'_> {
     fn marsh(&self, at: Point) -> Tint {
         let (row, down) = split(at.y * self.grain);
         let along = split(at.x * self.grain * 0.42 + share(scatter(row, 3))).1;
-        let pixels = self.frame.pixels_per_cell / self.grain;
+        let pixels = self.viewport.pixels_per_cell / self.grain;
         let stroke =
-            coverage(0.5 * self.frame.density - (down - 0.5).abs() * pixels) * f32::from(along < 0.6);
+            coverage(0.5 * self.viewport.density - (down - 0.5).abs() * pixels) * f32::from(along < 0.6);
         let drawn = self.pick(MARSH).mix(SHORE, stroke * 0.6 * (1.0 - self.nearness * 1.6).max(0.0));
         if self.nearness == 0.0 {
             return drawn;
         }
         let wetness = mottle(at * 1.2) + mottle(at * 3.7) * 0.45;
-        let pool = coverage((wetness - 0.17) * self.frame.pixels_per_cell * 0.4) * self.nearness;
+        let pool = coverage((wetness - 0.17) * self.viewport.pixels_per_cell * 0.4) * self.nearness;
         drawn
             .lit(1.0 + (mottle(at * self.grain * 1.6) * 0.16 - wetness * 0.2) * self.nearness)
             .mix(self.pick(WATER), pool * 0.8)
@@ -229,7 +231,7 @@ impl GroundColour<'_> {
         let from_boulder =
             Point::new(across - 0.35 - 0.3 * share(bits), down - 0.35 - 0.3 * share(bits >> 8));
         let radius = (0.42 * share(bits >> 16) - 0.08).max(0.01);
-        let boulder = coverage((radius - from_boulder.length()) * self.frame.pixels_per_cell / grain)
+        let boulder = coverage((radius - from_boulder.length()) * self.viewport.pixels_per_cell / grain)
             * f32::from(radius > 0.08);
         let light = 1.1 + self.nearness * (0.25 - (from_boulder.x + from_boulder.y) / radius.max(0.2) * 0.35);
         self.pick(ROCKS).mix(IMPASSABLE.lit(light), boulder)

@@ -3,7 +3,7 @@
 use terrain::{Cell, Map, Point, Terrain, scatter, share};
 use tiny_skia::Pixmap;
 
-use super::{Frame, Tint, Ways, coverage, stamp};
+use super::{Tint, Viewport, Ways, coverage, stamp};
 
 const BLOCK: Tint = Tint::new(112, 78, 68);
 const SHADOW: Tint = Tint::new(30, 36, 40);
@@ -25,18 +25,18 @@ struct House {
     roof: Tint,
 }
 
-pub fn draw(pixmap: &mut Pixmap, map: &Map, ways: &Ways, frame: Frame) {
-    let buildings = frame.cells(map).filter(|cell| map.terrain(*cell) == Terrain::Building);
-    let houses: Vec<House> = buildings.flat_map(|cell| plot(ways, cell, frame)).collect();
-    let nearness = frame.nearness();
+pub fn draw(pixmap: &mut Pixmap, map: &Map, ways: &Ways, viewport: Viewport) {
+    let buildings = viewport.cells(map).filter(|cell| map.terrain(*cell) == Terrain::Building);
+    let houses: Vec<House> = buildings.flat_map(|cell| plot(ways, cell, viewport)).collect();
+    let nearness = viewport.nearness();
     if nearness > 0.0 {
-        houses.iter().for_each(|house| house.cast_shadow(pixmap, frame.pixels_per_cell * 0.07, nearness));
+        houses.iter().for_each(|house| house.cast_shadow(pixmap, viewport.pixels_per_cell * 0.07, nearness));
     }
-    houses.iter().for_each(|house| house.draw(pixmap, frame));
+    houses.iter().for_each(|house| house.draw(pixmap, viewport));
 }
 
 /// The house on a cell and, close up, the wing behind it.
-fn plot(ways: &Ways, cell: Cell, frame: Frame) -> impl Iterator<Item = House> + use<> {
+fn plot(ways: &Ways, cell: Cell, viewport: Viewport) -> impl Iterator<Item = House> + use<> {
     let bits = scatter(cell.x.into(), cell.y.into());
     let luck = |n: i32| share(scatter(bits as i32, n));
     let mut centre = cell.centre() + Point::new(luck(0) - 0.5, luck(1) - 0.5) * 0.14;
@@ -46,13 +46,13 @@ fn plot(ways: &Ways, cell: Cell, frame: Frame) -> impl Iterator<Item = House> + 
         (street, back) = (along, along.right() * setback.signum());
         centre += back * (0.8 - setback.abs()).clamp(-0.12, 0.3);
     }
-    let nearness = frame.nearness();
+    let nearness = viewport.nearness();
     let half = Point::new(0.33 + 0.09 * luck(2), 0.29 + 0.06 * luck(3) - 0.1 * nearness);
     let roof = BLOCK.mix(ROOFS[(bits >> 8) as usize % ROOFS.len()], (nearness * 1.6).min(1.0));
     let house = |centre: Point, ridge: Point, half: Point| House {
-        centre: frame.to_pixels(centre),
+        centre: viewport.to_pixels(centre),
         ridge,
-        half: half * frame.pixels_per_cell,
+        half: half * viewport.pixels_per_cell,
         roof,
     };
     let wing_centre = centre + back * 0.2 + street * ((half.x - 0.15) * (luck(4) - 0.5).signum());
@@ -72,15 +72,15 @@ impl House {
         });
     }
 
-    fn draw(&self, pixmap: &mut Pixmap, frame: Frame) {
+    fn draw(&self, pixmap: &mut Pixmap, viewport: Viewport) {
         let across = self.ridge.right();
-        let (sunward, relief) = (-(across.x + across.y), frame.nearness());
+        let (sunward, relief) = (-(across.x + across.y), viewport.nearness());
         // A house smaller than a pixel only tints it.
         let solidity = (self.half.x * self.half.y * 4.0).min(1.0);
         stamp(pixmap, self.centre, self.half.length() + 1.0, |pixel, step| {
             let inside = self.inside(step);
             let pitch = step.dot(across).clamp(-0.6, 0.6) / 0.6;
-            let eaves = coverage(frame.density - inside);
+            let eaves = coverage(viewport.density - inside);
             let light = 1.0 + (pitch * (0.15 * sunward + 0.05 * sunward.signum()) - 0.25 * eaves) * relief;
             self.roof.lit(light).glaze(pixel, coverage(inside) * solidity);
         });

@@ -21,20 +21,24 @@ impl Canvas {
     pub fn label(&mut self, subject: Point, at: Point, text: &str, size: f32, colour: Colour) {
         let Some(room) = self.room_for(at, text, size, REACH) else { return };
         let middle = Point::new(room.left() + room.width() / 2.0, room.top() + room.height() / 2.0);
-        if (middle - self.frame.to_pixels(at)).length() > TIED_FROM {
-            let from = self.frame.to_pixels(subject);
+        if (middle - self.viewport.to_pixels(at)).length() > TIED_FROM {
+            let from = self.viewport.to_pixels(subject);
             let to =
                 Point::new(from.x.clamp(room.left(), room.right()), from.y.clamp(room.top(), room.bottom()));
-            self.line(&[subject, self.frame.origin + to * (1.0 / self.frame.pixels_per_cell)], colour, 0.8);
+            self.line(
+                &[subject, self.viewport.origin + to * (1.0 / self.viewport.pixels_per_cell)],
+                colour,
+                0.8,
+            );
         }
         self.letter(room, text, size, colour);
     }
 
     /// The names of the map's places, less those that have no room.
     pub fn names(&mut self, map: &Map) {
-        let (first, last) = self.frame.corners(0.0);
+        let (first, last) = self.viewport.corners(0.0);
         let is_shown = |at: Point| (first.x..last.x).contains(&at.x) && (first.y..last.y).contains(&at.y);
-        let lift = Point::new(0.0, -10.0 / self.frame.pixels_per_cell);
+        let lift = Point::new(0.0, -10.0 / self.viewport.pixels_per_cell);
         for place in map.features.places.iter().filter(|place| is_shown(place.at.centre())) {
             let head = lettering::head_of(map, place) + lift;
             if let Some(room) = self.room_for(head, &place.name, 13.0, PLACE_REACH) {
@@ -46,13 +50,13 @@ impl Canvas {
     /// The map's credit, in the bottom right corner.
     pub fn credit(&mut self, map: &Map) {
         if let Some(credit) = &map.features.credit {
-            self.text(self.frame.corners(0.0).1, credit, 11.0, INK);
+            self.text(self.viewport.corners(0.0).1, credit, 11.0, INK);
         }
     }
 
     /// The nearest box within the picture that holds the text and touches nothing drawn so far.
     pub(super) fn room_for(&self, at: Point, text: &str, size: f32, reach: i16) -> Option<Rect> {
-        let (at, extent) = (self.frame.to_pixels(at), lettering::extent(text, size)?);
+        let (at, extent) = (self.viewport.to_pixels(at), lettering::extent(text, size)?);
         let mut steps: Vec<Point> = (-reach..=reach)
             .flat_map(|down| (-reach..=reach).map(move |across| Point::new(across.into(), down.into())))
             .collect();
@@ -66,7 +70,7 @@ impl Canvas {
         let start =
             |centre: f32, extent: f32, edge: u32| (centre - extent / 2.0).min(edge as f32 - extent).max(0.0);
         let (left, top) =
-            (start(centre.x, extent.x, self.frame.width), start(centre.y, extent.y, self.frame.height));
+            (start(centre.x, extent.x, self.viewport.width), start(centre.y, extent.y, self.viewport.height));
         Rect::from_xywh(left.round(), top.round(), extent.x, extent.y)
     }
 }

@@ -32,7 +32,7 @@ use terrain::{Cell, Map, Point, scatter, share, split};
 
 /// A region of the map, and the pixels that it is to fill.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct Viewport {
     /// What the top left corner of the picture shows.
     pub origin: Point,
     pub pixels_per_cell: f32,
@@ -43,16 +43,17 @@ pub struct Frame {
 }
 
 /// The topographic picture of a region, as opaque RGBA rows. Past the map's edge, the edge goes on.
-pub fn paint(map: &Map, ways: &Ways, frame: Frame) -> Vec<u8> {
-    let mut pixmap = Pixmap::new(frame.width, frame.height).expect("a frame is at least a pixel each way");
-    ground_colour::lay(&mut pixmap, map, &samples::TerrainSamples::new(map, ways, frame), frame);
-    roads::draw_ways(&mut pixmap, ways, frame);
-    houses::draw(&mut pixmap, map, ways, frame);
-    trees::draw(&mut pixmap, map, frame);
+pub fn paint(map: &Map, ways: &Ways, viewport: Viewport) -> Vec<u8> {
+    let mut pixmap =
+        Pixmap::new(viewport.width, viewport.height).expect("a viewport is at least a pixel each way");
+    ground_colour::lay(&mut pixmap, map, &samples::TerrainSamples::new(map, ways, viewport), viewport);
+    roads::draw_ways(&mut pixmap, ways, viewport);
+    houses::draw(&mut pixmap, map, ways, viewport);
+    trees::draw(&mut pixmap, map, viewport);
     pixmap.take()
 }
 
-impl Frame {
+impl Viewport {
     fn to_pixels(self, point: Point) -> Point {
         (point - self.origin) * self.pixels_per_cell
     }

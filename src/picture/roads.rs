@@ -4,13 +4,13 @@ use terrain::LineKind;
 use tiny_skia::{LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::ways::{Piece, Style, Ways};
-use super::{Frame, Tint};
+use super::{Tint, Viewport};
 
 const STREAM: Tint = Tint::new(84, 146, 198);
 const FOOTPATH: Tint = Tint::new(150, 136, 100);
 const PARAPET: Tint = Tint::new(44, 40, 38);
 
-/// How one kind of road looks at the frame's scale. Widths are in points.
+/// How one kind of road looks at the viewport's scale. Widths are in points.
 struct Look {
     kind: LineKind,
     width: f32,
@@ -20,8 +20,8 @@ struct Look {
 }
 
 /// Lesser roads first. They are wider than life from afar, and near their true width close up.
-fn looks(frame: Frame) -> [Look; 3] {
-    let (zoom, nearness) = (frame.zoom(), frame.nearness());
+fn looks(viewport: Viewport) -> [Look; 3] {
+    let (zoom, nearness) = (viewport.zoom(), viewport.nearness());
     let look = |kind, width: f32, surfaces: [Tint; 2], verge: Tint| Look {
         kind,
         width,
@@ -51,23 +51,23 @@ fn looks(frame: Frame) -> [Look; 3] {
     ]
 }
 
-pub fn draw_ways(pixmap: &mut Pixmap, ways: &Ways, frame: Frame) {
-    let pieces: Vec<&Piece> = ways.pieces(frame, 1.0 + 4.0 / frame.zoom()).collect();
+pub fn draw_ways(pixmap: &mut Pixmap, ways: &Ways, viewport: Viewport) {
+    let pieces: Vec<&Piece> = ways.pieces(viewport, 1.0 + 4.0 / viewport.zoom()).collect();
     let mut stroke = |path: &Option<Path>, width: f32, tint: Tint, line_cap: LineCap| {
         let Some(path) = path else { return };
         let stroke = Stroke {
-            width: width * frame.density,
+            width: width * viewport.density,
             line_cap,
             line_join: LineJoin::Bevel,
             ..Stroke::default()
         };
         pixmap.stroke_path(path, &solid(tint.rgba()), &stroke, Transform::identity(), None);
     };
-    let path = |style: Style| path_of(pieces.iter().filter(|piece| piece.style == style).copied(), frame);
+    let path = |style: Style| path_of(pieces.iter().filter(|piece| piece.style == style).copied(), viewport);
 
-    stroke(&path(Style::Stream), 0.5 * frame.zoom().powf(0.62), STREAM, LineCap::Round);
-    stroke(&path(Style::Path), 0.25 * frame.zoom().powf(0.6), FOOTPATH, LineCap::Butt);
-    let roads = looks(frame).map(|look| (path(Style::Road(look.kind)), look));
+    stroke(&path(Style::Stream), 0.5 * viewport.zoom().powf(0.62), STREAM, LineCap::Round);
+    stroke(&path(Style::Path), 0.25 * viewport.zoom().powf(0.6), FOOTPATH, LineCap::Butt);
+    let roads = looks(viewport).map(|look| (path(Style::Road(look.kind)), look));
     let shown = || roads.iter().filter(|(_, look)| look.width > 0.5);
     for (road, look) in shown() {
         stroke(road, look.width + 2.0 * look.verge_width, look.verge, LineCap::Round);
@@ -78,15 +78,16 @@ pub fn draw_ways(pixmap: &mut Pixmap, ways: &Ways, frame: Frame) {
     }
 }
 
-fn path_of<'a>(pieces: impl Iterator<Item = &'a Piece>, frame: Frame) -> Option<Path> {
+fn path_of<'a>(pieces: impl Iterator<Item = &'a Piece>, viewport: Viewport) -> Option<Path> {
     // From afar, most points would fall in the same pixel as the last.
-    let stride = (5.0 / frame.pixels_per_cell) as usize + 1;
+    let stride = (5.0 / viewport.pixels_per_cell) as usize + 1;
     let mut path = PathBuilder::new();
     for piece in pieces {
-        let start = frame.to_pixels(piece.points[0]);
+        let start = viewport.to_pixels(piece.points[0]);
         path.move_to(start.x, start.y);
         let (last, before) = piece.points.split_last()?;
-        for point in before.iter().step_by(stride).skip(1).chain([last]).map(|point| frame.to_pixels(*point))
+        for point in
+            before.iter().step_by(stride).skip(1).chain([last]).map(|point| viewport.to_pixels(*point))
         {
             path.line_to(point.x, point.y);
         }

@@ -2,10 +2,10 @@
 
 use terrain::{CELL_METRES, Cell, Map, Point, Terrain, nearest_between, spline_weights, split};
 
-use super::Frame;
+use super::Viewport;
 use super::ways::{Style, Ways};
 
-/// Nodes beyond the frame: as far as the smoothing reaches, so that neighbouring frames agree.
+/// Nodes beyond the viewport: as far as the smoothing reaches, so that neighbouring viewports agree.
 const MARGIN: i32 = 6;
 
 /// A terrain's field is above one half inside it.
@@ -61,9 +61,9 @@ pub struct TerrainSamples {
 }
 
 impl TerrainSamples {
-    pub fn new(map: &Map, ways: &Ways, frame: Frame) -> TerrainSamples {
-        let step = (0.99 / frame.pixels_per_cell).ceil().max(1.0) as i32;
-        let (from, to) = frame.corners(0.0);
+    pub fn new(map: &Map, ways: &Ways, viewport: Viewport) -> TerrainSamples {
+        let step = (0.99 / viewport.pixels_per_cell).ceil().max(1.0) as i32;
+        let (from, to) = viewport.corners(0.0);
         let node = |cells: f32| split(cells).0.div_euclid(step);
         let first = (node(from.x) - MARGIN, node(from.y) - MARGIN);
         let (columns, rows) = (node(to.x) + MARGIN - first.0, node(to.y) + MARGIN - first.1);
@@ -75,7 +75,7 @@ impl TerrainSamples {
         let nodes = vec![Sample::default(); cells.len()];
         let mut survey = TerrainSamples { step, first, columns: columns as usize, nodes };
         survey.mark_terrain(map, ways, &cells);
-        survey.mark_rivers(ways, frame);
+        survey.mark_rivers(ways, viewport);
         survey.mark_relief(map, &cells);
         survey
     }
@@ -112,13 +112,14 @@ impl TerrainSamples {
     }
 
     /// A spline reproduces a parabola exactly, so a river marked by its squared distance keeps its width.
-    fn mark_rivers(&mut self, ways: &Ways, frame: Frame) {
+    fn mark_rivers(&mut self, ways: &Ways, viewport: Viewport) {
         const FALL_OFF: f32 = 0.2;
         let (step, rows) = (self.step as f32, self.nodes.len() / self.columns);
         let corner = Point::new(self.first.0 as f32, self.first.1 as f32);
-        for piece in ways.pieces(frame, MARGIN as f32 * step) {
+        for piece in ways.pieces(viewport, MARGIN as f32 * step) {
             let Style::River { half_width } = piece.style else { continue };
-            let half_width = (half_width / step).max(0.8 * frame.density / (frame.pixels_per_cell * step));
+            let half_width =
+                (half_width / step).max(0.8 * viewport.density / (viewport.pixels_per_cell * step));
             let crest = 0.5 + (half_width * half_width + 0.25) * FALL_OFF;
             for pair in piece.points.windows(2) {
                 let [from, to] =

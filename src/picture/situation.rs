@@ -24,7 +24,7 @@ impl Canvas {
 
     /// With the setting as its viewer knows it.
     pub fn situation(&mut self, setting: &Setting, now: &Situation) {
-        let scale = self.frame.pixels_per_cell;
+        let scale = self.viewport.pixels_per_cell;
         let size = (scale / 10.0).clamp(0.55, 1.0);
         self.changed_ground(now);
         for (objective, holder) in setting.objectives.iter().zip(&now.holders) {

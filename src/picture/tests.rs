@@ -27,9 +27,10 @@ fn regions_painted_apart_meet_without_a_seam() {
     let village = map.features.places[0].at.centre();
     for pixels_per_cell in [0.5, 4.0, 32.0] {
         let origin = village - Point::new(48.0, 48.0) * (1.0 / pixels_per_cell);
-        let frame = Frame { origin, pixels_per_cell, width: 96, height: 96, density: 1.0 };
-        let lower = Frame { origin: origin + Point::new(0.0, 48.0 / pixels_per_cell), height: 48, ..frame };
-        let (whole, half) = (paint(&map, &ways, frame), paint(&map, &ways, lower));
+        let viewport = Viewport { origin, pixels_per_cell, width: 96, height: 96, density: 1.0 };
+        let lower =
+            Viewport { origin: origin + Point::new(0.0, 48.0 / pixels_per_cell), height: 48, ..viewport };
+        let (whole, half) = (paint(&map, &ways, viewport), paint(&map, &ways, lower));
         let worst = whole[96 * 48 * 4..].iter().zip(&half).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
         // A clipped stroke's edge may fall on another quarter of a pixel.
         assert!(worst <= 48, "{worst} at {pixels_per_cell} pixels a cell");

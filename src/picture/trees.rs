@@ -3,7 +3,7 @@
 use terrain::{Cell, Map, Parcel, Point, Terrain, scatter, share};
 use tiny_skia::Pixmap;
 
-use super::{Frame, Tint, coverage, mottle, stamp};
+use super::{Tint, Viewport, coverage, mottle, stamp};
 
 const SHADOW: Tint = Tint::new(22, 40, 30);
 const BROADLEAF: [Tint; 2] = [Tint::new(92, 142, 76), Tint::new(126, 164, 82)];
@@ -20,12 +20,12 @@ struct Tree {
     height: u32,
 }
 
-pub fn draw(pixmap: &mut Pixmap, map: &Map, frame: Frame) {
-    let strength = (frame.nearness() * 2.2).min(1.0);
+pub fn draw(pixmap: &mut Pixmap, map: &Map, viewport: Viewport) {
+    let strength = (viewport.nearness() * 2.2).min(1.0);
     if strength < 0.2 {
         return;
     }
-    let mut trees: Vec<Tree> = frame.cells(map).flat_map(|cell| stand(map, cell, frame)).collect();
+    let mut trees: Vec<Tree> = viewport.cells(map).flat_map(|cell| stand(map, cell, viewport)).collect();
     trees.sort_by_key(|tree| tree.height);
     for tree in &trees {
         let fall = tree.radius * 0.45;
@@ -40,7 +40,7 @@ pub fn draw(pixmap: &mut Pixmap, map: &Map, frame: Frame) {
 }
 
 /// A tree in each quarter of a forest cell, and now and then one in a garden.
-fn stand(map: &Map, cell: Cell, frame: Frame) -> impl Iterator<Item = Tree> {
+fn stand(map: &Map, cell: Cell, viewport: Viewport) -> impl Iterator<Item = Tree> {
     let is_garden = || map.around(cell, 1).filter(|near| map.terrain(*near) == Terrain::Building).count() > 1;
     let (chance, size) = match map.terrain(cell) {
         Terrain::Forest => (0.95, 0.25),
@@ -62,8 +62,8 @@ fn stand(map: &Map, cell: Cell, frame: Frame) -> impl Iterator<Item = Tree> {
         let [dark, light] =
             if share(Parcel::at(at * 0.6).lot) + luck(2) * 0.5 < 0.7 { CONIFER } else { BROADLEAF };
         (luck(3) < chance && !is_corner).then(|| Tree {
-            centre: frame.to_pixels(at),
-            radius: size * (1.0 + 0.55 * share(height >> 16)) * frame.pixels_per_cell,
+            centre: viewport.to_pixels(at),
+            radius: size * (1.0 + 0.55 * share(height >> 16)) * viewport.pixels_per_cell,
             leaves: dark.mix(light, luck(4)),
             twist: Point::new(luck(5) - 0.5, luck(6) - 0.5).direction(),
             height,

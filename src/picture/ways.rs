@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use terrain::{Cell, Line, LineKind, MAX_MAP_SIDE, Map, Point, Terrain, cells_along};
 
-use super::{Frame, tracing};
+use super::{Viewport, tracing};
 
 /// Lines are tested against the cells at steps no longer than this.
 const STEP: f32 = 0.6;
-/// Lines are kept in pieces of this many steps, so that a frame can pick the few that it shows.
+/// Lines are kept in pieces of this many steps, so that a viewport can pick the few that it shows.
 const PIECE: usize = 32;
 
 /// In the order in which they are drawn.
@@ -135,9 +135,9 @@ impl Ways {
         self.pieces.extend(starts.map(|start| Piece { style, points: piece(start) }));
     }
 
-    /// Those that may show in a frame, or within `margin` cells of it.
-    pub(super) fn pieces(&self, frame: Frame, margin: f32) -> impl Iterator<Item = &Piece> {
-        let (first, last) = frame.corners(margin + STEP * (PIECE / 2 + 1) as f32);
+    /// Those that may show in a viewport, or within `margin` cells of it.
+    pub(super) fn pieces(&self, viewport: Viewport, margin: f32) -> impl Iterator<Item = &Piece> {
+        let (first, last) = viewport.corners(margin + STEP * (PIECE / 2 + 1) as f32);
         self.pieces.iter().filter(move |piece| {
             let middle = piece.points[piece.points.len() / 2];
             (first.x..last.x).contains(&middle.x) && (first.y..last.y).contains(&middle.y)

@@ -14,7 +14,7 @@ const COMPANY_INTERVALS: f32 = 3.0;
 
 /// A part's place in a ready-made company or battalion.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum Station {
     Platoon(usize),
     Company(usize),
     /// One of a battalion's own platoons, which stand abreast behind its companies.
@@ -24,15 +24,15 @@ pub enum Slot {
     },
 }
 
-impl Slot {
+impl Station {
     /// Where it would stand on an empty plain, when the first part stands `at`.
     pub fn place(self, at: Cell, facing: Bearing, shape: Option<Shape>) -> Point {
         let offset = |shape, rank| company_slot(at, facing, shape, rank) - at.centre();
         at.centre()
             + match self {
-                Slot::Platoon(rank) => offset(shape, rank),
-                Slot::Company(rank) => offset(shape, rank) * COMPANY_INTERVALS,
-                Slot::Rear { rank, companies } => {
+                Station::Platoon(rank) => offset(shape, rank),
+                Station::Company(rank) => offset(shape, rank) * COMPANY_INTERVALS,
+                Station::Rear { rank, companies } => {
                     let ahead = facing.direction();
                     let depth =
                         (0..companies).map(|rank| -offset(shape, rank).dot(ahead)).fold(0.0, f32::max);

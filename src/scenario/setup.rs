@@ -65,7 +65,6 @@ pub struct Formation {
     #[serde(default)]
     pub scripted: bool,
     /// The percentage that it starts with, if not all.
-    #[serde(default)]
     pub ammunition: Option<u8>,
     /// How each unit starts. It is empty if all are whole.
     #[serde(default)]
@@ -95,7 +94,6 @@ pub struct Obstacle {
     pub side: SideId,
     pub area: Area,
     /// The ends of a line across `area`, if it is only that.
-    #[serde(default)]
     pub line: Option<[Cell; 2]>,
     /// To both sides.
     #[serde(default)]
@@ -147,13 +145,10 @@ pub struct Trigger {
     pub when: Condition,
     pub effects: Vec<Effect>,
     /// The trigger that must have fired first, by its place in the list, and the seconds that must have passed since.
-    #[serde(default)]
     pub after: Option<(u16, u32)>,
     /// The trigger that must not have fired.
-    #[serde(default)]
     pub unless: Option<u16>,
     /// The percentage chance that it fires when its time comes. If it does not then, it never does.
-    #[serde(default)]
     pub chance: Option<u8>,
 }
 

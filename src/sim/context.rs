@@ -1,7 +1,7 @@
-//! The two bundles of system parameters that several rules share.
+//! The bundles of system parameters that several rules share, each with the one before inside it.
 //!
-//! A system that can move units takes [`ForcesParam`], and one that can destroy them takes [`HarmParam`] too.
-//! It fetches them once as plain references, [`Forces`] or [`Battlefield`], and passes those to its functions.
+//! A rule takes the least that it needs: [`Troops`] to change units where they stand, [`Forces`] to start or stop
+//! them, and [`Battlefield`] to destroy them or change the ground.
 
 use std::ops::{Deref, DerefMut};
 
@@ -27,18 +27,23 @@ use crate::unit::{UnitParts, Units};
 #[serde(transparent)]
 pub struct Clock(pub Tick);
 
-/// What it takes to start, stop and steer units. It holds nothing of what is really on the ground.
 #[derive(SystemParam)]
-pub struct ForcesParam<'w, 's> {
+pub struct TroopsParam<'w, 's> {
     index: Res<'w, ScenarioIndex>,
     clock: Res<'w, Clock>,
     spatial: Res<'w, SpatialIndex>,
     units: Query<'w, 's, UnitParts>,
+    log: ResMut<'w, EventLog>,
+}
+
+/// It holds nothing of what is really on the ground.
+#[derive(SystemParam)]
+pub struct ForcesParam<'w, 's> {
+    troops: TroopsParam<'w, 's>,
     knowledge: ResMut<'w, Intelligence>,
     formations: ResMut<'w, Formations>,
     marches: ResMut<'w, Marches>,
     routes: ResMut<'w, RouteQueue>,
-    log: ResMut<'w, EventLog>,
 }
 
 /// What else it takes to destroy a unit: its wreck goes on the ground, and its loss on the scoreboard.
@@ -48,16 +53,20 @@ pub struct HarmParam<'w> {
     scoreboard: ResMut<'w, Scoreboard>,
 }
 
-pub struct Forces<'w> {
+pub struct Troops<'w> {
     index: &'w ScenarioIndex,
     now: Tick,
     pub spatial: &'w SpatialIndex,
     pub units: Units<'w>,
+    pub log: &'w mut EventLog,
+}
+
+pub struct Forces<'w> {
+    pub troops: Troops<'w>,
     pub knowledge: &'w mut Intelligence,
     pub formations: &'w mut Formations,
     pub marches: &'w mut Marches,
     pub routes: &'w mut RouteQueue,
-    pub log: &'w mut EventLog,
 }
 
 pub struct Battlefield<'w> {
@@ -66,19 +75,22 @@ pub struct Battlefield<'w> {
     pub scoreboard: &'w mut Scoreboard,
 }
 
+impl<'w> TroopsParam<'w, '_> {
+    pub fn fetch(self) -> Troops<'w> {
+        let (index, spatial, log) =
+            (self.index.into_inner(), self.spatial.into_inner(), self.log.into_inner());
+        Troops { index, now: self.clock.0, spatial, units: Units::of(self.units, index), log }
+    }
+}
+
 impl<'w> ForcesParam<'w, '_> {
     pub fn fetch(self) -> Forces<'w> {
-        let index = self.index.into_inner();
         Forces {
-            index,
-            now: self.clock.0,
-            spatial: self.spatial.into_inner(),
-            units: Units::of(self.units, index),
+            troops: self.troops.fetch(),
             knowledge: self.knowledge.into_inner(),
             formations: self.formations.into_inner(),
             marches: self.marches.into_inner(),
             routes: self.routes.into_inner(),
-            log: self.log.into_inner(),
         }
     }
 
@@ -88,7 +100,17 @@ impl<'w> ForcesParam<'w, '_> {
     }
 }
 
-impl<'w> Forces<'w> {
+impl Forces<'_> {
+    pub fn danger(&self, side: SideId) -> DangerPicture {
+        self.knowledge[side].danger(self.index, self.now)
+    }
+
+    pub fn procedures(&self, unit: UnitId) -> Procedures {
+        self.formations.get(self.index.info(unit).platoon).procedures
+    }
+}
+
+impl<'w> Troops<'w> {
     /// It outlives the borrow, so that rules can be read while units are changed.
     #[inline]
     pub fn index(&self) -> &'w ScenarioIndex {
@@ -111,14 +133,6 @@ impl<'w> Forces<'w> {
         Sensors { index: self.index, now: self.now, spatial: self.spatial, clouds }
     }
 
-    pub fn danger(&self, side: SideId) -> DangerPicture {
-        self.knowledge[side].danger(self.index, self.now)
-    }
-
-    pub fn procedures(&self, unit: UnitId) -> Procedures {
-        self.formations.get(self.index.info(unit).platoon).procedures
-    }
-
     /// Tells a formation's side that its order has come to nothing.
     pub fn fail(&mut self, formation: FormationId, reason: impl ToString) {
         let (side, reason) = (self.index.formation(formation).side, reason.to_string());
@@ -138,18 +152,24 @@ impl<'w> Forces<'w> {
     }
 }
 
-impl<'w> Deref for Battlefield<'w> {
-    type Target = Forces<'w>;
+macro_rules! holds {
+    ($($outer:ident.$field:ident: $inner:ident)*) => {$(
+        impl<'w> Deref for $outer<'w> {
+            type Target = $inner<'w>;
 
-    #[inline]
-    fn deref(&self) -> &Forces<'w> {
-        &self.forces
-    }
+            #[inline]
+            fn deref(&self) -> &$inner<'w> {
+                &self.$field
+            }
+        }
+
+        impl<'w> DerefMut for $outer<'w> {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut $inner<'w> {
+                &mut self.$field
+            }
+        }
+    )*};
 }
 
-impl<'w> DerefMut for Battlefield<'w> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Forces<'w> {
-        &mut self.forces
-    }
-}
+holds!(Battlefield.forces: Forces Forces.troops: Troops);

@@ -21,7 +21,7 @@ const BLOCK: usize = 16;
 
 /// All that an observer needs of a target, kept small because every look runs through hundreds.
 #[derive(Clone, Copy, Default)]
-pub struct Presence {
+pub struct Appearance {
     pub at: Point,
     pub height: Metres,
     /// How far off it can be picked out, where a halted tank in the open is 1.
@@ -41,14 +41,14 @@ pub struct Presence {
 
 #[derive(Resource)]
 pub struct SpatialIndex {
-    presences: BySide<Presence>,
+    appearances: BySide<Appearance>,
     sides: [Strips; 2],
 }
 
 #[derive(Default)]
 struct Strips {
     /// Strip by strip, and from west to east in each.
-    units: Vec<(UnitId, Presence)>,
+    units: Vec<(UnitId, Appearance)>,
     /// Where each strip begins in `units`, and where the last one ends.
     starts: Vec<usize>,
     /// The same units, laid out for vector instructions.
@@ -75,13 +75,13 @@ impl SpatialIndex {
     pub fn new(index: &ScenarioIndex) -> SpatialIndex {
         let strips = usize::from(index.map().height()).div_ceil(STRIP);
         SpatialIndex {
-            presences: index.infos.map(|_| Presence::default()),
+            appearances: index.infos.map(|_| Appearance::default()),
             sides: SideId::BOTH.map(|_| Strips { starts: vec![0; strips + 1], ..Strips::default() }),
         }
     }
 
-    pub fn presence(&self, unit: UnitId) -> &Presence {
-        &self.presences[unit]
+    pub fn appearance(&self, unit: UnitId) -> &Appearance {
+        &self.appearances[unit]
     }
 
     /// A side's units on the map within `range`, in an order that depends only on where they are.
@@ -91,7 +91,7 @@ impl SpatialIndex {
         side: SideId,
         centre: Point,
         range: Metres,
-    ) -> impl Iterator<Item = (UnitId, &Presence)> {
+    ) -> impl Iterator<Item = (UnitId, &Appearance)> {
         let (Strips { units, starts, .. }, reach) = (&self.sides[side], range.cells());
         let strip = |y: f32| (y as usize / STRIP).min(starts.len() - 2);
         let starts = &starts[strip(centre.y - reach)..strip(centre.y + reach) + 2];
@@ -105,7 +105,7 @@ impl SpatialIndex {
         side: SideId,
         centre: Point,
         reach: &Reach,
-        mut visit: impl FnMut(UnitId, &Presence),
+        mut visit: impl FnMut(UnitId, &Appearance),
     ) {
         // Unlike `f32::min`, these are one instruction each.
         let (lesser, greater) =
@@ -128,8 +128,8 @@ impl SpatialIndex {
             });
             let mut lanes = u128::from_le_bytes(is_near.map(u8::from));
             while lanes != 0 {
-                let (id, presence) = &units[lanes.trailing_zeros() as usize / 8];
-                visit(*id, presence);
+                let (id, appearance) = &units[lanes.trailing_zeros() as usize / 8];
+                visit(*id, appearance);
                 lanes &= lanes - 1;
             }
         }
@@ -138,27 +138,27 @@ impl SpatialIndex {
 
 /// Written out by hand, because a chain of adaptors would take a twentieth of a whole battle's time.
 struct Within<'a> {
-    units: &'a [(UnitId, Presence)],
+    units: &'a [(UnitId, Appearance)],
     /// The bounds of the strips still to come, and what is left of this one.
     starts: &'a [usize],
-    strip: &'a [(UnitId, Presence)],
+    strip: &'a [(UnitId, Appearance)],
     centre: Point,
     reach: f32,
 }
 
 impl<'a> Iterator for Within<'a> {
-    type Item = (UnitId, &'a Presence);
+    type Item = (UnitId, &'a Appearance);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            while let [(id, presence), rest @ ..] = self.strip
-                && presence.at.x <= self.centre.x + self.reach
+            while let [(id, appearance), rest @ ..] = self.strip
+                && appearance.at.x <= self.centre.x + self.reach
             {
                 self.strip = rest;
-                let step = presence.at - self.centre;
+                let step = appearance.at - self.centre;
                 if step.dot(step) <= self.reach * self.reach {
-                    return Some((*id, presence));
+                    return Some((*id, appearance));
                 }
             }
             let [start, end, ..] = *self.starts else { return None };
@@ -177,27 +177,27 @@ pub fn index_units(
     units: Query<(&Body, &Arms, &Drive)>,
     mut spatial: ResMut<SpatialIndex>,
 ) {
-    let SpatialIndex { presences, sides } = &mut *spatial;
+    let SpatialIndex { appearances, sides } = &mut *spatial;
     let mut order = [Vec::new(), Vec::new()];
     for (info, unit) in index.infos.iter().zip(units) {
-        let (presence, active) = presence(&index, clock.0, &clouds, info.id, unit);
-        presences[info.id] = presence;
+        let (appearance, active) = appearance(&index, clock.0, &clouds, info.id, unit);
+        appearances[info.id] = appearance;
         if active {
             // The bits of a positive float sort as the float does.
-            let strip = (presence.at.y as usize / STRIP) as u64;
+            let strip = (appearance.at.y as usize / STRIP) as u64;
             order[info.side]
-                .push(strip << 48 | u64::from(presence.at.x.to_bits()) << 16 | u64::from(info.id.0));
+                .push(strip << 48 | u64::from(appearance.at.x.to_bits()) << 16 | u64::from(info.id.0));
         }
     }
     for side in SideId::BOTH {
         for (enemy, track) in &knowledge[side].tracks {
-            presences[*enemy].reported = track.contact.in_sight;
+            appearances[*enemy].reported = track.contact.in_sight;
         }
     }
     for (strips, mut order) in sides.iter_mut().zip(order) {
         order.sort_unstable();
         strips.units.clear();
-        strips.units.extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, presences[id])));
+        strips.units.extend(order.iter().map(|key| UnitId(*key as u16)).map(|id| (id, appearances[id])));
         let mut passed = 0;
         for (strip, start) in (0..).zip(&mut strips.starts) {
             passed += order[passed..].iter().take_while(|key| *key >> 48 < strip).count();
@@ -218,18 +218,18 @@ pub fn index_units(
     }
 }
 
-/// A unit's presence, and whether it is on the map by itself. One that is not gets a presence all the
+/// A unit's appearance, and whether it is on the map by itself. One that is not gets a appearance all the
 /// same: nothing of an earlier tick may linger, since a loaded battle would not have it.
-fn presence(
+fn appearance(
     index: &ScenarioIndex,
     now: Tick,
     clouds: &Clouds,
     id: UnitId,
     (body, arms, drive): (&Body, &Arms, &Drive),
-) -> (Presence, bool) {
+) -> (Appearance, bool) {
     let (at, key) = (body.at, index.info(id).key);
     if !body.is_active() {
-        return (Presence { at, key, ..Presence::default() }, false);
+        return (Appearance { at, key, ..Appearance::default() }, false);
     }
     let kind = index.kind(id);
     let figures = &index.figures().sighting;
@@ -238,7 +238,7 @@ fn presence(
     let plain = signature(index, kind, body, drive.task);
     let with =
         |flash: Option<Flash>| flash.map_or(plain, |flash| flash.signature.max(plain * figures.moving));
-    let presence = Presence {
+    let appearance = Appearance {
         at,
         height: body.height(kind, index.map()),
         signature: with(flash),
@@ -252,5 +252,5 @@ fn presence(
         lit: clouds.lights(at),
         reported: false,
     };
-    (presence, true)
+    (appearance, true)
 }

@@ -9,7 +9,7 @@ use super::scenario_index::ScenarioIndex;
 use super::unit::{Arms, Body, Eyes, Unit, UnitCondition};
 use super::{command, ground};
 use crate::command::OrderQueue;
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, ForcesParam, HarmParam, Troops};
 use crate::placing;
 
 /// A unit as it starts, not yet on the map.
@@ -142,9 +142,9 @@ fn bring_on(field: &mut Battlefield, queue: &mut OrderQueue, formations: &[Forma
     }
 }
 
-pub fn entrench(forces: &mut Forces, platoon: FormationId, dug_in: bool) {
-    for unit in forces.index().units_of(platoon) {
-        let digs = dug_in && !forces.index().kind(unit).flies() && forces.units.body(unit).is_active();
-        forces.units.get_mut(unit).body.dug_in = if digs { 1.0 } else { 0.0 };
+pub fn entrench(troops: &mut Troops, platoon: FormationId, dug_in: bool) {
+    for unit in troops.index().units_of(platoon) {
+        let digs = dug_in && !troops.index().kind(unit).flies() && troops.units.body(unit).is_active();
+        troops.units.get_mut(unit).body.dug_in = if digs { 1.0 } else { 0.0 };
     }
 }

@@ -6,7 +6,7 @@ use nav::{Mark, NavMap};
 use terrain::{Cell, Metres};
 
 use super::movement::{self, Errand};
-use crate::context::{Battlefield, Forces};
+use crate::context::{Battlefield, Forces, Troops};
 use crate::scenario_index::ScenarioIndex;
 use crate::unit::{Body, column_mut};
 
@@ -18,20 +18,20 @@ const STEP_OUT: u16 = 1;
 const SWIM: u16 = 4;
 
 /// The squads in a carrier, of any platoon.
-pub fn passengers(forces: &Forces, carrier: UnitId) -> Vec<UnitId> {
-    let index = forces.index();
+pub fn passengers(troops: &Troops, carrier: UnitId) -> Vec<UnitId> {
+    let index = troops.index();
     let squads =
         if index.kind(carrier).seats == 0 { &[][..] } else { &index.squads[index.info(carrier).side] };
-    squads.iter().copied().filter(|unit| forces.units.body(*unit).status == Status::Aboard(carrier)).collect()
+    squads.iter().copied().filter(|unit| troops.units.body(*unit).status == Status::Aboard(carrier)).collect()
 }
 
 /// Gives each squad among `units` the nearest carrier among them that has seats for it. A platoon's own squads
 /// have first call on its carriers.
-pub fn seating(forces: &Forces, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
-    let index = forces.index();
-    let men = |unit: UnitId| forces.units.get(unit).condition.men;
+pub fn seating(troops: &Troops, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
+    let index = troops.index();
+    let men = |unit: UnitId| troops.units.get(unit).condition.men;
     let able = |unit: &UnitId| {
-        let unit = forces.units.get(*unit);
+        let unit = troops.units.get(*unit);
         unit.body.is_active() && !unit.condition.immobilised && !unit.condition.routing
     };
     let mut carriers: Vec<(UnitId, u8)> = units
@@ -40,7 +40,7 @@ pub fn seating(forces: &Forces, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
         .map(|unit| {
             (
                 *unit,
-                passengers(forces, *unit)
+                passengers(troops, *unit)
                     .into_iter()
                     .map(men)
                     .fold(index.kind(*unit).seats, u8::saturating_sub),
@@ -53,7 +53,7 @@ pub fn seating(forces: &Forces, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
     for own_only in [true, false] {
         squads.retain(|&squad| {
             let distance =
-                |carrier: UnitId| forces.units.body(carrier).at.distance(forces.units.body(squad).at).0;
+                |carrier: UnitId| troops.units.body(carrier).at.distance(troops.units.body(squad).at).0;
             let suits =
                 |carrier: UnitId| !own_only || index.info(carrier).platoon == index.info(squad).platoon;
             let free = carriers.iter_mut().filter(|(carrier, seats)| *seats >= men(squad) && suits(*carrier));
@@ -69,22 +69,22 @@ pub fn seating(forces: &Forces, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
 }
 
 /// The platoon whose squads `carriers` would take aboard at a place: the nearest that is not on the move.
-pub fn waiting_at(forces: &Forces, carriers: FormationId, at: Cell) -> Option<FormationId> {
-    let index = forces.index();
+pub fn waiting_at(troops: &Troops, carriers: FormationId, at: Cell) -> Option<FormationId> {
+    let index = troops.index();
     let waits = |id: &UnitId| {
-        let unit = forces.units.get(*id);
+        let unit = troops.units.get(*id);
         unit.body.is_active()
             && unit.drive.task.is_none()
             && !unit.condition.routing
             && !index.platoons(carriers).contains(&index.info(*id).platoon)
     };
     let squads = index.squads[index.formation(carriers).side].iter().copied().filter(waits);
-    let near = squads.map(|id| (forces.units.body(id).at.distance(at.centre()).0 as u32, id)).min()?;
+    let near = squads.map(|id| (troops.units.body(id).at.distance(at.centre()).0 as u32, id)).min()?;
     (near.0 as f32 <= index.figures().transport.pick_up_range).then(|| index.info(near.1).platoon)
 }
 
-fn board(forces: &mut Forces, squad: UnitId, carrier: UnitId) {
-    let unit = forces.units.get_mut(squad);
+fn board(troops: &mut Troops, squad: UnitId, carrier: UnitId) {
+    let unit = troops.units.get_mut(squad);
     unit.body.status = Status::Aboard(carrier);
     (unit.body.speed, unit.body.dug_in) = (0.0, 0.0);
     unit.eyes.seen.clear();
@@ -92,10 +92,10 @@ fn board(forces: &mut Forces, squad: UnitId, carrier: UnitId) {
     unit.drive.errand = None;
 }
 
-pub fn board_at_once(forces: &mut Forces, platoon: FormationId) {
-    let units: Vec<UnitId> = forces.index().units_of(platoon).collect();
-    for (squad, carrier) in seating(forces, &units) {
-        board(forces, squad, carrier);
+pub fn board_at_once(troops: &mut Troops, platoon: FormationId) {
+    let units: Vec<UnitId> = troops.index().units_of(platoon).collect();
+    for (squad, carrier) in seating(troops, &units) {
+        board(troops, squad, carrier);
     }
 }
 
@@ -117,11 +117,11 @@ pub fn mount(forces: &mut Forces, units: &[UnitId]) -> bool {
 }
 
 /// Boards at once those of a platoon's squads that are beside a carrier with seats.
-pub fn board_if_near(forces: &mut Forces, platoon: FormationId) {
-    let units: Vec<UnitId> = forces.index().units_of(platoon).collect();
-    for (squad, carrier) in seating(forces, &units) {
-        if forces.units.body(squad).at.distance(forces.units.body(carrier).at) <= BOARDING_RANGE {
-            board(forces, squad, carrier);
+pub fn board_if_near(troops: &mut Troops, platoon: FormationId) {
+    let units: Vec<UnitId> = troops.index().units_of(platoon).collect();
+    for (squad, carrier) in seating(troops, &units) {
+        if troops.units.body(squad).at.distance(troops.units.body(carrier).at) <= BOARDING_RANGE {
+            board(troops, squad, carrier);
         }
     }
 }

@@ -73,7 +73,6 @@ pub struct UnitCondition {
     pub shot_at: Option<Incoming>,
     /// It does not look after itself again before this.
     pub reacts_at: Tick,
-    #[serde(default)]
     pub surprised_at: Option<Tick>,
     /// It is throwing off a missile's aim until then.
     #[serde(default)]

@@ -12,6 +12,7 @@ mod soundness;
 #[cfg(test)]
 mod stored_names;
 mod summary;
+mod walk;
 
 use std::io;
 use std::path::PathBuf;

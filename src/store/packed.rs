@@ -26,9 +26,7 @@ pub struct Packed {
 
 impl Packed {
     pub fn of(value: &impl Serialize) -> Packed {
-        let mut plain = Vec::new();
-        encode(&mut plain, value);
-        Packed::deflate(&plain)
+        Packed::deflate(&bytes(value))
     }
 
     pub fn deflate(plain: &[u8]) -> Packed {
@@ -63,6 +61,6 @@ impl Packed {
     }
 }
 
-pub fn encode(out: &mut Vec<u8>, value: &impl Serialize) {
-    rmp_serde::encode::write_named(out, value).expect("stored types have a MessagePack form");
+pub fn bytes(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("stored types have a MessagePack form")
 }

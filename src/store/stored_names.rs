@@ -87,6 +87,10 @@ fn shape(item: &Item) -> Option<(&Ident, Vec<String>)> {
 }
 
 fn read_source(path: &Path, name: &str, shapes: &mut Shapes) {
+    // An AI's memory is stored under its version, and both ends of a connection have one version.
+    if path.ends_with("net/message.rs") || name == "ai" && path.is_file() && !path.ends_with("doctrine.rs") {
+        return;
+    }
     if path.is_dir() {
         fs::read_dir(path).unwrap().for_each(|entry| read_source(&entry.unwrap().path(), name, shapes));
     } else if path.extension().is_some_and(|extension| extension == "rs") {
@@ -105,13 +109,6 @@ fn every_stored_name_is_still_read() {
         read_source(&folder.path(), &folder.file_name().to_string_lossy(), &mut shapes);
     }
     let pinned = fs::read_to_string(&list).unwrap();
-    for (owner, names) in pinned.lines().filter_map(|line| line.split_once(' ')) {
-        let read =
-            shapes.get(owner).unwrap_or_else(|| panic!("if {owner} has a new name, change it in {list:?}"));
-        for name in names.split(' ') {
-            assert!(read.contains(name), "{owner} no longer reads `{name}`: keep it with #[serde(rename)]");
-        }
-    }
     let line =
         |(owner, names): (String, BTreeSet<String>)| format!("{owner} {}", Vec::from_iter(names).join(" "));
     let lines: Vec<String> = shapes.into_iter().map(line).collect();
@@ -120,7 +117,7 @@ fn every_stored_name_is_still_read() {
     } else {
         assert!(
             pinned.lines().eq(&lines),
-            "pin the new names: DEFILADE_REWRITE=1 cargo test-crate defilade-store"
+            "a stored name has changed. Add a migration, and then: DEFILADE_REWRITE=1 cargo test-crate defilade-store"
         );
     }
 }

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::path::Path;
 
-use model::{Outcome, Tick};
-use serde::Deserialize;
+use model::Tick;
 
+use crate::migrate::tree;
 use crate::{FileKind, envelope};
 
 #[derive(Debug, PartialEq)]
@@ -17,52 +17,18 @@ pub struct SaveSummary {
     pub is_for_two: bool,
 }
 
-/// The few fields of a save that are wanted, under their stored names.
-#[derive(Deserialize)]
-struct Save {
-    scenario: Scenario,
-    battle: Battle,
-    command: Seats,
-}
-
-#[derive(Deserialize)]
-struct Seats {
-    two_players: Option<serde::de::IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-struct Scenario {
-    setting: Setting,
-}
-
-#[derive(Deserialize)]
-struct Setting {
-    name: String,
-    minutes: u32,
-}
-
-#[derive(Deserialize)]
-struct Battle {
-    clock: Tick,
-    scoreboard: Scoreboard,
-}
-
-#[derive(Deserialize)]
-struct Scoreboard {
-    outcome: Option<Outcome>,
-}
-
 impl SaveSummary {
     /// None for a file that cannot be read. Loading it says why.
     pub fn read(path: &Path) -> Option<SaveSummary> {
         let body = envelope::unseal(&mut File::open(path).ok()?, FileKind::Save, &["recording"]);
-        let Save { scenario: Scenario { setting }, battle, command } = body.ok()?.value().ok()?;
+        let save = tree::unpack(&body.ok()?).ok()?.pop()?;
+        let (setting, battle) = (&save["scenario"]["setting"], &save["battle"]);
         Some(SaveSummary {
-            scenario: setting.name,
-            tick: battle.clock,
-            minutes: setting.minutes,
-            is_over: battle.scoreboard.outcome.is_some(),
-            is_for_two: command.two_players.is_some(),
+            scenario: setting["name"].as_str()?.into(),
+            tick: Tick(battle["clock"].as_u64()? as u32),
+            minutes: setting["minutes"].as_u64()? as u32,
+            is_over: !battle["scoreboard"]["outcome"].is_nil(),
+            is_for_two: !save["command"]["two_players"].is_nil(),
         })
     }
 

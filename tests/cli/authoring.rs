@@ -156,12 +156,12 @@ fn the_picture_draws_a_line_of_mines_as_a_line() {
 }
 
 #[test]
-fn a_newly_shipped_name_yields_to_a_users_own_scenario() {
+fn a_shipped_name_yields_to_a_users_own_scenario() {
     let desk = Desk::new();
     fs::create_dir_all(desk.path("home/scenarios")).unwrap();
     for name in ["breakthrough", "night-raid"] {
         desk.write(&format!("home/scenarios/{name}.toml"), SOUND);
     }
     assert!(desk.runs("check breakthrough").contains("5 x 1 cells"));
-    assert!(!desk.runs("check night-raid").contains("5 x 1 cells"));
+    assert!(desk.runs("check night-raid").contains("5 x 1 cells"));
 }

@@ -12,6 +12,7 @@ mod lab;
 mod layers;
 mod nations;
 mod network;
+mod one_loop;
 mod outputs;
 mod play;
 mod route;

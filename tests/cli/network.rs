@@ -8,16 +8,16 @@ use serde_json::Value;
 use crate::desk::Desk;
 
 /// It is killed when it is dropped.
-struct Running(Child, Lines<BufReader<ChildStdout>>);
+pub struct Running(Child, Lines<BufReader<ChildStdout>>);
 
 impl Running {
-    fn start(desk: &Desk, arguments: &str) -> Running {
+    pub fn start(desk: &Desk, arguments: &str) -> Running {
         let mut child = desk.command(&format!("{arguments} --json")).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         Running(child, lines)
     }
 
-    fn line(&mut self) -> Value {
+    pub fn line(&mut self) -> Value {
         self.1.next().unwrap().unwrap().parse().unwrap()
     }
 }
@@ -29,7 +29,7 @@ impl Drop for Running {
     }
 }
 
-fn serve(desk: &Desk, options: &str) -> (Running, [String; 2]) {
+pub fn serve(desk: &Desk, options: &str) -> (Running, [String; 2]) {
     let mut host = Running::start(desk, &format!("serve mill.toml --listen 127.0.0.1:0 --seed 3 {options}"));
     let invites = &host.line()["invites"];
     (host, ["blue", "red"].map(|side| invites[side].as_str().unwrap().to_owned()))

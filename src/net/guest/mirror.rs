@@ -14,8 +14,8 @@ use super::GuestError;
 use crate::wire::{self, MAX_TO_GUEST};
 use crate::{ToGuest, ViewChange};
 
-/// The most fields, items and letters in one view: several times what the largest battle has.
-const MAX_VIEW_SIZE: usize = 20_000_000;
+/// Several times what the largest battle has.
+const MAX_VIEW_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Mirror {
@@ -123,7 +123,7 @@ impl MirroredBattle {
         self.scene.follow(&frame)?;
         require(self.scene.is_coherent(setting.objectives.len()), "a view contradicts itself")?;
         let mut situation = Situation { events, ..self.scene.situation(Viewer::Side(welcome.side), tick) };
-        self.bounds.audit_within(&situation, MAX_VIEW_SIZE)?;
+        require(self.bounds.audit(&situation)? <= MAX_VIEW_BYTES, "a view is too large")?;
         let is_whole = situation.units.len() == self.counts.units
             && situation.formations.len() == self.counts.formations
             && situation.units.iter().all(|unit| unit.side == welcome.side)

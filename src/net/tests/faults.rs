@@ -30,7 +30,7 @@ fn the_clock_waits_for_one_who_drops_until_the_ai_stands_in() {
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(60)));
     table.send(BLUE, ToHost::StandIn);
     table.run(0.5);
-    assert_eq!(table.host.game().seat(RED).commander().name(), "player");
+    assert_eq!(table.host.game().seat(RED).commander().name(), "assistant");
     table.leave(RED);
     let dropped_at = table.tick();
     table.run(5.0);
@@ -41,7 +41,7 @@ fn the_clock_waits_for_one_who_drops_until_the_ai_stands_in() {
     table.join(RED);
     assert_eq!(
         (table.client(RED).view().tick, table.host.game().seat(RED).commander().name()),
-        (table.tick(), "player")
+        (table.tick(), "assistant")
     );
 }
 
@@ -191,7 +191,7 @@ fn spoilt_messages_to_the_host_never_panic() {
         );
         *spoilt = format!("{message:?}");
         _ = table.client(side).line.send(spoil(dice, &wire::encode(&message)));
-        let [_caller, far] = MessageLine::pair();
+        let [_caller, far] = MessageLine::with_room(Default::default(), 2048);
         table.reception.admit(&spoil(dice, &wire::encode(&table.hello(side))), far, table.now);
         table.run(0.05);
         if table.client(side).error.is_some() {

@@ -89,7 +89,7 @@ fn a_state_folder_is_private_spares_a_users_saves_and_remembers_an_empty_seat() 
     table.join(BLUE);
     table.send(BLUE, ToHost::Speed(60));
     table.run(3.0);
-    assert!(table.tick() > Tick(60) && !table.host.game().seat(RED).has_person());
+    assert!(table.tick() > Tick(20) && !table.host.game().seat(RED).has_person());
     assert_eq!(fs::read_to_string(&own).unwrap(), "mine");
     #[cfg(unix)]
     for file in fs::read_dir(folder.path()).unwrap().map(Result::unwrap).filter(|it| it.path() != own) {

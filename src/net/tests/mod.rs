@@ -75,7 +75,7 @@ impl Table {
     }
 
     fn call(&self, hello: &impl serde::Serialize) -> Client {
-        let [line, far] = MessageLine::pair();
+        let [line, far] = MessageLine::with_room(Default::default(), 2048);
         self.reception.admit(&wire::encode(hello), far, self.now);
         let (heard, views, answers, news) = Default::default();
         Client {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use model::{Arm, Nation, Rules, SideId, Template, Weapon, WeaponKind, same_id};
+use model::{CombatArm, Nation, Rules, SideId, Template, Weapon, WeaponKind, same_id};
 
 use crate::read::load_packs;
 use crate::{Problems, suggest};
@@ -88,8 +88,8 @@ fn fit_to_fight<'a>(rules: &'a Rules, id: &str, year: u16) -> Result<&'a Nation,
         return Err(ArmiesError::OutOfPeriod { id, since, until, year });
     }
     let army = Army { rules, nation, year };
-    army.platoon(Arm::Tanks)
-        .or(army.platoon(Arm::Mechanised))
+    army.platoon(CombatArm::Tanks)
+        .or(army.platoon(CombatArm::Mechanised))
         .map(|_| nation)
         .ok_or(ArmiesError::NoTroops { id, year })
 }
@@ -108,27 +108,27 @@ impl<'a> Army<'a> {
         self.rules.templates.iter().filter(move |template| same_id(&template.nation, &self.nation.id))
     }
 
-    pub fn platoon(self, arm: Arm) -> Option<&'a Template> {
+    pub fn platoon(self, arm: CombatArm) -> Option<&'a Template> {
         self.standard(arm, |template| !template.units.is_empty())
     }
 
-    pub fn company(self, arm: Arm) -> Option<&'a Template> {
+    pub fn company(self, arm: CombatArm) -> Option<&'a Template> {
         self.standard(arm, |template| template.units.is_empty() && template.companies.is_empty())
     }
 
-    fn standard(self, arm: Arm, fits: fn(&Template) -> bool) -> Option<&'a Template> {
+    fn standard(self, arm: CombatArm, fits: fn(&Template) -> bool) -> Option<&'a Template> {
         let of_arm = |arm| {
             let serving = self.rules.in_service(self.nation, self.year);
             self.rules
                 .standard(serving.filter(|template| template.arm == Some(arm) && fits(template)), self.year)
         };
         // An army with no fighting vehicles carries its infantry in what it has.
-        of_arm(arm).or_else(|| (arm == Arm::Mechanised).then(|| of_arm(Arm::Carriers))?)
+        of_arm(arm).or_else(|| (arm == CombatArm::Mechanised).then(|| of_arm(CombatArm::Carriers))?)
     }
 
     /// The heaviest that it has in any year: a battery off the map may be towed.
     pub fn howitzer(self) -> Option<&'a Weapon> {
-        let guns = self.templates().filter(|template| template.arm == Some(Arm::Guns));
+        let guns = self.templates().filter(|template| template.arm == Some(CombatArm::Guns));
         guns.filter_map(|template| self.indirect_weapon(template))
             .max_by(|a, b| a.blast.0.total_cmp(&b.blast.0))
     }

@@ -1,6 +1,6 @@
 //! The computer's purchase: whole formations in the order of raising, with guns and aircraft in proportion.
 
-use model::{Arm, SideId, Template, Training, WeaponKind};
+use model::{CombatArm, SideId, Template, Training, WeaponKind};
 
 use super::raising_order::{self, Part, TEAM};
 use super::{BattleGenerator, Item, PriceList, Purchase};
@@ -36,7 +36,8 @@ pub fn complete(generator: &BattleGenerator, side: SideId, bought: Purchase) -> 
             break;
         }
     }
-    let line = [Arm::Tanks, Arm::Mechanised, Arm::Missiles, Arm::Rifles].map(|arm| army.platoon(arm));
+    let line = [CombatArm::Tanks, CombatArm::Mechanised, CombatArm::Missiles, CombatArm::Rifles]
+        .map(|arm| army.platoon(arm));
     let line: Vec<Item> = line.into_iter().flatten().map(|template| Item::regulars(&template.id)).collect();
     while line.iter().filter(|item| buyer.buy((*item).clone())).count() > 0 {}
     buyer.train(kept);

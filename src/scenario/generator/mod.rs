@@ -22,7 +22,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use model::{Arm, Conditions, SideId, Weather};
+use model::{CombatArm, Conditions, SideId, Weather};
 use terrain::{Bearing, Map};
 
 use self::armies::Army;
@@ -207,7 +207,7 @@ impl BattleGenerator {
     }
 
     /// Whether this battle has a platoon that only half of all battles have.
-    fn has_perhaps(&self, arm: Arm) -> bool {
+    fn has_perhaps(&self, arm: CombatArm) -> bool {
         self.roll(&word(&arm)).is_multiple_of(2)
     }
 

@@ -1,6 +1,6 @@
 //! What an army can buy in a year, at what price, and whether a purchase is in order.
 
-use model::{Arm, Echelon, Template, Training, TypeId, Weapon, WeaponId, WeaponKind};
+use model::{CombatArm, Echelon, Template, Training, TypeId, Weapon, WeaponId, WeaponKind};
 
 use super::armies::Army;
 use super::purchase::{Item, Purchase};
@@ -123,8 +123,9 @@ impl PriceList {
         let rules = army.rules;
         let (serving, others): (Vec<&Template>, _) =
             army.templates().partition(|template| rules.years_of(template).contains(&army.year));
-        let batteries =
-            serving.iter().filter(|template| matches!(template.arm, Some(Arm::Guns | Arm::Rockets)));
+        let batteries = serving
+            .iter()
+            .filter(|template| matches!(template.arm, Some(CombatArm::Guns | CombatArm::Rockets)));
         let weapons = army
             .howitzer()
             .into_iter()

@@ -1,7 +1,7 @@
 //! The order in which a force is raised for its task. A small force has only the start of it, and a large one
 //! goes through it over and over.
 
-use model::Arm::{self, *};
+use model::CombatArm::{self, *};
 use model::SideId;
 
 use self::Part::*;
@@ -11,14 +11,14 @@ use super::{BattleGenerator, Mission};
 pub enum Part {
     /// A company of tanks and infantry. It comes first, so that even a small force has both.
     Team,
-    Company(Arm),
-    Platoon(Arm),
+    Company(CombatArm),
+    Platoon(CombatArm),
     /// A platoon that half of all battles have.
-    Perhaps(Arm),
+    Perhaps(CombatArm),
 }
 
 /// The platoons of a [`Part::Team`].
-pub const TEAM: [Arm; 3] = [Tanks, Mechanised, Tanks];
+pub const TEAM: [CombatArm; 3] = [Tanks, Mechanised, Tanks];
 
 pub fn of(generator: &BattleGenerator, side: SideId) -> Vec<Part> {
     match (generator.mission, generator.defends(side)) {

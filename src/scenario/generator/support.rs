@@ -1,6 +1,6 @@
 //! A generated force's guns and aircraft off the map.
 
-use model::{Arm, SideId, Weapon, WeaponKind};
+use model::{CombatArm, SideId, Weapon, WeaponKind};
 
 use super::forces::Group;
 use super::{BattleGenerator, MAX_SUPPORT, Mission, Purchase, SIDES};
@@ -78,7 +78,8 @@ pub fn allot(generator: &BattleGenerator, side: SideId, forces: &[Vec<Group>; 2]
         Some(SupportEntry { name: Some(format!("Battery {number}")), ..guns })
     };
     let has_salvo = attacks && companies(side) >= FOR_ROCKETS && generator.roll("salvo").is_multiple_of(3);
-    let rockets = army.platoon(Arm::Rockets).filter(|_| has_salvo).and_then(|it| army.indirect_weapon(it));
+    let rockets =
+        army.platoon(CombatArm::Rockets).filter(|_| has_salvo).and_then(|it| army.indirect_weapon(it));
     let has_aircraft = attacks && companies(side) >= FOR_AIRCRAFT;
     let bombs = army.rules.support_weapons().find(|weapon| has_aircraft && weapon.kind == WeaponKind::Bomb);
     (1..=batteries.min(12))

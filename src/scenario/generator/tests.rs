@@ -164,7 +164,7 @@ fn every_nation_raises_all_arms_in_every_year_from_what_is_in_service() {
             }
             let army = generator.army(SideId::First);
             assert!(
-                army.howitzer().is_some() && army.platoon(model::Arm::Missiles).is_some(),
+                army.howitzer().is_some() && army.platoon(model::CombatArm::Missiles).is_some(),
                 "{} {year}",
                 nation.id
             );

@@ -5,7 +5,7 @@ use model::{
     WeaponKind, same_id,
 };
 
-use super::forces::Forces;
+use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Ids, Resolver};
 use crate::{FireMissionEntry, Support, SupportEntry, choices, word};
@@ -36,7 +36,7 @@ pub fn plan(
     report: &mut ProblemSink,
     names: &Resolver,
     entries: &[FireMissionEntry],
-    forces: &Forces,
+    forces: &ReadFormations,
     support: &BySide<Support>,
 ) -> Vec<(Battery, PlannedFire)> {
     let mut plan: Vec<(Battery, PlannedFire)> = Vec::new();
@@ -60,7 +60,7 @@ pub fn mission(
     names: &Resolver,
     at: &At,
     entry: &FireMissionEntry,
-    forces: &Forces,
+    forces: &ReadFormations,
     support: &BySide<Support>,
 ) -> Option<(SideId, Battery, PlannedFire)> {
     let rules = names.rules;

@@ -8,7 +8,7 @@ use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Ids, Resolver};
 use super::unit_states;
 use crate::call_signs;
-use crate::placing::{Footing, Slot};
+use crate::placing::{Footing, Station};
 use crate::setup::chain_of_command;
 use crate::*;
 use model::*;
@@ -16,7 +16,7 @@ use model::*;
 /// With the parts of ready-made ones.
 const MAX_FORMATIONS: usize = 32_000;
 
-pub struct Forces {
+pub struct ReadFormations {
     pub formations: BySide<Formation>,
     /// For each formation, the entry that it came from.
     pub origins: BySide<usize>,
@@ -25,7 +25,7 @@ pub struct Forces {
     ids: Ids,
 }
 
-pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntry]) -> Forces {
+pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntry]) -> ReadFormations {
     let (mut ids, mut formations, mut origins) = (Ids::new("formation"), Vec::new(), Vec::new());
     let (mut units, mut numbered) = (0, [0; 2]);
     let mut listed: Vec<_> = each(&At::top("formation"), entries).enumerate().collect();
@@ -51,7 +51,7 @@ pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntr
     let formations = BySide::<Formation>::from_iter(formations);
     let origins = BySide::new(formations.rows, origins);
     let timed = origins.map(|origin| entries[*origin].arrive_minute.is_some());
-    let mut forces = Forces { formations, origins, timed, ids };
+    let mut forces = ReadFormations { formations, origins, timed, ids };
     let own_entries: Vec<FormationId> =
         forces.formations.ids().filter(|id: &FormationId| forces.formations[*id].parent.is_none()).collect();
     let parents: BTreeSet<String> =
@@ -173,7 +173,7 @@ fn add_platoons(rules: &Rules, all: &mut Vec<Formation>, place: usize, first: us
     }));
 }
 
-impl Forces {
+impl ReadFormations {
     pub fn find(&self, report: &mut ProblemSink, at: &At, id: &str) -> Option<FormationId> {
         self.ids.find(report, at, id).map(|row| self.formations.rows.id(row))
     }
@@ -263,7 +263,7 @@ impl Forces {
         }
     }
 
-    fn slot(&self, parent: FormationId, id: FormationId) -> Slot {
+    fn slot(&self, parent: FormationId, id: FormationId) -> Station {
         let parts = || {
             (self.formations.rows.of(parent)..self.formations.len())
                 .map(|row| self.formations.rows.id::<FormationId>(row))
@@ -273,9 +273,9 @@ impl Forces {
         let is_company = |n: &FormationId| self.formations[*n].units.is_empty();
         let rank = parts().filter(|n| *n < id && is_company(n) == is_company(&id)).count();
         match (is_company(&id), parts().filter(is_company).count()) {
-            (true, _) => Slot::Company(rank),
-            (false, 0) => Slot::Platoon(rank),
-            (false, companies) => Slot::Rear { rank, companies },
+            (true, _) => Station::Company(rank),
+            (false, 0) => Station::Platoon(rank),
+            (false, companies) => Station::Rear { rank, companies },
         }
     }
 }

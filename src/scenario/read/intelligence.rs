@@ -3,7 +3,7 @@
 use model::SideId;
 use terrain::Metres;
 
-use super::forces::Forces;
+use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::Resolver;
 use crate::{IntelligenceEntry, Report};
@@ -12,7 +12,7 @@ pub fn read(
     report: &mut ProblemSink,
     names: &Resolver,
     entries: &[IntelligenceEntry],
-    forces: &Forces,
+    forces: &ReadFormations,
 ) -> Vec<(SideId, Report)> {
     let read = |(at, entry): (At, &IntelligenceEntry)| {
         let side = names.side(report, &at.then("side"), &entry.side);

@@ -3,7 +3,7 @@
 use model::Demolition;
 use terrain::Terrain;
 
-use super::forces::Forces;
+use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::Resolver;
 use crate::{DemolitionEntry, Obstacle, ObstacleEntry};
@@ -39,7 +39,7 @@ pub fn demolitions(
     report: &mut ProblemSink,
     names: &Resolver,
     entries: &[DemolitionEntry],
-    forces: &Forces,
+    forces: &ReadFormations,
 ) -> Vec<Demolition> {
     let read = |(at, entry): (At, &DemolitionEntry)| {
         let (side, cell) =

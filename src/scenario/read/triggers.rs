@@ -1,7 +1,7 @@
 //! Reads the triggers. A formation that one calls in stays off the map until then.
 
 use super::fires;
-use super::forces::Forces;
+use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Ids, Resolver};
 use crate::setup::chain_of_command;
@@ -12,7 +12,7 @@ pub fn read(
     report: &mut ProblemSink,
     names: &Resolver,
     entries: &[TriggerEntry],
-    forces: &mut Forces,
+    forces: &mut ReadFormations,
     support: &BySide<Support>,
 ) -> Vec<Trigger> {
     let ids = Ids::declare(report, "trigger", entries.iter().map(|entry| &entry.id));
@@ -122,7 +122,7 @@ fn condition(
     })
 }
 
-fn reinforce(report: &mut ProblemSink, at: &At, forces: &mut Forces, id: &str) -> Option<Effect> {
+fn reinforce(report: &mut ProblemSink, at: &At, forces: &mut ReadFormations, id: &str) -> Option<Effect> {
     let called = forces.find(report, at, id)?;
     if forces.timed[called] || matches!(forces.formations[called].arrival, Arrival::At(_)) {
         let cause = format!("`{id}` in `reinforce` already has an `arrive_minute`");
@@ -144,7 +144,7 @@ fn march(
     names: &Resolver,
     at: &At,
     entry: &TriggerEntry,
-    forces: &Forces,
+    forces: &ReadFormations,
 ) -> Option<Effect> {
     match (&entry.formation, entry.orders.is_empty()) {
         (None, false) => report.missing(&at.then("formation"), "name the formation that gets the `orders`"),

@@ -14,7 +14,7 @@ use crate::context::{ForcesParam, HarmParam};
 use crate::dice::Purpose;
 use crate::knowledge::Sensors;
 use crate::scenario_index::ScenarioIndex;
-use crate::spatial::Presence;
+use crate::spatial::Appearance;
 use crate::unit::{Body, Incoming, IncomingKind, UnitRef};
 
 /// A gun keeps so many rounds of each kind for targets that it can see.
@@ -68,7 +68,7 @@ pub fn fire_at_area(guns: &mut Gunnery, id: UnitId) {
     let able = unit.condition.can_serve_weapons(index)
         && !anyone(side, SAFETY)
         && sees_mark(index, id, unit.body, at)
-        && !is_masked(guns, id, &Presence { at: to, height: MARK, ..Presence::default() });
+        && !is_masked(guns, id, &Appearance { at: to, height: MARK, ..Appearance::default() });
     let Some(mounting) = area_mounting(index, id, &unit, at).filter(|_| able) else { return };
 
     let (weapon, from) = (index.weapons(id)[mounting], unit.body.at);
@@ -84,7 +84,7 @@ pub fn land_area_shots(forces: ForcesParam, harm: HarmParam, mut shots: ResMut<A
     for shot in shots.0.extract_if(.., |shot| shot.lands <= now) {
         let (weapon, firer) = (&index.rules()[shot.weapon], index.info(shot.firer));
         let under = spatial.within(firer.side.enemy(), shot.at.centre(), Metres(figures.area_radius));
-        for (id, presence) in under.filter(|(_, presence)| presence.on_foot) {
+        for (id, appearance) in under.filter(|(_, appearance)| appearance.on_foot) {
             let body = field.units.body(id);
             if !body.is_active() {
                 continue;
@@ -98,7 +98,7 @@ pub fn land_area_shots(forces: ForcesParam, harm: HarmParam, mut shots: ResMut<A
             field.units.get_mut(id).condition.shot_at = Some(incoming);
             morale::suppress(field, id, weapon.suppression);
             let hits = weapon.accuracy_at(body.at.distance(shot.from)) * figures.area_effect;
-            let mut dice = field.dice(firer.key.with(presence.key), Purpose::Impact);
+            let mut dice = field.dice(firer.key.with(appearance.key), Purpose::Impact);
             let men = dice.round(
                 hits * weapon.casualties
                     * odds::shelter(index.map().figures(body.at.cell()), &body.posture()),

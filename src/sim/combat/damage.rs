@@ -8,7 +8,7 @@ use nav::Mark;
 use terrain::{Cell, Metres, Point};
 
 use super::morale;
-use crate::context::{Battlefield, Forces};
+use crate::context::{Battlefield, Troops};
 use crate::dice::{Dice, Purpose};
 use crate::knowledge::{self, UnseenChange};
 use crate::unit::Incoming;
@@ -43,9 +43,9 @@ pub fn wound(field: &mut Battlefield, id: UnitId, men: u8, attack: Attack) {
     morale::lower_morale(field, id, shock);
 }
 
-fn report_damage(forces: &mut Forces, id: UnitId, damage: Damage) {
-    let (side, at) = (forces.index().info(id).side, forces.units.body(id).at);
-    forces.log.report(side, Event::Damaged { unit: id, at, damage });
+fn report_damage(troops: &mut Troops, id: UnitId, damage: Damage) {
+    let (side, at) = (troops.index().info(id).side, troops.units.body(id).at);
+    troops.log.report(side, Event::Damaged { unit: id, at, damage });
 }
 
 /// A hit on a vehicle.

@@ -5,7 +5,7 @@ use terrain::Metres;
 
 use super::damage::{self, Attack};
 use super::retreat;
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, Forces, ForcesParam, HarmParam, Troops};
 use crate::movement::{self, Errand};
 use crate::transport;
 use crate::unit::Incoming;
@@ -21,36 +21,36 @@ const RUNS_AGAIN: u32 = 20;
 const SHELTER: f32 = 0.4;
 
 /// Fire comes close. Cover, a trench and training all blunt it.
-pub fn suppress(forces: &mut Forces, id: UnitId, suppression: f32) {
-    let index = forces.index();
+pub fn suppress(troops: &mut Troops, id: UnitId, suppression: f32) {
+    let index = troops.index();
     if !index.setting().morale {
         return;
     }
-    let unit = forces.units.get_mut(id);
+    let unit = troops.units.get_mut(id);
     let sheltered =
         (1.0 - SHELTER * index.map().figures(unit.body.at.cell()).cover) * (1.0 - SHELTER * unit.body.dug_in);
     unit.condition.suppression =
         (unit.condition.suppression + suppression * sheltered / index.skill(id)).min(1.0);
 }
 
-pub fn lower_morale(forces: &mut Forces, id: UnitId, morale: f32) {
-    let index = forces.index();
-    let unit = forces.units.get_mut(id);
+pub fn lower_morale(troops: &mut Troops, id: UnitId, morale: f32) {
+    let index = troops.index();
+    let unit = troops.units.get_mut(id);
     if index.setting().morale && unit.body.status.is_alive() {
         unit.condition.morale = (unit.condition.morale - morale / index.skill(id)).max(0.0);
     }
 }
 
 /// A loss shakes its platoon, and whoever else is crowded close enough to see it.
-pub fn mourn(forces: &mut Forces, lost: UnitId) {
-    let index = forces.index();
+pub fn mourn(troops: &mut Troops, lost: UnitId) {
+    let index = troops.index();
     let (figures, info) = (&index.figures().morale, index.info(lost));
     for mate in index.units_of(info.platoon) {
-        lower_morale(forces, mate, figures.platoon_loss / index.platoon_of(lost).units.len() as f32);
+        lower_morale(troops, mate, figures.platoon_loss / index.platoon_of(lost).units.len() as f32);
     }
-    let near = forces.spatial.within(info.side, forces.units.body(lost).at, Metres(figures.neighbour_range));
+    let near = troops.spatial.within(info.side, troops.units.body(lost).at, Metres(figures.neighbour_range));
     for (neighbour, _) in near.filter(|(unit, _)| index.info(*unit).platoon != info.platoon) {
-        lower_morale(forces, neighbour, figures.neighbour_loss);
+        lower_morale(troops, neighbour, figures.neighbour_loss);
     }
 }
 
@@ -147,7 +147,7 @@ fn is_cut_off(forces: &Forces, id: UnitId) -> bool {
     let (index, unit) = (forces.index(), forces.units.get(id));
     let (figures, side, at) = (&index.figures().morale, index.info(id).side, unit.body.at);
     let range = Metres(figures.cut_off_range);
-    let close = |enemy: &UnitId| forces.spatial.presence(*enemy).at.distance(at) <= range;
+    let close = |enemy: &UnitId| forces.spatial.appearance(*enemy).at.distance(at) <= range;
     if !index.kind(id).on_foot() || !unit.eyes.seen.iter().any(close) {
         return false;
     }

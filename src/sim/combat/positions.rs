@@ -4,7 +4,7 @@ use model::UnitId;
 use model::odds::{ENEMY_EYE, is_hull_down};
 use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 use crate::movement::{self, Errand};
 
 /// Cells from its place within which a unit looks for better ground.
@@ -68,8 +68,8 @@ fn best_near(
 }
 
 /// Cover, concealment and a field of fire; for a vehicle, best of all one that hides its hull.
-fn fighting_value(forces: &Forces, id: UnitId, cell: Cell, facing: Bearing) -> f32 {
-    let index = forces.index();
+fn fighting_value(troops: &Troops, id: UnitId, cell: Cell, facing: Bearing) -> f32 {
+    let index = troops.index();
     let (kind, ground, sight) = (index.kind(id), index.map().figures(cell), index.setting().sight());
     let range = index
         .weapons(id)
@@ -100,6 +100,6 @@ pub fn next_position(forces: &Forces, id: UnitId, bearing: Bearing) -> Option<Po
     (value(best) > value(at.cell()) - AS_GOOD).then(|| best.centre())
 }
 
-fn cells_taken(forces: &Forces, id: UnitId, near: Point) -> Vec<Cell> {
-    movement::places_taken(forces, id, near, |other| other != id).into_iter().map(Point::cell).collect()
+fn cells_taken(troops: &Troops, id: UnitId, near: Point) -> Vec<Cell> {
+    movement::places_taken(troops, id, near, |other| other != id).into_iter().map(Point::cell).collect()
 }

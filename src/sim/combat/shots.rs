@@ -11,7 +11,7 @@ use super::area_fire::AreaShots;
 use super::fire_orders::Target;
 use super::{Attack, damage, morale, surprise};
 use crate::command::Formations;
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, ForcesParam, HarmParam, Troops};
 use crate::dice::Purpose;
 use crate::knowledge::{self, Intelligence, Sensors};
 use crate::log::EventLog;
@@ -189,14 +189,14 @@ pub fn land_shots(forces: ForcesParam, harm: HarmParam, clouds: Res<Clouds>, mut
     due.iter().zip(guided).for_each(|(shot, guided)| land(&mut field, shot, guided));
 }
 
-fn is_guided_home(forces: &Forces, clouds: &Clouds, shot: &Shot) -> bool {
-    forces.index().rules()[shot.weapon].kind != WeaponKind::Missile
-        || (!forces.units.get(shot.firer).condition.is_pinned(forces.index())
+fn is_guided_home(troops: &Troops, clouds: &Clouds, shot: &Shot) -> bool {
+    troops.index().rules()[shot.weapon].kind != WeaponKind::Missile
+        || (!troops.units.get(shot.firer).condition.is_pinned(troops.index())
             && knowledge::sees(
-                &forces.sensors(clouds),
-                forces.units.watcher(shot.firer),
+                &troops.sensors(clouds),
+                troops.units.watcher(shot.firer),
                 shot.target,
-                &forces.units.body(shot.target),
+                &troops.units.body(shot.target),
             ))
 }
 

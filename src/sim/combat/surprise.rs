@@ -3,29 +3,29 @@
 use model::{Event, UnitId};
 use terrain::Metres;
 
-use crate::context::Forces;
+use crate::context::Troops;
 use crate::unit::UnitRef;
 
 /// A unit that has fired this lately is in a fight already, and past surprising.
 const IN_ACTION: u32 = 20;
 
 /// An unseen enemy has opened fire on `target`.
-pub fn spring(forces: &mut Forces, target: UnitId) {
-    let (index, now) = (forces.index(), forces.now());
-    let (figures, info, at) = (&index.figures().surprise, index.info(target), forces.units.body(target).at);
+pub fn spring(troops: &mut Troops, target: UnitId) {
+    let (index, now) = (troops.index(), troops.now());
+    let (figures, info, at) = (&index.figures().surprise, index.info(target), troops.units.body(target).at);
     let is_unready = |unit: UnitRef| {
         unit.body.is_active()
             && !unit.arms.fired_within(now, IN_ACTION)
             && unit.condition.surprised_at.is_none_or(|tick| now.since(tick) as f32 >= figures.alert_seconds)
     };
-    if !is_unready(forces.units.get(target)) {
+    if !is_unready(troops.units.get(target)) {
         return;
     }
-    let neighbours = forces.spatial.within(info.side, at, Metres(figures.spreads)).map(|(unit, _)| unit);
+    let neighbours = troops.spatial.within(info.side, at, Metres(figures.spreads)).map(|(unit, _)| unit);
     for id in index.units_of(info.platoon).chain(neighbours) {
-        if is_unready(forces.units.get(id)) {
-            forces.units.get_mut(id).condition.surprised_at = Some(now);
+        if is_unready(troops.units.get(id)) {
+            troops.units.get_mut(id).condition.surprised_at = Some(now);
         }
     }
-    forces.log.report(info.side, Event::Ambushed { formation: info.platoon, at });
+    troops.log.report(info.side, Event::Ambushed { formation: info.platoon, at });
 }

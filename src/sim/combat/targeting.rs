@@ -68,7 +68,7 @@ pub fn fire(
         if ready {
             engage(&mut guns, id);
         } else if let Some(aim) = aim.filter(|aim| unit.eyes.seen.contains(&aim.target)) {
-            let target = guns.sensors.spatial.presence(aim.target).at;
+            let target = guns.sensors.spatial.appearance(aim.target).at;
             let unit = guns.units.get_mut(id);
             unit.body.turret = unit.body.turret.towards(unit.body.at.bearing_to(target), TRAVERSE);
         }
@@ -127,8 +127,8 @@ fn choose(guns: &Gunnery, id: UnitId) -> Option<Choice> {
     if unit.condition.disarmed || unit.condition.routing {
         return None;
     }
-    let place = |target: UnitId| guns.sensors.spatial.presence(target).at;
-    let is_clear = |choice: &Choice| !is_masked(guns, id, guns.sensors.spatial.presence(choice.target));
+    let place = |target: UnitId| guns.sensors.spatial.appearance(target).at;
+    let is_clear = |choice: &Choice| !is_masked(guns, id, guns.sensors.spatial.appearance(choice.target));
     if let Some(&Target::Unit(target)) = guns.told.get(&id)
         && unit.eyes.seen.contains(&target)
         && let Some(choice) =

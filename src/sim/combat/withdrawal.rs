@@ -5,7 +5,7 @@ use nav::{Mobility, Mover, PathMode};
 use terrain::{Class, Metres, Point};
 
 use super::retreat;
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 use crate::movement::{self, Motive};
 use crate::support::{self, Clouds};
 use crate::transport;
@@ -71,9 +71,9 @@ pub fn consider(forces: &mut Forces, clouds: &mut Clouds, platoon: FormationId, 
 }
 
 /// The share of a formation's units that is out of the fight.
-fn loss(forces: &Forces, formation: FormationId) -> f32 {
+fn loss(troops: &Troops, formation: FormationId) -> f32 {
     let left = |id: UnitId| {
-        let (unit, kind) = (forces.units.get(id), forces.index().kind(id));
+        let (unit, kind) = (troops.units.get(id), troops.index().kind(id));
         match unit.condition {
             condition if unit.body.status == Status::Destroyed || condition.routing => 0.0,
             condition if condition.immobilised || condition.disarmed => CRIPPLED,
@@ -81,7 +81,7 @@ fn loss(forces: &Forces, formation: FormationId) -> f32 {
             _ => 1.0,
         }
     };
-    let units = forces.index().units_of(formation);
+    let units = troops.index().units_of(formation);
     1.0 - units.clone().map(left).sum::<f32>() / units.count() as f32
 }
 
@@ -108,8 +108,8 @@ fn breaking_loss(forces: &Forces, platoon: FormationId, incoming: Incoming) -> O
     (worse && (own >= limit(figures.platoon_breaks) || company_gone())).then_some(own)
 }
 
-fn can_withdraw(forces: &Forces, id: UnitId) -> bool {
-    let unit = forces.units.get(id);
+fn can_withdraw(troops: &Troops, id: UnitId) -> bool {
+    let unit = troops.units.get(id);
     unit.body.is_active() && !unit.condition.routing && !unit.condition.immobilised
 }
 

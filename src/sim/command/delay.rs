@@ -3,7 +3,7 @@
 use model::{FormationId, Recipient, Tick, Training, UnitId};
 use terrain::Point;
 
-use crate::context::Forces;
+use crate::context::Troops;
 use crate::scenario_index::ScenarioIndex;
 use crate::unit::UnitRef;
 
@@ -50,7 +50,7 @@ pub fn radio(unit: &UnitRef) -> Option<Point> {
     (unit.body.status.is_alive() && !unit.condition.routing).then_some(unit.body.at)
 }
 
-pub fn to_reach(forces: &Forces, who: &Recipient) -> u32 {
-    link(forces.index(), forces.index().reports_as(who), forces.now(), |unit| radio(&forces.units.get(unit)))
+pub fn to_reach(troops: &Troops, who: &Recipient) -> u32 {
+    link(troops.index(), troops.index().reports_as(who), troops.now(), |unit| radio(&troops.units.get(unit)))
         .delay
 }

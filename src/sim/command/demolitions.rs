@@ -5,7 +5,7 @@ use terrain::{Cell, Metres, Terrain};
 
 use super::checks::require;
 use super::deployment;
-use crate::context::{Battlefield, Forces};
+use crate::context::{Battlefield, Forces, Troops};
 use crate::ground;
 
 /// An order may name any cell of a bridge within this distance of its charges.
@@ -74,10 +74,10 @@ fn charges_near(forces: &Forces, side: SideId, at: Cell) -> Option<usize> {
         .map(|(place, _)| place)
 }
 
-fn is_manned(forces: &Forces, demolition: &Demolition) -> bool {
-    let index = forces.index();
+fn is_manned(troops: &Troops, demolition: &Demolition) -> bool {
+    let index = troops.index();
     let can_fire = |id: UnitId| {
-        let (unit, info) = (forces.units.get(id), index.info(id));
+        let (unit, info) = (troops.units.get(id), index.info(id));
         let named = info.side == demolition.side
             && demolition.party.is_none_or(|party| index.platoons(party).contains(&info.platoon));
         let steady = unit.body.is_active()

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell, Class};
 
 use super::checks::require;
-use crate::context::{Battlefield, Forces};
+use crate::context::{Battlefield, Forces, Troops};
 use crate::{ground, placing, spawn};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,12 +37,12 @@ pub(super) fn left(forces: &Forces, side: SideId) -> Allowance {
     forces.formations.preparations[side].left_of(forces.index().scenario.allowances[side])
 }
 
-pub(super) fn zones(forces: &Forces, side: SideId) -> Vec<Area> {
-    forces.index().setting().zones.iter().filter(|zone| zone.side == side).map(|zone| zone.area).collect()
+pub(super) fn zones(troops: &Troops, side: SideId) -> Vec<Area> {
+    troops.index().setting().zones.iter().filter(|zone| zone.side == side).map(|zone| zone.area).collect()
 }
 
-fn in_zone(forces: &Forces, side: SideId, at: Cell) -> Result<(), Refusal> {
-    require(zones(forces, side).iter().any(|zone| zone.contains(at)), Refusal::OutsideZone(at))
+fn in_zone(troops: &Troops, side: SideId, at: Cell) -> Result<(), Refusal> {
+    require(zones(troops, side).iter().any(|zone| zone.contains(at)), Refusal::OutsideZone(at))
 }
 
 fn on_the_map(forces: &Forces, platoon: FormationId) -> Result<(), Refusal> {

@@ -7,7 +7,7 @@ use terrain::{Bearing, Cell};
 
 use super::checks::require;
 use crate::combat::{self, FireOrder, Target};
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 use crate::support::{self, Clouds};
 use crate::unit::{Incoming, UnitEntities};
 
@@ -31,9 +31,9 @@ impl FireOrders<'_, '_> {
 }
 
 /// Those who are on the map by themselves and have their wits about them.
-fn listeners(forces: &Forces, who: &Recipient) -> Result<Vec<UnitId>, Refusal> {
-    let mut units = forces.index().addressees(who);
-    units.retain(|unit| forces.units.body(*unit).is_active() && !forces.units.get(*unit).condition.routing);
+fn listeners(troops: &Troops, who: &Recipient) -> Result<Vec<UnitId>, Refusal> {
+    let mut units = troops.index().addressees(who);
+    units.retain(|unit| troops.units.body(*unit).is_active() && !troops.units.get(*unit).condition.routing);
     require(!units.is_empty(), Refusal::NobodyLeft).map(|()| units)
 }
 
@@ -55,20 +55,20 @@ pub fn target(
 }
 
 pub fn area_fire(
-    forces: &Forces,
+    troops: &Troops,
     orders: &mut FireOrders,
     who: &Recipient,
     at: Cell,
     seconds: u16,
 ) -> Result<(), Refusal> {
-    let (index, mut units) = (forces.index(), listeners(forces, who)?);
-    units.retain(|id| combat::area_mounting(index, *id, &forces.units.get(*id), at).is_some());
+    let (index, mut units) = (troops.index(), listeners(troops, who)?);
+    units.retain(|id| combat::area_mounting(index, *id, &troops.units.get(*id), at).is_some());
     require(!units.is_empty(), Refusal::NoWeapon)?;
     require(
-        units.iter().any(|id| combat::sees_mark(index, *id, &forces.units.body(*id), at)),
+        units.iter().any(|id| combat::sees_mark(index, *id, &troops.units.body(*id), at)),
         Refusal::OutOfSight,
     )?;
-    orders.set(&units, Some(Target::Area { at, until: forces.now() + u32::from(seconds) }));
+    orders.set(&units, Some(Target::Area { at, until: troops.now() + u32::from(seconds) }));
     Ok(())
 }
 
@@ -83,13 +83,13 @@ pub fn cover_arc(forces: &mut Forces, formation: FormationId, arc: Option<FireAr
     }
 }
 
-pub fn pop_smoke(forces: &mut Forces, clouds: &mut Clouds, who: &Recipient) -> Result<(), Refusal> {
+pub fn pop_smoke(troops: &mut Troops, clouds: &mut Clouds, who: &Recipient) -> Result<(), Refusal> {
     let mut any = false;
-    for id in listeners(forces, who)? {
-        let unit = forces.units.get(id);
-        let shot = unit.condition.under_fire(forces.now(), combat::RECENT).and_then(Incoming::bearing);
+    for id in listeners(troops, who)? {
+        let unit = troops.units.get(id);
+        let shot = unit.condition.under_fire(troops.now(), combat::RECENT).and_then(Incoming::bearing);
         let danger = shot.unwrap_or(unit.body.turret);
-        any |= support::pop_smoke(forces, clouds, id, danger);
+        any |= support::pop_smoke(troops, clouds, id, danger);
     }
     require(any, Refusal::NoSmoke)
 }

@@ -23,17 +23,12 @@ pub struct FormationState {
     pub arrived: bool,
     /// It has withdrawn for its losses once, and now stays where it is told.
     pub withdrawn: bool,
-    #[serde(default)]
     pub withdrew_at: Option<Tick>,
     /// Its loss when it last broke, and until when it takes no orders to move.
-    #[serde(default)]
     pub broke_at: Option<f32>,
-    #[serde(default)]
     pub broken_until: Option<Tick>,
-    #[serde(default)]
     pub arc: Option<FireArc>,
     /// Where it was put on the map, and which way it faced.
-    #[serde(default)]
     pub start: Option<(Cell, Bearing)>,
     #[serde(default)]
     pub low_ammunition: bool,

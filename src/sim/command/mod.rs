@@ -14,7 +14,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use serde::{Deserialize, Serialize};
 
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, Forces, ForcesParam, HarmParam, Troops};
 use crate::stores::Loads;
 use crate::support::{Batteries, Clouds};
 
@@ -201,7 +201,7 @@ pub fn accept_scripted(field: &mut Battlefield, orders: &mut OrdersParam, side: 
 /// For a scenario's written orders, which were given before the battle: they need no time to arrive, and
 /// have heard every signal since.
 pub fn send_written(
-    forces: &Forces,
+    troops: &Troops,
     queue: &mut OrderQueue,
     side: SideId,
     who: Recipient,
@@ -210,7 +210,7 @@ pub fn send_written(
     excused: BTreeSet<UnitId>,
 ) {
     queue.signals[side].iter().for_each(|signal| movement::release(&mut waypoints, *signal));
-    queue.pending.push(PendingOrder { side, who, waypoints, patrol, due: forces.now(), excused });
+    queue.pending.push(PendingOrder { side, who, waypoints, patrol, due: troops.now(), excused });
 }
 
 fn send(
@@ -242,8 +242,8 @@ fn send(
 }
 
 /// Drops the orders on their way to these units and to no others.
-fn recall(forces: &Forces, queue: &mut OrderQueue, who: &Recipient) {
-    let index = forces.index();
+fn recall(troops: &Troops, queue: &mut OrderQueue, who: &Recipient) {
+    let index = troops.index();
     let units = index.addressees(who);
     let among = |unit| units.binary_search(&unit).is_ok();
     queue.pending.retain(|sent| match &sent.who {

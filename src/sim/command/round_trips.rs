@@ -5,7 +5,7 @@ use nav::PathMode;
 use terrain::{Cell, Point};
 
 use super::checks::require;
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 use crate::stores::Loads;
 use crate::{supply, transport};
 
@@ -45,8 +45,8 @@ pub fn lift(
 }
 
 /// To where these units stand now, and as they stand.
-fn way_back(forces: &Forces, units: &[UnitId], path: PathMode) -> Result<Waypoint, Refusal> {
-    let active = || units.iter().map(|id| forces.units.get(*id)).filter(|unit| unit.body.is_active());
+fn way_back(troops: &Troops, units: &[UnitId], path: PathMode) -> Result<Waypoint, Refusal> {
+    let active = || units.iter().map(|id| troops.units.get(*id)).filter(|unit| unit.body.is_active());
     let middle = Point::mean(active().map(|unit| unit.body.at)).ok_or(Refusal::NobodyLeft)?;
     let nearest =
         active().min_by_key(|unit| unit.body.at.distance(middle).0 as u32).ok_or(Refusal::NobodyLeft)?;

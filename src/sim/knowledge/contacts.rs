@@ -30,7 +30,6 @@ pub struct Track {
     /// The cell that it closes in the side's obstacle map.
     pub closes: Option<Cell>,
     /// When it was last seen on the move.
-    #[serde(default)]
     moved: Option<Tick>,
 }
 

@@ -106,7 +106,15 @@ fn mine_finder(sensors: &Sensors, units: &Watchers, side: SideId, cell: Cell) ->
 pub fn reveal(field: &mut Battlefield, finder: UnitId, cell: Cell, mark: Mark) {
     let Battlefield { forces, ground, .. } = field;
     let index = forces.index();
-    learn(index, ground, &mut forces.knowledge[index.info(finder).side], forces.log, finder, cell, mark);
+    learn(
+        index,
+        ground,
+        &mut forces.knowledge[index.info(finder).side],
+        forces.troops.log,
+        finder,
+        cell,
+        mark,
+    );
 }
 
 fn learn(

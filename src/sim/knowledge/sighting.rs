@@ -18,7 +18,7 @@ use crate::dice::{Dice, Purpose};
 use crate::knowledge::Intelligence;
 use crate::log::EventLog;
 use crate::scenario_index::ScenarioIndex;
-use crate::spatial::{Presence, Reach};
+use crate::spatial::{Appearance, Reach};
 use crate::unit::{Body, Eyes, column_mut};
 
 /// The most enemies that one unit keeps its eye on.
@@ -90,13 +90,13 @@ impl<'a> Sighter<'a> {
 
     /// By eye and by thermal sight, in clear air.
     #[inline]
-    fn reaches(&self, target: &Presence, signature: f32, known_where: bool) -> (f32, f32) {
+    fn reaches(&self, target: &Appearance, signature: f32, known_where: bool) -> (f32, f32) {
         let fired = target.firing || signature > target.signature;
         let signature = signature.min(LOUDEST) * if known_where { self.figures.known_where } else { 1.0 };
         self.optics.reaches(signature, target.lit, fired)
     }
 
-    fn has_line(&self, sensors: &Sensors, target: &Presence, thermal_reach: f32) -> bool {
+    fn has_line(&self, sensors: &Sensors, target: &Appearance, thermal_reach: f32) -> bool {
         // A gun's flash shows through smoke from close by.
         let flash = if target.firing || target.located > target.signature {
             self.figures.muzzle_blast * target.located
@@ -110,7 +110,7 @@ impl<'a> Sighter<'a> {
     }
 
     /// How well it makes out a target that it has found: 0 at the end of its reach, 1 at its side.
-    fn keeps(&self, sensors: &Sensors, target: &Presence) -> Option<f32> {
+    fn keeps(&self, sensors: &Sensors, target: &Appearance) -> Option<f32> {
         let (by_eye, thermal) = self.reaches(target, target.located, true);
         let nearness =
             1.0 - self.at.distance(target.at).0 / by_eye.max(thermal).max(self.figures.point_blank);
@@ -119,7 +119,7 @@ impl<'a> Sighter<'a> {
 
     /// How near a target that it has not found is, and the chance that one look finds it, if it is in reach.
     #[inline]
-    fn chance_of_finding(&self, target: &Presence) -> Option<(f32, f32)> {
+    fn chance_of_finding(&self, target: &Appearance) -> Option<(f32, f32)> {
         let (by_eye, thermal) = self.reaches(target, target.signature, target.reported);
         // It multiplies, because a division would take a fiftieth of a battle's time.
         let (step, reach) =
@@ -149,7 +149,7 @@ impl<'a> Sighter<'a> {
     }
 
     /// Whether a roll that beat the chance finds the target, now that the ground between is counted.
-    fn finds(&self, sensors: &Sensors, target: &Presence, roll: f32, chance: f32) -> bool {
+    fn finds(&self, sensors: &Sensors, target: &Appearance, roll: f32, chance: f32) -> bool {
         let sight = sensors.index.setting().sight();
         let whole =
             || sight.clear(self.at.cell(), self.height, target.at.cell(), Metres(target.height.0 * 0.5));
@@ -185,7 +185,7 @@ pub fn look(
             seen.push(enemy);
             let clarity = clarity(
                 nearness,
-                sensors.spatial.presence(enemy).firing,
+                sensors.spatial.appearance(enemy).firing,
                 dice.against(index.info(enemy).key),
             );
             contacts::note(
@@ -221,7 +221,7 @@ fn look_once(
             .any(|(_, friend)| friend.on_foot)
     };
     let mounted = !index.kind(id).on_foot();
-    let is_blind_to = |target: &Presence| {
+    let is_blind_to = |target: &Appearance| {
         let close = |cell: Cell| index.map().figures(cell).concealment >= sighter.figures.close_country;
         mounted
             && target.on_foot
@@ -230,7 +230,7 @@ fn look_once(
     };
     let kept = seen.iter().filter(|enemy| units.bodies[**enemy].is_active());
     let mut found: Vec<(UnitId, f32)> = kept
-        .filter_map(|enemy| Some((*enemy, sighter.keeps(sensors, sensors.spatial.presence(*enemy))?)))
+        .filter_map(|enemy| Some((*enemy, sighter.keeps(sensors, sensors.spatial.appearance(*enemy))?)))
         .collect();
     // With its list full, only a target that is plainer than one on it is worth a sight line.
     let faintest = found.iter().map(|(_, nearness)| *nearness).fold(1.0, f32::min);
@@ -250,7 +250,7 @@ fn look_once(
         },
     );
     let finds = |&(enemy, _, roll, chance): &(UnitId, f32, f32, f32)| {
-        let target = sensors.spatial.presence(enemy);
+        let target = sensors.spatial.appearance(enemy);
         let chance = if is_blind_to(target) { chance.min(1.0) * sighter.figures.unescorted } else { chance };
         roll < chance && sighter.finds(sensors, target, roll, chance)
     };
@@ -286,14 +286,14 @@ fn clarity(nearness: f32, firing: bool, mut dice: Dice) -> Clarity {
 /// Whether a unit that has found `target` still sees it where it is now.
 pub fn sees(sensors: &Sensors, observer: Watcher, target: UnitId, body: &Body) -> bool {
     let index = sensors.index;
-    let presence = Presence {
+    let appearance = Appearance {
         at: body.at,
         height: body.height(index.kind(target), index.map()),
-        ..*sensors.spatial.presence(target)
+        ..*sensors.spatial.appearance(target)
     };
     body.is_active()
         && observer.body.is_active()
-        && Sighter::of(sensors, observer).keeps(sensors, &presence).is_some()
+        && Sighter::of(sensors, observer).keeps(sensors, &appearance).is_some()
 }
 
 /// Whether any unit of `side` sees something that shows from afar even in the dark, such as a burst.
@@ -316,18 +316,18 @@ pub fn witness(
     let visibility = if lit { setting.visibility_by_day() } else { setting.visibility(sensors.now) };
     let sight = sensors.index.setting().sight();
     let mut near = sensors.spatial.within(side, at, range);
-    let found = near.find(|(unit, presence)| {
+    let found = near.find(|(unit, appearance)| {
         let thermal = sensors
             .index
             .kind(*unit)
             .thermal
             .map_or(0.0, |reach| reach.0.min(setting.thermal_visibility().0));
-        let distance = presence.at.distance(at).0;
+        let distance = appearance.at.distance(at).0;
         distance <= visibility.0.max(thermal)
-            && sight.clear(presence.at.cell(), presence.height, at.cell(), height)
+            && sight.clear(appearance.at.cell(), appearance.height, at.cell(), height)
             && (distance <= sensors.index.figures().sighting.point_blank
                 || glows
-                || !sensors.clouds.screen(presence.at, at))
+                || !sensors.clouds.screen(appearance.at, at))
     });
     found.map(|(unit, _)| unit)
 }

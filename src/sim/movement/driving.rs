@@ -6,7 +6,7 @@ use terrain::{Bearing, CELL_METRES, Cell, Class, Point};
 
 use super::traffic::{self, PARKED_AFTER};
 use super::{Steer, errands};
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, ForcesParam, HarmParam, Troops};
 use crate::unit::Body;
 use crate::{combat, ground, knowledge};
 
@@ -51,8 +51,8 @@ fn turn_rate(kind: &UnitType) -> f32 {
     }
 }
 
-fn stand(forces: &mut Forces, id: UnitId, kind: &UnitType, held_up: bool) {
-    let unit = forces.units.get_mut(id);
+fn stand(troops: &mut Troops, id: UnitId, kind: &UnitType, held_up: bool) {
+    let unit = troops.units.get_mut(id);
     (unit.body.speed, unit.drive.way, unit.drive.behind_stranger) = (0.0, Point::ZERO, false);
     unit.drive.held_up = unit.drive.held_up.saturating_add(held_up.into());
     if let Some(face) = unit.drive.face.filter(|_| !unit.condition.immobilised) {

@@ -7,7 +7,7 @@ use terrain::{Cell, Point};
 
 use super::Steer;
 use super::route_queue::{Client, FoundRoute, Leg};
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 
 /// Seconds before a unit that found no way tries again.
 const RETRY_AFTER: u32 = 20;
@@ -105,9 +105,9 @@ pub fn recall(forces: &mut Forces, id: UnitId) {
     }
 }
 
-pub fn take_delivery(forces: &mut Forces, id: UnitId, plan: FoundRoute) {
-    let now = forces.now();
-    if let Some(trip) = forces.units.get_mut(id).drive.errand.as_mut().filter(|trip| trip.corners.is_empty())
+pub fn take_delivery(troops: &mut Troops, id: UnitId, plan: FoundRoute) {
+    let now = troops.now();
+    if let Some(trip) = troops.units.get_mut(id).drive.errand.as_mut().filter(|trip| trip.corners.is_empty())
     {
         match plan.legs.first() {
             Some(leg) => trip.corners = leg.points.iter().rev().copied().collect(),
@@ -120,7 +120,7 @@ pub fn take_delivery(forces: &mut Forces, id: UnitId, plan: FoundRoute) {
 pub fn pursue(forces: &mut Forces, id: UnitId) -> Option<Steer> {
     let (index, now) = (forces.index(), forces.now());
     let (nav, mover) = (forces.knowledge[index.info(id).side].obstacles.nav(), index.kind(id).mover());
-    let unit = forces.units.get_mut(id);
+    let unit = forces.troops.units.get_mut(id);
     let at = unit.body.at;
     let trip = unit.drive.errand.as_mut()?;
     let clear = |to: &Point| can_drive(nav, at, *to, mover.mobility);

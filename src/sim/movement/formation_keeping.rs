@@ -6,9 +6,9 @@ use nav::Mark;
 use terrain::{CELL_METRES, Point};
 
 use super::lanes::{self, Roadside};
-use super::march::{March, Member, Motive, Progress};
+use super::march::{March, Member, Motive, SlotProgress};
 use super::{Errand, Steer, errands, shape};
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 use crate::unit::UnitRef;
 
 /// How much faster than its marching speed a unit goes to close up.
@@ -57,8 +57,8 @@ fn is_waited_for(unit: &UnitRef) -> bool {
     unit.body.is_active() && !unit.condition.routing && unit.drive.held_up < LEFT_BEHIND
 }
 
-fn is_done(forces: &Forces, member: &Member) -> bool {
-    member.progress == Progress::Halted || !is_waited_for(&forces.units.get(member.unit))
+fn is_done(troops: &Troops, member: &Member) -> bool {
+    member.progress == SlotProgress::Halted || !is_waited_for(&troops.units.get(member.unit))
 }
 
 /// Steers every member for one tick. Says whether they have reached the stop.
@@ -93,7 +93,8 @@ pub fn keep(forces: &mut Forces, march: &mut March, stop: Stop) -> bool {
         let (steer, activity) = steer(forces, march, &mut member, rank, pace, stop);
         march.members[rank] = member;
         all_there &= is_done(forces, &member);
-        any_there |= member.progress == Progress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
+        any_there |=
+            member.progress == SlotProgress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
         let activity = if march.motive == Motive::Withdrawal && activity == Activity::Moving {
             Activity::Withdrawing
         } else {
@@ -181,11 +182,11 @@ fn steer(
         && unit.arms.aim.is_some_and(|aim| aim.worth_halting)
         && !deploying;
     if march.layout.closing
-        && ((member.place - at).length() < 0.02 || member.progress == Progress::Sent && !on_errand)
+        && ((member.place - at).length() < 0.02 || member.progress == SlotProgress::Sent && !on_errand)
     {
-        member.progress = Progress::Halted;
+        member.progress = SlotProgress::Halted;
     }
-    if member.progress == Progress::Halted {
+    if member.progress == SlotProgress::Halted {
         return (None, Activity::KeepingStation);
     } else if engaging {
         return (None, Activity::Engaging);
@@ -239,12 +240,12 @@ fn find_way(forces: &mut Forces, march: &March, member: &mut Member, stop: Stop)
     }
     let room = stop.along - member.slot.behind - member.along;
     if march.layout.closing {
-        let parking = member.progress == Progress::Parking;
+        let parking = member.progress == SlotProgress::Parking;
         if (parking || room < CLOSING + member.slot.right.abs() * 0.5) && clear(member.place) {
-            member.progress = Progress::Parking;
+            member.progress = SlotProgress::Parking;
             return Some((member.place, (member.place - at).length()));
         } else if parking || room < 0.3 {
-            member.progress = Progress::Sent;
+            member.progress = SlotProgress::Sent;
             errands::send(forces, member.unit, member.place, Errand::Position);
             return None;
         }

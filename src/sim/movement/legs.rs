@@ -6,12 +6,12 @@ use nav::PathMode;
 use terrain::Metres;
 
 use super::formation_keeping::{self, Stop};
-use super::march::{March, MarchPhase, Motive, Progress, RouteState};
+use super::march::{March, MarchPhase, Motive, RouteState, SlotProgress};
 use super::route_queue::Client;
 use super::work::{self, WorkState};
 use super::{Errand, breaching, errands, lifts, minelaying, planning, shape};
 use crate::command::OrderQueue;
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, Forces, ForcesParam, HarmParam, Troops};
 use crate::stores::Loads;
 use crate::{combat, transport};
 
@@ -117,9 +117,9 @@ fn advance(field: &mut Battlefield, loads: &mut Loads, march: &mut March) -> boo
     true
 }
 
-fn stand(forces: &mut Forces, march: &March, activity: Activity) {
+fn stand(troops: &mut Troops, march: &March, activity: Activity) {
     for member in &march.members {
-        let unit = forces.units.get_mut(member.unit);
+        let unit = troops.units.get_mut(member.unit);
         (unit.drive.steer, unit.drive.activity, unit.drive.task) = (None, activity, None);
     }
 }
@@ -176,11 +176,11 @@ fn travel(field: &mut Battlefield, loads: &mut Loads, march: &mut March, task: T
 }
 
 /// Enemies that were already in view when the leg began count only once they come to blows.
-fn is_in_contact(forces: &Forces, march: &March) -> bool {
-    march.members.iter().map(|member| forces.units.get(member.unit)).any(|unit| {
+fn is_in_contact(troops: &Troops, march: &March) -> bool {
+    march.members.iter().map(|member| troops.units.get(member.unit)).any(|unit| {
         unit.eyes.seen.iter().any(|enemy| !march.in_view.contains(enemy))
             || unit.arms.aim.is_some_and(|aim| aim.worth_halting)
-            || unit.condition.under_fire(forces.now(), 1).is_some()
+            || unit.condition.under_fire(troops.now(), 1).is_some()
     })
 }
 
@@ -254,7 +254,7 @@ fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
     let facing = shape::final_facing(march, march.route.legs[0].1);
     for member in &march.members {
         field.units.get_mut(member.unit).drive.face = facing;
-        if member.progress != Progress::Halted && afield.contains(&member.unit) {
+        if member.progress != SlotProgress::Halted && afield.contains(&member.unit) {
             errands::send(field, member.unit, member.place, Errand::Position);
         }
     }

@@ -146,12 +146,12 @@ pub struct Member {
     pub lane: f32,
     /// Where it will stand, once the march is closing.
     pub place: Point,
-    pub progress: Progress,
+    pub progress: SlotProgress,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Progress {
+pub enum SlotProgress {
     OnRoute,
     /// Driving straight to its place.
     Parking,

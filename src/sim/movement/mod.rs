@@ -62,7 +62,6 @@ pub struct Drive {
     way: Point,
     swerve: traffic::Swerve,
     /// Where its march will have it stand, once that is chosen.
-    #[serde(default)]
     parks_at: Option<Point>,
 }
 

@@ -3,7 +3,9 @@
 use model::{Activity, Recipient, UnitId, Waypoint};
 
 use super::errands::Errand;
-use super::march::{Half, Layout, March, MarchId, MarchPhase, MarchRoute, Member, Motive, Narrows, Progress};
+use super::march::{
+    Half, Layout, March, MarchId, MarchPhase, MarchRoute, Member, Motive, Narrows, SlotProgress,
+};
 use super::planning;
 use super::route_queue::Client;
 use super::slots::Slot;
@@ -52,7 +54,7 @@ pub fn begin(
             right: 0.0,
             lane: 0.0,
             place: at,
-            progress: Progress::OnRoute,
+            progress: SlotProgress::OnRoute,
         }
     };
     let mut march = March {

@@ -4,22 +4,22 @@ use model::{Activity, UnitId};
 use terrain::{Metres, Point};
 
 use super::errands::Errand;
-use crate::context::Forces;
+use crate::context::Troops;
 
 /// Friends further off than this are no concern.
 const CONCERN: Metres = Metres(750.0);
 
 /// Those of the `counted` friends near a point that could be in the way of the unit `id`.
 pub fn places_taken(
-    forces: &Forces,
+    troops: &Troops,
     id: UnitId,
     near: Point,
     counted: impl Fn(UnitId) -> bool,
 ) -> Vec<Point> {
-    let index = forces.index();
-    let friends = forces.spatial.within(index.info(id).side, near, CONCERN).map(|(friend, _)| friend);
+    let index = troops.index();
+    let friends = troops.spatial.within(index.info(id).side, near, CONCERN).map(|(friend, _)| friend);
     let place = |friend: UnitId| {
-        let unit = forces.units.get(friend);
+        let unit = troops.units.get(friend);
         let bound_for =
             unit.drive.errand.as_ref().filter(|trip| trip.errand != Errand::Rejoin).map(|trip| trip.goal);
         let stands = unit.drive.march.is_none() || unit.drive.activity == Activity::Waiting;

@@ -14,7 +14,7 @@ use super::march::{March, MarchPhase, Member, Motive, RouteState};
 use super::polyline::RoutePolyline;
 use super::route_queue::{Client, FoundRoute};
 use super::{caution, errands, minelaying, shape};
-use crate::context::{Forces, ForcesParam};
+use crate::context::{Forces, ForcesParam, Troops};
 
 /// The fewest seconds between two plans for one march.
 const REPLAN_AFTER: u32 = 3;
@@ -79,8 +79,8 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
 
 /// Whether a leg that has no route may yet get one: a friend is on the way to lay a bridge, or has one to lay before
 /// the leg is due to begin.
-fn may_be_bridged(forces: &Forces, queue: &OrderQueue, marches: &[March], march: &March, leg: usize) -> bool {
-    let index = forces.index();
+fn may_be_bridged(troops: &Troops, queue: &OrderQueue, marches: &[March], march: &March, leg: usize) -> bool {
+    let index = troops.index();
     let others = marches
         .iter()
         .filter(|other| other.side == march.side && other.id != march.id && !other.route.legs.is_empty())
@@ -92,7 +92,7 @@ fn may_be_bridged(forces: &Forces, queue: &OrderQueue, marches: &[March], march:
         .map(|other| &other.waypoints);
     let has_layer = || {
         index.infos.iter().any(|info| {
-            info.side == march.side && index.kind(info.id).span > 0 && forces.units.body(info.id).is_active()
+            info.side == march.side && index.kind(info.id).span > 0 && troops.units.body(info.id).is_active()
         })
     };
     march.motive == Motive::Order
@@ -102,14 +102,14 @@ fn may_be_bridged(forces: &Forces, queue: &OrderQueue, marches: &[March], march:
 }
 
 /// The units that set a march's pace and choose its ground, if any is out of a carrier.
-pub fn party(forces: &Forces, march: &March) -> Option<Party> {
-    Party::new(forces.index().rules(), afield(forces, march))
+pub fn party(troops: &Troops, march: &March) -> Option<Party> {
+    Party::new(troops.index().rules(), afield(troops, march))
 }
 
-fn afield(forces: &Forces, march: &March) -> impl Iterator<Item = TypeId> + Clone {
-    let index = forces.index();
+fn afield(troops: &Troops, march: &March) -> impl Iterator<Item = TypeId> + Clone {
+    let index = troops.index();
     let active =
-        march.members.iter().map(|member| member.unit).filter(|unit| forces.units.body(*unit).is_active());
+        march.members.iter().map(|member| member.unit).filter(|unit| troops.units.body(*unit).is_active());
     let kinds = active.map(|unit| index.info(unit).kind);
     let on_foot = |kind: &TypeId| index.rules()[*kind].on_foot();
     let mounting = march.waypoints[0].task == Task::Mount
@@ -118,8 +118,8 @@ fn afield(forces: &Forces, march: &March) -> impl Iterator<Item = TypeId> + Clon
     kinds.filter(move |kind| !(mounting && on_foot(kind)))
 }
 
-pub fn mobility(forces: &Forces, march: &March) -> Mobility {
-    let movers: Vec<Mover> = afield(forces, march).map(|kind| forces.index().rules()[kind].mover()).collect();
+pub fn mobility(troops: &Troops, march: &March) -> Mobility {
+    let movers: Vec<Mover> = afield(troops, march).map(|kind| troops.index().rules()[kind].mover()).collect();
     Mobility::of_group(&movers)
 }
 

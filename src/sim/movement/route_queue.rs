@@ -48,13 +48,13 @@ pub struct Leg {
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct RouteQueue {
     /// Each side has its own queue, so that it cannot feel the enemy's traffic.
-    queues: [Vec<Request>; 2],
+    queues: [Vec<RouteRequest>; 2],
     #[serde(skip)]
     gate: SearchGate,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Request {
+struct RouteRequest {
     client: Client,
     due: Tick,
     search: Search,
@@ -76,7 +76,7 @@ impl RouteQueue {
             job()
         });
         let queue = &mut self.queues[side];
-        queue.push(Request { client, due: now + 1 + (queue.len() / PER_TICK) as u32, search });
+        queue.push(RouteRequest { client, due: now + 1 + (queue.len() / PER_TICK) as u32, search });
     }
 
     /// Replanning waits for this, which keeps it from ever holding up a new order by more than a tick.
@@ -90,7 +90,7 @@ impl RouteQueue {
 
     /// The plans that are due, in the order in which they were asked for. It waits for late ones.
     pub fn collect(&mut self, side: SideId, now: Tick) -> Vec<(Client, FoundRoute)> {
-        let due: Vec<Request> = self.queues[side].extract_if(.., |request| request.due <= now).collect();
+        let due: Vec<RouteRequest> = self.queues[side].extract_if(.., |request| request.due <= now).collect();
         // The pool works from the front, so this thread helps from the back.
         due.iter().rev().for_each(|request| _ = request.search.wait());
         due.into_iter().map(|request| (request.client, request.search.wait().clone())).collect()

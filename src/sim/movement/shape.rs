@@ -6,11 +6,11 @@ use nav::{Mobility, NavMap};
 use terrain::{Bearing, Metres, Point, Terrain};
 
 use super::caution;
-use super::march::{March, Member, Motive, Progress};
+use super::march::{March, Member, Motive, SlotProgress};
 use super::parking::places_taken;
 use super::slots::{Slot, platoon_slots, slot};
 use super::{Errand, errands, lanes};
-use crate::context::Forces;
+use crate::context::{Forces, Troops};
 
 /// The most between units of a formation that has folded into column.
 const IN_FILE: Metres = Metres(42.0);
@@ -44,7 +44,7 @@ pub fn fall_in(forces: &mut Forces, march: &mut March, from: f32) {
         };
         let aim = lanes::beside(&march.route.line, aim_along, right);
         let along = aim_along - (aim - at).length();
-        *member = Member { along, aim, aim_along, right, progress: Progress::OnRoute, ..*member };
+        *member = Member { along, aim, aim_along, right, progress: SlotProgress::OnRoute, ..*member };
         march.route.point = march.route.point.max(along);
         let drive = forces.units.get_mut(member.unit).drive;
         (drive.held_up, drive.parks_at) = (0, None);
@@ -119,8 +119,8 @@ pub fn take_shape(forces: &Forces, march: &mut March) {
 }
 
 /// The leading platoon first, and within each platoon the leading unit.
-fn put_in_order(forces: &Forces, march: &mut March) {
-    let platoon = |member: &Member| forces.index().info(member.unit).platoon;
+fn put_in_order(troops: &Troops, march: &mut March) {
+    let platoon = |member: &Member| troops.index().info(member.unit).platoon;
     let lead = |member: &Member| member.along - member.right.abs() * 0.7;
     march.members.sort_by(|a, b| platoon(a).cmp(&platoon(b)).then(lead(b).total_cmp(&lead(a))));
     let mut platoons: Vec<&[Member]> = march.members.chunk_by(|a, b| platoon(a) == platoon(b)).collect();
@@ -130,12 +130,12 @@ fn put_in_order(forces: &Forces, march: &mut March) {
 }
 
 /// The platoons take the shape, and so do the units of each.
-fn arrange(forces: &Forces, march: &mut March, shape: Shape, spacing: Metres, ahead: Point) {
-    let platoon = |member: &Member| forces.index().info(member.unit).platoon;
-    let at = |member: &Member| forces.units.body(member.unit).at;
+fn arrange(troops: &Troops, march: &mut March, shape: Shape, spacing: Metres, ahead: Point) {
+    let platoon = |member: &Member| troops.index().info(member.unit).platoon;
+    let at = |member: &Member| troops.units.body(member.unit).at;
     march.members.iter_mut().for_each(|member| member.slot = Slot::default());
     let mut members: Vec<&mut Member> =
-        march.members.iter_mut().filter(|member| forces.units.body(member.unit).is_active()).collect();
+        march.members.iter_mut().filter(|member| troops.units.body(member.unit).is_active()).collect();
     let platoons: Vec<&mut [&mut Member]> = members.chunk_by_mut(|a, b| platoon(a) == platoon(b)).collect();
     let sizes: Vec<usize> = platoons.iter().map(|members| members.len()).collect();
     let mut bases = platoon_slots(shape, &sizes, spacing);

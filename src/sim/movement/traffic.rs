@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use terrain::{CELL_METRES, Metres, Point};
 
 use super::Steer;
-use crate::context::Forces;
+use crate::context::Troops;
 
 const LOOK_OUT: Metres = Metres(66.0);
 /// The least between the middles of two vehicles in a queue, in cells. Squads close to half of it.
@@ -38,19 +38,19 @@ impl Swerve {
 
 /// How a unit that is heading `way` swerves, the speed that the traffic ahead allows it, and whether that is set by a
 /// unit of another march.
-pub fn look(forces: &Forces, id: UnitId, at: Point, way: Point, steer: &Steer) -> (Swerve, f32, bool) {
-    let (index, own) = (forces.index(), forces.units.get(id));
+pub fn look(troops: &Troops, id: UnitId, at: Point, way: Point, steer: &Steer) -> (Swerve, f32, bool) {
+    let (index, own) = (troops.index(), troops.units.get(id));
     let kind = index.kind(id);
     let level = |kind: &UnitType| (kind.on_foot(), kind.flies());
     let mut swerve = Swerve { seconds: own.drive.swerve.seconds.saturating_sub(1), ..own.drive.swerve };
     let (mut headway, mut is_stranger) = (f32::MAX, false);
-    for (other, presence) in forces.spatial.within(index.info(id).side, at, LOOK_OUT) {
-        let step = presence.at - at;
+    for (other, appearance) in troops.spatial.within(index.info(id).side, at, LOOK_OUT) {
+        let step = appearance.at - at;
         let (ahead, right) = (step.dot(way), step.dot(way.right()));
         if ahead < -0.2 || right.abs() > 1.0 || other == id || level(index.kind(other)) != level(kind) {
             continue;
         }
-        let unit = forces.units.get(other);
+        let unit = troops.units.get(other);
         let (theirs, in_lane) = (unit.drive.way, right.abs() < LANE + ahead.max(0.0) * 0.1);
         let alike = theirs.dot(way);
         // One that belongs further back in the same march is waiting for this one, so must not be waited for.

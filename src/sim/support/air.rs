@@ -7,8 +7,10 @@ use super::batteries::Guns;
 use super::clouds::Clouds;
 use super::missions::aim_point;
 use super::shells::Round;
-use crate::context::Forces;
+use crate::command::Formations;
+use crate::context::Troops;
 use crate::dice::{Dice, Purpose};
+use crate::knowledge::Intelligence;
 use crate::unit::Flash;
 use crate::{combat, knowledge};
 
@@ -20,20 +22,21 @@ const JET: f32 = 0.6;
 
 /// One sortie by the whole flight. Aircraft that are shot down are gone for the battle.
 pub fn strike(
-    forces: &mut Forces,
+    troops: &mut Troops,
+    (knowledge, formations): (&Intelligence, &Formations),
     clouds: &Clouds,
     in_flight: &mut Vec<Round>,
     flight: &mut Guns,
     mission: FireMission,
     dice: &mut Dice,
 ) {
-    let (index, point) = (forces.index(), mission.at.centre());
+    let (index, point) = (troops.index(), mission.at.centre());
     let defenders: Vec<UnitId> =
-        forces.spatial.within(flight.side.enemy(), point, Metres(5000.0)).map(|(unit, _)| unit).collect();
+        troops.spatial.within(flight.side.enemy(), point, Metres(5000.0)).map(|(unit, _)| unit).collect();
     let (mut shot_down, mut harried) = (0, false);
     for unit in defenders {
         if shot_down < flight.guns
-            && let Some(hit) = defend(forces, unit, point)
+            && let Some(hit) = defend(troops, formations, unit, point)
         {
             (shot_down, harried) = (shot_down + u8::from(hit), true);
         }
@@ -41,13 +44,13 @@ pub fn strike(
     flight.guns -= shot_down;
     let event = Event::AirStrike { side: flight.side, at: point, shot_down };
     if harried
-        || knowledge::sees_from_afar(&forces.sensors(clouds), flight.side.enemy(), point, Metres(150.0))
+        || knowledge::sees_from_afar(&troops.sensors(clouds), flight.side.enemy(), point, Metres(150.0))
     {
-        forces.log.tell(flight.side.enemy(), event.clone());
+        troops.log.tell(flight.side.enemy(), event.clone());
     }
-    forces.log.report(flight.side, event);
+    troops.log.report(flight.side, event);
 
-    let contacts = forces.knowledge[flight.side].tracks.values().map(|track| track.contact);
+    let contacts = knowledge[flight.side].tracks.values().map(|track| track.contact);
     let mut targets: Vec<_> =
         contacts.filter(|contact| contact.in_sight && contact.at.distance(point) <= SEARCH).collect();
     targets.sort_by_key(|contact| contact.id);
@@ -57,7 +60,7 @@ pub fn strike(
             Metres(aim.map_or(mission.scatter.0, |_| BOMB_SCATTER.0) * if harried { 2.0 } else { 1.0 });
         let aim = aim.unwrap_or_else(|| aim_point(&mission, aircraft, flight.guns.into(), dice));
         let at = index.map().clamp(aim + dice.scatter(scatter));
-        let lands = forces.now() + 2 + aircraft as u32;
+        let lands = troops.now() + 2 + aircraft as u32;
         let round = Round {
             side: flight.side,
             weapon: flight.weapon,
@@ -72,11 +75,13 @@ pub fn strike(
 }
 
 /// If the unit can fire on aircraft over `point`, it does: says whether it brought one down.
-fn defend(forces: &mut Forces, id: UnitId, point: Point) -> Option<bool> {
-    let (index, now) = (forces.index(), forces.now());
-    let unit = forces.units.get(id);
+fn defend(troops: &mut Troops, formations: &Formations, id: UnitId, point: Point) -> Option<bool> {
+    let (index, now) = (troops.index(), troops.now());
+    let unit = troops.units.get(id);
     let able = unit.body.is_active() && unit.condition.can_serve_weapons(index);
-    if index.kind(id).role != Role::AirDefence || !able || forces.procedures(id).fire == FireDiscipline::Hold
+    if index.kind(id).role != Role::AirDefence
+        || !able
+        || formations.get(index.info(id).platoon).procedures.fire == FireDiscipline::Hold
     {
         return None;
     }
@@ -86,8 +91,8 @@ fn defend(forces: &mut Forces, id: UnitId, point: Point) -> Option<bool> {
         weapon.targets != Targets::Ground && range <= weapon.range && unit.arms.rounds[*mounting] > 0
     })?;
     let chance = weapon.accuracy_at(range) * weapon.damage * JET * index.skill(id);
-    let unit = forces.units.get_mut(id);
+    let unit = troops.units.get_mut(id);
     unit.arms.rounds[mounting] -= 1;
     unit.arms.last_shot = Some(Flash { tick: now, signature: combat::flash(weapon) });
-    Some(forces.dice(index.info(id).key, Purpose::AirDefence).chance(chance))
+    Some(troops.dice(index.info(id).key, Purpose::AirDefence).chance(chance))
 }

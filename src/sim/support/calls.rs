@@ -6,20 +6,23 @@ use terrain::{Cell, Metres};
 
 use super::batteries::{Batteries, Guns};
 use super::missions::{BEST_SCATTER, BLIND_SCATTER, SPOTTED_SCATTER, flight_time};
-use crate::context::{Forces, ForcesParam};
+use crate::command::Formations;
+use crate::context::{Forces, Troops, TroopsParam};
 
 /// A call this close to a registered target is quick and accurate from the first volley.
 const REGISTERED: Metres = Metres(200.0);
 
 /// Puts the scenario's fire plan in the queues.
-pub fn load_fire_plan(forces: ForcesParam, mut batteries: ResMut<Batteries>) {
-    let forces = &mut forces.fetch();
-    let scenario = &forces.index().scenario;
+pub fn load_fire_plan(troops: TroopsParam, formations: Res<Formations>, mut batteries: ResMut<Batteries>) {
+    let troops = &mut troops.fetch();
+    let scenario = &troops.index().scenario;
     for &(battery, plan) in &scenario.fire_plan {
         let side = battery.side();
-        let queued = batteries.own(side, battery).and_then(|guns| guns.enqueue(mission(forces, guns, plan)));
+        let queued = batteries
+            .own(side, battery)
+            .and_then(|guns| guns.enqueue(mission(troops, &formations, guns, plan)));
         if let Err(refusal) = queued {
-            forces.fail_mission(side, battery, refusal);
+            troops.fail_mission(side, battery, refusal);
         }
     }
 }
@@ -39,7 +42,7 @@ pub fn call(forces: &Forces, guns: &Guns, plan: PlannedFire) -> Result<FireMissi
         return Err(Refusal::OutOfRange);
     }
     let volleys = if waits { plan.volleys } else { u16::from(plan.volleys).min(ready.volleys) as u8 };
-    Ok(mission(forces, guns, PlannedFire { volleys, ..plan }))
+    Ok(mission(forces, forces.formations, guns, PlannedFire { volleys, ..plan }))
 }
 
 /// The same against guns that have been located.
@@ -67,38 +70,36 @@ pub fn call_on_guns(
     Ok(FireMission {
         off_map: Some(target),
         next_volley: forces.now() + plain_delay(forces, guns) as u32,
-        ..mission(forces, guns, PlannedFire { volleys, ..plan })
+        ..mission(forces, forces.formations, guns, PlannedFire { volleys, ..plan })
     })
 }
 
-fn plain_delay(forces: &Forces, guns: &Guns) -> f32 {
-    let figures = &forces.index().figures().delay;
-    match (forces.index().rules()[guns.weapon].kind, guns.battery) {
+fn plain_delay(troops: &Troops, guns: &Guns) -> f32 {
+    let figures = &troops.index().figures().delay;
+    match (troops.index().rules()[guns.weapon].kind, guns.battery) {
         (WeaponKind::Bomb, _) => figures.aircraft,
         (_, Battery::OnMap(_)) => figures.on_map_guns,
         (_, Battery::OffMap(_)) => figures.off_map_guns,
     }
 }
 
-fn mission(forces: &Forces, guns: &Guns, plan: PlannedFire) -> FireMission {
+fn mission(troops: &Troops, formations: &Formations, guns: &Guns, plan: PlannedFire) -> FireMission {
     let (index, now, PlannedFire { at, to, radius, shell, volleys, wait }) =
-        (forces.index(), forces.now(), plan);
+        (troops.index(), troops.now(), plan);
     let figures = &index.figures().delay;
-    let registered = forces.formations.preparations[guns.side]
-        .targets
-        .iter()
-        .any(|target| target.distance(at) <= REGISTERED);
+    let registered =
+        formations.preparations[guns.side].targets.iter().any(|target| target.distance(at) <= REGISTERED);
     // The guns have had all night to work out a plan that was drawn before the battle.
     let predicted = now == Tick(0) && wait.is_some();
     let quickened = match () {
         () if predicted => 0.0,
         () if registered => figures.registered,
-        () if trained_observer(forces, guns.side, at) => figures.observed,
+        () if trained_observer(troops, guns.side, at) => figures.observed,
         () => 1.0,
     };
     let wait =
         wait.map(|wait| if let Wait::Seconds(seconds) = wait { Wait::Until(now + seconds) } else { wait });
-    let from = guns.readiness(index, |id| forces.units.get(id)).at;
+    let from = guns.readiness(index, |id| troops.units.get(id)).at;
     let on_time = match wait {
         Some(Wait::Until(lands)) => {
             Tick(lands.0.saturating_sub(flight_time(&index.rules()[guns.weapon], from, at.centre())))
@@ -112,7 +113,7 @@ fn mission(forces: &Forces, guns: &Guns, plan: PlannedFire) -> FireMission {
         shell,
         wait,
         volleys_left: volleys.max(1),
-        next_volley: on_time.max(now + (plain_delay(forces, guns) * quickened) as u32),
+        next_volley: on_time.max(now + (plain_delay(troops, guns) * quickened) as u32),
         scatter: Metres(if registered {
             BEST_SCATTER
         } else if predicted {
@@ -127,14 +128,14 @@ fn mission(forces: &Forces, guns: &Guns, plan: PlannedFire) -> FireMission {
 }
 
 /// Whether a scout or a headquarters has the target in view.
-fn trained_observer(forces: &Forces, side: SideId, at: Cell) -> bool {
-    let index = forces.index();
-    let visibility = index.setting().visibility(forces.now());
+fn trained_observer(troops: &Troops, side: SideId, at: Cell) -> bool {
+    let index = troops.index();
+    let visibility = index.setting().visibility(troops.now());
     let mut trained = index.infos.iter().filter(|info| {
         info.side == side && matches!(index.kind(info.id).role, Role::Scout | Role::Headquarters)
     });
     trained.any(|info| {
-        let body = forces.units.body(info.id);
+        let body = troops.units.body(info.id);
         body.is_active()
             && body.at.distance(at.centre()) <= visibility
             && index.setting().sight().clear(body.at.cell(), index.kind(info.id).height, at, Metres(10.0))

@@ -5,7 +5,7 @@ use model::{Cloud, CloudKind, SideId, UnitId, Viewer};
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Metres, Point};
 
-use crate::context::{Clock, Forces};
+use crate::context::{Clock, Troops};
 use crate::knowledge::{self, Sensors};
 use crate::scenario_index::ScenarioIndex;
 use crate::spatial::SpatialIndex;
@@ -53,7 +53,7 @@ impl Clouds {
 }
 
 pub fn raise(
-    forces: &Forces,
+    troops: &Troops,
     clouds: &mut Clouds,
     by: SideId,
     kind: CloudKind,
@@ -61,9 +61,9 @@ pub fn raise(
     radius: Metres,
     seconds: u32,
 ) {
-    let (at, now) = (forces.index().map().clamp(at), forces.now());
+    let (at, now) = (troops.index().map().clamp(at), troops.now());
     let cloud = Cloud { kind, at, radius, since: now, until: now + seconds };
-    let seen_by = SideId::BOTH.map(|side| side == by || is_seen(&forces.sensors(clouds), side, &cloud));
+    let seen_by = SideId::BOTH.map(|side| side == by || is_seen(&troops.sensors(clouds), side, &cloud));
     clouds.0.push(Drifting { cloud, seen_by });
 }
 
@@ -73,14 +73,14 @@ fn is_seen(sensors: &Sensors, side: SideId, cloud: &Cloud) -> bool {
 }
 
 /// A vehicle's grenades throw a screen between it and the danger, if it has a salvo left. Says whether it had.
-pub fn pop_smoke(forces: &mut Forces, clouds: &mut Clouds, unit: UnitId, danger: Bearing) -> bool {
-    let arms = forces.units.get_mut(unit).arms;
+pub fn pop_smoke(troops: &mut Troops, clouds: &mut Clouds, unit: UnitId, danger: Bearing) -> bool {
+    let arms = troops.units.get_mut(unit).arms;
     if arms.smoke == 0 {
         return false;
     }
     arms.smoke -= 1;
-    let at = forces.units.body(unit).at + danger.direction() * Metres(40.0).cells();
-    raise(forces, clouds, forces.index().info(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
+    let at = troops.units.body(unit).at + danger.direction() * Metres(40.0).cells();
+    raise(troops, clouds, troops.index().info(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
     true
 }
 

@@ -8,38 +8,39 @@ use nav::{Mobility, Mover, PathMode};
 use terrain::{Metres, Point};
 
 use super::batteries::{Batteries, Guns};
-use crate::context::{Forces, ForcesParam};
+use crate::context::{Forces, ForcesParam, Troops};
 use crate::dice::Purpose;
 use crate::knowledge::Fix;
+use crate::knowledge::Intelligence;
 use crate::movement::{self, Motive};
 
 /// Degrees from a battery's heading in which it looks for its next position: to a flank first, and never ahead.
 const WAYS_OUT: [f32; 5] = [90.0, -90.0, 135.0, -135.0, 180.0];
 
 /// A battery has fired a volley, from the map or off it. The enemy may locate it.
-pub(super) fn listen(forces: &mut Forces, guns: &Guns, from: Option<Point>) {
-    let (index, now, side) = (forces.index(), forces.now(), guns.side.enemy());
+pub(super) fn listen(troops: &mut Troops, knowledge: &mut Intelligence, guns: &Guns, from: Option<Point>) {
+    let (index, now, side) = (troops.index(), troops.now(), guns.side.enemy());
     let figures = &index.figures().counter_battery;
-    let (chance, error) = if radar_covers(forces, side, from) {
+    let (chance, error) = if radar_covers(troops, side, from) {
         (figures.by_radar, figures.radar_error)
     } else {
         (figures.by_sound, figures.sound_error)
     };
-    let mut dice = forces.dice(guns.key(index), Purpose::Locate);
+    let mut dice = troops.dice(guns.key(index), Purpose::Locate);
     if !dice.chance(chance * if index.rules()[guns.weapon].salvo > 1 { figures.rockets } else { 1.0 }) {
         return;
     }
     let at = from.map(|from| index.map().clamp(from + dice.scatter(Metres(error))));
     let located = LocatedGuns { id: LocatedId(0), at, error: Metres(error), heard: now, direct: false };
-    if forces.knowledge[side].add_fix(Fix { battery: guns.battery, fired_from: from, located }) {
-        forces.log.report(side, Event::GunsLocated { side, at });
+    if knowledge[side].add_fix(Fix { battery: guns.battery, fired_from: from, located }) {
+        troops.log.report(side, Event::GunsLocated { side, at });
     }
 }
 
-fn radar_covers(forces: &Forces, side: SideId, guns: Option<Point>) -> bool {
-    let index = forces.index();
+fn radar_covers(troops: &Troops, side: SideId, guns: Option<Point>) -> bool {
+    let index = troops.index();
     index.infos.iter().filter(|info| info.side == side && index.kind(info.id).radar.0 > 0.0).any(|info| {
-        let unit = forces.units.get(info.id);
+        let unit = troops.units.get(info.id);
         let range =
             guns.map_or(index.figures().counter_battery.off_map_range, |guns| guns.distance(unit.body.at).0);
         unit.body.is_active()
@@ -49,12 +50,12 @@ fn radar_covers(forces: &Forces, side: SideId, guns: Option<Point>) -> bool {
     })
 }
 
-pub(super) fn shell_off_map(forces: &mut Forces, guns: &mut Guns, rounds: usize) {
-    let (figures, now) = (&forces.index().figures().counter_battery, forces.now());
-    let mut dice = forces.dice(guns.key(forces.index()), Purpose::Blast);
+pub(super) fn shell_off_map(troops: &mut Troops, guns: &mut Guns, rounds: usize) {
+    let (figures, now) = (&troops.index().figures().counter_battery, troops.now());
+    let mut dice = troops.dice(guns.key(troops.index()), Purpose::Blast);
     let guns_lost = (0..rounds).filter(|_| dice.chance(figures.gun_lost)).count().min(guns.guns.into()) as u8;
     if guns_lost > 0 || guns.guns > 0 && guns.silent_until <= now {
-        forces
+        troops
             .log
             .report(guns.side, Event::BatteryShelled { side: guns.side, battery: guns.battery, guns_lost });
     }

@@ -9,7 +9,7 @@ use terrain::{Metres, Point, Terrain};
 use super::batteries::Batteries;
 use super::clouds::{self, Clouds};
 use crate::combat::{self, Attack};
-use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
+use crate::context::{Battlefield, ForcesParam, HarmParam, Troops};
 use crate::dice::{DiceKey, Purpose};
 use crate::unit::Incoming;
 use crate::{ground, knowledge};
@@ -75,14 +75,14 @@ pub fn land_shells(
     }
 }
 
-fn announce(forces: &mut Forces, clouds: &Clouds, round: &Round, weapon: &Weapon) {
+fn announce(troops: &mut Troops, clouds: &Clouds, round: &Round, weapon: &Weapon) {
     let burst = Event::Burst { at: round.at, shell: round.shell, radius: weapon.blast };
     let enemy = round.side.enemy();
-    let heard = forces.spatial.within(enemy, round.at, Metres(600.0)).next().is_some();
-    if heard || knowledge::sees_from_afar(&forces.sensors(clouds), enemy, round.at, Metres(15.0)) {
-        forces.log.tell(enemy, burst.clone());
+    let heard = troops.spatial.within(enemy, round.at, Metres(600.0)).next().is_some();
+    if heard || knowledge::sees_from_afar(&troops.sensors(clouds), enemy, round.at, Metres(15.0)) {
+        troops.log.tell(enemy, burst.clone());
     }
-    forces.log.report(round.side, burst);
+    troops.log.report(round.side, burst);
 }
 
 /// Shells do not care whose units they fall among.
@@ -106,9 +106,9 @@ fn explode(field: &mut Battlefield, round: &Round, weapon: &Weapon) {
     }
 }
 
-fn on_the_ground(forces: &Forces, at: Point, reach: Metres) -> Vec<UnitId> {
-    let near = SideId::BOTH.into_iter().flat_map(|side| forces.spatial.within(side, at, reach));
-    near.map(|(unit, _)| unit).filter(|unit| !forces.index().kind(*unit).flies()).collect()
+fn on_the_ground(troops: &Troops, at: Point, reach: Metres) -> Vec<UnitId> {
+    let near = SideId::BOTH.into_iter().flat_map(|side| troops.spatial.within(side, at, reach));
+    near.map(|(unit, _)| unit).filter(|unit| !troops.index().kind(*unit).flies()).collect()
 }
 
 fn scatter_bomblets(field: &mut Battlefield, round: &Round, weapon: &Weapon) {

@@ -37,7 +37,7 @@ fn time_held_scores_and_a_secret_objective_only_for_the_side_that_knows_it() {
     let events = battle.play(600, Viewer::Side(BLUE));
     assert_eq!(battle.tallies().map(|tally| tally.score), [50, 0]);
     assert!(!events.iter().any(|event| matches!(event, Event::ObjectiveTaken { .. })));
-    assert_eq!(battle.situation(Viewer::Side(BLUE)).holders, [Some(BLUE), None]);
+    assert_eq!(battle.situation(Viewer::Side(BLUE)).holders, [Some(BLUE)]);
 }
 
 #[test]

@@ -39,8 +39,9 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// The units are counted through both sides.
     pub fn track(&self, unit: UnitId) -> impl Iterator<Item = Point> {
-        self.frames.iter().map(move |frame| frame.iter().find(|it| it.id == unit).unwrap().at)
+        self.frames.iter().map(move |frame| frame[usize::from(unit.0)].at)
     }
 
     pub fn seconds(&self) -> usize {

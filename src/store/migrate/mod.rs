@@ -3,9 +3,8 @@
 //! Each step works on the MessagePack tree of the format before it. A new field whose absence means none needs no
 //! step, but only `#[serde(default)]`.
 
-mod renumber;
 mod to_format_3;
-mod tree;
+pub(crate) mod tree;
 
 use crate::{Fault, FileKind, Packed};
 

@@ -7,8 +7,7 @@ use rmpv::Value;
 use scenario::Scenario;
 use sim::BattleState;
 
-use super::renumber::renumber;
-use super::tree::{inside, items, map, rename, select, set, split_off};
+use super::tree::{inside, items, map, rename, renumber, select, set, split_off};
 use crate::replay::{Frame, GivenOrder};
 use crate::{Fault, FileKind};
 
@@ -54,7 +53,7 @@ impl Ids {
     }
 
     /// One that named nobody still does, and so is refused as damage.
-    fn new(&self, kind: &str, old: u16) -> Option<u16> {
+    fn of_old(&self, kind: &str, old: u16) -> Option<u16> {
         let list = match kind {
             UnitId::SERDE_NAME => &self.units,
             FormationId::SERDE_NAME => &self.formations,
@@ -87,12 +86,12 @@ fn scenario(scenario: &mut Value) -> Result<(), Fault> {
         }
     }
     let ids = Ids::of(scenario);
-    renumber::<Scenario>(scenario, &|kind, old| ids.new(kind, old))
+    renumber::<Scenario>(scenario, &|kind, old| ids.of_old(kind, old))
 }
 
 fn battle(file: &mut Value) -> Result<(), Fault> {
     let ids = &Ids::of(&file["scenario"]);
-    let new = &|kind: &str, old| ids.new(kind, old);
+    let new = &|kind: &str, old| ids.of_old(kind, old);
     select(file, "scenario").into_iter().try_for_each(scenario)?;
     select(file, "battle").into_iter().try_for_each(|it| state(it, ids))?;
     select(file, "command").into_iter().for_each(|it| seats(it, ids));
@@ -140,7 +139,7 @@ fn state(state: &mut Value, ids: &Ids) -> Result<(), Fault> {
     if let Some(Value::Array(batteries)) = select(state, "batteries.all").pop() {
         batteries.sort_by_key(|guns| (guns["battery"]["on-map"].is_nil(), side(&guns["side"])));
     }
-    renumber::<BattleState>(state, &|kind, old| ids.new(kind, old))
+    renumber::<BattleState>(state, &|kind, old| ids.of_old(kind, old))
 }
 
 /// It was one flat table.
@@ -177,7 +176,7 @@ fn seats(command: &mut Value, ids: &Ids) {
         // Format 2 had each side's own numbers here, and format 1 the battle's.
         let id = |old: u16| match is_true(&command["seated"]) {
             true => Some(FormationId::new(side, old.into()).0),
-            false => ids.new(FormationId::SERDE_NAME, old),
+            false => ids.of_old(FormationId::SERDE_NAME, old),
         };
         let goals = controller["player"]["assistant"]["mind"]["commander"]["goals"].as_map();
         let mission = |(old, goal): &(Value, Value)| Some((id(old.as_u64()? as u16)?.into(), goal.clone()));

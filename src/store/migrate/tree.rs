@@ -1,8 +1,13 @@
 //! Editing a MessagePack tree. What is not there is passed over, and left for the live types to miss.
 
+use std::cell::Cell;
+
 use rmpv::Value;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::packed::{self, MAX_DEPTH};
+use crate::walk::{Visitor, Walk};
 use crate::{Fault, Packed};
 
 pub fn unpack(packed: &Packed) -> Result<Vec<Value>, Fault> {
@@ -11,15 +16,13 @@ pub fn unpack(packed: &Packed) -> Result<Vec<Value>, Fault> {
     std::iter::from_fn(|| (!rest.is_empty()).then(|| read(&mut rest))).collect()
 }
 
-pub fn read(bytes: &mut &[u8]) -> Result<Value, Fault> {
+fn read(bytes: &mut &[u8]) -> Result<Value, Fault> {
     // This reader counts each level twice.
     rmpv::decode::read_value_with_max_depth(bytes, 2 * MAX_DEPTH).map_err(Fault::damaged)
 }
 
 pub fn pack(values: &[Value]) -> Packed {
-    let mut plain = Vec::new();
-    values.iter().for_each(|value| packed::encode(&mut plain, value));
-    Packed::deflate(&plain)
+    Packed::deflate(&Vec::from_iter(values.iter().flat_map(packed::bytes)))
 }
 
 /// All that is at a path such as `marches.all.*`, where `*` is every item of a list.
@@ -76,4 +79,26 @@ pub fn rename(tree: &mut Value, old: &str, new: &str) {
     if let Value::Map(fields) = tree {
         fields.iter_mut().filter(|(name, _)| name.as_str() == Some(old)).for_each(|it| it.0 = new.into());
     }
+}
+
+/// The new id, from the name of an id's type and its old number. None leaves it as it is.
+type NewIds<'a> = &'a dyn Fn(&str, u16) -> Option<u16>;
+
+struct Renumbering<'a>(NewIds<'a>, Cell<&'static str>);
+
+impl Visitor for Renumbering<'_> {
+    fn enter(&self, name: &'static str) {
+        self.1.set(name);
+    }
+
+    fn number(&self, old: u16) -> Result<u16, String> {
+        Ok(self.0(self.1.take(), old).unwrap_or(old))
+    }
+}
+
+/// Apart from its ids, the tree must be a `T` already.
+pub fn renumber<T: Serialize + DeserializeOwned>(tree: &mut Value, new: NewIds) -> Result<(), Fault> {
+    let value: T = rmp_serde::from_slice(&packed::bytes(tree)).map_err(Fault::damaged)?;
+    *tree = read(&mut &packed::bytes(&Walk(&value, &Renumbering(new, Cell::default())))[..])?;
+    Ok(())
 }

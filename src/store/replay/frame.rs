@@ -86,19 +86,8 @@ impl Keyframe {
     /// Becomes the situation, less its events, and says how.
     pub fn move_to(&mut self, mut now: Situation) -> Frame {
         let unit_marches = now.units.iter_mut().map(|unit| unit.march.take()).collect();
-        let Situation {
-            targets,
-            allowance,
-            holders,
-            contested,
-            attrition,
-            scores,
-            outcome,
-            located,
-            demolitions,
-            truce,
-            ..
-        } = now;
+        let Situation { targets, allowance, holders, contested, attrition, .. } = now;
+        let Situation { scores, outcome, located, demolitions, truce, .. } = now;
         Frame {
             units: self.units.move_to(now.units, self.precision),
             marches: self.marches.move_to(now.marches, self.precision),
@@ -164,18 +153,9 @@ impl Keyframe {
     pub fn situation(&self, viewer: Viewer, tick: Tick) -> Situation {
         let mut units = self.units();
         units.iter_mut().zip(&self.unit_marches).for_each(|(unit, march)| unit.march = *march);
-        let SlowFigures {
-            targets,
-            allowance,
-            holders,
-            contested,
-            attrition,
-            scores,
-            outcome,
-            located,
-            demolitions,
-            truce,
-        } = self.standing.clone();
+        let standing = self.standing.clone();
+        let SlowFigures { targets, allowance, holders, contested, attrition, .. } = standing;
+        let SlowFigures { scores, outcome, located, demolitions, truce, .. } = standing;
         Situation {
             viewer,
             tick,

@@ -113,7 +113,7 @@ impl Recorder {
                 Viewer::Observer => battle.situation_without_forces(),
             };
             draft.events[place].extend(now.events.drain(..).map(|event| (battle.tick(), event)));
-            packed::encode(&mut draft.frames[place], &draft.scenes[place].move_to(now));
+            draft.frames[place].extend(packed::bytes(&draft.scenes[place].move_to(now)));
         }
         draft.seconds += 1;
         if draft.seconds == CHAPTER_SECONDS {

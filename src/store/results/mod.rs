@@ -59,9 +59,8 @@ pub struct SideResult {
 /// Tells scenarios apart by all that is in them, by the rules and by the AIs, wherever their files lie. Two variants
 /// differ even if their settings change nothing.
 pub fn fingerprint(scenario: &Scenario, settings: &Settings, ai_version: u32) -> u64 {
-    let mut bytes = Vec::new();
-    packed::encode(&mut bytes, scenario);
-    settings.iter().for_each(|setting| packed::encode(&mut bytes, &setting));
+    let bytes =
+        [packed::bytes(scenario), settings.iter().flat_map(|it| packed::bytes(&it)).collect()].concat();
     xxh3_64_with_seed(&bytes, u64::from(ai_version) << 32 | u64::from(RULES_VERSION))
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
 
-use picture::{Frame, Ways};
+use picture::{Viewport, Ways};
 use terrain::Map;
 
 use super::patches::{PatchKey, SIDE};
@@ -45,8 +45,8 @@ impl MapRevision {
             (((f32::from(size) - from) * pixels_per_cell).round() as u32).clamp(1, SIDE)
         };
         let (width, height) = (left(self.map.width(), origin.x), left(self.map.height(), origin.y));
-        let frame = Frame { origin, pixels_per_cell, width, height, density: self.density };
-        let painted = picture::paint(&self.map, self.ways.get_or_init(|| Ways::new(&self.map)), frame);
+        let viewport = Viewport { origin, pixels_per_cell, width, height, density: self.density };
+        let painted = picture::paint(&self.map, self.ways.get_or_init(|| Ways::new(&self.map)), viewport);
         let mut pixels = vec![0; (SIDE * SIDE * 4) as usize];
         for (row, painted) in pixels.chunks_mut(SIDE as usize * 4).zip(painted.chunks(width as usize * 4)) {
             row[..painted.len()].copy_from_slice(painted);

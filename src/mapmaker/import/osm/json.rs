@@ -6,7 +6,7 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Member, Osm, WayNode};
+use super::{Osm, RelationMember, WayNode};
 use crate::import::extent::Degrees;
 
 /// It is read whole, unlike the other forms.
@@ -85,7 +85,7 @@ pub fn read(osm: &mut Osm, file: impl Read) -> Result<()> {
             ("way", _) => osm.add_way(element.id, element.way_nodes(), &tags)?,
             ("relation", _) => {
                 let ways = element.members.iter().filter(|member| member.kind == "way");
-                let member = |way: &Element| Member {
+                let member = |way: &Element| RelationMember {
                     way: way.id,
                     is_inner: way.role == "inner",
                     nodes: way.way_nodes().collect(),

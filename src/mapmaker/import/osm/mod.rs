@@ -60,7 +60,7 @@ struct WayNode {
 }
 
 /// A way as a relation gives it.
-struct Member {
+struct RelationMember {
     way: i64,
     /// Whether it borders a hole.
     is_inner: bool,
@@ -169,7 +169,7 @@ impl Osm {
         Ok(())
     }
 
-    fn add_relation(&mut self, members: Vec<Member>, tags: &Tags) -> Result<()> {
+    fn add_relation(&mut self, members: Vec<RelationMember>, tags: &Tags) -> Result<()> {
         if tags.get("type") == "multipolygon" {
             let ways = members.iter().map(|member| (member.way, member.is_inner)).collect();
             self.multipolygons.push(Multipolygon { kind: tags.kind(), members: ways });

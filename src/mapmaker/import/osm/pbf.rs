@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result};
 use osmpbf::{BlobDecode, BlobReader, Element, RelMemberType};
 
-use super::{Member, Osm, WayNode};
+use super::{Osm, RelationMember, WayNode};
 use crate::import::extent::Degrees;
 
 pub fn read(osm: &mut Osm, file: impl Read + Send) -> Result<()> {
@@ -41,7 +41,7 @@ fn add(osm: &mut Osm, element: Element) -> Result<()> {
         }
         Element::Relation(relation) => {
             let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
-            let members = ways.map(|way| Member {
+            let members = ways.map(|way| RelationMember {
                 way: way.member_id,
                 is_inner: way.role().is_ok_and(|role| role == "inner"),
                 nodes: Vec::new(),

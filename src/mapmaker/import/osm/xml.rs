@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Member, Osm, Tags, WayNode, check_room};
+use super::{Osm, RelationMember, Tags, WayNode, check_room};
 use crate::import::extent::Degrees;
 
 /// In one tag, or between two.
@@ -23,7 +23,7 @@ struct Element {
     place: Option<Degrees>,
     /// A way's, or those of the member that is being read.
     nodes: Vec<WayNode>,
-    members: Vec<Member>,
+    members: Vec<RelationMember>,
     tags: Tags,
     deleted: bool,
 }
@@ -99,7 +99,7 @@ fn open(osm: &mut Osm, element: &mut Element, tag: &BytesStart) -> Result<()> {
         "nd" => element.nodes.push(WayNode { id: optional(tag, "ref")?, place: place(tag)? }),
         "member" if text(tag, "type")? == "way" => {
             let (way, is_inner) = (number(tag, "ref")?, text(tag, "role")? == "inner");
-            element.members.push(Member { way, is_inner, nodes: Vec::new() });
+            element.members.push(RelationMember { way, is_inner, nodes: Vec::new() });
         }
         _ => {}
     }

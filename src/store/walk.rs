@@ -1,31 +1,27 @@
-//! Gives new numbers to the ids in a tree. It goes by their types, so that none can be missed.
+//! Shows a visitor every number in a value, with the name of its type, on its way to a serialiser.
+//!
+//! So no field that is stored can be missed. Ids, cells and points make themselves known by the names of their newtypes.
 
-use rmpv::Value;
-use serde::de::DeserializeOwned;
-use serde::ser::{self, Serialize, Serializer};
+use serde::ser::{self, Error, Serialize, Serializer};
 
-use super::tree;
-use crate::{Fault, packed};
+pub trait Visitor {
+    /// The numbers that follow are inside this newtype.
+    fn enter(&self, name: &'static str);
 
-/// The new id, from the name of an id's type and its old number. None leaves it as it is.
-pub type NewIds<'a> = &'a dyn Fn(&str, u16) -> Option<u16>;
+    /// Returns the number to write in its place.
+    fn number(&self, number: u16) -> Result<u16, String>;
 
-/// Apart from its ids, the tree must be a `T` already.
-pub fn renumber<T: Serialize + DeserializeOwned>(tree: &mut Value, new: NewIds) -> Result<(), Fault> {
-    let (mut old, mut bytes) = (Vec::new(), Vec::new());
-    packed::encode(&mut old, tree);
-    let value: T = rmp_serde::from_slice(&old).map_err(Fault::damaged)?;
-    packed::encode(&mut bytes, &Renumbered(&value, new, ""));
-    *tree = tree::read(&mut &bytes[..])?;
-    Ok(())
+    fn figure(&self, _figure: f64) -> Result<(), String> {
+        Ok(())
+    }
 }
 
-/// A value, a serialiser or one of its lists, with the name of the newtype that it is in.
-struct Renumbered<'a, T>(T, NewIds<'a>, &'static str);
+/// A value, or a serialiser or one of its lists.
+pub struct Walk<'a, T, V>(pub T, pub &'a V);
 
-impl<T: ?Sized + Serialize> Serialize for Renumbered<'_, &T> {
+impl<T: ?Sized + Serialize, V: Visitor> Serialize for Walk<'_, &T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(Renumbered(serializer, self.1, self.2))
+        self.0.serialize(Walk(serializer, self.1))
     }
 }
 
@@ -36,36 +32,47 @@ macro_rules! pass_on {
         })*
     };
     ($($kind:ident = $method:ident($($name:ident: $argument:ty),*))*) => {
-        $(type $kind = Renumbered<'a, S::$kind>;
+        $(type $kind = Walk<'a, S::$kind, V>;
         fn $method(self, $($name: $argument),*) -> Result<Self::$kind, S::Error> {
-            Ok(Renumbered(self.0.$method($($name),*)?, self.1, ""))
+            Ok(Walk(self.0.$method($($name),*)?, self.1))
         })*
     };
 }
 
 type Name = &'static str;
 
-impl<'a, S: Serializer> Serializer for Renumbered<'a, S> {
+impl<'a, S: Serializer, V: Visitor> Serializer for Walk<'a, S, V> {
     type Ok = S::Ok;
     type Error = S::Error;
 
     fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: Name, it: &T) -> Result<S::Ok, S::Error> {
-        self.0.serialize_newtype_struct(name, &Renumbered(it, self.1, name))
+        self.1.enter(name);
+        self.0.serialize_newtype_struct(name, &Walk(it, self.1))
     }
 
     fn serialize_u16(self, number: u16) -> Result<S::Ok, S::Error> {
-        self.0.serialize_u16(self.1(self.2, number).unwrap_or(number))
+        self.0.serialize_u16(self.1.number(number).map_err(Error::custom)?)
+    }
+
+    fn serialize_f32(self, figure: f32) -> Result<S::Ok, S::Error> {
+        self.1.figure(figure.into()).map_err(Error::custom)?;
+        self.0.serialize_f32(figure)
+    }
+
+    fn serialize_f64(self, figure: f64) -> Result<S::Ok, S::Error> {
+        self.1.figure(figure).map_err(Error::custom)?;
+        self.0.serialize_f64(figure)
     }
 
     fn serialize_some<T: ?Sized + Serialize>(self, it: &T) -> Result<S::Ok, S::Error> {
-        self.0.serialize_some(&Renumbered(it, self.1, ""))
+        self.0.serialize_some(&Walk(it, self.1))
     }
 
     fn serialize_newtype_variant<T>(self, a: Name, b: u32, c: Name, it: &T) -> Result<S::Ok, S::Error>
     where
         T: ?Sized + Serialize,
     {
-        self.0.serialize_newtype_variant(a, b, c, &Renumbered(it, self.1, ""))
+        self.0.serialize_newtype_variant(a, b, c, &Walk(it, self.1))
     }
 
     fn is_human_readable(&self) -> bool {
@@ -75,7 +82,7 @@ impl<'a, S: Serializer> Serializer for Renumbered<'a, S> {
     pass_on! {
         serialize_bool(a: bool) serialize_char(a: char) serialize_str(a: &str) serialize_bytes(a: &[u8])
         serialize_i8(a: i8) serialize_i16(a: i16) serialize_i32(a: i32) serialize_i64(a: i64)
-        serialize_u8(a: u8) serialize_u32(a: u32) serialize_u64(a: u64) serialize_f32(a: f32) serialize_f64(a: f64)
+        serialize_u8(a: u8) serialize_u32(a: u32) serialize_u64(a: u64)
         serialize_none() serialize_unit() serialize_unit_struct(a: Name) serialize_unit_variant(a: Name, b: u32, c: Name)
     }
 
@@ -90,12 +97,12 @@ impl<'a, S: Serializer> Serializer for Renumbered<'a, S> {
 
 macro_rules! members {
     ($($kind:ident { $($method:ident($($name:ident)?))* })*) => {
-        $(impl<S: ser::$kind> ser::$kind for Renumbered<'_, S> {
+        $(impl<S: ser::$kind, V: Visitor> ser::$kind for Walk<'_, S, V> {
             type Ok = S::Ok;
             type Error = S::Error;
 
             $(fn $method<T: ?Sized + Serialize>(&mut self, $($name: Name,)? it: &T) -> Result<(), S::Error> {
-                self.0.$method($($name,)? &Renumbered(it, self.1, ""))
+                self.0.$method($($name,)? &Walk(it, self.1))
             })*
 
             pass_on! { end() }
