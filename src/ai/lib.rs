@@ -126,17 +126,10 @@ impl Ai {
         self.as_commander()?.plan()
     }
 
-    /// Hands it a company or platoon with a goal, in place of any earlier goal. The baseline takes none.
-    pub fn delegate(&mut self, formation: FormationId, goal: Goal) {
+    /// Hands it a company or platoon with a goal, or with none takes it back. The orders already given stand.
+    pub fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
         if let Mind::Commander(commander) = &mut self.mind {
             commander.delegate(formation, goal);
-        }
-    }
-
-    /// Ends a formation's goal. The orders already given stand.
-    pub fn take_back(&mut self, formation: FormationId) {
-        if let Mind::Commander(commander) = &mut self.mind {
-            commander.take_back(formation);
         }
     }
 

@@ -145,15 +145,15 @@ fn an_assistant_commands_what_is_handed_over_until_it_is_taken_back() {
     let (mut assistant, company) = (Ai::assistant(BLUE), battle.id("a"));
     assert!(play(&mut battle, &mut [(BLUE, &mut assistant)], 30).is_empty());
 
-    assistant.delegate(company, Goal::Take(Cell::new(120, 40)));
+    assistant.delegate(company, Some(Goal::Take(Cell::new(120, 40))));
     let orders = play(&mut battle, &mut [(BLUE, &mut assistant)], 1200);
     assert_eq!(holders(&battle), [Some(BLUE)]);
     assert!(orders.iter().all(|(_, order)| moved(order) != Some(battle.id("b"))));
     assert_eq!(assistant.plan().unwrap().intent, "a to hold the farm.");
 
-    assistant.delegate(company, Goal::Hold(Cell::new(60, 40)));
+    assistant.delegate(company, Some(Goal::Hold(Cell::new(60, 40))));
     assert!(!play(&mut battle, &mut [(BLUE, &mut assistant)], 30).is_empty());
-    assistant.take_back(company);
+    assistant.delegate(company, None);
     assert!(play(&mut battle, &mut [(BLUE, &mut assistant)], 300).is_empty());
     assert_eq!(assistant.plan(), None);
 }

@@ -1,22 +1,21 @@
 //! Sets a battle up for the window: who commands each side, who sits at this screen, and where it is saved.
 
 use std::net::SocketAddr;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use ai::Ai;
 use anyhow::{Context, Result};
 use bevy::platform::cell::SyncCell;
-use game::{Autosave, BotInbox, Game, Host, Seat, commander_seed};
+use game::{Autosave, BotInbox, Game, Host, commander_seed};
 use model::{SideId, Viewer};
 use net::{Invite, Keys, Listener};
-use scenario::Scenario;
 
 use crate::campaign_run::CampaignRun;
 use crate::settings::Settings;
 use crate::user_folder::UserFolder;
 
 /// Making one may be slow, so it is done off the main thread.
+#[derive(Default)]
 pub struct BattleStart {
     pub host: Option<SyncCell<Host>>,
     /// Those at this screen whom that host serves.
@@ -32,50 +31,42 @@ pub struct BattleStart {
     pub campaign: Option<CampaignRun>,
     /// It came from the editor, and leads back there.
     pub is_trial: bool,
+    /// It came from the quick save.
+    pub is_quick_load: bool,
+    /// The autosave of the same battle, as it was before the player went back.
+    pub outdated: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Opponent {
+    #[default]
     Computer,
     AtThisScreen,
     Remote,
 }
 
 impl BattleStart {
-    fn of(host: Option<Host>, viewers: Vec<Viewer>, opponent: Opponent, home: UserFolder) -> BattleStart {
-        let (listener, invite, joining, campaign, is_trial) = Default::default();
-        BattleStart {
-            host: host.map(SyncCell::new),
-            viewers,
-            listener,
-            invite,
-            joining,
-            opponent,
-            home,
-            campaign,
-            is_trial,
-        }
+    fn of(host: Host, viewers: Vec<Viewer>, opponent: Opponent, home: UserFolder) -> BattleStart {
+        BattleStart { host: Some(SyncCell::new(host)), viewers, opponent, home, ..BattleStart::default() }
     }
 
     pub fn joining(invite: Invite, home: UserFolder) -> BattleStart {
-        BattleStart { joining: Some(invite), ..BattleStart::of(None, Vec::new(), Opponent::Remote, home) }
+        BattleStart { joining: Some(invite), opponent: Opponent::Remote, home, ..BattleStart::default() }
     }
 
     /// It is seen by the side that has a person, or else by the observer. `loaded` is the file that it came from.
     pub fn alone(game: Game, home: UserFolder, loaded: Option<&Path>) -> BattleStart {
         let (mut host, viewer) = host_alone(game);
         keep_in(&home, &mut host, loaded);
-        BattleStart::of(Some(host), vec![viewer], Opponent::Computer, home)
+        let is_quick_load = loaded == Some(&home.quick_save());
+        BattleStart { is_quick_load, ..BattleStart::of(host, vec![viewer], Opponent::Computer, home) }
     }
 
     pub fn in_campaign(game: Game, run: CampaignRun, home: UserFolder) -> BattleStart {
         let ((mut host, viewer), mut concluded) = (host_alone(game), run.clone());
         host.autosave = Some(Autosave::at(run.battle_save()));
         host.conclusion = Some(Box::new(move |game, replay| concluded.conclude(game, replay)));
-        BattleStart {
-            campaign: Some(run),
-            ..BattleStart::of(Some(host), vec![viewer], Opponent::Computer, home)
-        }
+        BattleStart { campaign: Some(run), ..BattleStart::of(host, vec![viewer], Opponent::Computer, home) }
     }
 
     /// With one of the `sides` here it listens for the other.
@@ -89,7 +80,7 @@ impl BattleStart {
         keep_in(&home, &mut host, loaded);
         let viewers = sides.iter().copied().map(Viewer::Side).collect();
         let (&[side], Some(autosave)) = (sides, &host.autosave) else {
-            return Ok(BattleStart::of(Some(host), viewers, Opponent::AtThisScreen, home));
+            return Ok(BattleStart::of(host, viewers, Opponent::AtThisScreen, home));
         };
         let address = settings.listen.trim().parse();
         let mut address: SocketAddr =
@@ -100,7 +91,7 @@ impl BattleStart {
         let listener = Listener::open(address, &keys, host.handle())?;
         keys.store(&autosave.keys(), listener.port())?;
         let invite = keys.invite(&listener.public_address(Some(&settings.invite_address)), side.enemy());
-        let start = BattleStart::of(Some(host), viewers, Opponent::Remote, home);
+        let start = BattleStart::of(host, viewers, Opponent::Remote, home);
         Ok(BattleStart { listener: Some(listener), invite: Some(invite.to_string()), ..start })
     }
 
@@ -141,17 +132,6 @@ fn keep_in(home: &UserFolder, host: &mut Host, loaded: Option<&Path>) {
     let (name, home) = (&host.game().battle().scenario().setting.name, home.clone());
     host.autosave = Some(Autosave::in_folder(&home.0, name, loaded));
     host.conclusion = Some(Box::new(move |_, replay| home.keep_replay(replay)));
-}
-
-/// A game with the player on a side, or with none watching. A `difficulty` is the AI that replaces `commander`.
-pub fn new_game(scenario: Arc<Scenario>, player: Option<SideId>, difficulty: Option<&str>) -> Result<Game> {
-    let seed = scenario.seed;
-    let seat = |side: SideId| match (scenario.setting.sides[side].ai.as_str(), difficulty) {
-        _ if player == Some(side) => Ok(Seat::person(side)),
-        ("commander", Some(name)) | (name, _) => Seat::named(name, side, seed),
-    };
-    let seats = [seat(SideId::First)?, seat(SideId::Second)?];
-    Ok(Game::new(scenario, seed, seats))
 }
 
 /// Gives the player a side that is not `taken`, or to `watch` none. A side that a player leaves goes back to the

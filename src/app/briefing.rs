@@ -14,7 +14,6 @@ use ui::symbols::{self, Echelon, Symbol};
 use ui::widgets::{self, ChoiceButton};
 use ui::{effects, situation_map, theme, words};
 
-use crate::battle_start::new_game;
 use crate::navigation::Transition;
 
 /// The AI in place of a scenario's `commander`, and its name on the screen.
@@ -233,5 +232,5 @@ fn start_battle(
     player: Option<SideId>,
     difficulty: Option<&'static str>,
 ) -> Transition {
-    Transition::after(move || Ok(Transition::battle(new_game(scenario, player, difficulty)?)))
+    Transition::after(move || Ok(Transition::battle(game::Game::start(scenario, player, difficulty)?)))
 }

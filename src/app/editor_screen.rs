@@ -7,7 +7,7 @@ use editor::{Editor, EditorExit};
 use ui::map_view::{MapCamera, ShownMap};
 use ui::theme;
 
-use crate::battle_start::{BattleStart, new_game};
+use crate::battle_start::BattleStart;
 use crate::navigation::{EditorStart, Navigation, Screen, ScreenInput, ShowScreen, Transition};
 use crate::user_folder::UserFolder;
 
@@ -39,9 +39,8 @@ fn show(
         Some(EditorExit::Menu) => navigation.request(Some(Transition::Menu)),
         Some(EditorExit::Trial { scenario, side }) => {
             navigation.request(Some(Transition::after(move || {
-                let start =
-                    BattleStart::alone(new_game(scenario, Some(side), None)?, UserFolder::of_user(), None);
-                Ok(BattleStart { is_trial: true, ..start }.into())
+                let (game, home) = (game::Game::start(scenario, Some(side), None)?, UserFolder::of_user());
+                Ok(BattleStart { is_trial: true, ..BattleStart::alone(game, home, None) }.into())
             })))
         }
         // In this very frame: another might write a recovery copy of work that was just thrown away.

@@ -23,7 +23,8 @@ pub struct FileList {
 
 impl FileList {
     pub fn saves(folder: &UserFolder) -> FileList {
-        let (none, summaries) = ("No battle has been saved yet.", Some(BackgroundJob::default()));
+        let (none, summaries) =
+            ("None yet. A campaign's battle is under Campaigns.", Some(BackgroundJob::default()));
         FileList { files: folder.saves(), none, summaries, ..FileList::default() }
     }
 
@@ -65,7 +66,7 @@ impl FileList {
                 let is_doomed = self.doomed == Some(index);
                 let button = egui::Button::new(if is_doomed { "Sure?" } else { "Delete" }).small();
                 let corner = egui::Align2::RIGHT_TOP
-                    .align_size_within_rect(egui::vec2(56.0, 20.0), entry.rect.shrink(5.0));
+                    .align_size_within_rect(egui::vec2(72.0, 20.0), entry.rect.shrink(5.0));
                 if ui.place(corner, button).clicked() {
                     self.doomed = Some(index);
                     self.deleted

@@ -22,6 +22,7 @@ mod performance;
 mod probe;
 mod purchase;
 mod review;
+mod screens;
 mod settings;
 mod settings_page;
 mod sound;
@@ -94,12 +95,13 @@ pub fn open(start: Start) -> anyhow::Result<()> {
             if game.saved_match.is_some() && side.is_none() && !watch && taken == [false; 2] {
                 BattleStart::resume(game, home, file.as_ref(), &settings)?.into()
             } else {
+                // Any other way of playing a save is another battle, with an autosave of its own.
+                let loaded =
+                    (side.is_none() && !watch && game.saved_match.is_none()).then_some(file.as_ref());
                 let mut game = seat_player(game, side.as_deref(), watch, taken)?;
                 if taken.contains(&true) {
                     lab::appoint(&mut game, commanders, bot_timeout)?;
                 }
-                // Watching a save must not end its player's battle.
-                let loaded = game.player().map(|_| file.as_ref());
                 BattleStart::alone(game, home, loaded).into()
             }
         }

@@ -84,9 +84,10 @@ impl Transition {
         BattleStart::alone(game, UserFolder::of_user(), None).into()
     }
 
-    pub fn load(save: PathBuf, home: &UserFolder, settings: &Settings) -> Transition {
-        let (home, settings) = (home.clone(), settings.clone());
-        Transition::after(move || Ok(BattleStart::resume(Game::load(&save)?, home, &save, &settings)?.into()))
+    pub fn load(save: PathBuf, outdated: Option<PathBuf>, home: &UserFolder, with: &Settings) -> Transition {
+        let (home, settings) = (home.clone(), with.clone());
+        let start = move || BattleStart::resume(Game::load(&save)?, home, &save, &settings);
+        Transition::after(move || Ok(BattleStart { outdated, ..start()? }.into()))
     }
 
     pub fn new_campaign(campaign: Campaign, home: &UserFolder) -> anyhow::Result<Transition> {
@@ -190,9 +191,6 @@ impl Navigation {
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
-        .insert_resource(ScreenInput::<BattleStart>(None))
-        .insert_resource(ScreenInput::<ReviewStart>(None))
-        .insert_resource(ScreenInput::<CampaignStart>(None))
         .insert_resource(ScreenInput::<EditorStart>(None))
         // States change straight after `PreUpdate`, so no frame is left without a screen.
         .add_systems(PreUpdate, follow)

@@ -10,7 +10,7 @@ use game::Autosave;
 use scenario::file_name;
 use store::{Replay, SaveSummary};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct UserFolder(pub PathBuf);
 
 #[derive(Clone, Debug, PartialEq)]

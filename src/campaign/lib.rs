@@ -14,7 +14,7 @@ mod written;
 
 use std::sync::Arc;
 
-use game::{BattleSummary, Game, Seat};
+use game::{BattleSummary, Game};
 use model::SideId;
 use scenario::{CampaignPlan, MAX_BATTLES, Problems, Relief, Remains, Scenario};
 use serde::{Deserialize, Serialize};
@@ -188,15 +188,8 @@ impl Campaign {
     /// The next battle at its start.
     pub fn game(&self) -> Result<Game, CampaignError> {
         let scenario = Arc::new(self.scenario().ok_or(CampaignError::Over)?);
-        let controller = |side: SideId| match (&self.player, scenario.setting.sides[side].ai.as_str()) {
-            (Some(player), _) if player.side == side => Ok(Seat::person(side)),
-            (Some(Player { difficulty: Some(name), .. }), "commander") => {
-                Seat::named(name, side, scenario.seed)
-            }
-            (_, name) => Seat::named(name, side, scenario.seed),
-        };
-        let [first, second] = SideId::BOTH.map(|side| controller(side).map_err(game::OpenError::from));
-        Ok(Game::new(scenario.clone(), scenario.seed, [first?, second?]))
+        let difficulty = self.player.as_ref().and_then(|player| player.difficulty.as_deref());
+        Ok(Game::start(scenario, self.player(), difficulty)?)
     }
 
     /// Takes in the end of the battle that [`Campaign::game`] began, and goes on to the next.

@@ -106,7 +106,7 @@ pub fn open(
     let scenario = Arc::new(scenario::noting_files_read(&mut inputs, || scenario::load(file))?);
     outputs::check(all(), &inputs)?;
     let seed = asked.or(usual).unwrap_or(scenario.seed);
-    let seats = Seat::of_scenario(&scenario, seed)?;
+    let seats = Seat::both(&scenario, seed, None, None)?;
     Ok(Game::new(scenario, seed, seats))
 }
 

@@ -76,8 +76,12 @@ fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {
     let options = HostOptions { turn_seconds: args.turns, stand_in_after, keeps_seed: args.seed.is_some() };
     let mut address = args.listen.unwrap_or((Ipv4Addr::UNSPECIFIED, USUAL_PORT).into());
     let folder = args.state.as_deref().map(StateFolder::open).transpose()?;
-    let keys_file = folder.as_ref().map(StateFolder::keys);
-    let (keys, port) = Keys::stored_or_fresh(keys_file.as_deref())?;
+    let (home, name) = (scenario::user_folder(), &game.battle().scenario().setting.name);
+    let loaded = game.saved_match.is_some().then_some(args.file.as_ref());
+    let autosave = args.state.is_none().then(|| Autosave::in_folder(&home, name, loaded));
+    let keys_file = folder.as_ref().map(StateFolder::keys).or(autosave.as_ref().map(Autosave::keys));
+    let is_new = autosave.as_ref().is_some_and(|autosave| !autosave.path.exists());
+    let (keys, port) = Keys::stored_or_fresh(keys_file.as_deref().filter(|_| !is_new))?;
     // The invites that have been given out name a port.
     if let Some(port) = port.filter(|_| args.listen.is_none_or(|given| given.port() == 0)) {
         address.set_port(port);
@@ -86,8 +90,7 @@ fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {
         Some(folder) => folder.host(game, options)?,
         None => Host::for_two(game, options),
     };
-    let (home, name) = (scenario::user_folder(), &host.game().battle().scenario().setting.name);
-    host.autosave = args.state.is_none().then(|| Autosave::in_folder(&home, name, Some(args.file.as_ref())));
+    host.autosave = autosave;
     ensure!(
         args.seed.is_none_or(|seed| seed == host.game().battle().seed()),
         "the stored battle keeps its seed: leave out --seed"

@@ -51,6 +51,16 @@ impl Game {
         game
     }
 
+    /// With the scenario's seed. See [`Seat::both`].
+    pub fn start(
+        scenario: Arc<Scenario>,
+        player: Option<SideId>,
+        difficulty: Option<&str>,
+    ) -> Result<Game, OpenError> {
+        let (seed, seats) = (scenario.seed, Seat::both(&scenario, scenario.seed, player, difficulty)?);
+        Ok(Game::new(scenario, seed, seats))
+    }
+
     fn of(battle: Battle, seats: [Seat; 2]) -> Game {
         let (recorder, views, failures, saved_match) = Default::default();
         Game { battle, seats, turns_taken: false, recorder, views, revision: 0, failures, saved_match }

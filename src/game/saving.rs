@@ -39,9 +39,7 @@ impl Game {
         if store::is_stored(Path::new(name_or_path)) {
             return Ok(Game::load(Path::new(name_or_path))?);
         }
-        let scenario = Arc::new(scenario::load(name_or_path)?);
-        let (seed, seats) = (scenario.seed, Seat::of_scenario(&scenario, scenario.seed)?);
-        Ok(Game::new(scenario, seed, seats))
+        Game::start(Arc::new(scenario::load(name_or_path)?), None, None)
     }
 
     /// Resumes a save, and its recording if it has one.

@@ -49,10 +49,18 @@ impl Seat {
         Ok(Seat::with(side, Ai::named(name, side, commander_seed(seed, side))?))
     }
 
-    /// With the AIs that the scenario names.
-    pub fn of_scenario(scenario: &Scenario, seed: u64) -> Result<[Seat; 2], UnknownAi> {
-        let named = |side: SideId| Seat::named(&scenario.setting.sides[side].ai, side, seed);
-        Ok([named(SideId::First)?, named(SideId::Second)?])
+    /// With the AIs that the scenario names, but for a `player`. A `difficulty` is the AI that replaces `commander`.
+    pub fn both(
+        scenario: &Scenario,
+        seed: u64,
+        player: Option<SideId>,
+        difficulty: Option<&str>,
+    ) -> Result<[Seat; 2], UnknownAi> {
+        let seat = |side: SideId| match (scenario.setting.sides[side].ai.as_str(), difficulty) {
+            _ if player == Some(side) => Ok(Seat::person(side)),
+            ("commander", Some(name)) | (name, _) => Seat::named(name, side, seed),
+        };
+        Ok([seat(SideId::First)?, seat(SideId::Second)?])
     }
 
     pub fn has_person(&self) -> bool {
@@ -81,25 +89,19 @@ impl Seat {
     pub(crate) fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
         self.missions.remove(&formation);
         self.missions.extend(goal.map(|goal| (formation, goal)));
-        match goal {
-            Some(goal) => self.assistant.delegate(formation, goal),
-            None => self.assistant.take_back(formation),
-        }
+        self.assistant.delegate(formation, goal);
     }
 
     /// The assistant forgets all but its missions.
     pub(crate) fn brief_assistant(&mut self, side: SideId) {
         self.assistant = Ai::assistant(side);
-        self.missions.iter().for_each(|(formation, goal)| self.assistant.delegate(*formation, *goal));
+        self.missions.iter().for_each(|(formation, goal)| self.assistant.delegate(*formation, Some(*goal)));
     }
 
     pub(crate) fn stored(&self) -> StoredSeat {
         let commander = self.commander.as_ref().map(|commander| commander.stored());
-        StoredSeat {
-            commander,
-            missions: self.missions.clone(),
-            assistant: Some(StoredAi::of(&self.assistant)),
-        }
+        let assistant = Some(StoredAi::of(&self.assistant));
+        StoredSeat { commander, missions: self.missions.clone(), assistant }
     }
 
     pub(crate) fn restore(stored: StoredSeat, side: SideId, seed: u64, bounds: &Bounds) -> Seat {

@@ -61,7 +61,7 @@ impl BatchScenario {
         let scenario = (maker.make)(0)?;
         let named = commanders(&scenario.setting).with_context(|| file.to_owned())?;
         // Whatever the scenario names goes through here, and so is never a program.
-        let own = Seat::of_scenario(&scenario, 0)?;
+        let own = Seat::both(&scenario, 0, None, None)?;
         let calls = SideId::BOTH
             .map(|side| named[side].clone().unwrap_or_else(|| own[side].commander().name().to_owned()));
         let fingerprint = store::fingerprint(&scenario, settings, ai::VERSION);
@@ -105,7 +105,7 @@ impl BatchScenario {
 
     fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<(BattleResult, Vec<LossRow>)> {
         let scenario = self.scenario(seed)?;
-        let mut game = Game::new(scenario.clone(), seed, Seat::of_scenario(&scenario, seed)?);
+        let mut game = Game::new(scenario.clone(), seed, Seat::both(&scenario, seed, None, None)?);
         appointments::appoint(&mut game, self.calls.clone().map(Some), bot_timeout)?;
         game.play(scenario.setting.end(), |_| Ok(()))?;
         let (battle, setting) = (game.battle(), &scenario.setting);

@@ -2,19 +2,19 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::{ForceId, SideId};
 
 /// The first side's items and then the second's. An id finds one, and so does its row in the whole list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BySide<T> {
     items: Vec<T>,
     pub rows: Rows,
 }
 
 /// Finds an id's row in such a list. It holds the length of the first side's part.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows(usize);
 
 impl Rows {
@@ -29,11 +29,6 @@ impl Rows {
     }
 }
 
-/// What knows its side can be stored as a plain list.
-pub trait HasSide {
-    fn side(&self) -> SideId;
-}
-
 impl<T> BySide<T> {
     /// `items` has one for each of the `rows`.
     pub fn new(rows: Rows, items: impl IntoIterator<Item = T>) -> BySide<T> {
@@ -42,6 +37,12 @@ impl<T> BySide<T> {
 
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> BySide<U> {
         BySide::new(self.rows, self.items.iter().map(change))
+    }
+
+    /// Whether a stored one has every item in its side's part.
+    pub fn is_sound(&self, side: fn(&T) -> SideId) -> bool {
+        let sides: BySide<()> = self.iter().map(|item| (side(item), ())).collect();
+        sides.rows == self.rows && self.is_sorted_by_key(side)
     }
 
     pub fn of(&self, side: SideId) -> &[T] {
@@ -69,24 +70,6 @@ impl<T> FromIterator<(SideId, T)> for BySide<T> {
         let mut sides = [Vec::new(), Vec::new()];
         items.into_iter().for_each(|(side, item)| sides[side].push(item));
         BySide::new(Rows(sides[0].len()), sides.into_iter().flatten())
-    }
-}
-
-impl<T: HasSide> FromIterator<T> for BySide<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> BySide<T> {
-        items.into_iter().map(|item| (item.side(), item)).collect()
-    }
-}
-
-impl<T: Serialize + HasSide> Serialize for BySide<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.items.serialize(serializer)
-    }
-}
-
-impl<'a, T: Deserialize<'a> + HasSide> Deserialize<'a> for BySide<T> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<BySide<T>, D::Error> {
-        Vec::<T>::deserialize(deserializer).map(BySide::from_iter)
     }
 }
 

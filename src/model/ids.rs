@@ -19,20 +19,6 @@ macro_rules! ids {
             /// The name under which it is serialised.
             pub const SERDE_NAME: &str = stringify!($name);
         }
-
-        impl From<u16> for $name {
-            #[inline]
-            fn from(bits: u16) -> $name {
-                $name(bits)
-            }
-        }
-
-        impl From<$name> for u16 {
-            #[inline]
-            fn from(id: $name) -> u16 {
-                id.0
-            }
-        }
     )*};
 }
 
@@ -50,29 +36,37 @@ ids! {
 }
 
 /// The id of a part of one side's force: the side in the top bit, and below that its number in that side.
-pub trait ForceId: Copy + From<u16> + Into<u16> {
-    #[inline]
-    fn new(side: SideId, number: usize) -> Self {
-        Self::from((side as u16) << 15 | number as u16)
-    }
-
-    #[inline]
-    fn side(self) -> SideId {
-        if self.into() >> 15 == 0 { SideId::First } else { SideId::Second }
-    }
-
-    #[inline]
-    fn number(self) -> usize {
-        usize::from(self.into()) & MAX_NUMBER
-    }
+pub trait ForceId: Copy {
+    fn new(side: SideId, number: usize) -> Self;
+    fn side(self) -> SideId;
+    fn number(self) -> usize;
 }
 
 /// The highest number that a side can give.
 pub const MAX_NUMBER: usize = (1 << 15) - 1;
 
-impl ForceId for UnitId {}
-impl ForceId for FormationId {}
-impl ForceId for SupportId {}
+macro_rules! force_ids {
+    ($($name:ident)*) => {$(
+        impl ForceId for $name {
+            #[inline]
+            fn new(side: SideId, number: usize) -> $name {
+                $name((side as u16) << 15 | number as u16)
+            }
+
+            #[inline]
+            fn side(self) -> SideId {
+                if self.0 >> 15 == 0 { SideId::First } else { SideId::Second }
+            }
+
+            #[inline]
+            fn number(self) -> usize {
+                usize::from(self.0) & MAX_NUMBER
+            }
+        }
+    )*};
+}
+
+force_ids!(UnitId FormationId SupportId);
 
 impl ObjectiveId {
     /// Of those that both sides know, or of one side's secret ones.
@@ -82,12 +76,9 @@ impl ObjectiveId {
 }
 
 /// The first or the second side. A battle has two.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SideId {
-    #[default]
     First,
     Second,
 }

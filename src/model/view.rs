@@ -65,7 +65,7 @@ impl std::ops::Deref for SideView {
 }
 
 /// The part of a view that changes, as plain data.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Situation {
     pub viewer: Viewer,
     pub tick: Tick,
@@ -77,7 +77,6 @@ pub struct Situation {
     /// In the order of their ids.
     pub contacts: Vec<Contact>,
     /// Where else the viewer expects the enemy.
-    #[serde(default)]
     pub suspicions: Arc<Vec<Suspicion>>,
     pub wrecks: Arc<Vec<Wreck>>,
     /// Known obstacles, rubble, and dropped and laid bridges.
@@ -87,10 +86,8 @@ pub struct Situation {
     /// Registered artillery targets.
     pub targets: Vec<Cell>,
     /// Enemy guns that have been located.
-    #[serde(default)]
     pub located: Vec<LocatedGuns>,
     /// The viewer's bridges that are ready to be blown.
-    #[serde(default)]
     pub demolitions: Vec<Demolition>,
     /// What is left to prepare, before the first tick.
     pub allowance: Allowance,
@@ -103,7 +100,6 @@ pub struct Situation {
     /// As far as the viewer knows.
     pub scores: [u32; 2],
     /// Whether each side offers a ceasefire.
-    #[serde(default)]
     pub truce: [bool; 2],
     /// What the viewer learnt in the last tick.
     pub events: Vec<Event>,

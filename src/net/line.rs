@@ -29,7 +29,7 @@ pub struct MessageLine {
     pub(crate) receiver: Receiver<Vec<u8>>,
     pub(crate) fault: Arc<OnceLock<LineFault>>,
     /// Declared last, so that the other end finds the line closed when it wakes.
-    pub(crate) far_wakeup: NotifyOnDrop,
+    pub(crate) far_end: NotifyOnDrop,
 }
 
 pub(crate) struct NotifyOnDrop(pub Wakeup);
@@ -50,13 +50,8 @@ impl MessageLine {
         let ((out, from_near), (back, from_far)) = (mpsc::channel(BACKLOG), mpsc::channel(incoming));
         let fault = Arc::new(OnceLock::new());
         [
-            MessageLine {
-                sender: out,
-                receiver: from_far,
-                fault: fault.clone(),
-                far_wakeup: NotifyOnDrop(far),
-            },
-            MessageLine { sender: back, receiver: from_near, fault, far_wakeup: NotifyOnDrop(near) },
+            MessageLine { sender: out, receiver: from_far, fault: fault.clone(), far_end: NotifyOnDrop(far) },
+            MessageLine { sender: back, receiver: from_near, fault, far_end: NotifyOnDrop(near) },
         ]
     }
 
@@ -66,7 +61,7 @@ impl MessageLine {
         if let Err(TrySendError::Full(_)) = self.sender.try_send(message) {
             return Err(LineFault::Lost);
         }
-        self.far_wakeup.0.notify();
+        self.far_end.0.notify();
         Ok(())
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use game::{ChatLine, MatchStatus, Opening, Welcome, plain};
-use model::{Event, Refusal, Tick, ViewExtras};
+use game::{News, plain};
+use model::{Event, Tick, ViewExtras};
 use serde::{Deserialize, Serialize};
 use store::Frame;
 
@@ -39,14 +39,8 @@ pub(crate) struct Greeting {
 pub(crate) enum ToGuest {
     /// The host's last word. It keeps this form in every version.
     Rejected(Rejection),
-    Welcome(Arc<Welcome>),
-    PurchaseRefused(String),
-    Begin(Opening),
+    News(News),
     View(Box<ViewChange>),
-    Answers(Vec<Result<(), Refusal>>),
-    YourTurn(Tick),
-    Status(MatchStatus),
-    Chat(ChatLine),
     ReplayPart(#[serde(with = "serde_bytes")] Vec<u8>),
     End,
 }

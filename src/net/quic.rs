@@ -213,14 +213,14 @@ async fn read_message(stream: &mut RecvStream, most: usize) -> Result<Vec<u8>, L
 
 /// Passes messages both ways until the line or the connection closes.
 async fn carry(line: MessageLine, connection: Connection, streams: Streams, most: usize) {
-    let (MessageLine { sender, mut receiver, fault, far_wakeup }, (mut out, mut incoming)) = (line, streams);
+    let (MessageLine { sender, mut receiver, fault, far_end }, (mut out, mut incoming)) = (line, streams);
     let read = async {
         while let Ok(message) = read_message(&mut incoming, most).await.map_err(|why| fault.set(why)) {
             if sender.send(message).await.is_err() {
                 // The owner's last words are still being written.
                 std::future::pending::<()>().await;
             }
-            far_wakeup.0.notify();
+            far_end.0.notify();
         }
     };
     let write = async {

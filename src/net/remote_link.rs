@@ -79,9 +79,6 @@ impl Link for RemoteLink {
 
     fn send(&mut self, news: News) -> Result<(), LinkClosed> {
         let message = match news {
-            News::Welcome(welcome) => ToGuest::Welcome(welcome),
-            News::PurchaseRefused(why) => ToGuest::PurchaseRefused(why),
-            News::Begin(opening) => ToGuest::Begin(opening),
             News::View(view, extras) => {
                 let (tick, events) = (view.tick, view.events.clone());
                 let frame = self.scene.move_to(Situation::clone(&view));
@@ -90,10 +87,7 @@ impl Link for RemoteLink {
                     (std::mem::replace(&mut self.extras, extras.clone()) != extras).then_some(extras);
                 ToGuest::View(Box::new(ViewChange { tick, frame, events, extras }))
             }
-            News::Answers(answers) => ToGuest::Answers(answers),
-            News::YourTurn(tick) => ToGuest::YourTurn(*self.asked.insert(tick)),
-            News::Status(status) => ToGuest::Status(status),
-            News::Chat(line) => ToGuest::Chat(line),
+            News::YourTurn(tick) => ToGuest::News(News::YourTurn(*self.asked.insert(tick))),
             News::End(replay) => {
                 let file = replay.to_bytes();
                 file.chunks(REPLAY_PART_BYTES)
@@ -102,7 +96,7 @@ impl Link for RemoteLink {
             }
             News::SeatTaken => ToGuest::Rejected(Rejection::Taken),
             News::Closed => ToGuest::Rejected(Rejection::Closed),
-            News::Notice(_) | News::Dropped => return Ok(()),
+            news => ToGuest::News(news),
         };
         self.write(&message)
     }

@@ -30,12 +30,8 @@ impl Canvas {
         for (objective, holder) in setting.objectives.iter().zip(&now.holders) {
             let (at, colour) = (objective.at.centre(), holder.map_or(UNHELD, side_colour));
             self.circle(at, objective.radius, colour);
-            self.text(
-                at - Point::new(0.0, objective.radius.cells() + 10.0 / scale),
-                &objective.name,
-                14.0,
-                colour,
-            );
+            let above = at - Point::new(0.0, objective.radius.cells() + 10.0 / scale);
+            self.text(above, &objective.name, 14.0, colour);
         }
         for march in &now.marches {
             let [red, green, blue, _] = side_colour(march.side);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use model::{
-    Allowance, Area, Battery, BySide, Demolition, Echelon, FormationId, HasSide, ObjectiveId, ObstacleKind,
-    Order, PlannedFire, Procedures, Setting, SideId, Tick, Training, TypeId, Waypoint, WeaponId,
+    Allowance, Area, Battery, BySide, Demolition, Echelon, FormationId, ObjectiveId, ObstacleKind, Order,
+    PlannedFire, Procedures, Setting, SideId, Tick, Training, TypeId, Waypoint, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell, Metres};
@@ -71,12 +71,6 @@ pub struct Formation {
     pub states: Vec<crate::UnitState>,
 }
 
-impl HasSide for Formation {
-    fn side(&self) -> SideId {
-        self.side
-    }
-}
-
 /// When a formation comes onto the map. A platoon without its own takes its company's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -130,12 +124,6 @@ pub struct Support {
     pub guns: u8,
     /// Volleys, or sorties, for the whole battle.
     pub volleys: u16,
-}
-
-impl HasSide for Support {
-    fn side(&self) -> SideId {
-        self.side
-    }
 }
 
 /// It fires once, on the first tick when its condition holds.

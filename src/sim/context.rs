@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use model::{Battery, DangerPicture, Event, FormationId, Procedures, SideId, Tick, UnitId};
+use model::{Battery, DangerPicture, Event, ForceId, FormationId, Procedures, SideId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 use terrain::Point;
 
@@ -135,7 +135,7 @@ impl<'w> Troops<'w> {
 
     /// Tells a formation's side that its order has come to nothing.
     pub fn fail(&mut self, formation: FormationId, reason: impl ToString) {
-        let (side, reason) = (self.index.formation(formation).side, reason.to_string());
+        let (side, reason) = (formation.side(), reason.to_string());
         self.log.report(side, Event::OrderFailed { side, formation: Some(formation), battery: None, reason });
     }
 

@@ -1,7 +1,9 @@
 //! The end of the battle: when a side is destroyed or breaks off, what it yields, and who has won by how much.
 
 use bevy_ecs::prelude::*;
-use model::{Attrition, Ending, Event, FormationId, Grade, Objective, Outcome, SideId, Status, Tick, UnitId};
+use model::{
+    Attrition, Ending, Event, ForceId, FormationId, Grade, Objective, Outcome, SideId, Status, Tick, UnitId,
+};
 use nav::{NavMap, PathMode};
 use scenario::{Arrival, Condition, Effect};
 use terrain::Cell;
@@ -31,9 +33,8 @@ pub fn decide(
     let broken = SideId::BOTH
         .map(|side| scoreboard.gave_up[side] || is_broken(index, &scoreboard, &mut log, now, side));
     let out = SideId::BOTH.map(|side| destroyed[side] || broken[side]);
-    let has_left = |side: SideId| {
-        destroyed[side] && scoreboard.exits.iter().any(|(unit, _)| index.info(*unit).side == side)
-    };
+    let has_left =
+        |side: SideId| destroyed[side] && scoreboard.exits.iter().any(|(unit, _)| unit.side() == side);
     let ending = match () {
         () if scoreboard.surrendered.contains(&true) => Ending::Surrender,
         () if SideId::BOTH.into_iter().any(has_left) => Ending::Exited,

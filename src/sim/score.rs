@@ -2,7 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Attrition, Event, Loss, Objective, ObjectiveId, Outcome, Setting, SideId, Tick, UnitId, ground_worth,
+    Attrition, Event, ForceId, Loss, Objective, ObjectiveId, Outcome, Setting, SideId, Tick, UnitId,
+    ground_worth,
 };
 use serde::{Deserialize, Serialize};
 
@@ -115,7 +116,7 @@ impl Scoreboard {
 
     /// What a side has gained by exits, by time held and from triggers.
     pub fn mission_points(&self, index: &ScenarioIndex, side: SideId, earned: Earnings) -> u32 {
-        let left = self.exits.iter().filter(|(unit, _)| index.info(*unit).side == side);
+        let left = self.exits.iter().filter(|(unit, _)| unit.side() == side);
         let weighted: u64 = left
             .map(|(unit, exit)| {
                 u64::from(index.kind(*unit).cost.max(1))

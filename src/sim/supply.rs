@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use model::{Event, FormationId, SideId, UnitId, WeaponId};
+use model::{Event, ForceId, FormationId, SideId, UnitId, WeaponId};
 use terrain::{Metres, Point};
 
 use crate::command::Formations;
@@ -28,7 +28,7 @@ pub fn resupply(troops: TroopsParam, mut formations: ResMut<Formations>, mut loa
         if index.units_of(platoon).all(|unit| is_full(troops, unit))
             && let Some(at) = troops.centre(platoon)
         {
-            troops.log.report(index.formation(platoon).side, Event::Rearmed { formation: platoon, at });
+            troops.log.report(platoon.side(), Event::Rearmed { formation: platoon, at });
         }
     }
     index
@@ -55,7 +55,7 @@ pub fn is_full(troops: &Troops, id: UnitId) -> bool {
 }
 
 fn serve(troops: &mut Troops, loads: &mut Loads, supplier: UnitId, served: &mut BTreeSet<UnitId>) {
-    let (index, side) = (troops.index(), troops.index().info(supplier).side);
+    let (index, side) = (troops.index(), supplier.side());
     let (figures, at) = (&index.figures().supply, troops.units.body(supplier).at);
     let stands = |id: &UnitId| {
         let unit = troops.units.get(*id);
@@ -128,8 +128,6 @@ fn warn(troops: &mut Troops, formations: &mut Formations, platoon: FormationId) 
         .find(|(_, left, full)| *full > 0 && *left as f32 <= *full as f32 * index.figures().supply.low);
     let said = std::mem::replace(&mut formations.get_mut(platoon).low_ammunition, low.is_some());
     if !said && let Some(((weapon, ..), at)) = low.zip(troops.centre(platoon)) {
-        troops
-            .log
-            .report(index.formation(platoon).side, Event::LowAmmunition { formation: platoon, weapon, at });
+        troops.log.report(platoon.side(), Event::LowAmmunition { formation: platoon, weapon, at });
     }
 }

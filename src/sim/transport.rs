@@ -1,7 +1,7 @@
 //! Squads in carriers.
 
 use bevy_ecs::prelude::*;
-use model::{FormationId, ON_FOOT, Status, UnitId};
+use model::{ForceId, FormationId, ON_FOOT, Status, UnitId};
 use nav::{Mark, NavMap};
 use terrain::{Cell, Metres};
 
@@ -20,8 +20,7 @@ const SWIM: u16 = 4;
 /// The squads in a carrier, of any platoon.
 pub fn passengers(troops: &Troops, carrier: UnitId) -> Vec<UnitId> {
     let index = troops.index();
-    let squads =
-        if index.kind(carrier).seats == 0 { &[][..] } else { &index.squads[index.info(carrier).side] };
+    let squads = if index.kind(carrier).seats == 0 { &[][..] } else { &index.squads[carrier.side()] };
     squads.iter().copied().filter(|unit| troops.units.body(*unit).status == Status::Aboard(carrier)).collect()
 }
 
@@ -78,7 +77,7 @@ pub fn waiting_at(troops: &Troops, carriers: FormationId, at: Cell) -> Option<Fo
             && !unit.condition.routing
             && !index.platoons(carriers).contains(&index.info(*id).platoon)
     };
-    let squads = index.squads[index.formation(carriers).side].iter().copied().filter(waits);
+    let squads = index.squads[carriers.side()].iter().copied().filter(waits);
     let near = squads.map(|id| (troops.units.body(id).at.distance(at.centre()).0 as u32, id)).min()?;
     (near.0 as f32 <= index.figures().transport.pick_up_range).then(|| index.info(near.1).platoon)
 }
@@ -155,7 +154,7 @@ pub fn escape(field: &mut Battlefield, carrier: UnitId) {
 
 fn let_out(field: &mut Battlefield, carrier: UnitId, reach: u16, footing: impl Fn(&NavMap, Cell) -> bool) {
     let (index, body) = (field.index(), field.units.body(carrier));
-    let (side, door) = (index.info(carrier).side, body.at.cell());
+    let (side, door) = (carrier.side(), body.at.cell());
     for (rank, squad) in passengers(field, carrier).into_iter().enumerate() {
         let beside =
             index.map().clamp(body.at + body.heading.turned(130.0 + 100.0 * rank as f32).direction() * 0.45);

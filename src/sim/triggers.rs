@@ -1,6 +1,6 @@
 //! The scenario's triggers.
 
-use model::{Area, Event, SideId, Tick, Viewer};
+use model::{Area, Event, ForceId, SideId, Tick, Viewer};
 use scenario::{Condition, Effect};
 use terrain::{Metres, Point};
 
@@ -48,14 +48,12 @@ fn holds(field: &Battlefield, condition: &Condition) -> bool {
                 .map(|info| field.units.body(info.id));
             bodies.any(|body| body.is_active() && has_crossed(&body, area))
         }
-        Condition::Holds { objective, side } => field
-            .index()
-            .setting()
-            .place_of(objective)
-            .is_some_and(|place| field.scoreboard.holders[place] == Some(side)),
+        Condition::Holds { objective, side } => {
+            let place = field.index().setting().place_of(objective);
+            place.is_some_and(|place| field.scoreboard.holders[place] == Some(side))
+        }
         Condition::Exited { side, units } => {
-            field.scoreboard.exits.iter().filter(|(unit, _)| field.index().info(*unit).side == side).count()
-                >= units as usize
+            field.scoreboard.exits.iter().filter(|(unit, _)| unit.side() == side).count() >= units as usize
         }
         Condition::All(ref parts) => parts.iter().all(|part| holds(field, part)),
         Condition::Any(ref parts) => parts.iter().any(|part| holds(field, part)),

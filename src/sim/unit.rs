@@ -321,10 +321,8 @@ impl UnitQuery {
             rows.iter(world).eq(spawned.iter().copied()),
             "a table keeps its rows in the order of spawning"
         );
-        world.insert_resource(UnitEntities(BySide::new(
-            world.resource::<ScenarioIndex>().infos.rows,
-            spawned,
-        )));
+        let rows = world.resource::<ScenarioIndex>().infos.rows;
+        world.insert_resource(UnitEntities(BySide::new(rows, spawned)));
         UnitQuery(world.query())
     }
 

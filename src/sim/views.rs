@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use model::{
-    Activity, Allowance, Battery, BatteryView, BySide, Contact, DangerCache, FireTarget, FormationId,
-    FormationView, MarchView, Objective, Setting, SideId, SideView, Situation, Tick, UnitId, UnitView,
-    Viewer, odds,
+    Activity, Allowance, Battery, BatteryView, BySide, Contact, DangerCache, FireTarget, ForceId,
+    FormationId, FormationView, MarchView, Objective, Setting, SideId, SideView, Situation, Tick, UnitId,
+    UnitView, Viewer, odds,
 };
 use nav::Mark;
 use terrain::Metres;
@@ -61,34 +61,33 @@ impl Battle {
         let (formations, scoreboard) =
             (self.world.resource::<Formations>(), self.world.resource::<Scoreboard>());
         let (marches, places) = self.march_views(has_forces);
-        let (contacts, holders, allowance) = match viewer {
+        let (contacts, allowance) = match viewer {
             Viewer::Side(side) => {
                 let knowledge = &self.world.resource::<Intelligence>()[side];
                 let mut contacts: Vec<Contact> =
                     knowledge.tracks.values().map(|track| track.contact).collect();
                 contacts.sort_unstable_by_key(|contact| contact.id);
-                (
-                    contacts,
-                    &knowledge.holders,
-                    formations.preparations[side].left_of(index.scenario.allowances[side]),
-                )
+                (contacts, formations.preparations[side].left_of(index.scenario.allowances[side]))
             }
-            Viewer::Observer => (Vec::new(), &scoreboard.holders, Allowance::default()),
+            Viewer::Observer => (Vec::new(), Allowance::default()),
         };
         let intelligence = self.world.resource::<Intelligence>();
-        let (holders, scores) = match viewer {
-            Viewer::Side(side) if scoreboard.outcome.is_none() => {
-                (holders, scoreboard.estimate(index, side, &intelligence[side]))
+        let (is_over, setting) = (scoreboard.outcome.is_some(), index.setting());
+        let (holders, contested) = match viewer {
+            Viewer::Side(side) if !is_over => (&intelligence[side].holders, &intelligence[side].contested),
+            _ => (&scoreboard.holders, &scoreboard.contested),
+        };
+        let scores = match viewer {
+            Viewer::Side(side) if !is_over || index.scenario.in_campaign => {
+                scoreboard.estimate(index, side, &intelligence[side])
             }
-            Viewer::Side(side) if index.scenario.in_campaign => {
-                (&scoreboard.holders, scoreboard.estimate(index, side, &intelligence[side]))
-            }
-            _ => (&scoreboard.holders, scoreboard.scores(index)),
+            _ => scoreboard.scores(index),
         };
         let is_known = |objective: &Objective| objective.known_to.is_none_or(|side| viewer.commands(side));
-        let holders = index.setting().objectives.iter().zip(holders).filter(|(it, _)| is_known(it));
+        let is_listed = |id: &_| setting.objective(*id).is_some_and(is_known);
+        let holders = setting.objectives.iter().zip(holders).filter(|(it, _)| is_known(it));
         let own_units = index.infos.iter().filter(|info| has_forces(info.side));
-        let own_formations = index.formation_ids().filter(|id| has_forces(index.formation(*id).side));
+        let own_formations = index.formation_ids().filter(|id| has_forces(id.side()));
         let own_guns =
             self.world.resource::<Batteries>().all.iter().filter(|guns| viewer.commands(guns.side));
         let own_sides = SideId::BOTH.into_iter().filter(|side| viewer.commands(*side));
@@ -124,17 +123,7 @@ impl Battle {
                 .collect(),
             allowance,
             holders: holders.map(|(_, holder)| *holder).collect(),
-            contested: match viewer {
-                Viewer::Side(side) if scoreboard.outcome.is_none() => {
-                    self.world.resource::<Intelligence>()[side].contested.clone()
-                }
-                _ => scoreboard
-                    .contested
-                    .iter()
-                    .copied()
-                    .filter(|id| index.setting().objective(*id).is_some_and(is_known))
-                    .collect(),
-            },
+            contested: contested.iter().copied().filter(is_listed).collect(),
             attrition: SideId::BOTH
                 .map(|side| viewer.commands(side).then(|| scoreboard.attrition(index, side))),
             scores,

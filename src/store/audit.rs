@@ -105,11 +105,8 @@ impl Visitor for Auditor<'_> {
     }
 
     fn number(&self, number: u16) -> Result<u16, String> {
-        let broken = self
-            .limits
-            .borrow_mut()
-            .pop()
-            .filter(|(_, ranges)| !ranges.iter().any(|it| it.contains(&number.into())));
+        let limit = self.limits.borrow_mut().pop();
+        let broken = limit.filter(|(_, ranges)| !ranges.iter().any(|it| it.contains(&number.into())));
         broken
             .map_or(Ok(number), |(what, _)| Err(format!("it refers to {what} {number}, which is not there")))
     }
@@ -136,16 +133,8 @@ mod tests {
     fn every_kind_of_id_and_place_is_held_to_its_bounds() {
         let scene = Scene::open(20, 10).platoon("a", "m1", [1, 1], "").platoon("r", "t72", [18, 8], "");
         let bounds = Bounds::of(&scene.scenario());
-        assert!(
-            bounds
-                .audit(&(
-                    UnitId(0),
-                    FormationId::new(SideId::Second, 0),
-                    Cell::new(19, 9),
-                    Point::new(19.0, 9.0)
-                ))
-                .is_ok()
-        );
+        let ids = (UnitId(0), FormationId::new(SideId::Second, 0));
+        assert!(bounds.audit(&(ids, Cell::new(19, 9), Point::new(19.0, 9.0))).is_ok());
         let beyond = [
             bounds.audit(&UnitId(1)),
             bounds.audit(&FormationId::new(SideId::Second, 1)),

@@ -13,14 +13,9 @@ use super::packed::Packed;
 use super::replay::{Recorder, Recording};
 use super::{Fault, FileKind, StoreError, envelope, soundness};
 
-/// Quick to take from a battle; [`Save::write`] does the packing. `Command` is whatever the layers
+/// Quick to take from a battle; [`Save::write`] does the packing. `Commanders` is whatever the layers
 /// above keep beside the battle, such as the AIs' memory.
-pub struct Save<Commanders> {
-    scenario: Arc<Scenario>,
-    battle: BattleState,
-    command: Commanders,
-    recorder: Option<Recorder>,
-}
+pub struct Save<Commanders>(SaveFile<Commanders>, Option<Recorder>);
 
 #[derive(Serialize, Deserialize)]
 struct SaveFile<Commanders> {
@@ -29,30 +24,25 @@ struct SaveFile<Commanders> {
     scenario: Arc<Scenario>,
     battle: BattleState,
     command: Commanders,
-    #[serde(default)]
     recording: Option<Recording>,
 }
 
 impl<Commanders: Serialize + DeserializeOwned> Save<Commanders> {
     pub fn of(battle: &Battle, command: Commanders, recorder: Option<Recorder>) -> Self {
-        Save { scenario: battle.scenario().clone(), battle: battle.state(), command, recorder }
+        let (scenario, battle) = (battle.scenario().clone(), battle.state());
+        Save(SaveFile { rules_version: RULES_VERSION, scenario, battle, command, recording: None }, recorder)
     }
 
     /// Replaces the file whole, or leaves it as it was.
     pub fn write(self, readers: Readers, path: &Path) -> Result<(), StoreError> {
-        envelope::write_for(readers, path, FileKind::Save, &self.pack()).map_err(|fault| fault.in_file(path))
+        let body = Packed::of(&SaveFile { recording: self.1.map(Recorder::close), ..self.0 });
+        envelope::write_for(readers, path, FileKind::Save, &body).map_err(|fault| fault.in_file(path))
     }
 
     pub fn resume(path: &Path) -> Result<(Battle, Commanders, Option<Recorder>), StoreError> {
         envelope::read(path, FileKind::Save)
             .and_then(|body| Self::unpack(&body))
             .map_err(|fault| fault.in_file(path))
-    }
-
-    fn pack(self) -> Packed {
-        let Save { scenario, battle, command, recorder } = self;
-        let recording = recorder.map(Recorder::close);
-        Packed::of(&SaveFile { rules_version: RULES_VERSION, scenario, battle, command, recording })
     }
 
     fn unpack(body: &Packed) -> Result<(Battle, Commanders, Option<Recorder>), Fault> {

@@ -11,6 +11,8 @@ use super::audit::Bounds;
 pub fn check(scenario: &Scenario) -> Result<Bounds, Fault> {
     let units: usize = scenario.formations.iter().map(|formation| formation.units.len()).sum();
     require(units <= MAX_UNITS && scenario.formations.len() <= MAX_NUMBER, "it has too many units")?;
+    let is_sound = scenario.formations.is_sound(|it| it.side) && scenario.support.is_sound(|it| it.side);
+    require(is_sound, "its sides are mixed")?;
     let bounds = Bounds::of(scenario);
     bounds.audit_finite(scenario)?;
     check_setting(&scenario.setting)?;

@@ -34,19 +34,9 @@ impl SaveSummary {
 
     /// As `River Crossing · 12:30 of 90 min`.
     pub fn describe(&self) -> String {
-        format!(
-            "{} · {} of {} min{}",
-            self.scenario,
-            self.tick,
-            self.minutes,
-            if self.is_over {
-                ", over"
-            } else if self.is_for_two {
-                ", two players"
-            } else {
-                ""
-            }
-        )
+        let players = if self.is_for_two { ", two players" } else { "" };
+        let over = if self.is_over { ", over" } else { "" };
+        format!("{} · {} of {} min{players}{over}", self.scenario, self.tick, self.minutes)
     }
 }
 

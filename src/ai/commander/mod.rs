@@ -114,18 +114,14 @@ impl Commander {
         self.planner.is_some().then_some(&self.doctrine)
     }
 
-    pub fn delegate(&mut self, formation: FormationId, goal: Goal) {
-        self.take_back(formation);
-        self.goals.insert(formation, goal);
-    }
-
-    pub fn take_back(&mut self, formation: FormationId) {
+    pub fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
         self.goals.remove(&formation);
         self.operations.retain(|operation| operation.handed != Some(formation));
         self.next_turn = Tick(0);
         if !self.has_command() {
             *self = Commander::assistant(self.side);
         }
+        self.goals.extend(goal.map(|goal| (formation, goal)));
     }
 
     pub fn think(&mut self, view: &SideView) -> Vec<Order> {

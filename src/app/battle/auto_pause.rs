@@ -1,5 +1,7 @@
 //! Decides when a sighting or a loss pauses the battle.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use model::{Event, SideView, Tick, Viewer};
 use terrain::{Metres, Point};
 use ui::seat::PauseCause;
@@ -18,6 +20,8 @@ pub struct PauseOn {
 
 #[derive(Default)]
 pub struct AutoPause {
+    /// The window sets it.
+    pub on: Arc<Mutex<PauseOn>>,
     checked: Option<Tick>,
     /// Where the last view's contacts were.
     known: Vec<Point>,
@@ -27,8 +31,9 @@ pub struct AutoPause {
 
 impl AutoPause {
     /// Call it with every view, whether pauses are wanted or not. Gives what to pause for, and its place.
-    pub fn check(&mut self, view: &SideView, on: PauseOn) -> Option<(PauseCause, Point)> {
+    pub fn check(&mut self, view: &SideView) -> Option<(PauseCause, Point)> {
         let Viewer::Side(side) = view.viewer else { return None };
+        let on = *self.on.lock().unwrap_or_else(PoisonError::into_inner);
         let is_fresh = |at: Point| self.known.iter().all(|other| other.distance(at) > FRESH_CONTACT);
         let fresh = view.events.iter().find_map(|event| match *event {
             Event::Sighted { at, .. } if is_fresh(at) => Some(at),

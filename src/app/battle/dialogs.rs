@@ -8,7 +8,7 @@ use store::{Replay, fault_log};
 use ui::keys::Action;
 use ui::{theme, widgets, words};
 
-use super::{BattleScreen, Opponent};
+use super::BattleScreen;
 use crate::file_list::FileList;
 use crate::help::{self, HelpPage};
 use crate::navigation::{ReviewStart, Transition};
@@ -45,7 +45,7 @@ impl BattleScreen {
             BattleDialog::Save(name) => done = self.save_as(ui, name),
             BattleDialog::Load(saves) => {
                 ui.heading("Load a battle");
-                loading = saves.show(ui).map(|path| Transition::load(path, &self.home, settings));
+                loading = saves.show(ui).map(|path| Transition::load(path, None, &self.home, settings));
                 done = loading.is_some() || ui.button("Back").clicked();
             }
             BattleDialog::Settings(binding) => done = settings_page::show(ui, settings, binding),
@@ -65,11 +65,7 @@ impl BattleScreen {
                     (Some(cause), ..) => self.show_crash(ui, cause, settings),
                     (None, Some(replay), Some(view)) => {
                         // At one screen, "victory" would be so for only one of the two.
-                        let viewer = if self.opponent == Opponent::AtThisScreen {
-                            Viewer::Observer
-                        } else {
-                            view.viewer
-                        };
+                        let viewer = if self.links.len() > 1 { Viewer::Observer } else { view.viewer };
                         show_result(ui, replay, viewer, self.campaign.is_some().then(|| self.way_out()))
                     }
                     _ => (None, true),
@@ -110,7 +106,7 @@ impl BattleScreen {
         let buttons = |ui: &mut Ui| {
             let load = |it: StoredFile| match &self.campaign {
                 Some(run) => Transition::campaign_battle(run.clone(), None),
-                None => Transition::load(it.path, &self.home, settings),
+                None => Transition::load(it.path, None, &self.home, settings),
             };
             let next = autosave.filter(|_| widgets::primary(ui, "Load the autosave").clicked()).map(load);
             (

@@ -1,6 +1,6 @@
 //! A player's end of the link to the host, which is on this computer or another. No frame waits for either.
 
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -35,14 +35,9 @@ pub struct PlayerLink {
 impl PlayerLink {
     pub fn local(host: &HostHandle, viewer: Viewer, context: Context) -> PlayerLink {
         let ((messages, inbox), (outbox, updates)) = (mpsc::channel(), mpsc::channel());
-        let pause_on = Arc::<Mutex<_>>::default();
-        let link = LocalLink {
-            inbox: SyncCell::new(inbox),
-            outbox,
-            context,
-            pause_on: pause_on.clone(),
-            memory: Default::default(),
-        };
+        let memory = LinkMemory::default();
+        let pause_on = memory.auto_pause.on.clone();
+        let link = LocalLink { inbox: SyncCell::new(inbox), outbox, context, memory };
         host.send(HostCommand::Join(Joiner { viewer, caller: 0, role: Role::Local, link: Box::new(link) }));
         PlayerLink { messages, updates: SyncCell::new(updates), wakeup: host.wakeup.clone(), pause_on }
     }
@@ -51,7 +46,16 @@ impl PlayerLink {
         let ((messages, outgoing), (incoming, updates)) = (mpsc::channel(), mpsc::sync_channel(BACKLOG));
         let guest = Guest::new(invite, false);
         let wakeup = guest.wakeup();
-        std::thread::spawn(move || relay(guest, &outgoing, &incoming, &home, &context));
+        let deliver = move |update| {
+            if let Update::News(News::End(replay)) = &update
+                && let Err(error) = home.keep_replay(replay)
+            {
+                _ = incoming.send(Update::News(News::Notice(Notice::NotSaved(format!("{error:#}")))));
+            }
+            _ = incoming.send(update);
+            context.request_repaint();
+        };
+        std::thread::spawn(move || relay(guest, outgoing, deliver));
         PlayerLink { messages, updates: SyncCell::new(updates), wakeup, pause_on: Arc::default() }
     }
 
@@ -79,7 +83,6 @@ struct LocalLink {
     inbox: SyncCell<Receiver<ToHost>>,
     outbox: Sender<Update>,
     context: Context,
-    pause_on: Arc<Mutex<PauseOn>>,
     memory: LinkMemory,
 }
 
@@ -109,12 +112,9 @@ impl Link for LocalLink {
         let (memory, mut pause) = (&mut self.memory, None);
         match &mut news {
             News::View(view, extras) => {
-                pause = memory
-                    .auto_pause
-                    .check(view, *self.pause_on.lock().unwrap_or_else(PoisonError::into_inner));
-                memory
-                    .replies
-                    .extend([ToHost::Seen(view.tick)].into_iter().chain(pause.map(|_| ToHost::Speed(0))));
+                pause = memory.auto_pause.check(view);
+                memory.replies.push(ToHost::Seen(view.tick));
+                memory.replies.extend(pause.map(|_| ToHost::Speed(0)));
                 memory.views.retain(|kept| Arc::strong_count(kept) > 1 && !Arc::ptr_eq(kept, view));
                 memory.views.push(view.clone());
                 let is_planned = view.marches.iter().all(|it| it.starts.is_none() && !it.legs.is_empty());
@@ -126,42 +126,22 @@ impl Link for LocalLink {
             News::End(_) => memory.replies.push(ToHost::Farewell),
             _ => {}
         }
-        let mut updates =
-            [Update::News(news)].into_iter().chain(pause.map(|(cause, at)| Update::Paused(cause, at)));
-        let sent = updates.try_for_each(|update| self.outbox.send(update)).or(Err(LinkClosed));
+        self.outbox.send(Update::News(news)).or(Err(LinkClosed))?;
+        _ = pause.map(|(cause, at)| self.outbox.send(Update::Paused(cause, at)));
         self.context.request_repaint();
-        sent
+        Ok(())
     }
 }
 
-fn relay(
-    mut guest: Guest,
-    outgoing: &Receiver<ToHost>,
-    incoming: &SyncSender<Update>,
-    home: &UserFolder,
-    context: &Context,
-) {
+fn relay(mut guest: Guest, outgoing: Receiver<ToHost>, deliver: impl Fn(Update)) {
     loop {
         match outgoing.try_recv() {
             Ok(message) => guest.send(&message),
             Err(TryRecvError::Disconnected) => return,
-            Err(TryRecvError::Empty) => match guest.poll(Instant::now()).transpose() {
-                None => guest.wait(),
-                Some(news) => {
-                    if let Ok(News::End(replay)) = &news
-                        && let Err(error) = home.keep_replay(replay)
-                    {
-                        _ = incoming.send(Update::News(News::Notice(Notice::NotSaved(format!("{error:#}")))));
-                    }
-                    let has_failed = news.is_err();
-                    let has_gone = incoming
-                        .send(news.map_or_else(|it| Update::Failed(it.to_string()), Update::News))
-                        .is_err();
-                    context.request_repaint();
-                    if has_failed || has_gone {
-                        return;
-                    }
-                }
+            Err(TryRecvError::Empty) => match guest.poll(Instant::now()) {
+                Ok(None) => guest.wait(),
+                Ok(Some(news)) => deliver(Update::News(news)),
+                Err(error) => return deliver(Update::Failed(error.to_string())),
             },
         }
     }

@@ -77,7 +77,7 @@ impl Player {
     fn lobby_chat(&mut self, ui: &mut Ui, welcome: &Welcome) {
         widgets::section(ui, "Chat");
         let said = theme::foot("say", 40.0).show(ui, |ui| self.chat.field(ui, f32::INFINITY)).inner;
-        said.into_iter().for_each(|message| self.link.send(message));
+        self.feed.outbox.extend(said);
         let scroll = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
         scroll.show(ui, |ui| self.chat.show_last(ui, &welcome.setting, CHAT_KEPT));
     }
@@ -113,7 +113,7 @@ impl Player {
         }
         let is_ready = ui.vertical_centered_justified(|ui| widgets::primary(ui, "Ready").clicked()).inner;
         if is_ready {
-            self.link.send(ToHost::Enter(self.purchase.clone()));
+            self.feed.outbox.push(ToHost::Enter(self.purchase.clone()));
         }
         is_ready
     }

@@ -36,7 +36,10 @@ impl BattleScreen {
                 return match self.campaign.clone() {
                     Some(_) if self.player().replay.is_some() => None,
                     Some(run) => Some(Transition::campaign_battle(run.clone(), Some(run.quick_save()))),
-                    None => Some(Transition::load(self.home.quick_save(), &self.home, settings)),
+                    None => {
+                        let outdated = self.host.as_ref()?.autosave.clone().filter(|_| self.has_quick_save);
+                        Some(Transition::load(self.home.quick_save(), outdated, &self.home, settings))
+                    }
                 };
             }
         }
@@ -47,6 +50,7 @@ impl BattleScreen {
     fn quick_save(&mut self) {
         let path = self.campaign.as_ref().map_or_else(|| self.home.quick_save(), |run| run.quick_save());
         self.commands.push(HostCommand::Save(path));
+        self.has_quick_save = true;
     }
 
     pub(super) fn way_out(&self) -> Transition {
@@ -82,7 +86,7 @@ impl BattleScreen {
         let leave = entry("Leave", true);
         self.invite.iter().filter(|_| is_running).for_each(|invite| show_invite(ui, invite));
         if offer {
-            player.link.send(ToHost::OfferCeasefire(!has_offered));
+            self.links[self.shown].send(ToHost::OfferCeasefire(!has_offered));
         }
         let asks = leave && is_running && self.opponent == super::Opponent::Remote;
         self.dialog = opened.into_iter().flatten().next().or(asks.then_some(BattleDialog::Leave));
@@ -97,27 +101,19 @@ impl BattleScreen {
 
     /// What the menu calls it, what comes of it, and the button that does it.
     pub(super) fn giving_up(&self) -> [&'static str; 3] {
-        match self.campaign {
-            _ if !self.is_alone() => {
-                ["Surrender", "Your opponent wins, whatever the score.", "Surrender now"]
-            }
-            Some(_) => [
-                "Break off",
-                "You keep what is left of your force, and the enemy gets the field.",
-                "Break off now",
-            ],
-            None => [
-                "End the battle here",
-                "The report and the replay show it as it stands, with all of the enemy.",
-                "End the battle",
-            ],
+        let kept = "You keep what is left of your force, and the enemy gets the field.";
+        let shown = "The report and the replay show it as it stands, with all of the enemy.";
+        match (self.is_alone(), &self.campaign) {
+            (false, _) => ["Surrender", "Your opponent wins, whatever the score.", "Surrender now"],
+            (_, Some(_)) => ["Break off", kept, "Break off now"],
+            (_, None) => ["End the battle here", shown, "End the battle"],
         }
     }
 
     pub(super) fn give_up(&mut self) {
         match self.campaign {
-            _ if !self.is_alone() => self.player().link.send(ToHost::Surrender),
-            Some(_) => self.player().link.send(ToHost::BreakOff),
+            _ if !self.is_alone() => self.links[self.shown].send(ToHost::Surrender),
+            Some(_) => self.links[self.shown].send(ToHost::BreakOff),
             None => self.commands.push(HostCommand::End),
         }
     }

@@ -12,12 +12,11 @@ mod link;
 mod lobby;
 mod menu;
 mod player;
-mod plugin;
 #[cfg(test)]
 mod tests;
 
 use bevy::platform::cell::SyncCell;
-use bevy::prelude::Resource;
+use bevy::prelude::{App, Resource, default};
 use bevy_egui::egui::{self, Context, Key, Ui};
 use game::{HostCommand, Notice};
 use model::Rules;
@@ -33,21 +32,39 @@ use self::host_thread::HostThread;
 use self::link::PlayerLink;
 use self::lobby::LobbyExit;
 use self::player::Player;
-pub use self::plugin::plugin;
 use crate::battle_start::{BattleStart, Opponent};
 use crate::campaign_run::CampaignRun;
-use crate::navigation::Transition;
+use crate::navigation::{Screen, Transition};
 use crate::purchase::PurchaseExit;
+use crate::screens;
 use crate::settings::Settings;
 use crate::user_folder::UserFolder;
 
 /// A slow frame plays no more of a turn than this many real seconds' worth.
 const LONGEST_FRAME: f32 = 0.25;
 
-#[derive(Resource)]
+pub fn plugin(app: &mut App) {
+    screens::add(app, Screen::Battle, BattleScreen::new, |battle, ui, app| {
+        let next = battle.show(ui, &mut app.camera, &mut app.settings);
+        let player = &mut battle.players[battle.shown];
+        match (&mut player.panels, &player.welcome) {
+            (Some(panels), _) => {
+                app.performance.show(ui.ctx(), app.camera.viewport, &app.settings.keys, &panels.extras);
+                app.shown_map.show_view(&panels.situation_map.view);
+                app.sound.play(&mut panels.situation_map, &app.camera, app.settings.volume);
+            }
+            (None, Some(welcome)) => app.shown_map.show(welcome.setting.map.clone()),
+            (None, None) => app.shown_map.clear(),
+        }
+        next
+    });
+}
+
+#[derive(Resource, Default)]
 pub struct BattleScreen {
     /// Two at one screen, and otherwise one.
     players: Vec<Player>,
+    links: Vec<PlayerLink>,
     /// Whose view is on the screen, or is to be once the other has left it.
     shown: usize,
     is_handing_over: bool,
@@ -73,34 +90,23 @@ pub struct BattleScreen {
     crash: Option<String>,
     /// Where to go once the host has saved and stopped.
     leaving: Option<Transition>,
+    /// Whether the quick save is of this battle.
+    has_quick_save: bool,
 }
 
 impl BattleScreen {
     fn new(context: &Context, start: BattleStart) -> BattleScreen {
         let BattleStart { host, viewers, listener, invite, joining, opponent, home, campaign, .. } = start;
+        _ = start.outdated.map(std::fs::remove_file);
+        let screen = BattleScreen { has_quick_save: start.is_quick_load, ..default() };
         let host = host.map(|host| HostThread::start(SyncCell::to_inner(host), listener));
         let local = host
             .iter()
             .flat_map(|host| viewers.iter().map(|it| PlayerLink::local(&host.handle, *it, context.clone())));
         let remote = joining.map(|invite| PlayerLink::remote(invite, home.clone(), context.clone()));
-        BattleScreen {
-            players: local.chain(remote).map(Player::new).collect(),
-            shown: 0,
-            is_handing_over: opponent == Opponent::AtThisScreen,
-            opponent,
-            host,
-            invite,
-            home,
-            campaign,
-            encyclopedia: None,
-            dialog: None,
-            menu_behind: false,
-            was_typing: false,
-            commands: Vec::new(),
-            autosaves: None,
-            crash: None,
-            leaving: None,
-        }
+        let links = Vec::from_iter(local.chain(remote));
+        let (players, is_handing_over) = (links.iter().map(|_| Player::default()).collect(), links.len() > 1);
+        BattleScreen { players, links, is_handing_over, opponent, host, invite, home, campaign, ..screen }
     }
 
     fn player(&self) -> &Player {
@@ -149,20 +155,22 @@ impl BattleScreen {
         }
         self.was_typing = context.egui_wants_keyboard_input();
         let next = self.show_dialog(context, settings).or(next);
+        for (player, link) in self.players.iter_mut().zip(&self.links) {
+            player.feed.outbox.drain(..).for_each(|message| link.send(message));
+        }
         let autosaves = settings.autosave || self.campaign.is_some();
         if self.autosaves.replace(autosaves) != Some(autosaves) {
             self.commands.insert(0, HostCommand::Autosave(autosaves));
         }
-        for command in self.commands.drain(..) {
-            self.host.iter().zip([command]).for_each(|(host, command)| host.handle.send(command));
-        }
+        let commands = std::mem::take(&mut self.commands).into_iter();
+        commands.zip(self.host.iter().cycle()).for_each(|(command, host)| host.handle.send(command));
         self.leaving.iter().for_each(|_| context.request_repaint());
         next.or(self.leaving.take_if(|_| !self.host.as_ref().is_some_and(HostThread::is_running)))
     }
 
     fn read_news(&mut self, context: &Context) {
-        let notices: Vec<Notice> =
-            self.players.iter_mut().flat_map(|player| player.read_news(context)).collect();
+        let players = self.players.iter_mut().zip(&mut self.links);
+        let notices = Vec::from_iter(players.flat_map(|(player, link)| player.read_news(link, context)));
         for notice in notices {
             let (text, colour) = match notice {
                 Notice::Saved(path) => {
@@ -216,12 +224,9 @@ impl BattleScreen {
             self.dialog = Some(BattleDialog::Result);
         }
         // A pause would tell an opponent of a contact.
-        let pause_on = PauseOn {
-            contact: is_alone && settings.pause_on_contact,
-            loss: is_alone && settings.pause_on_loss,
-        };
-        player.link.pause_on(pause_on);
-        panels.read_updates(context, std::mem::take(&mut feed.updates), camera, pause_on.contact);
+        let [contact, loss] = [settings.pause_on_contact, settings.pause_on_loss].map(|on| on && is_alone);
+        self.links[self.shown].pause_on(PauseOn { contact, loss });
+        panels.read_updates(context, std::mem::take(&mut feed.updates), camera, contact);
         let view = panels.situation_map.view.clone();
         let mut controls = Controls {
             view: &view,
@@ -241,7 +246,6 @@ impl BattleScreen {
             panels.show(ui, camera, &settings.keys, is_busy, has_controls.then_some(&mut controls));
         let ended_turn = controls.ended_turn;
         feed.send(panels.take_requests(is_alone && self.dialog.is_some()));
-        feed.outbox.drain(..).for_each(|message| player.link.send(message));
         if ended_turn {
             self.hand_over(camera);
         }

@@ -17,8 +17,8 @@ use super::feed::BattleFeed;
 use super::link::{PlayerLink, Update};
 use crate::purchase::PurchaseScreen;
 
+#[derive(Default)]
 pub struct Player {
-    pub link: PlayerLink,
     pub welcome: Option<Arc<Welcome>>,
     pub status: MatchStatus,
     pub chat: Chat,
@@ -39,33 +39,13 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(link: PlayerLink) -> Player {
-        Player {
-            link,
-            welcome: None,
-            status: MatchStatus::default(),
-            chat: Chat::default(),
-            purchase: Purchase::default(),
-            purchase_fault: None,
-            shop: None,
-            lobby_aimed: None,
-            feed: BattleFeed::default(),
-            panels: None,
-            camera: None,
-            replay: None,
-            was_playing: false,
-            has_seen_end: false,
-            failure: None,
-        }
-    }
-
     pub fn side(&self) -> SideId {
         self.welcome.as_ref().map_or(SideId::First, |welcome| welcome.side)
     }
 
-    pub fn read_news(&mut self, context: &Context) -> Vec<Notice> {
+    pub fn read_news(&mut self, link: &mut PlayerLink, context: &Context) -> Vec<Notice> {
         let mut notices = Vec::new();
-        for update in self.link.receive(context) {
+        for update in link.receive(context) {
             match update {
                 Update::News(News::Notice(notice)) => notices.push(notice),
                 Update::News(news) => self.take(news, context.input(|input| input.time)),

@@ -2,7 +2,6 @@
 
 mod course_map;
 mod platoon_panel;
-mod plugin;
 mod reports;
 mod roster;
 #[cfg(test)]
@@ -10,7 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use bevy::prelude::Resource;
+use bevy::prelude::{App, Resource};
 use bevy_egui::egui::{self, Key, Rect, RichText, Ui};
 use model::SideId;
 use scenario::Scenario;
@@ -18,12 +17,12 @@ use terrain::Map;
 use ui::map_view::MapCamera;
 use ui::{situation_map, theme, widgets, words};
 
-pub use self::plugin::plugin;
 pub use self::reports::stage;
 use self::roster::Roster;
 use crate::briefing::Briefing;
 use crate::campaign_run::{CampaignRun, Damage};
-use crate::navigation::Transition;
+use crate::navigation::{CampaignStart, Screen, Transition};
+use crate::screens;
 
 const PANEL_WIDTH: f32 = 350.0;
 
@@ -31,6 +30,18 @@ const PANEL_WIDTH: f32 = 350.0;
 enum CampaignPage {
     Reports,
     NextBattle,
+}
+
+pub fn plugin(app: &mut App) {
+    let open = |_: &_, CampaignStart { run, damage }| CampaignScreen::new(run, damage);
+    screens::add(app, Screen::Campaign, open, |screen, ui, app| {
+        let next = screen.show(ui, &mut app.camera);
+        match screen.map() {
+            Some(map) => app.shown_map.show(map),
+            None => app.shown_map.clear(),
+        }
+        next
+    });
 }
 
 #[derive(Resource)]

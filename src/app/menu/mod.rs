@@ -302,7 +302,7 @@ impl Menu {
                 ));
             }
             MenuPage::Saves => {
-                return self.saves.show(ui).map(|path| Transition::load(path, &self.user_folder, settings));
+                return Some(Transition::load(self.saves.show(ui)?, None, &self.user_folder, settings));
             }
             MenuPage::Replays => return self.replays.show(ui).map(Transition::replay),
         }
@@ -319,7 +319,7 @@ impl Menu {
         if let Some((last, summary, campaign)) = &self.unfinished
             && widgets::list_entry(ui, "Continue", &summary.describe(), false).clicked()
         {
-            let load = || Transition::load(last.path.clone(), &self.user_folder, settings);
+            let load = || Transition::load(last.path.clone(), None, &self.user_folder, settings);
             next = Some(campaign.clone().map_or_else(load, Transition::campaign));
         }
         for (page, name, about) in [

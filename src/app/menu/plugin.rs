@@ -1,14 +1,12 @@
-//! Runs the menu while the state is [`Screen::Menu`].
+//! Runs the menu, which remembers its quick battle from one visit to the next.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use ui::map_view::{MapCamera, ShownMap};
-use ui::theme;
 
 use super::Menu;
 use super::quick::QuickBattle;
 use crate::navigation::{Navigation, Screen, ShowScreen};
-use crate::settings::Settings;
+use crate::screens::Shared;
 use crate::user_folder::UserFolder;
 
 pub fn plugin(app: &mut App) {
@@ -29,17 +27,14 @@ fn exit(mut commands: Commands, menu: Res<Menu>, mut quick: ResMut<QuickBattle>)
 
 fn show(
     mut menu: ResMut<Menu>,
-    mut contexts: EguiContexts,
-    mut camera: ResMut<MapCamera>,
-    mut shown_map: ResMut<ShownMap>,
-    mut navigation: ResMut<Navigation>,
-    mut settings: ResMut<Settings>,
+    mut app: Shared,
+    mut egui: EguiContexts,
+    mut to: ResMut<Navigation>,
 ) -> Result {
-    let ui = &mut theme::root_ui(contexts.ctx_mut()?);
-    navigation.request(menu.show(ui, &mut camera, &mut settings));
+    to.request(menu.show(&mut ui::theme::root_ui(egui.ctx_mut()?), &mut app.camera, &mut app.settings));
     match menu.setting() {
-        Some(setting) => shown_map.show(setting.map.clone()),
-        None => shown_map.clear(),
+        Some(setting) => app.shown_map.show(setting.map.clone()),
+        None => app.shown_map.clear(),
     }
     Ok(())
 }

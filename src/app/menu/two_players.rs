@@ -132,7 +132,7 @@ impl TwoPlayerForm {
                     let game = Game::load(&path)?;
                     let local = game.saved_match.as_ref().and_then(|it| it.local_sides().first().copied());
                     let side = local.or(game.player()).unwrap_or(SideId::First);
-                    (Host::for_two(game, options), side, Some(path))
+                    (Host::for_two(game, options), side, local.and(Some(path)))
                 }
             };
             let sides = &[side, side.enemy()][..if form.manner == Manner::OneScreen { 2 } else { 1 }];

@@ -3,14 +3,13 @@
 mod loss_marks;
 mod loss_tables;
 mod playback;
-mod plugin;
 mod report;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use bevy::prelude::Resource;
+use bevy::prelude::{App, Resource};
 use bevy_egui::egui::Ui;
 use model::{Loss, Setting, SideId, Viewer};
 use store::Replay;
@@ -20,10 +19,27 @@ use ui::map_view::MapCamera;
 use ui::situation_map::SituationMap;
 
 use self::playback::Playback;
-pub use self::plugin::plugin;
 use self::report::AfterActionReport;
-use crate::battle_start::new_game;
-use crate::navigation::Transition;
+use crate::navigation::{ReviewStart, Screen, Transition};
+use crate::screens;
+
+pub fn plugin(app: &mut App) {
+    let open = |_: &_, start| match start {
+        ReviewStart::Report(replay, viewer) => Review::of_battle(replay, viewer),
+        ReviewStart::Replay(replay) => Review::of_file(replay),
+    };
+    screens::add(app, Screen::Review, open, |review, ui, app| {
+        let next = review.show(ui, &mut app.camera, &app.settings.keys);
+        match review.situation_map() {
+            Some(situation_map) => {
+                app.shown_map.show_view(&situation_map.view);
+                app.sound.play(situation_map, &app.camera, app.settings.volume);
+            }
+            None => app.shown_map.show(review.setting().map.clone()),
+        }
+        next
+    });
+}
 
 #[derive(Resource)]
 pub struct Review {
@@ -76,7 +92,8 @@ impl Review {
             ReportExit::Watch(moment) => moment,
             ReportExit::Leave => return Some(Transition::Leave),
             ReportExit::Play(name) => {
-                let game = move || new_game(Arc::new(scenario::load(name)?), Some(SideId::First), None);
+                let game =
+                    move || game::Game::start(Arc::new(scenario::load(name)?), Some(SideId::First), None);
                 return Some(Transition::after(move || Ok(Transition::battle(game()?))));
             }
         };

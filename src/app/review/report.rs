@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Align2, Painter, Rect, Stroke, Ui, pos2, remap, vec2};
-use model::{Loss, ObjectiveId, SideId, Situation, Tick, Viewer};
+use model::{ForceId, Loss, ObjectiveId, SideId, Situation, Tick, Viewer};
 use nav::Mark;
 use store::{Replay, ViewerTrack};
 use terrain::Cell;
@@ -242,7 +242,8 @@ impl AfterActionReport {
         let mut labels = MapLabels::new(painter, camera, &setting.map);
         ui::effects::paint_obstacles(painter, camera, &setting.map, &map.marks);
         for track in &map.tracks {
-            let (line, ink) = (marches::on_screen(camera, &track.points), theme::side_ink(track.side));
+            let (line, ink) =
+                (marches::on_screen(camera, &track.points), theme::side_ink(track.platoon.side()));
             if let Some(start) = line.first() {
                 painter.circle_stroke(*start, 2.5, (1.3, ink));
             }

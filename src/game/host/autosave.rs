@@ -31,10 +31,11 @@ impl Autosave {
         let own = loaded.and_then(|path| fs::canonicalize(path).ok()).filter(is_here);
         let numbered =
             (1..).map(|number| folder.join(format!("{} {number}.save", scenario::file_name(scenario))));
+        let due = loaded.map(|_| Instant::now() + INTERVAL / 10);
         let claim = |path: PathBuf| {
             let lock = File::create(path.with_extension("lock")).ok();
             let is_taken = matches!(lock.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock)));
-            (!is_taken).then_some(Autosave { path, lock, saved: None, due: None })
+            (!is_taken).then_some(Autosave { path, lock, saved: None, due })
         };
         own.into_iter()
             .chain(numbered.filter(|path| !path.exists()))

@@ -58,23 +58,29 @@ pub enum ToHost {
     Farewell,
 }
 
+/// What is skipped has another form on the network, or stays on the host's computer.
+#[derive(Serialize, Deserialize)]
 pub enum News {
     /// First, and again once the forces have been bought.
     Welcome(Arc<Welcome>),
     PurchaseRefused(String),
     Begin(Opening),
     /// After every tick, and after the player's requests.
+    #[serde(skip)]
     View(Arc<SideView>, Arc<ViewExtras>),
     /// One for each order of the last requests or turn, after a view that shows them.
     Answers(Vec<Result<(), Refusal>>),
     YourTurn(Tick),
     Status(MatchStatus),
     Chat(ChatLine),
+    #[serde(skip)]
     End(Arc<Replay>),
+    #[serde(skip)]
     Notice(Notice),
     SeatTaken,
     Closed,
     /// The link has been lost, and is being made again. If that works, all starts over with a welcome.
+    #[serde(skip)]
     Dropped,
 }
 
@@ -104,8 +110,8 @@ pub struct Welcome {
 /// It comes before the first view of each connection.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Opening {
-    pub units: u16,
-    pub formations: u16,
+    pub units: usize,
+    pub formations: usize,
     /// The ids of the side's guns and aircraft off the map.
     pub support: Vec<String>,
     /// What the side learnt before that view.

@@ -117,10 +117,10 @@ impl Host {
 
     /// Goes on as two players stood when the game was saved.
     pub fn resume(game: Game, mut progress: MatchProgress) -> Host {
-        progress
-            .seats
-            .iter_mut()
-            .for_each(|seat| (seat.claimed, seat.ready, seat.has_result) = Default::default());
+        let is_at_one_screen = progress.seats.iter().all(|seat| seat.is_local);
+        for seat in &mut progress.seats {
+            (seat.claimed, seat.ready, seat.has_result) = (false, seat.ready && is_at_one_screen, false);
+        }
         if progress.turn_seconds.is_none() {
             progress.turn = TurnSpan { from: game.battle().tick(), until: game.battle().tick() };
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{ChatLine, HostOptions, TurnSpan};
 use crate::Game;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MatchProgress {
     pub(super) turn_seconds: Option<u32>,
     #[serde(default)]
@@ -41,20 +41,14 @@ pub(super) enum Change {
 
 impl MatchProgress {
     pub(super) fn new(HostOptions { turn_seconds, keeps_seed, .. }: HostOptions, now: Tick) -> MatchProgress {
-        let (seats, chat, journal) = Default::default();
-        MatchProgress {
-            turn_seconds,
-            keeps_seed,
-            turn: TurnSpan { from: now, until: now },
-            seats,
-            chat,
-            journal,
-        }
+        let turn = TurnSpan { from: now, until: now };
+        MatchProgress { turn_seconds, keeps_seed, turn, ..Default::default() }
     }
 
-    /// Those that were played at the host's own screen.
+    /// Those that were played at the host's own screen, and first the one whose turn it is.
     pub fn local_sides(&self) -> Vec<SideId> {
-        SideId::BOTH.into_iter().filter(|side| self.seats[*side].is_local).collect()
+        let first = SideId::BOTH[usize::from(self.seats[0].ready)];
+        [first, first.enemy()].into_iter().filter(|side| self.seats[*side].is_local).collect()
     }
 }
 

@@ -60,12 +60,7 @@ impl Host {
         history.drain(..history.len().saturating_sub(MAX_HISTORY));
         let support = scenario.support.of(side).iter().map(|it| it.id.clone()).collect();
         let ForceCounts { units, formations, .. } = ForceCounts::of(scenario, side);
-        connection.tell(News::Begin(Opening {
-            units: units as u16,
-            formations: formations as u16,
-            support,
-            history,
-        }));
+        connection.tell(News::Begin(Opening { units, formations, support, history }));
         let now = self.game.view(viewer);
         for (replay, earlier) in replay.iter().flat_map(|it| (first.0..tick.0).map(move |at| (it, Tick(at))))
         {

@@ -52,7 +52,10 @@ impl Host {
             }
             ToHost::Speed(speed) => connection.wanted_speed = speed.min(MAX_SPEED),
             ToHost::Seen(seen) => connection.seen = seen.min(tick),
-            ToHost::Ready(at, ready) if is_fighting && is_open && at == tick => seat.ready = ready,
+            ToHost::Ready(at, ready) if is_fighting && is_open && at == tick => {
+                seat.ready = ready;
+                self.autosave.iter_mut().for_each(|autosave| autosave.saved = None);
+            }
             ToHost::Chat(text) => self.chat(side, &text),
             ToHost::Surrender if is_fighting => _ = self.apply(side, order(Order::Surrender)),
             ToHost::BreakOff if is_fighting => _ = self.apply(side, order(Order::BreakOff)),

@@ -55,13 +55,9 @@ impl Host {
 
     /// Unless nothing has changed, forces are still being bought, or only programs play.
     pub(super) fn write_autosave(&mut self) {
-        let has_person = |side| {
-            self.game.seat(side).has_person()
-                && !self.progress.seats[side].is_program
-                && self.progress.seats[side].entered
-        };
-        let is_wanted =
-            self.autosaves && self.market.is_none() && model::SideId::BOTH.into_iter().any(has_person);
+        let mut seats = self.game.seats.iter().zip(&self.progress.seats);
+        let has_person = seats.any(|(seat, guest)| seat.has_person() && guest.entered && !guest.is_program);
+        let is_wanted = self.autosaves && self.market.is_none() && has_person;
         if let Some(autosave) = self.autosave.as_mut().filter(|_| is_wanted)
             && autosave.saved.replace(self.game.revision) != Some(self.game.revision)
         {

@@ -20,11 +20,8 @@ const SEARCH_PATIENCE: Duration = Duration::from_secs(15);
 impl Host {
     /// Plays a tick if one is due, and returns how long to wait before asking again.
     pub(super) fn advance(&mut self, now: Instant) -> Duration {
-        if self.market.is_some()
-            || self.game.battle().outcome().is_some()
-            || self.ended.is_some()
-            || self.is_closed
-        {
+        let is_over = self.game.battle().outcome().is_some() || self.ended.is_some();
+        if self.market.is_some() || is_over || self.is_closed {
             return IDLE;
         }
         if !self.game.battle().is_ending() {

@@ -194,9 +194,9 @@ fn absurd_ids_and_figures_are_named_as_damage() {
     let finds: [(&str, Value); 6] = [
         ("battle.units.0.body.at.0", 1e30f32.into()),
         ("battle.units.0.body.at.0", 48f32.into()),
-        ("scenario.formations.1.units.0", 9999.into()),
-        ("scenario.formations.1.at.0", 48.into()),
-        ("scenario.formations.0.parent", 0.into()),
+        ("scenario.formations.items.1.units.0", 9999.into()),
+        ("scenario.formations.items.1.at.0", 48.into()),
+        ("scenario.formations.items.0.parent", 0.into()),
         ("scenario.setting.rules.unit.0.speed", f32::NAN.into()),
     ];
     for (path, value) in finds {

@@ -17,7 +17,7 @@ fn mill_brook() -> Arc<Scenario> {
 
 fn start() -> Game {
     let scenario = mill_brook();
-    let seats = Seat::of_scenario(&scenario, 7).unwrap();
+    let seats = Seat::both(&scenario, 7, None, None).unwrap();
     Game::new(scenario, 7, seats)
 }
 

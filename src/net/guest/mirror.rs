@@ -50,12 +50,12 @@ impl Mirror {
     fn check(&mut self, message: ToGuest) -> Result<Option<News>, Fault> {
         let out_of_turn = || Fault::damaged("it came out of turn");
         Ok(Some(match (message, &self.welcome, &mut self.battle) {
-            (ToGuest::Welcome(welcome), _, None) => News::Welcome(self.welcome(&welcome)?),
+            (ToGuest::News(News::Welcome(welcome)), _, None) => News::Welcome(self.welcome(&welcome)?),
             (_, None, _) => return Err(out_of_turn()),
-            (ToGuest::PurchaseRefused(why), ..) => News::PurchaseRefused(plain(&why)),
-            (ToGuest::Status(status), ..) => News::Status(status),
-            (ToGuest::Chat(line), ..) => News::Chat(plain_line(&line)),
-            (ToGuest::Begin(opening), Some(welcome), None) => {
+            (ToGuest::News(News::PurchaseRefused(why)), ..) => News::PurchaseRefused(plain(&why)),
+            (ToGuest::News(News::Status(status)), ..) => News::Status(status),
+            (ToGuest::News(News::Chat(line)), ..) => News::Chat(plain_line(&line)),
+            (ToGuest::News(News::Begin(opening)), Some(welcome), None) => {
                 self.battle = Some(MirroredBattle::open(welcome, &opening)?);
                 News::Begin(opening)
             }
@@ -63,8 +63,7 @@ impl Mirror {
                 News::View(battle.follow(welcome, *change)?, battle.extras.clone())
             }
             (_, _, None | Some(MirroredBattle { view: None, .. })) => return Err(out_of_turn()),
-            (ToGuest::Answers(answers), ..) => News::Answers(answers),
-            (ToGuest::YourTurn(tick), ..) => News::YourTurn(tick),
+            (ToGuest::News(news @ (News::Answers(_) | News::YourTurn(_))), ..) => news,
             (ToGuest::ReplayPart(part), ..)
                 if self.replay.len() + part.len() > envelope::MAX_BYTES as usize =>
             {
@@ -75,9 +74,7 @@ impl Mirror {
                 return Ok(None);
             }
             (ToGuest::End, ..) => News::End(Arc::new(Replay::from_bytes(&std::mem::take(&mut self.replay))?)),
-            (ToGuest::Rejected(_) | ToGuest::Welcome(_) | ToGuest::Begin(_), ..) => {
-                return Err(out_of_turn());
-            }
+            (ToGuest::Rejected(_) | ToGuest::News(_), ..) => return Err(out_of_turn()),
         }))
     }
 
@@ -101,7 +98,7 @@ impl Mirror {
 
 impl MirroredBattle {
     fn open(Welcome { setting, side, .. }: &Welcome, opening: &Opening) -> Result<MirroredBattle, Fault> {
-        let (units, formations) = (opening.units.into(), opening.formations.into());
+        let (units, formations) = (opening.units, opening.formations);
         require(
             units <= MAX_UNITS && opening.support.len().max(formations) <= MAX_NUMBER,
             "it has too many units",

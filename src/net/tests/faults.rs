@@ -223,8 +223,8 @@ fn spoilt_messages_to_a_guest_never_panic() {
     }
     let mut heard = table.client(BLUE).heard.clone();
     let others = [
-        ToGuest::YourTurn(Tick(100)),
-        ToGuest::PurchaseRefused("no".into()),
+        ToGuest::News(News::YourTurn(Tick(100))),
+        ToGuest::News(News::PurchaseRefused("no".into())),
         ToGuest::Rejected(Rejection::Version("9".into())),
     ];
     heard.extend(others.iter().map(wire::encode));

@@ -29,7 +29,7 @@ pub fn support(report: &mut ProblemSink, names: &Resolver, entries: &[SupportEnt
             volleys: entry.volleys,
         }
     };
-    each(&At::top("support"), entries).map(read).collect()
+    each(&At::top("support"), entries).map(read).map(|support| (support.side, support)).collect()
 }
 
 pub fn plan(

@@ -35,7 +35,7 @@ pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntr
             units += formation.units.len();
             numbered[formation.side] += 1;
             ids.add(report, &at.then("id"), &formation.id);
-            formations.push(formation);
+            formations.push((formation.side, formation));
             origins.push(origin);
         }
         if units > MAX_UNITS {
@@ -48,7 +48,7 @@ pub fn read(report: &mut ProblemSink, names: &Resolver, entries: &[FormationEntr
             break;
         }
     }
-    let formations = BySide::<Formation>::from_iter(formations);
+    let formations = BySide::from_iter(formations);
     let origins = BySide::new(formations.rows, origins);
     let timed = origins.map(|origin| entries[*origin].arrive_minute.is_some());
     let mut forces = ReadFormations { formations, origins, timed, ids };

@@ -1,7 +1,7 @@
 //! Fire at a piece of ground, which pins the men there more than it kills them.
 
 use bevy_ecs::prelude::*;
-use model::{Tick, UnitId, Weapon, WeaponId, WeaponKind, odds};
+use model::{ForceId, Tick, UnitId, Weapon, WeaponId, WeaponKind, odds};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
@@ -61,7 +61,7 @@ pub fn sees_mark(index: &ScenarioIndex, id: UnitId, body: &Body, at: Cell) -> bo
 pub fn fire_at_area(guns: &mut Gunnery, id: UnitId) {
     let Some(&Target::Area { at, .. }) = guns.told.get(&id) else { return };
     let Sensors { index, spatial, .. } = guns.sensors;
-    let (unit, side, to) = (guns.units.get(id), index.info(id).side, at.centre());
+    let (unit, side, to) = (guns.units.get(id), id.side(), at.centre());
     let anyone = |side, radii: f32| {
         spatial.within(side, to, Metres(index.figures().gunnery.area_radius * radii)).next().is_some()
     };

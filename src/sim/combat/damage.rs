@@ -1,8 +1,8 @@
 //! Casualties, damage and losses.
 
 use model::{
-    Aspect, Cause, Damage, Event, Identity, Loss, Shell, Status, UnitId, Weapon, WeaponId, WeaponKind, Wreck,
-    odds,
+    Aspect, Cause, Damage, Event, ForceId, Identity, Loss, Shell, Status, UnitId, Weapon, WeaponId,
+    WeaponKind, Wreck, odds,
 };
 use nav::Mark;
 use terrain::{Cell, Metres, Point};
@@ -44,7 +44,7 @@ pub fn wound(field: &mut Battlefield, id: UnitId, men: u8, attack: Attack) {
 }
 
 fn report_damage(troops: &mut Troops, id: UnitId, damage: Damage) {
-    let (side, at) = (troops.index().info(id).side, troops.units.body(id).at);
+    let (side, at) = (id.side(), troops.units.body(id).at);
     troops.log.report(side, Event::Damaged { unit: id, at, damage });
 }
 
@@ -180,7 +180,7 @@ fn announce(field: &mut Battlefield, id: UnitId, loss: &Loss, wreck: Wreck) {
         knowledge::forget(watchers, id);
         // A side's own shells can kill its units, and the enemy must not learn whose guns they were.
         let mut seen = Loss { unit: None, ..loss.clone() };
-        if loss.killer.is_some_and(|killer| field.index().info(killer).side == side) {
+        if loss.killer.is_some_and(|killer| killer.side() == side) {
             (seen.killer, seen.killer_kind, seen.from) = (None, None, None);
         }
         field.log.tell(enemy, Event::Destroyed(seen));

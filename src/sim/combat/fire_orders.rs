@@ -1,13 +1,12 @@
 //! Orders to fire at one contact or at an area.
 
 use bevy_ecs::prelude::*;
-use model::{Tick, UnitId};
+use model::{ForceId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 use terrain::Cell;
 
 use crate::context::Clock;
 use crate::knowledge::Intelligence;
-use crate::scenario_index::ScenarioIndex;
 use crate::unit::Body;
 
 /// Only units that are under such an order have it.
@@ -28,14 +27,13 @@ pub enum Target {
 /// An order ends with its time, with its unit, or when the side forgets its contact.
 pub fn end_fire_orders(
     mut commands: Commands,
-    index: Res<ScenarioIndex>,
     clock: Res<Clock>,
     knowledge: Res<Intelligence>,
     orders: Query<(Entity, &FireOrder, &Body)>,
 ) {
     for (entity, order, body) in orders {
         let stands = match order.target {
-            Target::Unit(enemy) => knowledge[index.info(order.unit).side].tracks.contains_key(&enemy),
+            Target::Unit(enemy) => knowledge[order.unit.side()].tracks.contains_key(&enemy),
             Target::Area { until, .. } => clock.0 < until,
         };
         if !stands || !body.status.is_alive() {

@@ -1,6 +1,6 @@
 //! Friendly vehicles that stand in the line of fire.
 
-use model::UnitId;
+use model::{ForceId, UnitId};
 use terrain::Metres;
 
 use super::shots::Gunnery;
@@ -16,7 +16,7 @@ pub fn is_masked(guns: &Gunnery, id: UnitId, target: &Appearance) -> bool {
     let top = |unit: &Appearance| index.map().elevation(unit.at.cell()).0 + unit.height.0;
     let (way, range) = ((target.at - firer.at).direction(), (target.at - firer.at).length());
     let (reach, width) = (range.min(LOOKS_OUT_TO.cells()), Metres(index.figures().gunnery.masking).cells());
-    let (middle, side) = (firer.at + way * (reach / 2.0), index.info(id).side);
+    let (middle, side) = (firer.at + way * (reach / 2.0), id.side());
     guns.sensors.spatial.within(side, middle, Metres::from_cells(reach / 2.0)).any(|(other, friend)| {
         let (ahead, aside) = ((friend.at - firer.at).dot(way), (friend.at - firer.at).dot(way.right()));
         let line = || top(firer) + (top(target) - top(firer)) * ahead / range;

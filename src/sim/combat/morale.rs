@@ -1,6 +1,6 @@
 //! Suppression and morale: pinning, rout, rally and surrender.
 
-use model::{Cause, Event, UnitId, ground_worth};
+use model::{Cause, Event, ForceId, UnitId, ground_worth};
 use terrain::Metres;
 
 use super::damage::{self, Attack};
@@ -70,7 +70,7 @@ fn steady(field: &mut Battlefield, id: UnitId) {
     if !index.setting().morale || calm && unit.eyes.seen.is_empty() {
         return;
     }
-    let (figures, side, cut_off) = (&index.figures().morale, index.info(id).side, is_cut_off(field, id));
+    let (figures, side, cut_off) = (&index.figures().morale, id.side(), is_cut_off(field, id));
     let (seconds, skill) = (EVERY as f32, index.skill(id));
     let unit = field.units.get_mut(id);
     let (body, condition) = (*unit.body, unit.condition);
@@ -117,7 +117,7 @@ fn steady(field: &mut Battlefield, id: UnitId) {
 
 /// It leaves its march for good: its way on leads back to what routed it.
 fn rout(field: &mut Battlefield, id: UnitId) {
-    let (side, at) = (field.index().info(id).side, field.units.body(id).at);
+    let (side, at) = (id.side(), field.units.body(id).at);
     if field.units.get(id).condition.immobilised {
         return damage::destroy(field, id, Cause::Abandoned, Attack::default());
     }
@@ -145,7 +145,7 @@ fn flee(forces: &mut Forces, id: UnitId) {
 /// Whether a squad has the enemy close round it in overwhelming strength, and next to no friends.
 fn is_cut_off(forces: &Forces, id: UnitId) -> bool {
     let (index, unit) = (forces.index(), forces.units.get(id));
-    let (figures, side, at) = (&index.figures().morale, index.info(id).side, unit.body.at);
+    let (figures, side, at) = (&index.figures().morale, id.side(), unit.body.at);
     let range = Metres(figures.cut_off_range);
     let close = |enemy: &UnitId| forces.spatial.appearance(*enemy).at.distance(at) <= range;
     if !index.kind(id).on_foot() || !unit.eyes.seen.iter().any(close) {

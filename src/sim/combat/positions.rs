@@ -1,7 +1,7 @@
 //! Choosing a firing position close by.
 
-use model::UnitId;
 use model::odds::{ENEMY_EYE, is_hull_down};
+use model::{ForceId, UnitId};
 use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
 use crate::context::{Forces, Troops};
@@ -54,7 +54,7 @@ fn best_near(
     value: impl Fn(Cell) -> f32,
 ) -> Option<Cell> {
     let index = forces.index();
-    let (nav, mobility) = (forces.knowledge[index.info(id).side].obstacles.nav(), index.kind(id).mobility());
+    let (nav, mobility) = (forces.knowledge[id.side()].obstacles.nav(), index.kind(id).mobility());
     let from = forces.units.body(id).at;
     let usable = |cell: &Cell| {
         let dry = !matches!(index.map().terrain(*cell), Terrain::Water | Terrain::Bridge | Terrain::Ford);

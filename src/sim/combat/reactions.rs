@@ -1,7 +1,7 @@
 //! How a unit looks after itself: taking cover, backing off, beating a missile, and changing position.
 
 use bevy_ecs::prelude::*;
-use model::{UnderFire, UnitId};
+use model::{ForceId, UnderFire, UnitId};
 use terrain::Metres;
 
 use super::shots::Shots;
@@ -105,7 +105,7 @@ fn relocate(forces: &mut Forces, shots: &Shots, id: UnitId) {
         forces.units.get_mut(id).arms.fired_here = 0;
         return;
     };
-    let (nav, mobility) = (forces.knowledge[index.info(id).side].obstacles.nav(), index.kind(id).mobility());
+    let (nav, mobility) = (forces.knowledge[id.side()].obstacles.nav(), index.kind(id).mobility());
     let behind = index.map().clamp(at.lerp(next, 0.5) - bearing.direction() * 1.5);
     let covered = nav.line_clear(at, behind, mobility) && nav.line_clear(behind, next, mobility);
     movement::send_along(forces, id, if covered { vec![behind, next] } else { vec![next] }, Errand::Cover);

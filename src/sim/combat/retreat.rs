@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use model::UnitId;
 use model::odds::ENEMY_EYE;
+use model::{ForceId, UnitId};
 use nav::{Mark, Mobility, NavMap};
 use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
@@ -34,7 +34,7 @@ const FIRER: u32 = 5;
 /// What a unit runs from, as far as it can tell: the most pressing first, and never none.
 pub fn dangers(forces: &Forces, id: UnitId, incoming: Option<Incoming>) -> Vec<Point> {
     let (index, at) = (forces.index(), forces.units.body(id).at);
-    let contacts = forces.knowledge[index.info(id).side].contacts_near(at, FEARED_WITHIN);
+    let contacts = forces.knowledge[id.side()].contacts_near(at, FEARED_WITHIN);
     let mut dangers: Vec<Point> = contacts.map(|contact| contact.at).collect();
     // Contacts come in the order of the enemy's ids, which must decide nothing.
     dangers.sort_by_key(|danger| (danger.distance(at).0 as u32, danger.cell()));
@@ -64,7 +64,7 @@ pub fn way_back(
 ) -> Option<Vec<Point>> {
     let index = forces.index();
     let (kind, at, map) = (index.kind(id), forces.units.body(id).at, index.map());
-    let nav = forces.knowledge[index.info(id).side].obstacles.nav();
+    let nav = forces.knowledge[id.side()].obstacles.nav();
     let clearance =
         |point: Point| dangers.iter().map(|danger| (*danger - point).length()).fold(f32::MAX, f32::min);
     let (here, reach) = (clearance(at), distance.cells());
@@ -90,7 +90,7 @@ pub fn way_back(
     };
     let sample = places.iter().step_by(places.len().div_ceil(MOST_CHECKED).max(1)).map(|(cell, _)| *cell);
     let sample: Vec<Cell> = sample.collect();
-    let losses = forces.danger(index.info(id).side).at_each(index.info(id).kind, &sample);
+    let losses = forces.danger(id.side()).at_each(index.info(id).kind, &sample);
     let danger = |(cell, losses): &(Cell, f32)| {
         ((losses / AS_SAFE) as u32).saturating_add(FIRER * u32::from(firer_sees(*cell)))
     };

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use model::{Aspect, Event, Rules, Shell, Tick, UnitId, Warhead, Weapon, WeaponId, WeaponKind, odds};
+use model::{
+    Aspect, Event, ForceId, Rules, Shell, Tick, UnitId, Warhead, Weapon, WeaponId, WeaponKind, odds,
+};
 use serde::{Deserialize, Serialize};
 use terrain::{Metres, Point, Terrain};
 
@@ -113,7 +115,7 @@ pub fn shoot(guns: &mut Gunnery, id: UnitId, mounting: usize, aim: Aim) {
 }
 
 fn is_watched(guns: &Gunnery, id: UnitId) -> bool {
-    let enemy = guns.sensors.index.info(id).side.enemy();
+    let enemy = id.side().enemy();
     guns.knowledge[enemy].tracks.get(&id).is_some_and(|track| track.contact.in_sight)
 }
 
@@ -132,7 +134,7 @@ fn notices_launch(guns: &Gunnery, firer: UnitId, target: UnitId) -> bool {
 /// `noticed` the shot. Returns when it lands.
 pub fn discharge(guns: &mut Gunnery, id: UnitId, mounting: usize, to: Point, noticed: bool) -> Tick {
     let (index, now, watched) = (guns.sensors.index, guns.sensors.now, is_watched(guns, id));
-    let (weapon_id, side, unit) = (index.weapons(id)[mounting], index.info(id).side, guns.units.get_mut(id));
+    let (weapon_id, side, unit) = (index.weapons(id)[mounting], id.side(), guns.units.get_mut(id));
     let (weapon, from) = (&index.rules()[weapon_id], unit.body.at);
     let flight = from.distance(to).0 / weapon.velocity.max(1.0);
     let lands = now + 1 + flight as u32;
@@ -233,7 +235,7 @@ fn land(field: &mut Battlefield, shot: &Shot, on_course: bool) {
     }
     if weapon.warhead != Warhead::Kinetic && weapon.kind != WeaponKind::Autocannon {
         let burst = Event::Burst { at: body.at, shell: Shell::Explosive, radius: Metres(10.0) };
-        let side = index.info(shot.target).side;
+        let side = shot.target.side();
         if field.knowledge[side.enemy()].tracks.get(&shot.target).is_some_and(|track| track.contact.in_sight)
         {
             field.log.tell(side.enemy(), burst.clone());

@@ -1,6 +1,8 @@
 //! When a platoon breaks contact, by its standing procedures or because it has lost its cohesion, and how.
 
-use model::{Event, FormationId, MAX_WAYPOINTS, Recipient, Role, Status, Task, UnderFire, UnitId, Waypoint};
+use model::{
+    Event, ForceId, FormationId, MAX_WAYPOINTS, Recipient, Role, Status, Task, UnderFire, UnitId, Waypoint,
+};
 use nav::{Mobility, Mover, PathMode};
 use terrain::{Class, Metres, Point};
 
@@ -25,7 +27,7 @@ const CRIPPLED: f32 = 0.5;
 /// One of the platoon has just come under fire. Says whether the platoon withdraws for it.
 pub fn consider(forces: &mut Forces, clouds: &mut Clouds, platoon: FormationId, incoming: Incoming) -> bool {
     let (index, now, state) = (forces.index(), forces.now(), *forces.formations.get(platoon));
-    let (side, Some(at)) = (index.formation(platoon).side, forces.centre(platoon)) else { return false };
+    let (side, Some(at)) = (platoon.side(), forces.centre(platoon)) else { return false };
     let under_way = || {
         forces
             .marches
@@ -178,7 +180,7 @@ pub fn regroup(forces: &mut Forces) {
         if forces.formations.get_mut(platoon).broken_until.take_if(|until| *until <= now).is_some()
             && let Some(at) = forces.centre(platoon)
         {
-            let side = forces.index().formation(platoon).side;
+            let side = platoon.side();
             forces.log.report(side, Event::Regrouped { formation: platoon, at });
         }
     }

@@ -1,8 +1,9 @@
 //! Whether an order makes sense. Nothing here looks at the enemy.
 
 use model::{
-    Crossing, FireArc, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_PATROL_POINTS, MAX_WAYPOINTS,
-    Order, PlannedFire, Procedures, Recipient, Refusal, Role, SideId, Status, Task, Tick, UnitId, Waypoint,
+    Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_PATROL_POINTS,
+    MAX_WAYPOINTS, Order, PlannedFire, Procedures, Recipient, Refusal, Role, SideId, Status, Task, Tick,
+    UnitId, Waypoint,
 };
 use terrain::{Bearing, Cell, Metres, Terrain};
 
@@ -43,7 +44,7 @@ pub fn check(field: &Battlefield, loads: &Loads, side: SideId, order: &Order) ->
 
 /// Whether these units have what a waypoint's task takes.
 fn check_means(forces: &Forces, loads: &Loads, units: &[UnitId], waypoint: &Waypoint) -> Result<(), Refusal> {
-    let (index, side) = (forces.index(), forces.index().info(units[0]).side);
+    let (index, side) = (forces.index(), units[0].side());
     let any =
         |has: &dyn Fn(UnitId) -> bool, otherwise| require(units.iter().any(|unit| has(*unit)), otherwise);
     match waypoint.task {
@@ -139,10 +140,10 @@ fn on_map(index: &ScenarioIndex, cell: Cell) -> Result<(), Refusal> {
 
 fn check_recipient(index: &ScenarioIndex, side: SideId, who: &Recipient) -> Result<(), Refusal> {
     let own = match who {
-        Recipient::Formation(id) => index.scenario.formations.find(*id).is_some_and(|it| it.side == side),
+        Recipient::Formation(id) => id.side() == side && index.scenario.formations.find(*id).is_some(),
+        Recipient::Units(units) if units.is_empty() => return Err(Refusal::NobodyLeft),
         Recipient::Units(units) => {
-            require(!units.is_empty(), Refusal::NobodyLeft)?;
-            units.iter().all(|unit| index.infos.find(*unit).is_some_and(|info| info.side == side))
+            units.iter().all(|id| id.side() == side && index.infos.find(*id).is_some())
         }
     };
     require(own, Refusal::NotYours)

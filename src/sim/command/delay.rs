@@ -1,6 +1,6 @@
 //! How long an order takes to arrive.
 
-use model::{FormationId, Recipient, Tick, Training, UnitId};
+use model::{ForceId, FormationId, Recipient, Tick, Training, UnitId};
 use terrain::Point;
 
 use crate::context::Troops;
@@ -21,7 +21,7 @@ pub fn link(
     now: Tick,
     place: impl Fn(UnitId) -> Option<Point>,
 ) -> Link {
-    let (side, training) = (index.formation(formation).side, index.formation(formation).training);
+    let (side, training) = (formation.side(), index.formation(formation).training);
     let (headquarters, figures) = (&index.headquarters[side], &index.figures().delay);
     let in_range = |radio: Point| {
         headquarters

@@ -1,7 +1,7 @@
 //! What each formation has been told, and how it stands.
 
 use bevy_ecs::prelude::*;
-use model::{BySide, FireArc, FormationId, HasSide, Procedures, SideId, Tick};
+use model::{BySide, FireArc, FormationId, Procedures, SideId, Tick};
 use scenario::Formation;
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell};
@@ -18,7 +18,6 @@ pub struct Formations {
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct FormationState {
-    pub side: SideId,
     pub procedures: Procedures,
     pub arrived: bool,
     /// It has withdrawn for its losses once, and now stays where it is told.
@@ -37,19 +36,10 @@ pub struct FormationState {
     pub released: bool,
 }
 
-impl HasSide for FormationState {
-    fn side(&self) -> SideId {
-        self.side
-    }
-}
-
 impl Formations {
     pub fn new(index: &ScenarioIndex) -> Formations {
-        let state = |formation: &Formation| FormationState {
-            side: formation.side,
-            procedures: formation.procedures,
-            ..Default::default()
-        };
+        let state =
+            |formation: &Formation| FormationState { procedures: formation.procedures, ..Default::default() };
         Formations {
             states: index.scenario.formations.map(state),
             preparations: SideId::BOTH.map(|side| Preparations {

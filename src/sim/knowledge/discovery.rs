@@ -1,7 +1,7 @@
 //! Learning of obstacles, damage and wrecks by sight.
 
 use bevy_ecs::prelude::*;
-use model::{Event, Role, SideId, Task, UnitId, Wreck};
+use model::{Event, ForceId, Role, SideId, Task, UnitId, Wreck};
 use nav::Mark;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres};
@@ -106,15 +106,7 @@ fn mine_finder(sensors: &Sensors, units: &Watchers, side: SideId, cell: Cell) ->
 pub fn reveal(field: &mut Battlefield, finder: UnitId, cell: Cell, mark: Mark) {
     let Battlefield { forces, ground, .. } = field;
     let index = forces.index();
-    learn(
-        index,
-        ground,
-        &mut forces.knowledge[index.info(finder).side],
-        forces.troops.log,
-        finder,
-        cell,
-        mark,
-    );
+    learn(index, ground, &mut forces.knowledge[finder.side()], forces.troops.log, finder, cell, mark);
 }
 
 fn learn(

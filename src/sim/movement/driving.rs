@@ -1,6 +1,6 @@
 //! Turning, speeding up and slowing down, and what a unit finds when it enters a cell.
 
-use model::{Activity, UnitId, UnitType};
+use model::{Activity, ForceId, UnitId, UnitType};
 use nav::{Mark, NavMap};
 use terrain::{Bearing, CELL_METRES, Cell, Class, Point};
 
@@ -71,7 +71,7 @@ struct Stride {
 }
 
 fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
-    let nav = field.knowledge[field.index().info(id).side].obstacles.nav();
+    let nav = field.knowledge[id.side()].obstacles.nav();
     let body = field.units.body(id);
     let way = (steer.to - body.at).direction();
     let (swerve, allowed, behind_stranger) = traffic::look(field, id, body.at, way, steer);
@@ -180,7 +180,7 @@ pub fn is_stopped(field: &mut Battlefield, id: UnitId, kind: &UnitType, from: Ce
 
 fn enter(field: &mut Battlefield, id: UnitId, kind: &UnitType, cell: Cell) {
     if kind.class == Class::Tracked && field.ground.obstacles.nav().has_mark(cell, Mark::Wire) {
-        ground::alter(field, cell, Mark::Wire, false, Some(field.index().info(id).side));
+        ground::alter(field, cell, Mark::Wire, false, Some(id.side()));
     }
     if field.ground.obstacles.nav().has_mark(cell, Mark::Mines) {
         combat::risk_mines(field, id, cell);

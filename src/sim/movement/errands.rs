@@ -1,6 +1,6 @@
 //! Errands: short moves that one unit makes by itself, such as to cover or back to its march.
 
-use model::{Activity, Tick, UnitId};
+use model::{Activity, ForceId, Tick, UnitId};
 use nav::{Mark, Mobility, NavMap, PathMode};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
@@ -41,8 +41,7 @@ pub struct Trip {
 
 /// Sends a unit to `goal`, straight there if it can, or else by a search. Only `Rejoin` waits its turn.
 pub fn send(forces: &mut Forces, id: UnitId, goal: Point, errand: Errand) {
-    let (side, mobility, now) =
-        (forces.index().info(id).side, forces.index().kind(id).mobility(), forces.now());
+    let (side, mobility, now) = (id.side(), forces.index().kind(id).mobility(), forces.now());
     let unit = forces.units.get(id);
     let busy = unit
         .drive
@@ -70,7 +69,7 @@ pub fn send(forces: &mut Forces, id: UnitId, goal: Point, errand: Errand) {
 
 /// Sends a unit by corners that are known to be clear.
 pub fn send_along(forces: &mut Forces, id: UnitId, mut corners: Vec<Point>, errand: Errand) {
-    let (side, unit) = (forces.index().info(id).side, forces.units.get_mut(id));
+    let (side, unit) = (id.side(), forces.units.get_mut(id));
     corners.reverse();
     if let Some(&goal) = corners.first().filter(|_| !unit.condition.immobilised) {
         unit.drive.errand = Some(Trip { errand, goal, corners, gives_up: None });
@@ -100,7 +99,7 @@ pub fn can_drive(nav: &NavMap, from: Point, to: Point, mobility: Mobility) -> bo
 pub fn recall(forces: &mut Forces, id: UnitId) {
     let marching = |trip: &mut Trip| matches!(trip.errand, Errand::Rejoin | Errand::Position);
     if forces.units.get_mut(id).drive.errand.take_if(marching).is_some() {
-        let side = forces.index().info(id).side;
+        let side = id.side();
         forces.routes.cancel(side, Client::Errand(id));
     }
 }
@@ -119,7 +118,7 @@ pub fn take_delivery(troops: &mut Troops, id: UnitId, plan: FoundRoute) {
 /// Where a unit on an errand steers, if anywhere. It ends the errand when that is done or hopeless.
 pub fn pursue(forces: &mut Forces, id: UnitId) -> Option<Steer> {
     let (index, now) = (forces.index(), forces.now());
-    let (nav, mover) = (forces.knowledge[index.info(id).side].obstacles.nav(), index.kind(id).mover());
+    let (nav, mover) = (forces.knowledge[id.side()].obstacles.nav(), index.kind(id).mover());
     let unit = forces.troops.units.get_mut(id);
     let at = unit.body.at;
     let trip = unit.drive.errand.as_mut()?;

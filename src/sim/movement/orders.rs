@@ -1,6 +1,6 @@
 //! Starting and stopping marches.
 
-use model::{Activity, Recipient, UnitId, Waypoint};
+use model::{Activity, ForceId, Recipient, UnitId, Waypoint};
 
 use super::errands::Errand;
 use super::march::{
@@ -22,7 +22,7 @@ pub fn begin(
     units.retain(|unit| {
         forces.units.body(*unit).status.is_alive() && !forces.units.get(*unit).condition.immobilised
     });
-    let Some(side) = units.first().map(|unit| forces.index().info(*unit).side) else { return };
+    let Some(side) = units.first().map(|unit| unit.side()) else { return };
     // New waypoints after a breach or a demolition leave the work as far on as it is.
     let at_work = |march: &&mut March| {
         let same = march.who == who
@@ -79,7 +79,7 @@ pub fn begin(
 /// Takes units out of their marches. A march with nobody left is dropped.
 pub fn halt(forces: &mut Forces, units: &[UnitId]) {
     for id in units {
-        let side = forces.index().info(*id).side;
+        let side = id.side();
         let unit = forces.units.get_mut(*id);
         let march = unit.drive.march;
         unit.drive.errand.take_if(|trip| trip.errand != Errand::Flight);

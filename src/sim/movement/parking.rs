@@ -1,6 +1,6 @@
 //! The places that friends stand on or are making for, so that nobody parks on another.
 
-use model::{Activity, UnitId};
+use model::{Activity, ForceId, UnitId};
 use terrain::{Metres, Point};
 
 use super::errands::Errand;
@@ -17,7 +17,7 @@ pub fn places_taken(
     counted: impl Fn(UnitId) -> bool,
 ) -> Vec<Point> {
     let index = troops.index();
-    let friends = troops.spatial.within(index.info(id).side, near, CONCERN).map(|(friend, _)| friend);
+    let friends = troops.spatial.within(id.side(), near, CONCERN).map(|(friend, _)| friend);
     let place = |friend: UnitId| {
         let unit = troops.units.get(friend);
         let bound_for =

@@ -3,7 +3,7 @@
 //! A unit waits only for one that is itself making way, and of any two only one waits for the other. All else
 //! is driven round, if need be through the same cell. So traffic cannot lock.
 
-use model::{UnitId, UnitType};
+use model::{ForceId, UnitId, UnitType};
 use serde::{Deserialize, Serialize};
 use terrain::{CELL_METRES, Metres, Point};
 
@@ -44,7 +44,7 @@ pub fn look(troops: &Troops, id: UnitId, at: Point, way: Point, steer: &Steer) -
     let level = |kind: &UnitType| (kind.on_foot(), kind.flies());
     let mut swerve = Swerve { seconds: own.drive.swerve.seconds.saturating_sub(1), ..own.drive.swerve };
     let (mut headway, mut is_stranger) = (f32::MAX, false);
-    for (other, appearance) in troops.spatial.within(index.info(id).side, at, LOOK_OUT) {
+    for (other, appearance) in troops.spatial.within(id.side(), at, LOOK_OUT) {
         let step = appearance.at - at;
         let (ahead, right) = (step.dot(way), step.dot(way.right()));
         if ahead < -0.2 || right.abs() > 1.0 || other == id || level(index.kind(other)) != level(kind) {

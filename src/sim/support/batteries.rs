@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Battery, FireMission, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId,
+    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
@@ -33,7 +33,6 @@ pub struct Guns {
     #[serde(default)]
     numbered: u16,
     /// Since when no gun has been able to lay.
-    #[serde(default)]
     pub(super) held_since: Option<Tick>,
     #[serde(default)]
     pub(super) loaded_at: Tick,
@@ -64,7 +63,7 @@ impl Batteries {
                 let weapon = index
                     .units_of(id)
                     .find_map(|unit| Some(index.weapons(unit)[index.indirect_mounting(unit)?]))?;
-                Some(Guns::new(Battery::OnMap(id), index.formation(id).side, weapon))
+                Some(Guns::new(Battery::OnMap(id), id.side(), weapon))
             });
         let off_map = index.scenario.support.with_ids().map(|(id, support)| Guns {
             guns: support.guns,

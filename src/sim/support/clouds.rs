@@ -1,7 +1,7 @@
 //! Smoke and the light of flares.
 
 use bevy_ecs::prelude::*;
-use model::{Cloud, CloudKind, SideId, UnitId, Viewer};
+use model::{Cloud, CloudKind, ForceId, SideId, UnitId, Viewer};
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Metres, Point};
 
@@ -80,7 +80,7 @@ pub fn pop_smoke(troops: &mut Troops, clouds: &mut Clouds, unit: UnitId, danger:
     }
     arms.smoke -= 1;
     let at = troops.units.body(unit).at + danger.direction() * Metres(40.0).cells();
-    raise(troops, clouds, troops.index().info(unit).side, CloudKind::Smoke, at, Metres(32.0), 45);
+    raise(troops, clouds, unit.side(), CloudKind::Smoke, at, Metres(32.0), 45);
     true
 }
 

@@ -42,15 +42,8 @@ pub fn fire_missions(
         if free_at > now {
             guns.mission = Some(FireMission { next_volley: free_at, ..mission });
         } else if !saved {
-            guns.mission = volley(
-                troops,
-                (&mut knowledge, &formations),
-                &clouds,
-                in_flight,
-                &mut shelled,
-                guns,
-                mission,
-            );
+            let sides = (&mut *knowledge, &*formations);
+            guns.mission = volley(troops, sides, &clouds, in_flight, &mut shelled, guns, mission);
         }
     }
     // Afterwards, so that neither side gains from its place in the list.

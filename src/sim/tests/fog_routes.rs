@@ -136,7 +136,7 @@ fn a_covered_march_is_planned_again_when_it_sights_an_enemy() {
     battle.send("a", vec![Waypoint { path: PathMode::Covered, ..to(140, 35) }]);
     let watch = battle.march_out(900);
     let enemy = Cell::new(90, 33).centre();
-    assert!(watch.arrivals() == 1 && watch.track(UnitId(2)).all(|at| at.distance(enemy).0 > 250.0));
+    assert!(watch.arrivals() == 1 && watch.track(UnitId(0)).all(|at| at.distance(enemy).0 > 250.0));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! From formats 1 and 2, which numbered ids through both sides and stored the AIs' memory by name.
 
 use model::{
-    Event, ForceId, FormationId, Loss, Objective, ObjectiveId, SeatRequest, SideId, SupportId, Tick, UnitId,
+    BySide, Event, ForceId, FormationId, Loss, Objective, ObjectiveId, SeatRequest, SideId, SupportId, Tick,
+    UnitId,
 };
 use rmpv::Value;
 use scenario::Scenario;
@@ -47,7 +48,7 @@ impl Ids {
             units: numbered(formations.clone().flat_map(|it| items(&it["units"]).iter().map(move |_| it))),
             formations: numbered(formations),
             support: numbered(items(&scenario["support"]).iter()),
-            objectives: Objective::ids(secret_to.iter().copied()).map(u16::from).collect(),
+            objectives: Objective::ids(secret_to.iter().copied()).map(|id| id.0).collect(),
             secret_to,
         }
     }
@@ -73,6 +74,13 @@ fn is_true(flag: &Value) -> bool {
     flag.as_bool() == Some(true)
 }
 
+/// A list with an item for each of these ids, as a [`BySide`].
+fn by_side(list: &Value, ids: &[u16]) -> Value {
+    let sides = ids.iter().map(|id| UnitId(*id).side());
+    let sorted = BySide::from_iter(sides.zip(items(list).iter().cloned()));
+    map([("items", sorted.to_vec().into()), ("rows", sorted.of(SideId::First).len().into())])
+}
+
 fn scenario(scenario: &mut Value) -> Result<(), Fault> {
     // Format 1 had no break points, and its triggers' fire missions were of another kind.
     if scenario["break_at"].is_nil() {
@@ -86,6 +94,9 @@ fn scenario(scenario: &mut Value) -> Result<(), Fault> {
         }
     }
     let ids = Ids::of(scenario);
+    for (list, ids) in [("formations", &ids.formations), ("support", &ids.support)] {
+        select(scenario, list).into_iter().for_each(|it| *it = by_side(it, ids));
+    }
     renumber::<Scenario>(scenario, &|kind, old| ids.of_old(kind, old))
 }
 
@@ -121,21 +132,14 @@ fn state(state: &mut Value, ids: &Ids) -> Result<(), Fault> {
         orders = split_off(formations, &["dispatches", "signals"]);
         rename(&mut orders, "dispatches", "pending");
         rename(formations, "platoons", "states");
-        for (formation, id) in select(formations, "states.*").into_iter().zip(&ids.formations) {
-            set(formation, "side", ["first", "second"][FormationId(*id).side()]);
-        }
+        select(formations, "states").into_iter().for_each(|it| *it = by_side(it, &ids.formations));
     }
     set(state, "orders", orders);
     for path in ["ground", "knowledge.*"] {
         select(state, path).into_iter().for_each(|it| rename(it, "chart", "obstacles"));
     }
     select(state, "marches.all.*").into_iter().for_each(march);
-    // These lists now have all of the first side first.
-    for units in select(state, "units") {
-        let mut rows = Vec::from_iter(ids.units.iter().zip(items(units)));
-        rows.sort_by_key(|(id, _)| **id);
-        *units = rows.into_iter().map(|(_, unit)| unit.clone()).collect();
-    }
+    select(state, "units").into_iter().for_each(|it| *it = by_side(it, &ids.units)["items"].clone());
     if let Some(Value::Array(batteries)) = select(state, "batteries.all").pop() {
         batteries.sort_by_key(|guns| (guns["battery"]["on-map"].is_nil(), side(&guns["side"])));
     }

@@ -33,21 +33,17 @@ pub struct Keyframe {
 
 /// The small things that seldom change.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 struct SlowFigures {
     targets: Vec<Cell>,
     allowance: Allowance,
     holders: Vec<Option<SideId>>,
-    #[serde(default)]
     contested: Vec<ObjectiveId>,
-    #[serde(default)]
     attrition: [Option<Attrition>; 2],
     scores: [u32; 2],
     outcome: Option<Outcome>,
-    #[serde(default)]
     located: Vec<LocatedGuns>,
-    #[serde(default)]
     demolitions: Vec<Demolition>,
-    #[serde(default)]
     truce: [bool; 2],
 }
 

@@ -17,10 +17,7 @@ pub use self::frame::{Frame, Keyframe};
 pub use self::recorder::Recorder;
 pub(super) use self::recorder::{GivenOrder, Recording};
 pub use self::verify::Verdict;
-use model::{
-    BySide, Event, ForceId, FormationId, Loss, Outcome, Setting, SideId, Situation, Tally, Tick, UnitId,
-    Viewer,
-};
+use model::{BySide, Event, FormationId, Loss, Outcome, Setting, SideId, Situation, Tally, Tick, Viewer};
 use scenario::Scenario;
 use terrain::Point;
 
@@ -64,8 +61,6 @@ struct Playhead {
 /// Where a unit truly went.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewerTrack {
-    pub unit: UnitId,
-    pub side: SideId,
     pub platoon: FormationId,
     /// One every few seconds while it moved; none if it never arrived.
     pub points: Vec<Point>,
@@ -73,12 +68,8 @@ pub struct ViewerTrack {
 
 impl Replay {
     fn of(file: ReplayFile) -> Replay {
-        Replay {
-            file,
-            events: Default::default(),
-            known_settings: Default::default(),
-            playheads: Default::default(),
-        }
+        let (events, known_settings, playheads) = Default::default();
+        Replay { file, events, known_settings, playheads }
     }
 
     pub fn open(path: &Path) -> Result<Replay, StoreError> {
@@ -181,14 +172,8 @@ impl Replay {
 
     /// One for each unit, in the order of their ids. It plays the whole battle: keep the result.
     pub fn tracks(&self) -> BySide<ViewerTrack> {
-        let units = self.file.scenario.units();
-        let empty = |(unit, &(platoon, _)): (UnitId, _)| ViewerTrack {
-            unit,
-            side: unit.side(),
-            platoon,
-            points: Vec::new(),
-        };
-        let mut tracks = BySide::new(units.rows, units.with_ids().map(empty));
+        let empty = |&(platoon, _): &_| ViewerTrack { platoon, points: Vec::new() };
+        let mut tracks = self.file.scenario.units().map(empty);
         for tick in (self.start().0..self.length().0).step_by(TRACK_SECONDS).map(Tick).chain([self.length()])
         {
             for side in SideId::BOTH {
@@ -236,7 +221,5 @@ fn add_forces(observer: &mut Situation, mut side: Situation) {
     }
     observer.marches.append(&mut side.marches);
     observer.units.append(&mut side.units);
-    observer.units.sort_by_key(|unit| unit.id);
     observer.formations.append(&mut side.formations);
-    observer.formations.sort_by_key(|formation| formation.id);
 }

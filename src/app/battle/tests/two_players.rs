@@ -33,6 +33,9 @@ fn at_one_screen_each_sees_only_their_own_and_can_watch_the_turn_again() {
     let mut harness = open_start(host(Some(30), &SideId::BOTH, &home));
     press(&mut harness, &["I am alone at the screen", "Ready", "End the turn"]);
     harness.wait_for("red to play");
+    drop(harness);
+    let mut harness = open_start(go_on(&home));
+    harness.wait_for("red to play");
     assert!(!format!("{:?}", harness.texts()).contains("Alpha"));
     press(&mut harness, &["I am alone at the screen", "Ready"]);
     harness.wait_for("Reds");

@@ -99,7 +99,7 @@ fn a_fault_in_a_pack_is_shown_at_the_packs_own_line() {
         assert!(problem.contains(shown), "{problem}");
     }
     let latin = folder("'france.toml'", &[]);
-    fs::write(latin.path().join("france.toml"), b"\nname = 'CombatArm\xe9e'").unwrap();
+    fs::write(latin.path().join("france.toml"), b"\nname = 'Arm\xe9e'").unwrap();
     assert!(only_problem(&latin).contains("france.toml:2:12: error: this is not UTF-8"));
 }
 
