@@ -220,10 +220,14 @@ impl Doctrine {
         if !about.is_file() || about.len() > MAX_FILE_BYTES {
             return Err(format!("{file}: a doctrine is a text file of 1 MiB at most"));
         }
-        let text = std::fs::read_to_string(path).map_err(|error| format!("{file}: {error}"))?;
-        Doctrine::parse(&text).map_err(|(offset, cause)| {
-            let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-            format!("{file}:{line}: {cause}")
+        let bytes = std::fs::read(path).map_err(|error| format!("{file}: {error}"))?;
+        let at = |offset| format!("{file}:{}", model::line_number(&bytes, offset));
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            format!("{}: this is not UTF-8 text; save it again with that encoding", at(error.valid_up_to()))
+        })?;
+        Doctrine::parse(text).map_err(|(offset, cause)| {
+            let help = model::odd_space(text, offset).map(|help| format!("; {help}")).unwrap_or_default();
+            format!("{}: {cause}{help}", at(offset))
         })
     }
 

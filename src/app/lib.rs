@@ -56,7 +56,7 @@ pub enum Start {
         side: Option<String>,
         watch: bool,
         /// The AI or program that the command line names for each side, if any.
-        commanders: Box<dyn FnOnce(&Setting) -> anyhow::Result<[Option<String>; 2]>>,
+        commanders: Box<dyn FnOnce(&Setting) -> anyhow::Result<[Option<lab::Appointment>; 2]>>,
         bot_timeout: Duration,
     },
     Join(net::Invite),
@@ -78,7 +78,7 @@ pub fn open(start: Start) -> anyhow::Result<()> {
             anyhow::ensure!(!watch, "a campaign needs a player; `defilade campaign` has the AIs fight it");
             let plan = scenario::load_campaign(&file)?;
             anyhow::ensure!(
-                commanders(&plan.scenarios[0].setting)? == [None, None],
+                commanders(&plan.scenarios[0].setting)?.iter().all(Option::is_none),
                 "--ai is for single battles"
             );
             let side = side.map(|id| plan.scenarios[0].setting.side_id(&id)).transpose()?;

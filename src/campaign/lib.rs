@@ -126,6 +126,10 @@ impl Campaign {
         self.history.iter().map(move |battle| &battle.reports[side])
     }
 
+    pub fn plan(&self) -> Option<&CampaignPlan> {
+        if let Course::Written(written) = &self.course { Some(&written.plan) } else { None }
+    }
+
     pub fn as_operation(&self) -> Option<&Operation> {
         if let Course::Operation(operation) = &self.course { Some(operation) } else { None }
     }
@@ -236,6 +240,10 @@ impl Campaign {
             }
             force.choose_who_rests();
         }
+    }
+
+    fn scenarios_mut(&mut self) -> Option<&mut Vec<Arc<Scenario>>> {
+        if let Course::Written(written) = &mut self.course { Some(&mut written.plan.scenarios) } else { None }
     }
 
     /// Whether one from a file refers only to what it holds.

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use game::Game;
+use serde::de::DeserializeOwned;
 use store::{Fault, FileKind, Packed, StoreError, envelope};
 
 use crate::{Campaign, CampaignError};
@@ -18,6 +19,11 @@ impl ProgressFolder {
 
     pub fn last_good_file(&self) -> PathBuf {
         self.0.join("previous.campaign")
+    }
+
+    /// A written campaign's own copy of its scenarios. They are large and never change, so they are written once.
+    fn scenarios_file(&self) -> PathBuf {
+        self.0.join("scenarios.campaign")
     }
 
     /// Of the battle that has so many before it.
@@ -38,12 +44,18 @@ impl ProgressFolder {
     }
 
     pub fn read(&self) -> Result<Campaign, StoreError> {
-        read(&self.file())
+        self.read_from(&self.file())
     }
 
     /// As it was before it was last written.
     pub fn read_last_good(&self) -> Result<Campaign, StoreError> {
-        read(&self.last_good_file())
+        self.read_from(&self.last_good_file())
+    }
+
+    /// In place of one that had fought no battle, if there is any.
+    pub fn begin(&self, campaign: &Campaign) -> Result<(), StoreError> {
+        _ = [self.last_good_file(), self.file()].map(fs::remove_file);
+        self.write(campaign)
     }
 
     /// A kill at any moment leaves a whole file. One that is damaged is kept aside, and never becomes the last good one.
@@ -51,6 +63,12 @@ impl ProgressFolder {
         let (file, previous) = (self.file(), self.last_good_file());
         let failed = |error| Fault::Write(error).in_file(&self.0);
         fs::create_dir_all(&self.0).map_err(failed)?;
+        let (mut campaign, scenarios_file) = (campaign.clone(), self.scenarios_file());
+        let scenarios = campaign.scenarios_mut().map(std::mem::take);
+        if let Some(scenarios) = scenarios.filter(|_| !file.exists() || !scenarios_file.exists()) {
+            envelope::write(&scenarios_file, FileKind::Campaign, &Packed::of(&scenarios))
+                .map_err(|fault| fault.in_file(&scenarios_file))?;
+        }
         match envelope::read(&file, FileKind::Campaign) {
             Ok(body) => {
                 envelope::write(&previous, FileKind::Campaign, &body).map_err(|it| it.in_file(&previous))?
@@ -58,7 +76,7 @@ impl ProgressFolder {
             Err(_) if file.exists() => fs::rename(&file, file.with_extension("damaged")).map_err(failed)?,
             Err(_) => {}
         }
-        envelope::write(&file, FileKind::Campaign, &Packed::of(campaign))
+        envelope::write(&file, FileKind::Campaign, &Packed::of(&campaign))
             .map_err(|fault| fault.in_file(&file))?;
         // The last battle's save stays, for the last good copy to go on from.
         if let Some(older) = campaign.history().len().checked_sub(2) {
@@ -83,12 +101,18 @@ impl ProgressFolder {
         }
         Ok(saved)
     }
+
+    fn read_from(&self, path: &Path) -> Result<Campaign, StoreError> {
+        let mut campaign: Campaign = value_in(path)?;
+        if let Some(scenarios) = campaign.scenarios_mut().filter(|scenarios| scenarios.is_empty()) {
+            *scenarios = value_in(&self.scenarios_file())?;
+        }
+        campaign.check().map(|()| campaign).map_err(|fault| fault.in_file(path))
+    }
 }
 
-fn read(path: &Path) -> Result<Campaign, StoreError> {
-    let checked = || {
-        let campaign: Campaign = envelope::read(path, FileKind::Campaign)?.value()?;
-        campaign.check().map(|()| campaign)
-    };
-    checked().map_err(|fault| fault.in_file(path))
+fn value_in<T: DeserializeOwned>(path: &Path) -> Result<T, StoreError> {
+    envelope::read(path, FileKind::Campaign)
+        .and_then(|body| body.value())
+        .map_err(|fault| fault.in_file(path))
 }

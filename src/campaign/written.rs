@@ -11,7 +11,7 @@ use store::Fault;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WrittenCourse {
     /// Its own copy, so that the files may change or go.
-    plan: CampaignPlan,
+    pub plan: CampaignPlan,
     /// The next battle's place in the plan.
     at: Option<usize>,
     /// For each piece of ground, under the first scenario that has it.

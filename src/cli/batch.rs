@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Context, Result, ensure};
 use lab::{Batch, BatchScenario};
+use scenario::FileSnapshot;
 
 use super::commanders::CommanderOptions;
-use super::vary::{self, Variation};
-use super::{outputs, say};
+use super::vary::{self, Subject, Variation};
+use super::{outputs, progress, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,20 +49,32 @@ fn seed_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 pub fn run(args: Args) -> Result<()> {
     let threads = super::threads(args.threads);
-    let (mut entries, mut inputs) = (Vec::new(), args.who.files());
-    let variants = vary::combinations(&args.vary)?;
-    for (file, settings) in args.files.iter().flat_map(|file| variants.iter().map(move |it| (file, it))) {
-        let load = || {
-            BatchScenario::load(file, vary::maker(file, settings)?, settings, |it| args.who.commanders(it))
-        };
-        let entry = scenario::noting_files_read(&mut inputs, load)?;
-        let swapped = args.swap.then(|| entry.swapped());
-        entries.extend([entry].into_iter().chain(swapped));
+    let (variants, who) = (vary::combinations(&args.vary)?, args.who.read()?);
+    let outputs = || [&args.out].into_iter().chain(&args.losses);
+    outputs::check(outputs(), &[])?;
+    let (mut entries, mut inputs, snapshot) = (Vec::new(), who.files(), FileSnapshot::begin());
+    let checking = progress::bar("variants checked", 0, (args.files.len() * variants.len()) as u64);
+    for file in &args.files {
+        scenario::noting_files_read(&mut inputs, || {
+            let subject = Subject::read(file, &variants[0], &snapshot)?;
+            for (number, settings) in variants.iter().enumerate() {
+                let (maker, sample) = subject.variant(settings)?;
+                let named = who.of_sides(&sample.setting).with_context(|| file.clone())?;
+                if number == 0 {
+                    checking.suspend(|| who.note_the_idle(&sample))?;
+                }
+                let entry = BatchScenario::new(file, maker, &sample, settings, named)?;
+                let swapped = args.swap.then(|| entry.swapped());
+                entries.extend([entry].into_iter().chain(swapped));
+                checking.inc(1);
+            }
+            anyhow::Ok(())
+        })?;
     }
+    drop(checking);
 
-    outputs::check_apart([&args.out].into_iter().chain(&args.losses), &[])?;
-    let batch = Batch::new(entries, args.seeds, args.who.bot_timeout(), &args.out, args.losses.as_deref())?;
-    outputs::check_apart([&args.out].into_iter().chain(&args.losses), &inputs)?;
+    let batch = Batch::new(entries, args.seeds, who.bot_timeout, &args.out, args.losses.as_deref())?;
+    outputs::check_apart(outputs(), &inputs)?;
     for (path, line) in batch.stray_lines() {
         let copy = outputs::keep_beside(path, line)?;
         say!(
@@ -72,9 +84,7 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let (battles, done) = batch.size();
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} left")?;
-    let progress = ProgressBar::new(battles).with_style(style).with_position(done);
-    progress.reset_eta();
+    let progress = progress::bar("battles", done, battles);
     let mut failed = 0u64;
     batch.run(threads, |ended| {
         progress.inc(1);

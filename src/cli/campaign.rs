@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use campaign::{Campaign, ProgressFolder};
 use game::Game;
+use scenario::{CampaignPlan, LockedFile};
 use serde_json::{Value, json};
+use store::RunIdentity;
 
-use super::commanders::CommanderOptions;
-use super::{outputs, run};
+use super::commanders::{CommanderOptions, Commanders};
+use super::{outputs, progress, run, say};
 
 /// Seconds of battle between saves.
 const SAVE_EVERY: u32 = 600;
@@ -33,13 +35,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let folder = args.state.clone().map(ProgressFolder);
-    let mut campaign = open(&args, folder.as_ref())?;
+    let (folder, who) = (args.state.clone().map(ProgressFolder), args.who.read()?);
+    let (mut campaign, _lock) = open(&args, &who, folder.as_ref())?;
     // Battles that were fought before a kill have taken no time.
     let mut times = vec![Duration::ZERO; campaign.history().len()];
     while !campaign.is_over() {
         let began = Instant::now();
-        let game = fight(&args, &campaign, folder.as_ref())?;
+        let game = fight(&who, &campaign, folder.as_ref())?;
         campaign.conclude(game.battle())?;
         folder.iter().try_for_each(|folder| folder.write(&campaign))?;
         times.push(began.elapsed());
@@ -63,41 +65,81 @@ pub fn run(args: Args) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}: {verdict}", campaign.name)?)
 }
 
-fn open(args: &Args, folder: Option<&ProgressFolder>) -> Result<Campaign> {
-    let fresh = || anyhow::Ok(Campaign::written(scenario::load_campaign(&args.file)?, args.seed, None));
-    let Some(folder) = folder else { return fresh() };
-    outputs::check_folder(&folder.0, ["progress.campaign"], &[])?;
-    if !folder.is_used() {
-        let campaign = fresh()?;
-        folder.write(&campaign)?;
-        return Ok(campaign);
+fn open(
+    args: &Args,
+    who: &Commanders,
+    folder: Option<&ProgressFolder>,
+) -> Result<(Campaign, Option<LockedFile>)> {
+    let plan = scenario::load_campaign(&args.file);
+    if let Ok(plan) = &plan {
+        plan.scenarios.iter().try_for_each(|scenario| who.of_sides(&scenario.setting).map(drop))?;
+        who.note_the_idle(&plan.scenarios[0])?;
     }
-    let stored = folder.read().map_err(|error| match folder.read_last_good() {
+    let Some(folder) = folder.filter(|folder| plan.is_ok() || folder.is_used()) else {
+        return Ok((Campaign::written(plan?, args.seed, None), None));
+    };
+    outputs::check_folder(&folder.0, ["progress.campaign"], &[])?;
+    let (lock, place) = (Some(outputs::lock(&folder.0)?), folder.0.display());
+    let stored = folder.is_used().then(|| read(folder)).transpose()?;
+    if let Some(stored) = &stored {
+        let is_same =
+            stored.seed() == args.seed && plan.as_ref().ok().is_none_or(|plan| plan.name == stored.name);
+        let (name, seed) = (&stored.name, stored.seed());
+        ensure!(
+            is_same && stored.player().is_none(),
+            "{place} holds another run: {name}, with the seed {seed}"
+        );
+    }
+    let has_work = |stored: &Campaign| !stored.history().is_empty() || folder.has_battle_under_way(stored);
+    let inputs = |plan: &CampaignPlan| {
+        let scenarios = RunIdentity::new(ai::VERSION).with_scenarios(plan.scenarios.iter().map(|it| &**it));
+        scenarios.with_digest("the order of battles", &plan.battles).and(&who.identity())
+    };
+    let campaign = match (stored, plan) {
+        (Some(stored), Err(problems)) => {
+            let plan = stored.plan().ok_or(problems)?;
+            outputs::claim(&folder.0, &inputs(plan), has_work(&stored))?;
+            say!("note: {} cannot be read, so the campaign goes on with the copy in {place}", args.file);
+            stored
+        }
+        (Some(stored), Ok(plan)) if has_work(&stored) => {
+            outputs::claim(&folder.0, &inputs(&plan), true).map(|()| stored)?
+        }
+        (_, plan) => {
+            let plan = plan?;
+            outputs::claim(&folder.0, &inputs(&plan), false)?;
+            let campaign = Campaign::written(plan, args.seed, None);
+            folder.begin(&campaign)?;
+            campaign
+        }
+    };
+    Ok((campaign, lock))
+}
+
+fn read(folder: &ProgressFolder) -> Result<Campaign> {
+    folder.read().map_err(|error| match folder.read_last_good() {
         Ok(_) => anyhow!(
             "{error}\nThe last good copy is {}. To go on from it, copy it over the damaged file.",
             folder.last_good_file().display()
         ),
         Err(_) => error.into(),
-    })?;
-    // The folder has its own copy of the files, which may have changed or gone.
-    let is_same = stored.seed() == args.seed && fresh().map_or(true, |fresh| fresh.name == stored.name);
-    ensure!(
-        is_same && stored.player().is_none(),
-        "{} holds another run: {}, with the seed {}",
-        folder.0.display(),
-        stored.name,
-        stored.seed()
-    );
-    Ok(stored)
+    })
 }
 
-fn fight(args: &Args, campaign: &Campaign, folder: Option<&ProgressFolder>) -> Result<Game> {
+fn fight(who: &Commanders, campaign: &Campaign, folder: Option<&ProgressFolder>) -> Result<Game> {
     let mut game = folder.map_or_else(|| campaign.game(), |folder| folder.resume(campaign, None))?;
-    let commanders = args.who.commanders(&game.battle().scenario().setting)?;
-    lab::appoint(&mut game, commanders, args.who.bot_timeout())?;
-    game.play(game.battle().scenario().setting.end(), |game| {
+    who.check_unchanged()?;
+    who.appoint(&mut game)?;
+    let (end, number) = (game.battle().scenario().setting.end(), campaign.history().len());
+    let bar = progress::bar(
+        &format!("seconds of battle {}", number + 1),
+        game.battle().tick().0.into(),
+        end.0.into(),
+    );
+    game.play(end, |game| {
+        bar.set_position(game.battle().tick().0.into());
         let folder = folder.filter(|_| game.battle().tick().0.max(1).is_multiple_of(SAVE_EVERY));
-        Ok(folder.map_or(Ok(()), |folder| game.save(&folder.battle_save(campaign.history().len())))?)
+        Ok(folder.map_or(Ok(()), |folder| game.save(&folder.battle_save(number)))?)
     })?;
-    Ok(game)
+    who.check_unchanged().map(|()| game)
 }

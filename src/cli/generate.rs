@@ -67,8 +67,9 @@ pub struct BattleOptions {
 }
 
 pub fn run(Args { out, battle }: Args) -> anyhow::Result<()> {
-    let generator = generator(battle)?;
-    let path = outputs::ScenarioFolder::check("generate", &out, &[])?.write(&generator)?;
+    let mut packs = Vec::new();
+    let generator = scenario::noting_files_read(&mut packs, || generator(battle))?;
+    let path = outputs::ScenarioFolder::check("generate", &out, &packs)?.write(&generator)?;
     Ok(writeln!(io::stdout(), "{}", path.display())?)
 }
 

@@ -15,6 +15,7 @@ mod laydown;
 mod list;
 mod outputs;
 mod play;
+mod progress;
 mod replay;
 mod report;
 mod route;

@@ -18,8 +18,9 @@ pub struct Args {
 
 #[cfg(feature = "gui")]
 pub fn run(Args { file, side, watch, who }: Args) -> anyhow::Result<()> {
-    let bot_timeout = who.bot_timeout();
-    let commanders = Box::new(move |setting: &_| who.commanders(setting));
+    let who = who.read()?;
+    let bot_timeout = who.bot_timeout;
+    let commanders = Box::new(move |setting: &_| who.of_sides(setting));
     super::open_window(app::Start::Play { file, side, watch, commanders, bot_timeout })
 }
 

@@ -1,10 +1,11 @@
 //! `defilade replay`: watches a recorded battle, draws a moment of it, or checks that its orders still give it.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use model::{Tick, Viewer};
+use model::{FormationId, Tick, Viewer, same_id};
 use picture::Canvas;
 use sim::RULES_VERSION;
 use store::{Replay, Verdict};
@@ -32,25 +33,51 @@ pub struct Args {
     /// Draw only what this side knew [default: all, as it was]
     #[arg(long, value_name = "ID", requires = "picture")]
     side: Option<String>,
+    /// Also draw where each unit has been
+    #[arg(long, requires = "picture")]
+    tracks: bool,
+    /// Also tint the ground on which this side or formation could see a tank. It can be repeated
+    #[arg(long, value_name = "ID", requires = "picture")]
+    view_of: Vec<String>,
 }
 
-pub fn run(Args { file, verify, picture, at, side }: Args) -> Result<()> {
-    match picture {
-        Some(picture) => draw(file, &picture, at.map(Tick), side.as_deref()),
-        None if verify => check(&file),
-        None => watch(file),
+pub fn run(args: Args) -> Result<()> {
+    match &args.picture {
+        Some(picture) => draw(&args, picture),
+        None if args.verify => check(&args.file),
+        None => watch(args.file),
     }
 }
 
-fn draw(file: PathBuf, picture: &PathBuf, at: Option<Tick>, side: Option<&str>) -> Result<()> {
-    outputs::check([picture], std::slice::from_ref(&file))?;
-    let replay = Replay::open(&file)?;
+fn draw(args: &Args, picture: &PathBuf) -> Result<()> {
+    let (file, at, side) = (&args.file, args.at.map(Tick), args.side.as_deref());
+    outputs::check([picture], std::slice::from_ref(file))?;
+    let replay = Replay::open(file)?;
     let (setting, Tick(first), Tick(last)) = (&replay.scenario().setting, replay.start(), replay.length());
     let at = at.unwrap_or(Tick(last));
     ensure!((first..=last).contains(&at.0), "{}: it runs from {first} to {last} seconds", file.display());
     let viewer = side.map(|id| setting.side_id(id)).transpose()?.map_or(Viewer::Observer, Viewer::Side);
     let mut canvas = Canvas::ground_of(setting, PICTURE_PIXELS);
-    canvas.situation(replay.setting(viewer), &replay.situation(viewer, at));
+    let (now, formations) = (replay.situation(viewer, at), &replay.scenario().formations);
+    let is_shown = |side| viewer == Viewer::Observer || viewer == Viewer::Side(side);
+    for id in &args.view_of {
+        let is_named = |it: &FormationId| {
+            let side = &setting.sides[formations[*it].side].id;
+            same_id(side, id)
+                || replay.scenario().chain_of_command(*it).any(|it| same_id(&formations[it].id, id))
+        };
+        let named = BTreeSet::from_iter(
+            formations.ids().filter(is_named).filter(|it| is_shown(formations[*it].side)),
+        );
+        ensure!(!named.is_empty(), "--view-of {id}: the picture has no side or formation of this id");
+        canvas.field_of_view(setting, at, now.units.iter().filter(|unit| named.contains(&unit.platoon)));
+    }
+    if args.tracks {
+        for track in replay.tracks(at).iter().filter(|track| is_shown(formations[track.platoon].side)) {
+            canvas.track(&track.points, formations[track.platoon].side);
+        }
+    }
+    canvas.situation(replay.setting(viewer), &now);
     outputs::write(picture, Seal::Png("replay"), &canvas.png())
 }
 

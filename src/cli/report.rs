@@ -36,6 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     if let repeats @ 1.. = results.len() as u64 - report.battles() {
         say!("note: rows left out because they repeat a battle: {repeats}");
     }
+    report.missing_losses().inspect(|note| say!("note: {note}"));
     if let Some(path) = &args.html {
         outputs::write(path, Seal::Html("report"), report.html().as_bytes())?;
     }
@@ -50,7 +51,7 @@ fn read_all<R>(files: &[PathBuf], read: fn(&Path) -> Result<(Vec<R>, bool)>) -> 
         if unfinished {
             say!("note: the last line of {} is unfinished, and was left out", file.display());
         }
-        all.extend(rows);
+        if all.is_empty() { all = rows } else { all.extend(rows) }
     }
     Ok(all)
 }

@@ -10,10 +10,10 @@ use game::{BattleSummary, Game, Seat};
 use lab::Trace;
 use model::{Ending, Outcome, SideId, Tally, Tick};
 use serde_json::{Value, json};
-use store::{FileKind, envelope};
+use store::FileKind;
 
 use super::commanders::CommanderOptions;
-use super::outputs;
+use super::{outputs, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,28 +50,31 @@ pub fn run(args: Args) -> Result<()> {
         sim::set_threads(threads.into());
     }
     let outputs = Vec::from_iter(args.trace.iter().chain(&args.record));
-    let mut game = open(&args.file, args.seed, None, args.who.files(), &outputs, args.save.as_ref())?;
+    let who = args.who.read()?;
+    let mut game = open(&args.file, args.seed, None, who.files(), &outputs, args.save.as_ref())?;
     match (&args.record, &args.save) {
         (Some(_), _) => game.record(),
         (None, None) => game.stop_recording(),
         (None, Some(_)) => {}
     }
-    let commanders = args.who.commanders(&game.battle().scenario().setting)?;
-    lab::appoint(&mut game, commanders, args.who.bot_timeout())?;
+    who.appoint(&mut game)?;
+    if game.battle().tick() == Tick(0) {
+        who.note_the_idle(game.battle().scenario())?;
+    }
     let fought = fight(&mut game, Tick(args.until.unwrap_or(u32::MAX)), args.trace.as_deref());
     // A bot's author wants to see the battle up to where it failed.
     if let Some((path, replay)) = args.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
-        outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Replay).is_ok())?;
-        replay.write(path)?;
+        outputs::write_stored(path, FileKind::Replay, &replay.packed())?;
     }
     match (fought, &args.save) {
         // Even a trace whose reader has had enough is an error then.
         (Err(error), Some(path)) => bail!("{error:#}\n{} was not written", path.display()),
         (fought, _) => fought?,
     }
-    if let Some(path) = &args.save {
-        outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Save).is_ok())?;
-        game.save(path)?;
+    match &args.save {
+        Some(path) if same_file::is_same_file(path, &args.file).unwrap_or(false) => game.save(path)?,
+        Some(path) => outputs::write_stored(path, FileKind::Save, &game.snapshot(None).packed())?,
+        None => {}
     }
     print_summary(&BattleSummary::of(game.battle()), args.json, began.elapsed())
 }
@@ -110,18 +113,32 @@ pub fn open(
     Ok(Game::new(scenario, seed, seats))
 }
 
-fn fight(game: &mut Game, until: Tick, trace: Option<&Path>) -> Result<()> {
-    trace.iter().try_for_each(|path| outputs::keep_copy_unless(path, Trace::is_at))?;
-    let mut trace = trace.map(|path| Trace::create(path, game.battle())).transpose()?;
-    game.play(until, |game| trace.iter_mut().try_for_each(|trace| trace.add(game.battle())))?;
-    trace.map_or(Ok(()), Trace::finish)
+fn fight(game: &mut Game, until: Tick, path: Option<&Path>) -> Result<()> {
+    let mut trace = path.map(|path| Trace::create(path, game.battle())).transpose()?;
+    let last = until.min(game.battle().scenario().setting.end());
+    let bar = progress::bar("seconds of battle", game.battle().tick().0.into(), last.0.into());
+    let mut is_whole = true;
+    let fought = game.play(until, |game| {
+        bar.set_position(game.battle().tick().0.into());
+        trace.iter_mut().try_for_each(|trace| trace.add(game.battle())).inspect_err(|_| is_whole = false)
+    });
+    drop(bar);
+    // It is kept when a bot fails, as a replay is.
+    if let Some((path, trace)) = path.zip(trace).filter(|_| is_whole) {
+        outputs::commit(path, trace.finish()?)?;
+    }
+    fought
 }
 
 pub fn as_json(battle: &BattleSummary, wall_time: Duration) -> Value {
     let (sides, outcome) = (&battle.sides, battle.outcome);
     let side = |side: SideId| {
         let Tally { units, lost, exited, score } = battle.tallies[side];
-        (sides[side].as_str(), json!({ "units": units, "lost": lost, "exited": exited, "score": score }))
+        let (men, men_lost) = battle.men.map(|men| (men[side].all, men[side].lost)).unzip();
+        let figures = json!({
+            "units": units, "lost": lost, "exited": exited, "score": score, "men": men, "men_lost": men_lost,
+        });
+        (sides[side].as_str(), figures)
     };
     json!({
         "seconds": battle.seconds,

@@ -11,7 +11,7 @@ use game::{Autosave, BattleSummary, Game, Host, HostOptions, MAX_TURN, StateFold
 use model::SideId;
 use net::{Keys, Listener, USUAL_PORT};
 use serde_json::{Value, json};
-use store::{FileKind, envelope};
+use store::{FileKind, RunIdentity};
 
 use super::{outputs, run};
 
@@ -65,8 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     host.run()?;
     drop(listener);
     if let Some((path, replay)) = args.record.as_ref().zip(host.replay()) {
-        outputs::keep_copy_unless(path, |path| envelope::read(path, FileKind::Replay).is_ok())?;
-        replay.write(path)?;
+        outputs::write_stored(path, FileKind::Replay, &replay.packed())?;
     }
     run::print_summary(&BattleSummary::of(host.game().battle()), args.json, began.elapsed())
 }
@@ -76,6 +75,17 @@ fn listen(args: &Args, game: Game) -> Result<(Host, Listener, Keys)> {
     let options = HostOptions { turn_seconds: args.turns, stand_in_after, keeps_seed: args.seed.is_some() };
     let mut address = args.listen.unwrap_or((Ipv4Addr::UNSPECIFIED, USUAL_PORT).into());
     let folder = args.state.as_deref().map(StateFolder::open).transpose()?;
+    if let Some((path, folder)) = args.state.as_ref().zip(folder.as_ref()) {
+        let battle = game.battle();
+        let inputs = RunIdentity::new(ai::VERSION).with_scenarios([&**battle.scenario()]);
+        let start =
+            store::is_stored(args.file.as_ref()).then(|| (battle.tick(), Vec::from_iter(battle.positions())));
+        outputs::claim(
+            path,
+            &inputs.with_digest("the save that it began from", &start),
+            folder.has_battle(),
+        )?;
+    }
     let (home, name) = (scenario::user_folder(), &game.battle().scenario().setting.name);
     let loaded = game.saved_match.is_some().then_some(args.file.as_ref());
     let autosave = args.state.is_none().then(|| Autosave::in_folder(&home, name, loaded));

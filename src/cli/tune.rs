@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use ai::{Ai, Doctrine, Population, Style};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 use lab::{in_parallel, margin, trial};
 use model::SideId;
 use scenario::{BattleGenerator, Mission, Scenario};
 use serde::{Deserialize, Serialize};
+use store::RunIdentity;
 
 use super::outputs::{self, Seal};
-use super::say;
+use super::{progress, say};
 
 const FORMAT: u32 = 1;
 const PROGRESS_FILE: &str = "progress.json";
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 /// What must stay the same when a run goes on.
-#[derive(clap::Args, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(clap::Args, Clone, Copy, Serialize, Deserialize)]
 struct Terms {
     /// Doctrines in each generation
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(2..=1000))]
@@ -63,6 +63,8 @@ struct Terms {
 #[derive(Serialize, Deserialize)]
 struct TuningState {
     format: u32,
+    /// Of the rules and AIs under which this generation was tried.
+    versions: Option<RunIdentity>,
     terms: Terms,
     founder: Doctrine,
     population: Population,
@@ -76,16 +78,20 @@ pub fn run(args: Args) -> Result<()> {
         .map_or(Ok(Doctrine::default()), Doctrine::read)
         .map_err(|cause| anyhow!(cause))?;
     outputs::check_folder(&args.out, [PROGRESS_FILE, DOCTRINE_FILE], args.from.as_slice())?;
-    fs::create_dir_all(&args.out).with_context(|| args.out.display().to_string())?;
+    let _lock = outputs::lock(&args.out)?;
     let (progress_file, doctrine_file) = (args.out.join(PROGRESS_FILE), args.out.join(DOCTRINE_FILE));
     let mut progress =
         resume(&progress_file, args.terms, founder).with_context(|| progress_file.display().to_string())?;
+    let begun = progress.population.generation + 1;
+    ensure!(
+        begun <= args.generations,
+        "{} has come to generation {begun}: ask for no fewer",
+        args.out.display()
+    );
 
     let size = u64::from(args.terms.population);
     let tried = u64::from(progress.population.generation) * size + progress.population.fitness.len() as u64;
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} doctrines, {eta} left")?;
-    let bar = ProgressBar::new(u64::from(args.generations) * size).with_style(style).with_position(tried);
-    bar.reset_eta();
+    let bar = progress::bar("doctrines", tried, u64::from(args.generations) * size);
     loop {
         let mut scenarios = None;
         while let Some(candidate) = progress.population.untried() {
@@ -112,24 +118,45 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+fn identity(
+    Terms { population, maps, size, units, minutes, seed }: Terms,
+    founder: &Doctrine,
+) -> RunIdentity {
+    let counts = [("--population", population), ("--maps", maps), ("--size", size), ("--units", units)];
+    let identity =
+        counts.into_iter().fold(RunIdentity::default(), |all, (option, it)| all.with_value(option, it));
+    identity
+        .with_value("--minutes", minutes)
+        .with_value("--seed", seed)
+        .with_digest("the doctrine to start from", founder)
+}
+
 fn resume(file: &Path, terms: Terms, founder: Doctrine) -> Result<TuningState> {
+    let versions = Some(RunIdentity::new(ai::VERSION));
     let bytes = match fs::read(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let population = Population::new(&founder, terms.population.into(), terms.seed.into());
-            return Ok(TuningState { format: FORMAT, terms, founder, population });
+            return Ok(TuningState { format: FORMAT, versions, terms, founder, population });
         }
         read => read?,
     };
     let stored: serde_json::Value = serde_json::from_slice(&bytes).context("it is damaged")?;
     ensure!(stored["format"] == FORMAT, "it was written by another version");
-    let progress: TuningState = serde_json::from_value(stored).context("it is damaged")?;
-    ensure!(
-        progress.terms == terms && progress.founder == founder,
-        "that run began with other options; give the same ones, or another --out"
-    );
+    let mut progress: TuningState = serde_json::from_value(stored).context("it is damaged")?;
+    if let Some(difference) =
+        identity(progress.terms, &progress.founder).difference(&identity(terms, &founder))
+    {
+        bail!(
+            "that run began with other options, and differs in {difference}: give the same, or another --out"
+        );
+    }
     let Population { generation, candidates, fitness, .. } = &progress.population;
     let whole = candidates.len() == usize::from(terms.population) && fitness.len() <= candidates.len();
     ensure!(whole && *generation <= 10_000, "it is damaged");
+    if std::mem::replace(&mut progress.versions, versions.clone()) != versions {
+        say!("note: that run was begun under other rules, so its latest generation is tried again");
+        progress.population.fitness.clear();
+    }
     Ok(progress)
 }
 

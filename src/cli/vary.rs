@@ -1,13 +1,14 @@
 //! `batch --vary`: the variants of an experiment, and the scenario of each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Parser;
 use lab::ScenarioMaker;
-use scenario::Source;
-use store::Settings;
+use scenario::{BattleGenerator, Depth, FileSnapshot, ParsedScenario, Scenario, Source};
+use store::{RunIdentity, Settings};
 
 use super::WrongCall;
 use super::generate::{self, BattleOptions};
@@ -19,6 +20,8 @@ const GENERATED: &str = "generated";
 const GENERATE: &str = "generate.";
 /// Joins keys that are to have the same value.
 const TOGETHER: char = '+';
+/// The cells each way of a small battle, whose digest stands for the generator.
+const PROBE_SIZE: u16 = 96;
 
 #[derive(Clone)]
 pub struct Variation {
@@ -74,36 +77,91 @@ pub fn combinations(variations: &[Variation]) -> Result<Vec<Settings>> {
     }))
 }
 
-pub fn maker(file: &str, settings: &Settings) -> Result<ScenarioMaker> {
-    ensure!(!store::is_stored(Path::new(file)), "{file}: a batch takes scenarios, not saves or replays");
+/// A file of a batch, or the generator. It is read once for all its variants.
+pub struct Subject {
+    file: String,
+    snapshot: FileSnapshot,
+    identity: RunIdentity,
+    /// Those that the identity stands for already.
+    files: Vec<PathBuf>,
+    /// Of the generator, one battle with the first variant's options.
+    plain: Arc<(Source, Scenario)>,
+    is_generated: bool,
+}
+
+type Keys = Vec<(String, String)>;
+
+impl Subject {
+    pub fn read(file: &str, first: &Settings, snapshot: &FileSnapshot) -> Result<Subject> {
+        ensure!(!store::is_stored(Path::new(file)), "{file}: a batch takes scenarios, not saves or replays");
+        let (options, mut files) = (options_and_keys(first).0, Vec::new());
+        let source = snapshot.reading(|| Source::find(file));
+        let is_generated = source.is_err() && file.eq_ignore_ascii_case(GENERATED);
+        let identity = RunIdentity::new(ai::VERSION);
+        let (plain, identity) = if is_generated {
+            let units = BattleGenerator::usual_units(PROBE_SIZE);
+            let probe = BattleGenerator { size: PROBE_SIZE, units, ..BattleGenerator::default() }.scenario();
+            (snapshot.reading(|| generated(battle_options(&options)?))?, identity.with_scenarios([&probe]))
+        } else if let Some((key, _)) = options.first() {
+            bail!("{file}: `{key}` is for generated battles; give `{GENERATED}` in place of the file");
+        } else {
+            let scenario =
+                scenario::noting_files_read(&mut files, || snapshot.reading(|| scenario::load(file)))?;
+            let identity = identity.with_scenarios([&scenario]);
+            ((source?, scenario), identity)
+        };
+        let (file, snapshot, plain) = (file.to_owned(), snapshot.clone(), Arc::new(plain));
+        Ok(Subject { file, snapshot, identity, files, plain, is_generated })
+    }
+
+    /// What makes a variant's scenarios, and one with its keys. That shows them to be sound, and takes no new map.
+    pub fn variant(&self, settings: &Settings) -> Result<(ScenarioMaker, Scenario)> {
+        let (options, keys) = options_and_keys(settings);
+        let label =
+            settings.iter().fold(self.file.clone(), |label, (key, value)| format!("{label}, {key}={value}"));
+        let apply = move |(source, plain): &(Source, Scenario)| {
+            let keys: Vec<(&str, &str)> = keys.iter().map(|(key, value)| (&**key, &**value)).collect();
+            scenario::varied(source, plain, &keys).map_err(|fault| anyhow!("{label}: {fault}"))
+        };
+        let depends_on_seed = self.is_generated && !options.iter().any(|(key, _)| key == "generate.map");
+        let options = self.is_generated.then(|| battle_options(&options)).transpose()?;
+        let mut files = Vec::new();
+        let check = || {
+            options.clone().map(generate::generator).transpose()?;
+            apply(&self.plain)
+        };
+        let sample = scenario::noting_files_read(&mut files, || self.snapshot.reading(check))?;
+        // A setting may name a pack or a map of its own.
+        let identity =
+            files.iter().filter(|it| !self.files.contains(it)).fold(self.identity.clone(), |all, path| {
+                all.with_digest(format!("the file {}", path.display()), &self.snapshot.contents(path))
+            });
+        let (snapshot, plain) = (self.snapshot.clone(), self.plain.clone());
+        let make = move |seed| {
+            snapshot.reading(|| {
+                let Some(mut options) = options.clone() else { return apply(&plain) };
+                options.seed = if depends_on_seed { seed } else { options.seed };
+                apply(&generated(options)?)
+            })
+        };
+        let name = self.is_generated.then(|| "Generated".into());
+        Ok((ScenarioMaker { make: Box::new(make), depends_on_seed, name, identity }, sample))
+    }
+}
+
+/// The generator's, and the scenario's.
+fn options_and_keys(settings: &Settings) -> (Keys, Keys) {
     let singly = settings
         .iter()
         .flat_map(|(keys, value)| keys.split(TOGETHER).map(move |key| (key.to_owned(), value.clone())));
-    let (options, keys): (Vec<_>, Vec<_>) = singly.partition(|(key, _)| key.starts_with(GENERATE));
-    let label =
-        settings.iter().fold(file.to_owned(), |label, (key, value)| format!("{label}, {key}={value}"));
-    let apply = move |source: &Source, ground: Option<&_>| {
-        let keys: Vec<(&str, &str)> = keys.iter().map(|(key, value)| (&**key, &**value)).collect();
-        scenario::varied(source, ground, &keys).map_err(|fault| anyhow!("{label}: {fault}"))
-    };
-    let source = Source::find(file);
-    if source.is_err() && file.eq_ignore_ascii_case(GENERATED) {
-        let depends_on_seed = !options.iter().any(|(key, _)| key == "generate.map");
-        let options = battle_options(&options)?;
-        let make = move |seed| {
-            let mut options = options.clone();
-            options.seed = if depends_on_seed { seed } else { options.seed };
-            let (file, map) = generate::generator(options)?.compose();
-            apply(&Source::typed(&file.to_text()), Some(&map))
-        };
-        return Ok(ScenarioMaker { make: Box::new(make), depends_on_seed, name: Some("Generated".into()) });
-    }
-    if let Some((key, _)) = options.first() {
-        bail!("{file}: `{key}` is for generated battles; give `{GENERATED}` in place of the file");
-    }
-    let (source, file, is_plain) = (source?, file.to_owned(), settings.is_empty());
-    let make = move |_| if is_plain { Ok(scenario::load(&file)?) } else { apply(&source, None) };
-    Ok(ScenarioMaker { make: Box::new(make), depends_on_seed: false, name: None })
+    singly.partition(|(key, _)| key.starts_with(GENERATE))
+}
+
+fn generated(options: BattleOptions) -> Result<(Source, Scenario)> {
+    let (file, map) = generate::generator(options)?.compose();
+    let source = Source::typed(&file.to_text());
+    let scenario = ParsedScenario::of(&source, Some(&map), Depth::Errors).into_scenario()?;
+    Ok((source, scenario))
 }
 
 fn battle_options(settings: &[(String, String)]) -> Result<BattleOptions> {

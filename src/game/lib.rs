@@ -18,7 +18,7 @@ pub use commander::{BotInbox, Commander, StoredCommander, commander_seed};
 pub use host::*;
 pub use saving::{OpenError, Snapshot};
 pub use seat::{Owner, Seat};
-pub use summary::BattleSummary;
+pub use summary::{BattleSummary, Men};
 
 use ai::{Ai, Doctrine};
 use anyhow::Result;

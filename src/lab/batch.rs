@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use game::{Game, Seat};
-use model::{Setting, SideId, Viewer};
+use anyhow::{Context, Result, anyhow, bail};
+use game::{Game, Men, Seat};
+use model::{Event, SideId, Viewer};
 use nav::cores;
 use scenario::Scenario;
-use store::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult};
+use store::{BattleKey, BattleResult, LossRow, RunIdentity, ScenarioVersions, Settings, Sheet, SideResult};
 
-use super::appointments;
+use super::appointments::{self, Appointment, EXEC};
 
 /// Makes a variant's scenario when its battles come up, so that a large experiment need not hold them all.
 pub struct ScenarioMaker {
@@ -24,6 +24,8 @@ pub struct ScenarioMaker {
     pub depends_on_seed: bool,
     /// For the results, in place of each scenario's own.
     pub name: Option<String>,
+    /// Of all that it is made from, but for the settings.
+    pub identity: RunIdentity,
 }
 
 /// A scenario with its settings and its two commanders.
@@ -33,10 +35,9 @@ pub struct BatchScenario {
     maker: Arc<ScenarioMaker>,
     made: Arc<Mutex<Option<Arc<Scenario>>>>,
     settings: Settings,
+    inputs: Arc<RunIdentity>,
     fingerprint: u64,
-    /// As they were asked for, and as results name them.
-    calls: [String; 2],
-    commanders: [String; 2],
+    commanders: [Appointment; 2],
 }
 
 pub struct Batch {
@@ -47,46 +48,46 @@ pub struct Batch {
     losses: Option<Sheet>,
     /// The battles that `out` already holds, each with its number of losses.
     done: BTreeMap<BattleKey, u32>,
-    /// How many of each battle's losses `losses` already holds.
-    listed: BTreeMap<BattleKey, u32>,
+    /// The numbers of each battle's losses that `losses` already holds.
+    listed: BTreeMap<BattleKey, BTreeSet<u32>>,
 }
 
 impl BatchScenario {
-    pub fn load(
+    /// A side with no commander `named` gets the AI that `sample`, one of the maker's scenarios, gives it.
+    pub fn new(
         file: &str,
         maker: ScenarioMaker,
+        sample: &Scenario,
         settings: &Settings,
-        commanders: impl Fn(&Setting) -> Result<[Option<String>; 2]>,
+        named: [Option<Appointment>; 2],
     ) -> Result<BatchScenario> {
-        let scenario = (maker.make)(0)?;
-        let named = commanders(&scenario.setting).with_context(|| file.to_owned())?;
         // Whatever the scenario names goes through here, and so is never a program.
-        let own = Seat::both(&scenario, 0, None, None)?;
-        let calls = SideId::BOTH
-            .map(|side| named[side].clone().unwrap_or_else(|| own[side].commander().name().to_owned()));
-        let fingerprint = store::fingerprint(&scenario, settings, ai::VERSION);
+        let own = Seat::both(sample, 0, None, None)?;
+        let [first, second] = SideId::BOTH.map(|side| {
+            named[side].clone().map_or_else(|| Appointment::read(own[side].commander().name()), Ok)
+        });
+        let commanders = [first?, second?];
+        let inputs = commanders.iter().fold(maker.identity.clone(), |all, it| all.and(&it.identity()));
         Ok(BatchScenario {
             file: file.to_owned(),
-            // A file that is changed during a plain batch must not get into it.
-            made: Arc::new(Mutex::new(settings.is_empty().then(|| Arc::new(scenario)))),
+            made: Arc::default(),
             maker: Arc::new(maker),
             settings: settings.clone(),
-            fingerprint,
-            commanders: [appointments::proper_name(&calls[0])?, appointments::proper_name(&calls[1])?],
-            calls,
+            fingerprint: inputs.fingerprint(settings),
+            inputs: Arc::new(inputs),
+            commanders,
         })
     }
 
     /// With each commander on the other side.
     pub fn swapped(&self) -> BatchScenario {
         let mut entry = self.clone();
-        entry.calls.reverse();
         entry.commanders.reverse();
         entry
     }
 
     fn key(&self, seed: u64) -> BattleKey {
-        (self.fingerprint, seed, self.commanders.clone())
+        (self.fingerprint, seed, self.commanders.each_ref().map(|it| it.name().to_owned()))
     }
 
     fn scenario(&self, seed: u64) -> Result<Arc<Scenario>> {
@@ -97,29 +98,49 @@ impl BatchScenario {
         if let Some(scenario) = &*made {
             return Ok(scenario.clone());
         }
-        let scenario = (self.maker.make)(0)?;
-        let is_same = store::fingerprint(&scenario, &self.settings, ai::VERSION) == self.fingerprint;
-        ensure!(is_same, "its files have changed since the batch began");
-        Ok(made.insert(Arc::new(scenario)).clone())
+        Ok(made.insert(Arc::new((self.maker.make)(0)?)).clone())
     }
 
     fn fight(&self, seed: u64, bot_timeout: Duration) -> Result<(BattleResult, Vec<LossRow>)> {
         let scenario = self.scenario(seed)?;
         let mut game = Game::new(scenario.clone(), seed, Seat::both(&scenario, seed, None, None)?);
-        appointments::appoint(&mut game, self.calls.clone().map(Some), bot_timeout)?;
-        game.play(scenario.setting.end(), |_| Ok(()))?;
+        let unchanged = || self.commanders.iter().try_for_each(Appointment::check_unchanged);
+        unchanged()?;
+        appointments::appoint(&mut game, self.commanders.clone().map(Some), bot_timeout)?;
+        let mut first_contact = [None; 2];
+        game.play(scenario.setting.end(), |game| {
+            for (side, second) in SideId::BOTH.into_iter().zip(&mut first_contact).filter(|it| it.1.is_none())
+            {
+                let mut events = game.battle().events(Viewer::Side(side)).iter();
+                *second =
+                    events.any(|it| matches!(it, Event::Sighted { .. })).then(|| game.battle().tick().0);
+            }
+            Ok(())
+        })?;
+        unchanged()?;
+        let men = Men::of(game.battle());
         let (battle, setting) = (game.battle(), &scenario.setting);
         let objectives = setting.objectives.iter().zip(battle.situation(Viewer::Observer).holders);
         let result = BattleResult {
             scenario: self.file.clone(),
             name: self.maker.name.clone().unwrap_or_else(|| setting.name.clone()),
             settings: self.settings.clone(),
+            inputs: self.inputs.clone(),
             fingerprint: self.fingerprint,
             seed,
             winner: battle.outcome().and_then(|outcome| outcome.winner),
             seconds: battle.tick().0,
             ending: battle.outcome().map(|outcome| scenario::word(&outcome.ending)).unwrap_or_default(),
-            sides: SideId::BOTH.map(|side| SideResult::of(battle, side, &self.commanders[side])),
+            grade: battle.outcome().and_then(|it| it.grade).map(|it| scenario::word(&it)).unwrap_or_default(),
+            sides: SideId::BOTH.map(|side| {
+                SideResult::of(
+                    battle,
+                    side,
+                    self.commanders[side].name(),
+                    men[side].lost,
+                    first_contact[side],
+                )
+            }),
             objectives: objectives
                 .filter(|(it, _)| it.exit_for.is_none())
                 .map(|(it, by)| (it.id.clone(), by))
@@ -144,27 +165,28 @@ impl Batch {
         let keys: Vec<String> =
             entries.iter().take(1).flat_map(|entry| entry.settings.keys().cloned()).collect();
         let (out, rows) = BattleResult::open(path, &keys)?;
-        let versions: BTreeSet<_> =
-            rows.iter().map(|row| (&row.scenario, &row.settings, row.fingerprint)).collect();
-        for BatchScenario { file, settings, fingerprint, .. } in &entries {
-            let mut same = versions.range((file, settings, 0)..=(file, settings, u64::MAX));
-            ensure!(
-                same.all(|(.., version)| version == fingerprint),
-                "{} holds battles of another version of {file}, or under other rules: give --out a new file",
+        if let Some((file, difference)) = first_conflict(&entries, &rows) {
+            bail!(
+                "{} holds battles of another version of {file}, which differs in {difference}: give --out a new file",
                 path.display()
             );
         }
         let (losses, loss_rows) = losses.map(|path| LossRow::open(path, &keys)).transpose()?.unzip();
-        // The rows of a battle are in order, so its last has their number.
-        let listed = loss_rows.into_iter().flatten().map(|row| (row.battle, row.number)).collect();
+        let mut listed = BTreeMap::<_, BTreeSet<u32>>::new();
+        loss_rows
+            .into_iter()
+            .flatten()
+            .for_each(|row| _ = listed.entry(row.battle).or_default().insert(row.number));
         let done = rows.iter().map(|row| (row.key(), row.units_lost())).collect();
         Ok(Batch { entries, seeds, bot_timeout, out, losses, done, listed })
     }
 
     /// A battle whose losses are wanted and missing is fought again for them.
     fn finished(&self) -> BTreeSet<BattleKey> {
-        let has_losses = |key, lost| self.losses.is_none() || self.listed.get(key).unwrap_or(&0) >= lost;
-        self.done.iter().filter(|(key, lost)| has_losses(*key, *lost)).map(|(key, _)| key.clone()).collect()
+        let has_losses = |key, lost: u32| {
+            self.losses.is_none() || self.listed.get(key).map_or(0, BTreeSet::len) >= lost as usize
+        };
+        self.done.iter().filter(|(key, lost)| has_losses(*key, **lost)).map(|(key, _)| key.clone()).collect()
     }
 
     /// How many battles it has in all, and how many of them are in the files already.
@@ -172,7 +194,8 @@ impl Batch {
         let (seeds, finished) = ((self.seeds.end() - self.seeds.start()).saturating_add(1), self.finished());
         let done_of = |entry: &BatchScenario| {
             let within = finished.range(entry.key(*self.seeds.start())..=entry.key(*self.seeds.end()));
-            within.filter(|(.., commanders)| *commanders == entry.commanders).count() as u64
+            let (.., own) = entry.key(0);
+            within.filter(|(.., commanders)| *commanders == own).count() as u64
         };
         (seeds.saturating_mul(self.entries.len() as u64), self.entries.iter().map(done_of).sum())
     }
@@ -198,7 +221,9 @@ impl Batch {
         let next = || queue.lock().ok()?.next();
         let mut add = |(result, rows): (BattleResult, Vec<LossRow>)| {
             // A battle is the same each time, so after a kill its list of losses only needs finishing.
-            let missing = rows.iter().skip(listed.get(&result.key()).map_or(0, |count| *count as usize));
+            let listed = listed.get(&result.key());
+            let missing =
+                rows.iter().filter(|row| listed.is_none_or(|numbers| !numbers.contains(&row.number)));
             if let Some(losses) = &mut losses {
                 missing.into_iter().try_for_each(|row| losses.add(row))?;
             }
@@ -226,4 +251,31 @@ impl Batch {
             Ok(())
         })
     }
+}
+
+/// A scenario of which the rows have another version than the entries, and how it differs.
+fn first_conflict<'a>(entries: &'a [BatchScenario], rows: &[BattleResult]) -> Option<(&'a str, String)> {
+    let mut places = BTreeMap::new();
+    for file in rows.iter().map(|row| &row.scenario).chain(entries.iter().map(|entry| &entry.file)) {
+        places.entry(file).or_insert_with(|| BattleResult::place_of(file));
+    }
+    let mut versions = ScenarioVersions::default();
+    rows.iter().for_each(|row| _ = versions.add(&places[&row.scenario], &row.inputs));
+    // Without `inputs`, a row's fingerprint still shows that something differs.
+    let bare: BTreeMap<_, _> = (rows.iter().filter(|row| row.inputs.is_empty()))
+        .map(|row| ((&places[&row.scenario], row.fingerprint), row))
+        .collect();
+    let mut checked = BTreeSet::new();
+    entries.iter().find_map(|entry| {
+        let (place, (.., own)) = (&places[&entry.file], entry.key(0));
+        let is_of_another = |row: &&BattleResult| {
+            let has_other_bot = row.sides.iter().any(|it| it.ai.starts_with(EXEC) && !own.contains(&it.ai));
+            let known = [&*entry.inputs, &entry.maker.identity].map(|it| it.fingerprint(&row.settings));
+            !has_other_bot && !known.contains(&row.fingerprint)
+        };
+        let mut same = bare.range((place, 0)..=(place, u64::MAX)).map(|(_, row)| row);
+        let is_unknown = checked.insert((place, &entry.inputs)) && same.any(is_of_another);
+        let unknown = is_unknown.then(|| "its files, or in the release that fought them".to_owned());
+        Some((&*entry.file, versions.add(place, &entry.inputs).or(unknown)?))
+    })
 }

@@ -8,9 +8,9 @@ mod report;
 mod trace;
 mod trial;
 
-pub use appointments::{EXEC, appoint};
+pub use appointments::{Appointment, EXEC, appoint};
 pub use batch::{Batch, BatchScenario, ScenarioMaker};
-pub use bot::{Bot, Conversation, split_command};
+pub use bot::{Bot, Conversation};
 pub use report::Report;
 pub use trace::Trace;
 pub use trial::{in_parallel, margin, trial};

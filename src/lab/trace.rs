@@ -1,18 +1,18 @@
 //! A battle as JSON Lines: where every living unit is each second, and every event.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use model::Viewer;
+use scenario::{Readers, Replacement};
 use serde::Serialize;
 use sim::Battle;
 
 use super::names::{IdNames, rounded};
 
 pub struct Trace {
-    out: BufWriter<File>,
+    out: BufWriter<Replacement>,
     path: PathBuf,
     names: IdNames,
 }
@@ -27,20 +27,10 @@ struct PositionLine<'a> {
 
 impl Trace {
     pub fn create(path: &Path, battle: &Battle) -> Result<Trace> {
-        let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let file = Replacement::begin(Readers::Usual, path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
         let out = BufWriter::with_capacity(1 << 16, file);
         Ok(Trace { out, path: path.to_owned(), names: IdNames::of(battle.scenario()) })
-    }
-
-    /// Whether this file holds a whole trace and nothing else.
-    pub fn is_at(path: &Path) -> bool {
-        let is_of_trace = |line: io::Result<String>| {
-            line.is_ok_and(|line| {
-                let has_subject = line.contains("\"unit\":\"") || line.contains("\"event\":\"");
-                line.starts_with('{') && line.ends_with('}') && line.contains("\"t\":") && has_subject
-            })
-        };
-        File::open(path).is_ok_and(|file| BufReader::new(file).lines().all(is_of_trace))
     }
 
     /// The lines of the battle's present second.
@@ -48,8 +38,11 @@ impl Trace {
         self.write(battle).with_context(|| format!("cannot write {}", self.path.display()))
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.out.flush().with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn finish(self) -> Result<Replacement> {
+        self.out
+            .into_inner()
+            .map_err(|error| error.into_error())
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     fn write(&mut self, battle: &Battle) -> io::Result<()> {

@@ -97,6 +97,12 @@ impl Setting {
     }
 
     #[inline]
+    /// How far this type picks out a halted tank in the open at this time, with the best of its sights.
+    pub fn sight_range(&self, kind: &crate::UnitType, tick: Tick) -> Metres {
+        let by_heat = kind.thermal.map_or(0.0, |thermal| thermal.0.min(self.thermal_visibility().0));
+        Metres(kind.optics.0.min(self.visibility(tick).0).max(by_heat))
+    }
+
     pub fn end(&self) -> Tick {
         Tick(self.minutes.saturating_mul(60))
     }

@@ -1,8 +1,10 @@
 //! One moment of a battle, as a viewer knew it.
 
-use model::{CloudKind, Identity, Role, Setting, Silhouette, Situation, Status, Viewer};
+use model::{
+    CloudKind, Identity, Role, Setting, SideId, Silhouette, Situation, Status, Tick, UnitView, Viewer,
+};
 use nav::Mark;
-use terrain::Point;
+use terrain::{Metres, Point};
 
 use super::canvas::INK;
 use super::{Canvas, Colour, side_colour};
@@ -10,6 +12,10 @@ use super::{Canvas, Colour, side_colour};
 const UNHELD: Colour = [70, 66, 58, 255];
 /// Of a contact that is out of sight.
 const STALE_OPACITY: u8 = 110;
+const VIEW_OPACITY: u8 = 70;
+const TRACK_OPACITY: u8 = 190;
+/// The height of the target in a field of view.
+const TANK: Metres = Metres(2.5);
 
 impl Canvas {
     /// The whole map with its names, so many pixels along its longer side.
@@ -56,6 +62,30 @@ impl Canvas {
             Viewer::Observer => "as it was".to_owned(),
         };
         self.text(Point::ZERO, &format!("{} at {}, {whose}", setting.name, now.tick), 14.0 + 4.0 * size, INK);
+    }
+
+    /// Tints the ground on which any of these units, all of one side, could see a tank.
+    pub fn field_of_view<'a>(
+        &mut self,
+        setting: &Setting,
+        tick: Tick,
+        units: impl Iterator<Item = &'a UnitView>,
+    ) {
+        let (mut seen, mut colour) = (vec![false; setting.map.terrains().len()], UNHELD);
+        for unit in units.filter(|unit| unit.status == Status::Active) {
+            let kind = &setting.rules[unit.kind];
+            let view =
+                setting.sight().viewshed(unit.at.cell(), kind.height, TANK, setting.sight_range(kind, tick));
+            view.cells().for_each(|cell| seen[setting.map.index(cell)] = true);
+            colour = side_colour(unit.side);
+        }
+        colour[3] = VIEW_OPACITY;
+        self.cells(setting.map.cells().filter(|cell| seen[setting.map.index(*cell)]), colour);
+    }
+
+    pub fn track(&mut self, points: &[Point], side: SideId) {
+        let [red, green, blue, _] = side_colour(side).map(|channel| channel / 3 * 2);
+        self.line(points, [red, green, blue, TRACK_OPACITY], 1.6);
     }
 
     fn changed_ground(&mut self, now: &Situation) {

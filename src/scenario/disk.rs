@@ -1,52 +1,11 @@
-//! Reading and writing whole files.
+//! Finding and reading whole files.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-/// Who may read a file.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Readers {
-    Usual,
-    /// For what an opponent who shares the computer must not see. On Windows the folder's rights decide.
-    Owner,
-}
-
-/// Replaces a file so that a kill, a power cut or a full disk leaves the earlier one whole.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_for(Readers::Usual, path, bytes)
-}
-
-pub fn write_for(readers: Readers, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Write through a link, not over it.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let earlier = fs::metadata(&path).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        // A pipe or device such as /dev/stdout cannot be replaced.
-        return fs::write(path, bytes);
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = match readers {
-        Readers::Usual => tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?,
-        Readers::Owner => tempfile::NamedTempFile::new_in(folder)?,
-    };
-    if let Some(earlier) = earlier.filter(|_| readers == Readers::Usual) {
-        file.as_file().set_permissions(earlier.permissions())?;
-    }
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    // On Windows a virus scanner holds a file for a moment after it is written.
-    let mut pauses = (0..8).map(|doubled| Duration::from_millis(10 << doubled)).filter(|_| cfg!(windows));
-    while let Err(refused) = file.persist(&path) {
-        std::thread::sleep(pauses.next().ok_or(refused.error)?);
-        file = refused.file;
-    }
-    // The new name is on the disk once the folder is. Windows and some network file systems cannot flush one.
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A name without the signs that file systems refuse or read as folders.
 pub fn file_name(name: &str) -> String {
@@ -58,6 +17,38 @@ pub fn file_name(name: &str) -> String {
 thread_local! {
     /// The files read so far, while [`noting_files_read`] runs.
     static FILES_READ: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+    static SNAPSHOT: RefCell<FileSnapshot> = RefCell::default();
+}
+
+/// Files as they were when each was first read, so that an edit during a long run does not get into it.
+#[derive(Clone, Default)]
+pub struct FileSnapshot(Option<Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>>);
+
+impl FileSnapshot {
+    pub fn begin() -> FileSnapshot {
+        FileSnapshot(Some(Arc::default()))
+    }
+
+    /// Does some work, whose calls of [`read_limited`] go through this.
+    pub fn reading<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = SNAPSHOT.replace(self.clone());
+        let result = work();
+        SNAPSHOT.set(outer);
+        result
+    }
+
+    pub fn contents(&self, path: &Path) -> Option<Vec<u8>> {
+        self.files()?.get(path).cloned()
+    }
+
+    fn files(&self) -> Option<MutexGuard<'_, BTreeMap<PathBuf, Vec<u8>>>> {
+        Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// On the disk, or in the snapshot that is being read.
+pub(super) fn is_file(path: &Path) -> bool {
+    path.is_file() || SNAPSHOT.with_borrow(|it| it.files().is_some_and(|files| files.contains_key(path)))
 }
 
 /// Does some work, and adds to `files` each that it read with [`read_limited`]. A command learns in this way
@@ -73,10 +64,20 @@ pub fn noting_files_read<T>(files: &mut Vec<PathBuf>, work: impl FnOnce() -> T) 
 
 /// Reads a file, unless it is larger than the limit.
 pub fn read_limited(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
+    FILES_READ.with_borrow_mut(|files| files.iter_mut().for_each(|files| files.push(path.to_owned())));
+    let snapshot = SNAPSHOT.with_borrow(FileSnapshot::clone);
+    if let Some(bytes) = snapshot.contents(path) {
+        return Ok(bytes);
+    }
+    let bytes = read_from_disk(path, megabytes)?;
+    snapshot.files().iter_mut().for_each(|files| _ = files.insert(path.to_owned(), bytes.clone()));
+    Ok(bytes)
+}
+
+fn read_from_disk(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
     let limit = megabytes << 20;
     let too_large = || io::Error::other(format!("it is larger than the limit of {megabytes} MB"));
     let file = File::open(path)?;
-    FILES_READ.with_borrow_mut(|files| files.iter_mut().for_each(|files| files.push(path.to_owned())));
     if file.metadata()?.len() > limit {
         return Err(too_large());
     }

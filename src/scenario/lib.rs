@@ -19,10 +19,11 @@ mod reference;
 mod setup;
 mod source;
 mod variant;
+mod writing;
 
 pub use campaign_plan::{CampaignPlan, PlannedBattle, Relief};
 pub use carried::{Remains, UnitState};
-pub use disk::{Readers, file_name, noting_files_read, read_limited, write_atomically, write_for};
+pub use disk::{FileSnapshot, file_name, noting_files_read, read_limited};
 pub use draft::{
     BrokenFile, Brush, CampaignDraft, CourseKind, CropEffect, Draft, Entry, EntryPart, HeldCourse, IdKind,
     IdOwner, Margins, Recovery, RenameError, SaveError, map_part,
@@ -42,3 +43,4 @@ pub use setup::*;
 pub use shipped::{LESSONS, SHIPPED};
 pub use source::{CAMPAIGN_FILE, Home, SCENARIO_FILE, Source};
 pub use variant::varied;
+pub use writing::{LockedFile, Readers, Replacement, is_at, write_atomically, write_for};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use model::same_id;
 use toml::de::DeTable;
 
-use super::disk::locate;
+use super::disk::{is_file, locate};
 use super::problems::closest;
 use super::{Home, Problems, Source, user_folder};
 
@@ -44,7 +44,7 @@ impl PackFolders {
     }
 
     pub fn find(&self, name: &str) -> Option<Result<Source, Problems>> {
-        let on_disk = self.0.iter().map(|folder| locate(folder, name.trim())).find(|path| path.is_file());
+        let on_disk = self.0.iter().map(|folder| locate(folder, name.trim())).find(|path| is_file(path));
         on_disk.map(|path| Source::read(&path)).or_else(|| {
             let (name, text) = assets::PACKS.iter().find(|(shipped, _)| same_id(shipped, name))?;
             Some(Ok(Source { name: (*name).to_owned(), text: (*text).to_owned(), home: Home::Nowhere }))

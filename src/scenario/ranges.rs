@@ -38,7 +38,10 @@ fn first_fault(key: &str, value: &Value, schema: &Value) -> Option<String> {
     let limit = |name: &str| schema[name].as_f64().map(|limit| limit as f32);
     match value {
         Value::Object(fields) => {
-            fields.iter().find_map(|(key, value)| first_fault(key, value, &schema["properties"][key]))
+            let fault =
+                fields.iter().find_map(|(key, value)| first_fault(key, value, &schema["properties"][key]))?;
+            let id = value["id"].as_str().map(|id| format!(" `{id}`")).unwrap_or_default();
+            Some(format!("in {key}{id}, {fault}"))
         }
         Value::Array(items) if limit("maxItems").is_some_and(|most| items.len() as f32 > most) => {
             Some(format!("`{key}` has too many entries"))

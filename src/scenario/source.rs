@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::disk::{locate, read_limited};
+use super::disk::{is_file, locate, read_limited};
 use super::library;
 use super::problems::{Excerpt, Problems, suggest};
 use shipped::Shipped;
@@ -111,7 +111,7 @@ impl Source {
         let found = match &self.home {
             Home::Disk(path) => {
                 let path = locate(path.parent().unwrap_or(Path::new("")), name);
-                path.is_file()
+                is_file(&path)
                     .then(|| read_limited(&path, MAX_MAP_FILE_MEGABYTES))
                     .transpose()?
                     .map(Cow::Owned)

@@ -183,6 +183,15 @@ impl Battle {
         })
     }
 
+    /// Those whom each side has left, on the map or off it.
+    pub fn men(&self) -> [u32; 2] {
+        let mut men = [0; 2];
+        let living =
+            self.index().infos.iter().zip(self.units()).filter(|(_, it)| it.body.status != Status::Destroyed);
+        living.for_each(|(info, unit)| men[info.side] += u32::from(unit.condition.men));
+        men
+    }
+
     pub fn losses(&self) -> &[Loss] {
         &self.world.resource::<Scoreboard>().losses
     }

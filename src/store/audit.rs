@@ -15,6 +15,8 @@ use crate::walk::{Visitor, Walk};
 pub struct Bounds {
     ids: [Limit; 6],
     map: [usize; 2],
+    /// How many cells off the map a place may be.
+    stray: usize,
     /// How many the first side, the second and the observer know of.
     pub objectives: [usize; 3],
     pub end: Tick,
@@ -66,7 +68,10 @@ impl Bounds {
         ];
         let objectives = groups.map(|it| it.map_or(setting.objectives.len(), |_| count(it) + count(None)));
         let map = [setting.map.width().into(), setting.map.height().into()];
-        Bounds { ids, map, objectives, end: setting.end() }
+        // A commander plans by places on an objective's edge, and that may be far outside the map.
+        let widest = setting.objectives.iter().map(|it| it.radius.cells() as u16).max().unwrap_or(0);
+        let stray = usize::from(MAX_STRAY) + usize::from(widest);
+        Bounds { ids, map, stray, objectives, end: setting.end() }
     }
 
     /// Returns its size in bytes, without the names of its fields.
@@ -96,7 +101,7 @@ impl Auditor<'_> {
 impl Visitor for Auditor<'_> {
     fn enter(&self, name: &'static str) {
         let ([width, height], stray, mut limits) =
-            (self.bounds.map, usize::from(MAX_STRAY), self.limits.borrow_mut());
+            (self.bounds.map, self.bounds.stray, self.limits.borrow_mut());
         match name {
             Cell::SERDE_NAME => limits.extend([below("row", height), below("column", width)]),
             Point::SERDE_NAME => limits.extend([below("y", height + stray), below("x", width + stray)]),

@@ -61,10 +61,13 @@ pub fn write(path: &Path, kind: FileKind, body: &Packed) -> Result<(), Fault> {
 }
 
 pub fn write_for(readers: Readers, path: &Path, kind: FileKind, body: &Packed) -> Result<(), Fault> {
-    if body.size.max(body.bytes.len() as u64) > u64::from(MAX_BYTES) {
-        return Err(Fault::TooLarge);
-    }
-    scenario::write_for(readers, path, &seal(kind, body)).map_err(Fault::Write)
+    scenario::write_for(readers, path, &file_of(kind, body)?).map_err(Fault::Write)
+}
+
+/// The contents of a file, unless it would be too large to be read again.
+pub fn file_of(kind: FileKind, body: &Packed) -> Result<Vec<u8>, Fault> {
+    let fits = body.size.max(body.bytes.len() as u64) <= u64::from(MAX_BYTES);
+    fits.then(|| seal(kind, body)).ok_or(Fault::TooLarge)
 }
 
 /// In the present format, whichever it was written in.

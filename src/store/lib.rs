@@ -3,6 +3,7 @@
 mod audit;
 pub mod envelope;
 pub mod fault_log;
+mod identity;
 mod migrate;
 mod packed;
 mod replay;
@@ -19,9 +20,12 @@ use std::path::PathBuf;
 
 pub use audit::{Bounds, ForceCounts};
 pub use envelope::{FileKind, is_stored};
+pub use identity::RunIdentity;
 pub use packed::Packed;
 pub use replay::{Frame, Keyframe, Recorder, Replay, Verdict, ViewerTrack};
-pub use results::{BattleKey, BattleResult, LossRow, Settings, Sheet, SideResult, fingerprint, read_sheet};
+pub use results::{
+    BattleKey, BattleResult, LossRow, ScenarioVersions, Settings, Sheet, SideResult, read_sheet,
+};
 pub use save::Save;
 pub use soundness::check_setting;
 pub use summary::SaveSummary;

@@ -35,8 +35,12 @@ impl<Commanders: Serialize + DeserializeOwned> Save<Commanders> {
 
     /// Replaces the file whole, or leaves it as it was.
     pub fn write(self, readers: Readers, path: &Path) -> Result<(), StoreError> {
-        let body = Packed::of(&SaveFile { recording: self.1.map(Recorder::close), ..self.0 });
-        envelope::write_for(readers, path, FileKind::Save, &body).map_err(|fault| fault.in_file(path))
+        envelope::write_for(readers, path, FileKind::Save, &self.packed())
+            .map_err(|fault| fault.in_file(path))
+    }
+
+    pub fn packed(self) -> Packed {
+        Packed::of(&SaveFile { recording: self.1.map(Recorder::close), ..self.0 })
     }
 
     pub fn resume(path: &Path) -> Result<(Battle, Commanders, Option<Recorder>), StoreError> {

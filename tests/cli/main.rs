@@ -7,6 +7,8 @@ mod desk;
 mod editor_window;
 mod experiments;
 mod geotiff;
+mod handling;
+mod identity;
 mod import;
 mod lab;
 mod layers;

@@ -73,7 +73,10 @@ fn a_state_folder_keeps_its_invites_and_belongs_to_one_host_and_one_battle() {
         std::thread::yield_now();
     }
     drop(host);
-    desk.refuses("serve river-crossing --listen 127.0.0.1:0 --state kept", "holds a battle of “Mill brook”");
+    desk.refuses(
+        "serve river-crossing --listen 127.0.0.1:0 --state kept",
+        "holds another run, which differs in the map",
+    );
     assert_eq!(serve(&desk, "--state kept").1, invites);
 }
 

@@ -37,6 +37,8 @@ fn a_campaign_goes_on_from_the_progress_of_every_format_that_has_one() {
         for file in ["scenario.toml", "campaign.toml", "progress.campaign"] {
             fs::copy(folder.join(file), desk.path(file)).unwrap();
         }
+        // From format 3 the scenarios have a file of their own.
+        _ = fs::copy(folder.join("scenarios.campaign"), desk.path("scenarios.campaign"));
         desk.runs("check campaign.toml");
         let battles = &desk.json("campaign campaign.toml --state .")["battles"];
         assert_eq!((&battles[0]["wall_seconds"], &battles[1]["id"]), (&0.0.into(), &"second".into()));

@@ -48,7 +48,7 @@ struct ReportMap {
 
 impl ReportMap {
     fn of(replay: &Replay) -> ReportMap {
-        let all = replay.tracks();
+        let all = replay.tracks(replay.length());
         let platoons = all.chunk_by(|a, b| a.platoon == b.platoon);
         let tracks = platoons
             .filter_map(|tracks| tracks.iter().max_by_key(|track| track.points.len()))

@@ -1,7 +1,7 @@
 //! Copies of the user's files, kept before a command replaces them. No copy replaces an earlier one.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -13,7 +13,7 @@ pub fn keep_copy_unless(path: &Path, is_own: impl FnOnce(&Path) -> bool) -> Resu
     if has_contents(path) && !is_own(path) {
         let copy = keep_beside(path, File::open(path).with_context(|| cannot_copy(path))?)?;
         say!(
-            "note: {} is not as this command wrote it; a copy is kept as {}",
+            "note: {} is not as this run would leave it; a copy is kept as {}",
             path.display(),
             copy.display()
         );
@@ -41,6 +41,11 @@ pub fn keep_together<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) ->
         Ok(copies)
     };
     keep().with_context(|| cannot_copy(folder))
+}
+
+pub fn is_same(a: &Path, b: &Path) -> io::Result<bool> {
+    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map_while(Result::ok));
+    Ok(a.metadata()?.len() == b.metadata()?.len() && bytes(a)?.eq(bytes(b)?))
 }
 
 pub fn has_contents(path: &Path) -> bool {

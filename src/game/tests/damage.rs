@@ -44,7 +44,7 @@ impl Specimens {
             let situation = replay.situation(viewer, Tick(90));
             model::SideView::recalled(replay.scenario().setting.clone(), situation);
         }
-        replay.tracks();
+        replay.tracks(replay.length());
         replay.verify().map(drop).map_err(|error| error.to_string())
     }
 

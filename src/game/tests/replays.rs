@@ -68,7 +68,7 @@ fn a_replay_shows_each_viewer_what_it_knew_at_any_tick_in_any_order() {
 #[test]
 fn a_track_runs_from_where_a_unit_began_to_where_it_ended() {
     let game = until(recorded(), 95);
-    let track = &game.replay().unwrap().tracks()[0];
+    let track = &game.replay().unwrap().tracks(game.battle().tick())[0];
     let [began, ended] = [&start(), &game].map(|game| game.battle().situation(Viewer::Observer).units[0].at);
     assert!(began.distance(ended).0 > 100.0);
     assert!(track.points[0].distance(began).0 < 1.0 && track.points.last().unwrap().distance(ended).0 < 1.0);

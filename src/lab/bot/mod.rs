@@ -2,6 +2,9 @@
 
 mod briefing;
 mod conversation;
+mod files;
+#[cfg(unix)]
+mod interrupts;
 mod program;
 mod questions;
 mod reply;
@@ -15,8 +18,9 @@ use game::{Commander, StoredCommander};
 use model::{Event, Order, Outcome, Refusal, SideView, Tally, Tick};
 
 pub use self::conversation::Conversation;
+pub use self::files::BotFiles;
 use self::program::Program;
-pub use self::program::split_command;
+use self::program::split_command;
 
 /// Battle time from one turn to the next.
 const TURN_SECONDS: u32 = 5;

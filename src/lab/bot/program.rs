@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -18,7 +19,7 @@ const MAX_UNREAD: usize = 16;
 const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Program {
-    child: Box<dyn ChildWrapper>,
+    child: Arc<Mutex<Box<dyn ChildWrapper>>>,
     input: Option<SyncSender<String>>,
     lines: Receiver<Vec<u8>>,
     errors: JoinHandle<io::Result<()>>,
@@ -40,7 +41,11 @@ impl Program {
         let family = process_wrap::std::ProcessGroup::leader();
         #[cfg(windows)]
         let family = process_wrap::std::JobObject;
-        let child = CommandWrap::from(command).wrap(family).spawn()?;
+        #[cfg(unix)]
+        let mut children = super::interrupts::children();
+        let child = Arc::new(Mutex::new(CommandWrap::from(command).wrap(family).spawn()?));
+        #[cfg(unix)]
+        children.push(Arc::downgrade(&child));
 
         let (input, messages) = mpsc::sync_channel::<String>(MAX_UNREAD);
         thread::spawn(move || messages.iter().try_for_each(|message| to_child.write_all(message.as_bytes())));
@@ -80,7 +85,7 @@ impl Program {
         self.input = None;
         let began = Instant::now();
         loop {
-            let status = self.child.try_wait().ok().flatten();
+            let status = self.child.lock().ok()?.try_wait().ok().flatten();
             if (status.is_some() && self.errors.is_finished()) || began.elapsed() > GRACE {
                 return status;
             }
@@ -92,8 +97,9 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         // Neither can fail in a way that leaves anything to do.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if let Ok(mut child) = self.child.lock() {
+            _ = (child.kill(), child.wait());
+        }
     }
 }
 

@@ -216,7 +216,11 @@ fn pairs<'a>(
     after: &Battles<'a>,
     alike: impl Fn(&BattleResult) -> Settings,
 ) -> Vec<[&'a BattleResult; 2]> {
-    let place = |result: &BattleResult| (result.name.clone(), result.seed, result.key().2, alike(result));
+    let place = |result: &BattleResult| {
+        // Rows with no `inputs` have only the file and its title to go by.
+        let file = result.inputs.is_empty().then(|| (result.scenario.clone(), result.name.clone()));
+        (result.inputs.of_battle(), file, result.seed, result.key().2, alike(result))
+    };
     let earlier: BTreeMap<_, _> = before.iter().map(|result| (place(result), *result)).collect();
     after.iter().filter_map(|result| Some([*earlier.get(&place(result))?, *result])).collect()
 }

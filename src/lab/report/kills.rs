@@ -28,6 +28,8 @@ pub struct Kills {
     /// The commonest first, as are the ranges.
     pub kills: Vec<Killing>,
     pub ranges: Vec<WeaponRanges>,
+    /// Of every weapon together.
+    pub all_ranges: Option<WeaponRanges>,
     /// For each side, the units that it had lost by each whole minute from 0, in the mean battle.
     pub losses_over_time: BTreeMap<String, Vec<f64>>,
 }
@@ -82,12 +84,14 @@ impl Kills {
         let mut kills: Vec<Killing> = (counts.into_iter())
             .map(|((side, kind, killer), count)| Killing {
                 side: side.clone(),
-                kind: kind.clone(),
-                killer: killer.clone(),
+                kind: kind.to_string(),
+                killer: killer.to_string(),
                 count,
             })
             .collect();
         kills.sort_by_key(|killing| Reverse(killing.count));
+        let all = Vec::from_iter(ranges.values().flatten().copied());
+        let all_ranges = (!all.is_empty()).then(|| WeaponRanges::of("all", all));
         let mut ranges: Vec<_> =
             ranges.into_iter().map(|(weapon, metres)| WeaponRanges::of(weapon, metres)).collect();
         ranges.sort_by_key(|ranges| Reverse(ranges.kills));
@@ -95,6 +99,7 @@ impl Kills {
             battles_with_losses: battles,
             kills,
             ranges,
+            all_ranges,
             losses_over_time: over_time,
         })
     }

@@ -12,10 +12,10 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use model::{SideId, same_id};
 use serde::Serialize;
-use store::{BattleResult, LossRow};
+use store::{BattleResult, LossRow, ScenarioVersions};
 
 use self::experiment::Experiment;
 use self::kills::Kills;
@@ -82,6 +82,7 @@ impl Report {
     /// Variants are compared by the wins of `side`, or else of each battle's first.
     pub fn of(results: &[BattleResult], losses: &[LossRow], side: Option<&str>) -> Result<Report> {
         let (mut report, mut matchups, results) = (Report::default(), BTreeMap::new(), distinct(results));
+        check_versions(&results)?;
         for result in &results {
             let [first, second] = result.sides.each_ref().map(|side| &side.id);
             if let Some(id) = side {
@@ -106,12 +107,23 @@ impl Report {
         report.objectives = objectives_held(&results);
         report.experiment = Experiment::of(&results, &losses, side);
         report.kills = Kills::of(&results, &losses);
-        ensure!(losses.is_empty() || report.kills.is_some(), "the losses are of other battles than these");
+        ensure!(
+            losses.is_empty() || report.kills.is_some(),
+            "none of these battles has all its losses listed: they are of other battles, or have been filtered"
+        );
         Ok(report)
     }
 
     pub fn battles(&self) -> u64 {
         self.battles
+    }
+
+    /// For the reader of JSON, who may not look at `battles_with_losses`.
+    pub fn missing_losses(&self) -> Option<String> {
+        let listed = self.kills.as_ref()?.battles_with_losses;
+        (listed < self.battles).then(|| {
+            format!("only {listed} of the {} battles have all their losses listed, and the kills are of those alone", self.battles)
+        })
     }
 
     fn add(&mut self, result: &BattleResult) {
@@ -138,13 +150,34 @@ impl Report {
     }
 
     fn headline(&self) -> String {
-        let battles = if self.battles == 1 { "battle" } else { "battles" };
-        format!("{} {battles}, {} drawn", self.battles, self.draws)
+        format!("{}, {} drawn", battles(self.battles), self.draws)
     }
 }
 
+/// Battles that pass for those of one scenario or one bot must have had the same inputs.
+fn check_versions(results: &[BattleResult]) -> Result<()> {
+    let (mut versions, mut places, mut fingerprints) =
+        (ScenarioVersions::default(), BTreeMap::new(), BTreeMap::new());
+    for result in results {
+        let path = places.entry(&result.scenario).or_insert_with(|| BattleResult::place_of(&result.scenario));
+        let place = (path.clone(), &result.name);
+        let first: &BattleResult =
+            fingerprints.entry((place.clone(), &result.settings, result.key().2)).or_insert(result);
+        let is_of_two_releases =
+            first.fingerprint != result.fingerprint && first.inputs.is_empty() != result.inputs.is_empty();
+        let release = is_of_two_releases.then(|| "the release that fought them".to_owned());
+        if let Some(difference) = versions.add(place, &result.inputs).or(release) {
+            bail!(
+                "these are battles of two versions of {}, which differ in {difference}: report each apart",
+                result.scenario
+            );
+        }
+    }
+    Ok(())
+}
+
 /// In a fixed order, with each side's id in one spelling. A battle that is in several files counts once, but one with
-/// another hash, as from an edited bot, is another.
+/// another hash, as from a bot that throws its own dice, is another.
 fn distinct(results: &[BattleResult]) -> Vec<BattleResult> {
     let ids: BTreeSet<&str> = results.iter().flat_map(|result| &result.sides).map(|side| &*side.id).collect();
     let spellings: BTreeMap<String, &str> = ids.into_iter().map(|id| (id.to_lowercase(), id)).collect();
@@ -209,6 +242,10 @@ impl Matchup {
             [self.battles, self.wins[0], self.wins[1], self.draws].map(|count| count.to_string());
         [self.name.clone(), first, second, battles, first_won, second_won, drawn]
     }
+}
+
+fn battles(count: u64) -> String {
+    format!("{count} battle{}", if count == 1 { "" } else { "s" })
 }
 
 fn share(part: u64, whole: u64) -> f64 {

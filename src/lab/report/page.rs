@@ -130,10 +130,11 @@ impl Report {
             .filter(|it| it.longest_m <= LONGEST_CHARTED)
             .take(charts::SERIES_COLOURS.len());
         let ranges = charts::lines(&Vec::from_iter(direct.map(reach)), "metres", "%", None);
-        section("Losses over time", "Units lost so far, in the mean battle.", &over_time)
+        let battles = super::battles(kills.battles_with_losses);
+        section("Losses over time", &format!("Units lost so far, in the mean of {battles}."), &over_time)
             + &section(
                 "Ranges of kills",
-                &format!("The share of each weapon's kills, in bands of {BAND_METRES} m."),
+                &format!("The share of each weapon's kills over {battles}, in bands of {BAND_METRES} m."),
                 &ranges,
             )
     }

@@ -3,7 +3,7 @@
 use super::experiment::{Difference, Variant};
 use super::kills::Kills;
 use super::statistics::PairedDifference;
-use super::{Report, percent, share};
+use super::{Report, battles, percent, share};
 
 /// The rest of a long list is left to the JSON.
 const MOST_ROWS: usize = 15;
@@ -107,10 +107,11 @@ impl Report {
 
 fn kill_tables(kills: &Kills) -> [Table; 3] {
     let each = |count: u64| format!("{:.2}", share(count, kills.battles_with_losses));
+    let titled = |title: &str| format!("{title}, over {}", battles(kills.battles_with_losses));
     let killings = kills.kills.iter().take(MOST_ROWS);
     let killings =
         killings.map(|it| vec![it.killer.clone(), it.side.clone(), it.kind.clone(), each(it.count)]);
-    let ranges = kills.ranges.iter().take(MOST_ROWS).map(|it| {
+    let ranges = kills.all_ranges.iter().chain(&kills.ranges).take(MOST_ROWS).map(|it| {
         let [low, median, high] = it.quartiles_m;
         vec![
             it.weapon.clone(),
@@ -130,20 +131,20 @@ fn kill_tables(kills: &Kills) -> [Table; 3] {
         std::iter::once("Minute").chain(kills.losses_over_time.keys().map(String::as_str)).collect();
     [
         Table::new(
-            "Who killed whom",
+            &titled("Who killed whom"),
             "The commonest.",
             &["Killer", "Victim's side", "Victim", "A battle"],
             3,
             killings,
         ),
         Table::new(
-            "Ranges of kills, in metres",
+            &titled("Ranges of kills, in metres"),
             "",
             &["Weapon", "A battle", "Median", "Middle half", "Longest"],
             1,
             ranges,
         ),
-        Table::new("Units lost by each minute", "In the mean battle.", &sides, 0, moments),
+        Table::new(&titled("Units lost by each minute"), "In the mean battle.", &sides, 0, moments),
     ]
 }
 

@@ -12,6 +12,8 @@ fn results() -> Vec<BattleResult> {
         id: id.into(),
         ai: ai.into(),
         tally: Tally { units: 4, lost, exited: 0, score },
+        men_lost: 4 * lost,
+        first_contact: Some(score).filter(|second| *second > 100),
         losses: [("m1".to_owned(), (lost, 4))].into(),
     };
     let result = |seed: u32| BattleResult {
@@ -27,6 +29,8 @@ fn results() -> Vec<BattleResult> {
         ],
         settings: Settings::new(),
         ending: "broken".into(),
+        grade: "clear".into(),
+        inputs: store::RunIdentity::default().with_value("the map", 1).into(),
         objectives: [("hill".to_owned(), (seed > 3).then_some(SideId::First))].into(),
         hash: Some(seed.into()),
     };

@@ -35,10 +35,17 @@ impl Display for Report {
             side.losses_in_order().into_iter().map(|(kind, losses)| {
                 let [lost, of] =
                     [losses.lost, losses.units].map(|sum| format!("{:.1}", side.per_battle(sum)));
-                [id.clone(), kind.clone(), lost, of, percent(share(losses.lost, losses.units))]
+                [
+                    id.clone(),
+                    kind.clone(),
+                    lost,
+                    of,
+                    percent(share(losses.lost, losses.units)),
+                    side.record.battles.to_string(),
+                ]
             })
         });
-        table(f, ["Side", "Type", "Lost a battle", "Of", "Share"], 2, losses)?;
+        table(f, ["Side", "Type", "Lost a battle", "Of", "Share", "Battles"], 2, losses)?;
         for Table { title, header, words, rows, .. } in self.battle_tables() {
             write!(f, "\n{title}")?;
             table(f, header, words, rows.into_iter())?;

@@ -49,6 +49,8 @@ pub(super) fn changes_to<T: JsonSchema>(generator: &mut SchemaGenerator) -> Sche
     let mut entry = generator.subschema_for::<T>().to_value();
     entry["required"] = json!(["id"]);
     if let Some(properties) = entry["properties"].as_object_mut() {
+        // A table of figures, such as `armour`, may be changed in part too.
+        properties.values_mut().filter_map(Value::as_object_mut).for_each(|it| _ = it.remove("required"));
         let like = "The id of another to take the missing figures from.";
         properties.insert("like".into(), json!({ "type": "string", "description": like }));
     }

@@ -19,7 +19,7 @@ mod validate;
 
 use std::sync::{Arc, OnceLock};
 
-use model::{Conditions, Objective, Rules, Setting, Side, Zone};
+use model::{Conditions, Objective, Rules, Setting, Side, Zone, odd_space};
 use serde::de::DeserializeOwned;
 use terrain::Map;
 use toml::Spanned;
@@ -122,17 +122,6 @@ fn parse<T: DeserializeOwned>(
         check(&mut report, file);
     }
     (file, report.finish(&source.name))
-}
-
-/// Text that is pasted from a web page may have spaces that look like any other, and that TOML does not allow.
-fn odd_space(text: &str, at: usize) -> Option<String> {
-    let start = text[..text.floor_char_boundary(at)].rfind('\n').map_or(0, |end| end + 1);
-    let space =
-        text[start..].lines().next()?.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii())?;
-    Some(format!(
-        "this line has a no-break or other special space (U+{:04X}); type a plain one",
-        u32::from(space)
-    ))
 }
 
 fn resolve(

@@ -1,6 +1,6 @@
 //! Lays a file's own unit types, weapons, templates and nations over those that are known so far.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use schemars::JsonSchema;
@@ -9,20 +9,62 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::problem_sink::{At, ProblemSink, each};
-use super::resolver::{self, Ids};
+use super::resolver::Ids;
 use super::validate::required;
 use crate::file::schema;
 use crate::*;
 use model::*;
 
-pub fn lay(report: &mut ProblemSink, file: &PackFile, rules: &mut Rules) {
-    for (at, index) in overlay(report, "nation", &file.nations, &mut rules.nations, |nation| &nation.id) {
+const SHAPED_ARMOUR: &str = "shaped_armour";
+
+/// Rules that are being built, with where each id is, because packs may hold tens of thousands.
+pub struct Layers {
+    pub rules: Rules,
+    nations: Places,
+    weapons: Places,
+    units: Places,
+    templates: Places,
+}
+
+struct Places(HashMap<String, usize>);
+
+impl Places {
+    fn of<T>(items: &[T], id_of: impl Fn(&T) -> &String) -> Places {
+        Places(items.iter().map(|item| id_of(item).to_ascii_lowercase()).zip(0..).collect())
+    }
+
+    fn get(&self, id: &str) -> Option<usize> {
+        self.0.get(&id.to_ascii_lowercase()).copied()
+    }
+}
+
+impl Layers {
+    pub fn builtin() -> Layers {
+        let rules = Rules::builtin().clone();
+        Layers {
+            nations: Places::of(&rules.nations, |it| &it.id),
+            weapons: Places::of(&rules.weapons, |it| &it.id),
+            units: Places::of(&rules.units, |it| &it.id),
+            templates: Places::of(&rules.templates, |it| &it.id),
+            rules,
+        }
+    }
+}
+
+pub fn lay(report: &mut ProblemSink, file: &PackFile, layers: &mut Layers) {
+    let rules = &mut layers.rules;
+    let nations =
+        overlay(report, "nation", &file.nations, &mut rules.nations, &mut layers.nations, |it| &it.id);
+    for (at, index) in nations {
         check_years(report, &at, Some(rules.nations[index].since), Some(rules.nations[index].until));
     }
-    let weapons = overlay(report, "weapon", &file.weapons, &mut rules.weapons, |weapon| &weapon.id);
-    let units = overlay(report, "unit", &file.units, &mut rules.units, |unit| &unit.id);
+    let weapons =
+        overlay(report, "weapon", &file.weapons, &mut rules.weapons, &mut layers.weapons, |it| &it.id);
+    let units = overlay(report, "unit", &file.units, &mut rules.units, &mut layers.units, |it| &it.id);
     let templates =
-        overlay(report, "template", &file.templates, &mut rules.templates, |template| &template.id);
+        overlay(report, "template", &file.templates, &mut rules.templates, &mut layers.templates, |it| {
+            &it.id
+        });
     for (at, index) in weapons {
         let weapon = &rules.weapons[index];
         if weapon.min_range >= weapon.range {
@@ -33,15 +75,16 @@ pub fn lay(report: &mut ProblemSink, file: &PackFile, rules: &mut Rules) {
         rules.units[index].thermal.take_if(|range| range.0 == 0.0);
         check_years(report, &at, rules.units[index].since, rules.units[index].until);
         for (at, mounting) in each(&at.then("weapons"), &rules.units[index].weapons) {
-            if rules.weapon_id(&mounting.weapon).is_none() {
+            if layers.weapons.get(&mounting.weapon).is_none() {
                 let known = rules.weapons.iter().map(|weapon| weapon.id.as_str());
                 report.unknown_rule(&at.then("weapon"), "weapon", &mounting.weapon, known);
             }
         }
     }
     for (at, index) in templates {
-        check_template(report, &at, rules, &rules.templates[index]);
-        check_years(report, &at, rules.templates[index].since, rules.templates[index].until);
+        let template = &layers.rules.templates[index];
+        check_template(report, &at, layers, template);
+        check_years(report, &at, template.since, template.until);
     }
 }
 
@@ -57,6 +100,7 @@ fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
     list: &'static str,
     entries: &[Figures],
     items: &mut Vec<T>,
+    places: &mut Places,
     id_of: impl Fn(&T) -> &String,
 ) -> Vec<(At, usize)> {
     let mut declared = Ids::new(list);
@@ -64,7 +108,7 @@ fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
     let schema = LazyLock::new(schema::of::<T>);
     for (at, entry) in each(&At::top(list), entries) {
         let text = |key: &str| entry.get(key).and_then(Value::as_str).map(str::trim);
-        let position = |id: &str| items.iter().position(|item| id_of(item).eq_ignore_ascii_case(id));
+        let position = |id: &str| places.get(id);
         let id = text("id").unwrap_or_default();
         declared.add(report, &at.then("id"), id);
         let own = position(id);
@@ -98,10 +142,17 @@ fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
             if needs_name {
                 figures["name"] = id.into();
             }
-            entry
-                .iter()
-                .filter(|(key, _)| *key != "like")
-                .for_each(|(key, value)| figures[key] = value.clone());
+            // In this order, so that shaped armour which is not given follows the armour that is.
+            let (shaped, plain): (Vec<_>, Vec<_>) = entry.iter().partition(|(key, _)| *key == SHAPED_ARMOUR);
+            for (key, value) in plain.into_iter().chain(shaped).filter(|(key, _)| *key != "like") {
+                if key == SHAPED_ARMOUR && figures[key].is_null() {
+                    figures[key] = figures["armour"].clone();
+                }
+                match (&mut figures[key], value) {
+                    (Value::Object(earlier), Value::Object(changes)) => earlier.extend(changes.clone()),
+                    (figure, _) => *figure = value.clone(),
+                }
+            }
             figures["id"] = kept.map_or(id, |index| id_of(&items[index])).into();
             serde_json::from_value::<T>(figures)
         };
@@ -118,6 +169,7 @@ fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
                 changed.push((at, index));
             }
             (Ok(item), None) => {
+                places.0.insert(id.to_ascii_lowercase(), items.len());
                 changed.push((at, items.len()));
                 items.push(item);
             }
@@ -142,7 +194,15 @@ fn stands_alone(list: &str, schema: &Value, entry: &Figures) -> bool {
     lacking(schema, entry).next().is_none() && (list != "template" || has_parts)
 }
 
-fn check_template(report: &mut ProblemSink, at: &At, rules: &Rules, template: &Template) {
+fn check_template(report: &mut ProblemSink, at: &At, layers: &Layers, template: &Template) {
+    let Layers { rules, units, templates, .. } = layers;
+    let part = |report: &mut ProblemSink, at: &At, id: &str| {
+        let found = templates.get(id.trim()).map(|place| &rules.templates[place]);
+        if found.is_none() {
+            report.unknown_rule(at, "template", id, rules.templates.iter().map(|it| it.id.as_str()));
+        }
+        found
+    };
     let spoilt =
         ["like", "units", "platoons", "companies"].into_iter().any(|key| report.is_spoilt(&at.then(key)));
     if template.units.is_empty() == (template.platoons.is_empty() && template.companies.is_empty()) && !spoilt
@@ -155,16 +215,18 @@ fn check_template(report: &mut ProblemSink, at: &At, rules: &Rules, template: &T
         );
     }
     for (at, id) in each(&at.then("units"), &template.units) {
-        resolver::unit_type(report, &at, rules, id);
+        if units.get(id.trim()).is_none() {
+            report.unknown_rule(&at, "unit type", id, rules.units.iter().map(|it| it.id.as_str()));
+        }
     }
     for (at, id) in each(&at.then("platoons"), &template.platoons) {
-        if resolver::template(report, &at, rules, id).is_some_and(|platoon| platoon.units.is_empty()) {
+        if part(report, &at, id).is_some_and(|platoon| platoon.units.is_empty()) {
             report.error(&at, format!("`{id}` in `platoons` is a company, not a platoon"));
         }
     }
     for (at, id) in each(&at.then("companies"), &template.companies) {
         let is_company = |it: &Template| it.units.is_empty() && it.companies.is_empty();
-        if resolver::template(report, &at, rules, id).is_some_and(|it| !is_company(it)) {
+        if part(report, &at, id).is_some_and(|it| !is_company(it)) {
             report.error(&at, format!("`{id}` in `companies` is not a company"));
         }
     }

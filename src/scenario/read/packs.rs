@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use model::Rules;
 
+use super::overrides::{self, Layers};
+use super::parse;
 use super::problem_sink::{At, ProblemSink, each};
-use super::{overrides, parse};
 use crate::file::schema;
 use crate::pack_files::PackFolders;
 use crate::{Home, MAX_PACKS, PackFile, Problems, Severity, Source};
@@ -13,7 +14,7 @@ use crate::{Home, MAX_PACKS, PackFile, Problems, Severity, Source};
 pub fn read(report: &mut ProblemSink, source: &Source, file: &PackFile) -> Rules {
     let mut reader = PackReader::new();
     reader.lay(report, source, file);
-    reader.rules
+    reader.layers.rules
 }
 
 /// What is wrong with a rule pack, taken alone.
@@ -35,11 +36,11 @@ pub fn load_packs(names: &[String]) -> Result<Rules, Problems> {
             }
         }
     }
-    Ok(reader.rules)
+    Ok(reader.layers.rules)
 }
 
 struct PackReader {
-    rules: Rules,
+    layers: Layers,
     /// The files whose includes are being followed, the outermost first, each with its name.
     open: Vec<(PathBuf, String)>,
     /// A pack that two files include is read once.
@@ -50,7 +51,7 @@ struct PackReader {
 
 impl PackReader {
     fn new() -> PackReader {
-        PackReader { rules: Rules::builtin().clone(), open: Vec::new(), begun: Vec::new(), whole: true }
+        PackReader { layers: Layers::builtin(), open: Vec::new(), begun: Vec::new(), whole: true }
     }
 
     fn read(&mut self, pack: &Source) -> Problems {
@@ -68,7 +69,7 @@ impl PackReader {
         if !self.whole {
             report.note_lost_pack();
         }
-        overrides::lay(report, file, &mut self.rules);
+        overrides::lay(report, file, &mut self.layers);
     }
 
     fn include(&mut self, report: &mut ProblemSink, at: &At, folders: &PackFolders, name: &str) {
@@ -91,6 +92,10 @@ impl PackReader {
 
     /// Whether a pack has yet to be read, or why it may not be.
     fn is_new(&mut self, pack: &Source) -> Result<bool, String> {
+        // The shipped packs are among the built-in rules. Laid again, one would undo what others had changed.
+        if matches!(pack.home, Home::Nowhere) {
+            return Ok(false);
+        }
         let identity = pack.identity();
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
             let names = self.open[first..].iter().map(|(_, name)| name.as_str()).chain([pack.name.as_str()]);

@@ -51,11 +51,20 @@ pub struct ProblemSink<'a> {
     spoilt: BTreeSet<String>,
     /// Whether a rule pack could not be read. Any unknown unit type, weapon or template may be one of its own.
     lost_pack: bool,
+    /// Whether a list was left out for its length. Any unknown name may be in it.
+    lost_list: bool,
 }
 
 impl<'a> ProblemSink<'a> {
     pub fn new(text: &'a str, root: &'a Spanned<DeValue<'a>>) -> Self {
-        ProblemSink { text, root, problems: Vec::new(), spoilt: BTreeSet::new(), lost_pack: false }
+        ProblemSink {
+            text,
+            root,
+            problems: Vec::new(),
+            spoilt: BTreeSet::new(),
+            lost_pack: false,
+            lost_list: false,
+        }
     }
 
     pub fn error(&mut self, at: &At, cause: impl Into<String>) {
@@ -74,7 +83,7 @@ impl<'a> ProblemSink<'a> {
 
     /// A name that is none of the `known` ones.
     pub fn unknown<'k>(&mut self, at: &At, what: &str, name: &str, known: impl IntoIterator<Item = &'k str>) {
-        if !self.is_full() {
+        if !self.is_full() && !self.lost_list {
             let help = suggest(name, &known.into_iter().collect::<Vec<_>>());
             self.error_in(at, self.span(at), format!("unknown {what} `{name}` in `{}`", at.key()), help);
         }
@@ -95,6 +104,10 @@ impl<'a> ProblemSink<'a> {
 
     pub fn note_lost_pack(&mut self) {
         self.lost_pack = true;
+    }
+
+    pub fn note_lost_list(&mut self) {
+        self.lost_list = true;
     }
 
     /// Takes on the problems of another file, which this one names at `include`.

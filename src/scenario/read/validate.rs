@@ -91,6 +91,9 @@ fn vet_list(report: &mut ProblemSink, at: &At, list: &[Spanned<DeValue>], schema
             _ => format!("`{key}` has {count} entries, and the limit is {most}"),
         };
         report.error(at, cause);
+        if count > most && schema["items"]["properties"].get("id").is_some() {
+            report.note_lost_list();
+        }
         return None;
     }
     let items = &schema["items"];

@@ -83,7 +83,7 @@ impl Replay {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(FileKind::Replay, &Packed::of(&self.file))
+        envelope::seal(FileKind::Replay, &self.packed())
     }
 
     fn unpack(body: &Packed) -> Result<Replay, Fault> {
@@ -97,9 +97,13 @@ impl Replay {
         Ok(Replay::of(file))
     }
 
+    pub fn packed(&self) -> Packed {
+        Packed::of(&self.file)
+    }
+
     /// Replaces the file whole, or leaves it as it was.
     pub fn write(&self, path: &Path) -> Result<(), StoreError> {
-        envelope::write(path, FileKind::Replay, &Packed::of(&self.file)).map_err(|fault| fault.in_file(path))
+        envelope::write(path, FileKind::Replay, &self.packed()).map_err(|fault| fault.in_file(path))
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -170,12 +174,12 @@ impl Replay {
         situation
     }
 
-    /// One for each unit, in the order of their ids. It plays the whole battle: keep the result.
-    pub fn tracks(&self) -> BySide<ViewerTrack> {
+    /// One for each unit, in the order of their ids. It plays the battle up to `until`: keep the result.
+    pub fn tracks(&self, until: Tick) -> BySide<ViewerTrack> {
+        let until = until.clamp(self.start(), self.length());
         let empty = |&(platoon, _): &_| ViewerTrack { platoon, points: Vec::new() };
         let mut tracks = self.file.scenario.units().map(empty);
-        for tick in (self.start().0..self.length().0).step_by(TRACK_SECONDS).map(Tick).chain([self.length()])
-        {
+        for tick in (self.start().0..until.0).step_by(TRACK_SECONDS).map(Tick).chain([until]) {
             for side in SideId::BOTH {
                 for unit in self.with_scene(Viewer::Side(side), tick, Keyframe::units) {
                     let points = &mut tracks[unit.id].points;

@@ -1,6 +1,7 @@
 //! The file of a batch's losses: one line for each unit.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use model::{Cause, Loss};
@@ -15,17 +16,17 @@ const LAST_COLUMNS: &str = "aspect,number,first_ai,second_ai,fingerprint";
 /// Empty text stands for what does not apply, such as a mine's weapon.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LossRow {
-    pub scenario: String,
+    pub scenario: Arc<str>,
     pub battle: BattleKey,
     /// Among its battle's losses, from 1.
     pub number: u32,
     pub seconds: u32,
-    pub side: String,
-    pub kind: String,
-    pub cause: String,
-    pub aspect: String,
-    pub killer_kind: String,
-    pub weapon: String,
+    pub side: Arc<str>,
+    pub kind: Arc<str>,
+    pub cause: Arc<str>,
+    pub aspect: Arc<str>,
+    pub killer_kind: Arc<str>,
+    pub weapon: Arc<str>,
     pub metres: Option<u32>,
     /// Only written. A report takes them from the battle's result.
     pub settings: Settings,
@@ -45,16 +46,16 @@ impl LossRow {
                 other => (scenario::word(&other), String::new()),
             };
             LossRow {
-                scenario: result.scenario.clone(),
+                scenario: result.scenario.as_str().into(),
                 battle: result.key(),
                 number,
                 seconds: loss.tick.0,
-                side: result.sides[loss.side].id.clone(),
-                kind: rules[loss.kind].id.clone(),
-                cause,
-                aspect,
-                killer_kind: loss.killer_kind.map(|kind| rules[kind].id.clone()).unwrap_or_default(),
-                weapon: loss.weapon.map(|weapon| rules[weapon].id.clone()).unwrap_or_default(),
+                side: result.sides[loss.side].id.as_str().into(),
+                kind: rules[loss.kind].id.as_str().into(),
+                cause: cause.into(),
+                aspect: aspect.into(),
+                killer_kind: loss.killer_kind.map_or("", |kind| &rules[kind].id).into(),
+                weapon: loss.weapon.map_or("", |weapon| &rules[weapon].id).into(),
                 metres: loss.from.map(|from| from.distance(loss.at).0.round() as u32),
                 settings: result.settings.clone(),
             }
@@ -68,10 +69,14 @@ impl Record for LossRow {
     const WHAT: &str = "losses";
 
     fn read(row: &Row) -> Result<LossRow> {
-        let word = |column| row.text(column).map(String::from);
+        let word = |column| row.text(column).map(|text| row.shared.word(text));
         Ok(LossRow {
             scenario: word("scenario")?,
-            battle: (row.fingerprint()?, row.number("seed")?, [word("first_ai")?, word("second_ai")?]),
+            battle: (
+                row.fingerprint()?,
+                row.number("seed")?,
+                [row.text("first_ai")?.into(), row.text("second_ai")?.into()],
+            ),
             number: row.number("number")?,
             seconds: row.number("seconds")?,
             side: word("side")?,
@@ -80,7 +85,7 @@ impl Record for LossRow {
             aspect: word("aspect").unwrap_or_default(),
             killer_kind: word("killer_kind")?,
             weapon: word("weapon")?,
-            metres: (!row.text("range_m")?.is_empty()).then(|| row.number("range_m")).transpose()?,
+            metres: row.number_if_given("range_m")?,
             settings: Settings::new(),
         })
     }

@@ -2,24 +2,27 @@
 
 mod losses;
 mod sheet;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use model::{SideId, Tally, same_id};
-use scenario::Scenario;
-use sim::{Battle, RULES_VERSION};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use sim::Battle;
 
 pub use self::losses::LossRow;
 use self::sheet::{Record, Row, hex, text};
 pub use self::sheet::{Sheet, read_sheet};
-use super::packed;
+pub use self::versions::ScenarioVersions;
+use crate::RunIdentity;
 
 const COLUMNS: &str = "scenario,name,seed,winner,seconds,\
     first_side,first_ai,first_units,first_lost,first_score,first_losses,\
-    second_side,second_ai,second_units,second_lost,second_score,second_losses,ending,objectives";
+    second_side,second_ai,second_units,second_lost,second_score,second_losses,ending,objectives,\
+    grade,first_exited,first_men_lost,first_first_contact,second_exited,second_men_lost,second_first_contact";
+const LAST_COLUMNS: [&str; 3] = ["inputs", "fingerprint", "hash"];
 /// It repeats an experiment's settings as JSON, which a spreadsheet will not take for times or numbers.
 const VARIANT: &str = "variant";
 
@@ -34,11 +37,14 @@ pub struct BattleResult {
     pub scenario: String,
     pub name: String,
     pub settings: Settings,
+    /// Empty in a file that has no column for it.
+    pub inputs: Arc<RunIdentity>,
     pub fingerprint: u64,
     pub seed: u64,
     pub winner: Option<SideId>,
     pub seconds: u32,
     pub ending: String,
+    pub grade: String,
     pub sides: [SideResult; 2],
     /// Who held each at the end.
     pub objectives: BTreeMap<String, Option<SideId>>,
@@ -50,22 +56,22 @@ pub struct BattleResult {
 pub struct SideResult {
     pub id: String,
     pub ai: String,
-    /// The file has no column for those that left by an exit.
     pub tally: Tally,
+    pub men_lost: u32,
+    /// The second in which it first sighted an enemy.
+    pub first_contact: Option<u32>,
     /// For each unit type: how many were lost, and how many there were.
     pub losses: BTreeMap<String, (u32, u32)>,
 }
 
-/// Tells scenarios apart by all that is in them, by the rules and by the AIs, wherever their files lie. Two variants
-/// differ even if their settings change nothing.
-pub fn fingerprint(scenario: &Scenario, settings: &Settings, ai_version: u32) -> u64 {
-    let bytes =
-        [packed::bytes(scenario), settings.iter().flat_map(|it| packed::bytes(&it)).collect()].concat();
-    xxh3_64_with_seed(&bytes, u64::from(ai_version) << 32 | u64::from(RULES_VERSION))
-}
-
 impl SideResult {
-    pub fn of(battle: &Battle, side: SideId, ai: &str) -> SideResult {
+    pub fn of(
+        battle: &Battle,
+        side: SideId,
+        ai: &str,
+        men_lost: u32,
+        first_contact: Option<u32>,
+    ) -> SideResult {
         let (scenario, rules) = (battle.scenario(), &battle.scenario().setting.rules);
         let mut losses = BTreeMap::<String, (u32, u32)>::new();
         for formation in scenario.formations.iter().filter(|formation| formation.side == side) {
@@ -75,7 +81,7 @@ impl SideResult {
             losses.entry(rules[loss.kind].id.clone()).or_default().0 += 1;
         }
         let id = scenario.setting.sides[side].id.clone();
-        SideResult { id, ai: ai.to_owned(), tally: Tally { exited: 0, ..battle.tallies()[side] }, losses }
+        SideResult { id, ai: ai.to_owned(), tally: battle.tallies()[side], men_lost, first_contact, losses }
     }
 }
 
@@ -84,7 +90,7 @@ impl BattleResult {
     pub fn open(path: &Path, keys: &[String]) -> Result<(Sheet, Vec<BattleResult>)> {
         let varied: Vec<String> = keys.iter().cloned().chain(keys.first().map(|_| VARIANT.into())).collect();
         let columns = COLUMNS.split(',').map(String::from).chain(varied.clone());
-        Sheet::open(path, columns.chain(["fingerprint".into(), "hash".into()]).collect(), &varied)
+        Sheet::open(path, columns.chain(LAST_COLUMNS.map(String::from)).collect(), &varied)
     }
 
     pub fn key(&self) -> BattleKey {
@@ -116,11 +122,13 @@ impl Record for BattleResult {
             scenario: row.text("scenario")?.to_owned(),
             name: row.text("name")?.to_owned(),
             settings: row.parse_if_given(VARIANT, |text| serde_json::from_str(text).ok())?,
+            inputs: row.parse_if_given("inputs", |text| row.shared.identity(text))?,
             fingerprint: row.fingerprint()?,
             seed: row.number("seed")?,
             winner: row.parse("winner", side)?,
             seconds: row.number("seconds")?,
             ending: row.text("ending").unwrap_or_default().to_owned(),
+            grade: row.text("grade").unwrap_or_default().to_owned(),
             objectives: row.parse_if_given("objectives", objectives)?,
             hash: row.parse("hash", |text| hex(text).map(Some).or(is_number(text).then_some(None)))?,
             sides,
@@ -138,6 +146,8 @@ impl Record for BattleResult {
             ("winner", text(id(self.winner))),
             ("seconds", self.seconds.to_string()),
             ("ending", text(&self.ending)),
+            ("grade", text(&self.grade)),
+            ("inputs", serde_json::json!(self.inputs).to_string()),
             ("objectives", text(&held.collect::<Vec<_>>().join(";"))),
             (VARIANT, serde_json::json!(self.settings).to_string()),
             // The letter keeps a spreadsheet from taking 12e45 for a number.
@@ -145,7 +155,8 @@ impl Record for BattleResult {
             ("hash", format!("{:016x}", self.hash.unwrap_or(0))),
         ];
         let mut cells = Vec::from(cells.map(|(name, cell)| (name.to_owned(), cell)));
-        for (which, SideResult { id, ai, tally, losses }) in ["first", "second"].into_iter().zip(&self.sides)
+        for (which, SideResult { id, ai, tally, men_lost, first_contact, losses }) in
+            ["first", "second"].into_iter().zip(&self.sides)
         {
             let losses =
                 losses.iter().map(|(kind, (lost, of))| format!("{}:{lost}/{of}", kind.replace(';', ",")));
@@ -154,6 +165,9 @@ impl Record for BattleResult {
                 ("ai", text(ai)),
                 ("units", tally.units.to_string()),
                 ("lost", tally.lost.to_string()),
+                ("exited", tally.exited.to_string()),
+                ("men_lost", men_lost.to_string()),
+                ("first_contact", first_contact.map(|second| second.to_string()).unwrap_or_default()),
                 ("score", tally.score.to_string()),
                 ("losses", text(&losses.collect::<Vec<_>>().join(";"))),
             ];
@@ -179,9 +193,11 @@ impl Row<'_> {
             tally: Tally {
                 units: figure("units")?,
                 lost: figure("lost")?,
-                exited: 0,
+                exited: self.number_if_given(&column("exited"))?.unwrap_or(0),
                 score: figure("score")?,
             },
+            men_lost: self.number_if_given(&column("men_lost"))?.unwrap_or(0),
+            first_contact: self.number_if_given(&column("first_contact"))?,
             losses: self.parse(&column("losses"), |text| text.split_terminator(';').map(entry).collect())?,
         })
     }

@@ -1,12 +1,16 @@
 //! CSV files that a batch adds to a line at a time, and that survive a kill and a spreadsheet.
 
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::StringRecord;
 
+use crate::RunIdentity;
 use crate::envelope::MAX_BYTES;
 
 /// A spreadsheet takes text that begins with one of these for a formula, unless a quote comes first.
@@ -38,6 +42,33 @@ pub struct Row<'a> {
     cells: &'a StringRecord,
     /// It has no line's end, so a kill may have cut it.
     pub is_open: bool,
+    pub shared: &'a SharedCells,
+}
+
+/// One copy of each value that many rows repeat.
+#[derive(Default)]
+pub struct SharedCells {
+    words: RefCell<BTreeSet<Arc<str>>>,
+    identities: RefCell<BTreeMap<Arc<str>, Option<Arc<RunIdentity>>>>,
+}
+
+impl SharedCells {
+    pub fn word(&self, text: &str) -> Arc<str> {
+        let known = self.words.borrow().get(text).cloned();
+        known.unwrap_or_else(|| {
+            let word = Arc::<str>::from(text);
+            self.words.borrow_mut().insert(word.clone());
+            word
+        })
+    }
+
+    pub fn identity(&self, text: &str) -> Option<Arc<RunIdentity>> {
+        self.identities
+            .borrow_mut()
+            .entry(self.word(text))
+            .or_insert_with(|| serde_json::from_str(text).ok())
+            .clone()
+    }
 }
 
 impl Row<'_> {
@@ -62,7 +93,14 @@ impl Row<'_> {
     }
 
     pub fn number<T: std::str::FromStr>(&self, column: &str) -> Result<T> {
-        self.parse(column, |text| text.parse().ok())
+        // Pandas writes 414 as 414.0 in a column that has empty cells.
+        let whole = |text| str::split_once(text, ['.', ',']).filter(|(_, rest)| *rest == "0");
+        let text = self.text(column)?;
+        self.parse(column, |_| whole(text).map_or(text, |(whole, _)| whole).parse().ok())
+    }
+
+    pub fn number_if_given<T: std::str::FromStr>(&self, column: &str) -> Result<Option<T>> {
+        self.text(column).is_ok_and(|text| !text.is_empty()).then(|| self.number(column)).transpose()
     }
 
     pub fn fingerprint(&self) -> Result<u64> {
@@ -75,45 +113,55 @@ pub fn hex(text: &str) -> Option<u64> {
 }
 
 /// The whole rows of a file, and where they end if a kill left part of a line after them.
-fn parse<R: Record>(bytes: &[u8], path: &Path) -> Result<(Vec<R>, Option<u64>)> {
-    let at = |line: u64| format!("{}:{line}", path.display());
+fn parse<R: Record>(bytes: &[u8], path: &Path) -> Result<(Vec<R>, Option<usize>)> {
+    let at = |byte: usize| {
+        let blank = bytes[byte..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+        format!("{}:{}", path.display(), model::line_number(bytes, byte + blank))
+    };
+    let last_line = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |end| end + 1);
+    // A kill may cut the last line in the middle of a letter.
+    if let Some(error) = str::from_utf8(bytes).err().filter(|it| it.error_len().is_some()) {
+        bail!("{}: this is not UTF-8 text; save it again as “CSV UTF-8”", at(error.valid_up_to()));
+    }
     // Spreadsheets in many countries part their cells with semicolons.
     let delimiter = bytes.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).trim(csv::Trim::All).from_reader(bytes);
-    let header = reader.headers().with_context(|| at(1))?.clone();
+    let header = reader.headers().with_context(|| at(0))?.clone();
     if let Some(column) =
         R::NEEDED.split(',').find(|name| !header.iter().any(|it| it.eq_ignore_ascii_case(name)))
     {
         bail!(
             "{}: there is no `{column}` column: this is not the file of {} that `batch` writes",
-            at(1),
+            at(0),
             R::WHAT
         );
     }
-    let last_line =
-        bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |end| end as u64 + 1);
-    let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
+    let (mut rows, mut cells, shared) = (Vec::new(), StringRecord::new(), &SharedCells::default());
     loop {
-        let start = reader.position().clone();
-        let is_open = start.byte() + 1 >= last_line && last_line < bytes.len() as u64;
+        let start = reader.position().byte() as usize;
+        let is_open = start + 1 >= last_line && last_line < bytes.len();
         let row = match reader.read_record(&mut cells) {
             Ok(false) => return Ok((rows, None)),
             // Files that were joined end to end repeat the header.
             Ok(true) if !is_open && (cells == header || cells.iter().all(str::is_empty)) => continue,
-            Ok(true) => R::read(&Row { header: &header, cells: &cells, is_open }),
+            Ok(true) => R::read(&Row { header: &header, cells: &cells, is_open, shared }),
             Err(error) => Err(error.into()),
         };
         match row {
             Ok(row) => rows.push(row),
             Err(_) if is_open => return Ok((rows, Some(last_line))),
-            Err(error) => return Err(error.context(at(start.line()))),
+            Err(error) => return Err(error.context(at(start))),
         }
     }
 }
 
 fn read_whole(file: &File) -> Result<Vec<u8>> {
-    ensure!(file.metadata()?.len() <= MAX_BYTES.into(), "it is over the limit of {} MiB", MAX_BYTES >> 20);
+    ensure!(
+        file.metadata()?.len() <= MAX_BYTES.into(),
+        "it is over the limit of {} MiB: split it",
+        MAX_BYTES >> 20
+    );
     let mut bytes = Vec::new();
     file.take(MAX_BYTES.into()).read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -135,6 +183,8 @@ pub struct Sheet {
     unfinished: Vec<u8>,
     /// What must come before the next row: the rest of the header, or a line's end.
     missing: Vec<u8>,
+    /// As this batch left it.
+    length: u64,
 }
 
 impl Sheet {
@@ -155,8 +205,14 @@ impl Sheet {
         }
         let (bytes, header) =
             (read_whole(&file).with_context(cannot)?, line(columns.iter().map(|it| text(it)))?);
-        let mut out =
-            Sheet { file, path: path.to_owned(), columns, unfinished: Vec::new(), missing: Vec::new() };
+        let mut out = Sheet {
+            file,
+            path: path.to_owned(),
+            columns,
+            unfinished: Vec::new(),
+            missing: Vec::new(),
+            length: bytes.len() as u64,
+        };
         if let Some(rest) = header.strip_prefix(&bytes[..]) {
             out.missing = rest.to_vec();
             return Ok((out, Vec::new()));
@@ -171,7 +227,7 @@ impl Sheet {
         }
         out.columns = found;
         match cut {
-            Some(whole) => out.unfinished = bytes[whole as usize..].to_vec(),
+            Some(whole) => out.unfinished = bytes[whole..].to_vec(),
             None if !bytes.ends_with(b"\n") => out.missing = b"\n".to_vec(),
             None => {}
         }
@@ -192,24 +248,49 @@ impl Sheet {
 
     /// Drops an unfinished last line, and readies the file for rows.
     pub fn mend(&mut self) -> Result<()> {
-        let mut mend = || -> io::Result<()> {
-            if !self.unfinished.is_empty() {
-                let whole = self.file.seek(SeekFrom::End(-(self.unfinished.len() as i64)))?;
-                self.file.set_len(whole)?;
-                self.unfinished.clear();
-            }
-            self.file.write_all(&std::mem::take(&mut self.missing))
+        if !self.unfinished.is_empty() {
+            self.length -= std::mem::take(&mut self.unfinished).len() as u64;
+            let cut = self.file.set_len(self.length).and_then(|()| self.file.seek(SeekFrom::End(0)));
+            cut.with_context(|| format!("cannot write {}", self.path.display()))?;
+        }
+        let missing = std::mem::take(&mut self.missing);
+        self.append(&missing)
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let length = self.length + bytes.len() as u64;
+        let mut append = || {
+            ensure!(
+                length <= MAX_BYTES.into(),
+                "it is full, at {} MiB. Give the remaining seeds new files: `report` reads several together",
+                MAX_BYTES >> 20
+            );
+            self.check_untouched()?;
+            self.file.write_all(bytes)?;
+            self.length = length;
+            self.check_untouched()
         };
-        mend().with_context(|| format!("cannot write {}", self.path.display()))
+        append().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn check_untouched(&self) -> Result<()> {
+        let about = self.file.metadata()?;
+        ensure!(
+            !about.is_file() || (about.len() == self.length && scenario::is_at(&self.file, &self.path)),
+            "another program has changed, replaced or removed it. Give the same command to go on"
+        );
+        Ok(())
     }
 
     pub fn add(&mut self, record: &impl Record) -> Result<()> {
-        self.mend()?;
+        if !self.missing.is_empty() || !self.unfinished.is_empty() {
+            self.mend()?;
+        }
         let cells = record.cells();
         let cell =
             |column: &String| cells.iter().find(|(name, _)| name == column).map_or("", |(_, cell)| cell);
         let line = line(self.columns.iter().map(cell))?;
-        self.file.write_all(&line).with_context(|| format!("cannot write {}", self.path.display()))
+        self.append(&line)
     }
 }
 

@@ -94,7 +94,7 @@ pub fn overlay(view: &SideView, query: &OverlayQuery) -> ColorImage {
     let (map, nav) = (&*view.setting.map, &view.nav);
     match query {
         OverlayQuery::Sight { from, eye } => {
-            let reach = Metres(reach(view, true).0.max(reach(view, false).0));
+            let reach = Metres(view.setting.thermal_visibility().0.max(view.setting.visibility(view.tick).0));
             let seen = view.setting.sight().viewshed(*from, *eye, TARGET, reach);
             softened(whole(map, |cell| if seen.sees(cell) { SEEN } else { SHADE }))
         }
@@ -169,11 +169,6 @@ fn radio_cover(view: &SideView) -> ColorImage {
     softened(whole(map, |cell| if heard[index(cell)] { SEEN } else { SHADE }))
 }
 
-/// How far anything can be seen now, with or without a thermal sight.
-fn reach(view: &SideView, thermal: bool) -> Metres {
-    if thermal { view.setting.thermal_visibility() } else { view.setting.visibility(view.tick) }
-}
-
 /// A place from which a side watches: the cell, the eye's height in decimetres, and its reach in hectometres.
 pub type Viewpoint = (Cell, u16, u16);
 
@@ -182,8 +177,7 @@ pub fn viewpoints(view: &SideView) -> Vec<Viewpoint> {
     let mut blocks: BTreeMap<(u16, u16), Viewpoint> = BTreeMap::new();
     for unit in view.units.iter().filter(|unit| unit.status == Status::Active) {
         let kind = &view.setting.rules[unit.kind];
-        let by_heat = kind.thermal.map_or(0.0, |thermal| thermal.0.min(reach(view, true).0));
-        let range = kind.optics.0.min(reach(view, false).0).max(by_heat);
+        let range = view.setting.sight_range(kind, view.tick).0;
         let viewpoint = (unit.at.cell(), (kind.height.0 * 10.0) as u16, (range / 100.0) as u16);
         let kept = blocks.entry((viewpoint.0.x / 6, viewpoint.0.y / 6)).or_insert(viewpoint);
         if viewpoint.2 > kept.2 {
