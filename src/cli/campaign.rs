@@ -1,13 +1,13 @@
 //! `defilade campaign`: a campaign fought to its end with no window.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use campaign::{Campaign, ProgressFolder};
 use game::Game;
-use scenario::{CampaignPlan, LockedFile};
+use scenario::{CampaignPlan, LockedFile, Source};
 use serde_json::{Value, json};
 use store::RunIdentity;
 
@@ -75,7 +75,8 @@ fn open(
         plan.scenarios.iter().try_for_each(|scenario| who.of_sides(&scenario.setting).map(drop))?;
         who.note_the_idle(&plan.scenarios[0])?;
     }
-    let Some(folder) = folder.filter(|folder| plan.is_ok() || folder.is_used()) else {
+    let is_gone = || !Path::new(&args.file).exists() && Source::find(&args.file).is_err();
+    let Some(folder) = folder.filter(|folder| plan.is_ok() || (folder.is_used() && is_gone())) else {
         return Ok((Campaign::written(plan?, args.seed, None), None));
     };
     outputs::check_folder(&folder.0, ["progress.campaign"], &[])?;
@@ -99,7 +100,7 @@ fn open(
         (Some(stored), Err(problems)) => {
             let plan = stored.plan().ok_or(problems)?;
             outputs::claim(&folder.0, &inputs(plan), has_work(&stored))?;
-            say!("note: {} cannot be read, so the campaign goes on with the copy in {place}", args.file);
+            say!("note: there is no {}, so the campaign goes on with the copy in {place}", args.file);
             stored
         }
         (Some(stored), Ok(plan)) if has_work(&stored) => {

@@ -78,6 +78,9 @@ fn draw(args: &Args, picture: &PathBuf) -> Result<()> {
         }
     }
     canvas.situation(replay.setting(viewer), &now);
+    if !args.view_of.is_empty() {
+        canvas.legend(&format!("Tinted: the view of {}", args.view_of.join(", ")));
+    }
     outputs::write(picture, Seal::Png("replay"), &canvas.png())
 }
 

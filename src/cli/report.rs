@@ -36,7 +36,9 @@ pub fn run(args: Args) -> Result<()> {
     if let repeats @ 1.. = results.len() as u64 - report.battles() {
         say!("note: rows left out because they repeat a battle: {repeats}");
     }
-    report.missing_losses().inspect(|note| say!("note: {note}"));
+    for note in &report.notes {
+        say!("note: {note}");
+    }
     if let Some(path) = &args.html {
         outputs::write(path, Seal::Html("report"), report.html().as_bytes())?;
     }

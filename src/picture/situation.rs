@@ -83,6 +83,11 @@ impl Canvas {
         self.cells(setting.map.cells().filter(|cell| seen[setting.map.index(*cell)]), colour);
     }
 
+    /// Under the title.
+    pub fn legend(&mut self, text: &str) {
+        self.text(Point::new(0.0, 40.0 / self.viewport.pixels_per_cell), text, 14.0, INK);
+    }
+
     pub fn track(&mut self, points: &[Point], side: SideId) {
         let [red, green, blue, _] = side_colour(side).map(|channel| channel / 3 * 2);
         self.line(points, [red, green, blue, TRACK_OPACITY], 1.6);

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use same_file::Handle;
 
+const MOST_LINKS: usize = 40;
+
 /// Who may read a file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Readers {
@@ -33,15 +35,20 @@ pub struct Replacement {
 
 enum Target {
     Beside(LockedFile),
-    /// A pipe or a device, such as /dev/stdout, cannot be replaced.
+    /// A pipe, a device or the standard output cannot be replaced.
     Stream(File),
 }
 
 impl Replacement {
     /// It waits while another process is writing the same file.
     pub fn begin(readers: Readers, path: &Path) -> io::Result<Replacement> {
-        // Write through a link, not over it.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if let Some(out) = Handle::stdout().ok().filter(|out| path.is_file() && is_at(out.as_file(), path)) {
+            return Ok(Replacement { target: Target::Stream(out.as_file().try_clone()?), path: path.into() });
+        }
+        // Write through a link, not over it, also if it leads to no file yet.
+        let step = |path: &PathBuf| Some(path.with_file_name("").join(fs::read_link(path).ok()?));
+        let end = || std::iter::successors(Some(path.to_owned()), step).take(MOST_LINKS).last();
+        let path = if path.exists() { fs::canonicalize(path).ok() } else { end() }.unwrap_or(path.into());
         let earlier = fs::metadata(&path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             return Ok(Replacement { target: Target::Stream(File::create(&path)?), path });

@@ -77,6 +77,8 @@ fn a_killed_campaign_goes_on_to_the_same_end_without_its_files() {
     }
     assert_eq!(timeless(desk.json("campaign days.toml --seed 5 --state kept")), whole);
     desk.write("river.toml", "");
+    desk.refuses("campaign days.toml --seed 5 --state kept", "river.toml");
+    std::fs::remove_file(desk.path("days.toml")).unwrap();
     assert_eq!(timeless(desk.json("campaign days.toml --seed 5 --state kept")), whole);
     desk.refuses("campaign days.toml --seed 6 --state kept", "holds another run");
     desk.write("kept/progress.campaign", "DEFILADE");

@@ -197,10 +197,11 @@ fn men_exits_contacts_and_grades_are_in_the_results() {
     let men = |id| u32::from(rules[rules.type_id(id).unwrap()].men);
     assert_eq!(run["sides"]["blue"]["men"], 3 * men("m1") + 2 * men("m113") + 2 * men("rifle-squad"));
     assert_eq!(run["grade"].as_str().unwrap_or_default(), row[0].grade);
+    assert!(row[0].sides.iter().any(|side| side.first_contact.is_some()));
     for side in &row[0].sides {
         let mut events = trace.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
-        let sighted = events.find(|it| it["event"] == "sighted" && it["side"] == side.id).unwrap();
-        assert_eq!(sighted["t"], side.first_contact.unwrap());
+        let sighted = events.find(|it| it["event"] == "sighted" && it["side"] == side.id);
+        assert_eq!(sighted.map(|it| it["t"].clone()), side.first_contact.map(Into::into));
         assert_eq!(run["sides"][&side.id]["men_lost"], side.men_lost);
         assert!(side.men_lost >= side.losses.iter().map(|(kind, (lost, _))| lost * men(kind)).sum());
     }
@@ -247,4 +248,27 @@ fn an_interrupt_ends_a_hung_bot() {
     desk.program("sh").args(["-c", &format!("kill -TERM {}", run.id())]).status().unwrap();
     pipe.read_to_string(&mut said).unwrap();
     assert!(said.is_empty() && !run.wait().unwrap().success());
+}
+
+#[test]
+fn variants_that_have_lost_their_column_are_not_summed_as_one() {
+    let desk = Desk::new();
+    desk.runs("batch mill.toml --seeds 1..2 --vary minutes=1,2 --out r.csv");
+    desk.write("r.csv", desk.read("r.csv").replace(",variant,", ",notes,"));
+    desk.refuses("report r.csv", "the `variant` column");
+    desk.write("r.csv", desk.read("r.csv").replace(",inputs,", ",more,"));
+    assert!(desk.exits(0, "report r.csv").1.contains("several versions or variants"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_may_be_a_pipe_the_standard_output_or_a_link_to_no_file() {
+    let desk = Desk::new();
+    assert_eq!(desk.runs("batch mill.toml --seeds 1..2 --out /dev/stdout").lines().count(), 3);
+    let (call, log) = ("run mill.toml --until 5 --trace /dev/stdout", fs::File::create(desk.path("log")));
+    assert!(desk.command(call).stdout(log.unwrap()).status().unwrap().success());
+    assert_eq!(desk.read("log"), desk.runs(call));
+    std::os::unix::fs::symlink("target", desk.path("link")).unwrap();
+    desk.runs("run mill.toml --until 5 --save link");
+    assert!(desk.path("link").is_symlink() && desk.path("target").is_file());
 }

@@ -218,7 +218,7 @@ fn a_campaign_says_what_differs_and_when_it_goes_on_from_its_own_copy() {
     desk.refuses(&format!("{call} --ai blue=none"), "differs in the commander of blue");
     desk.refuses(&format!("{call} --ai green=nonsense"), "no AI named");
     let (again, said) = desk.exits(0, "campaign dya.toml --state run");
-    assert!(again == result && said.contains("dya.toml cannot be read"), "{said}");
+    assert!(again == result && said.contains("there is no dya.toml"), "{said}");
     desk.write("pack.toml", "");
     desk.refuses(call, "differs in the rule packs");
     let inputs = desk.read("run/defilade-inputs.json");

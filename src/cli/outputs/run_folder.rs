@@ -32,8 +32,8 @@ pub fn claim(folder: &Path, inputs: &RunIdentity, has_work: bool) -> Result<()> 
     let stored: RunIdentity = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             say!(
-                "note: {} does not say what it was begun with. It goes on with its own copy of the scenario, and \
-                 an edit since then has no effect",
+                "note: {} does not say what it was begun with. What it has fought stands, whichever commanders \
+                 fought it, and the rest is fought with its own copy of the scenario",
                 folder.display()
             );
             return Ok(());

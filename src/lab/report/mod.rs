@@ -38,6 +38,9 @@ pub struct Report {
     /// The first side's score less the second's, in each battle.
     #[serde(skip)]
     margins: Vec<i64>,
+    /// What its reader must be told, in whichever form they read it.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -82,7 +85,7 @@ impl Report {
     /// Variants are compared by the wins of `side`, or else of each battle's first.
     pub fn of(results: &[BattleResult], losses: &[LossRow], side: Option<&str>) -> Result<Report> {
         let (mut report, mut matchups, results) = (Report::default(), BTreeMap::new(), distinct(results));
-        check_versions(&results)?;
+        report.notes.extend(check_versions(&results)?);
         for result in &results {
             let [first, second] = result.sides.each_ref().map(|side| &side.id);
             if let Some(id) = side {
@@ -111,6 +114,7 @@ impl Report {
             losses.is_empty() || report.kills.is_some(),
             "none of these battles has all its losses listed: they are of other battles, or have been filtered"
         );
+        report.notes.extend(report.missing_losses());
         Ok(report)
     }
 
@@ -118,8 +122,7 @@ impl Report {
         self.battles
     }
 
-    /// For the reader of JSON, who may not look at `battles_with_losses`.
-    pub fn missing_losses(&self) -> Option<String> {
+    fn missing_losses(&self) -> Option<String> {
         let listed = self.kills.as_ref()?.battles_with_losses;
         (listed < self.battles).then(|| {
             format!("only {listed} of the {} battles have all their losses listed, and the kills are of those alone", self.battles)
@@ -154,8 +157,10 @@ impl Report {
     }
 }
 
-/// Battles that pass for those of one scenario or one bot must have had the same inputs.
-fn check_versions(results: &[BattleResult]) -> Result<()> {
+/// Battles that pass for those of one scenario or one bot must have had the same inputs. Rows that do not list
+/// their inputs get a note instead.
+fn check_versions(results: &[BattleResult]) -> Result<Option<String>> {
+    let mut note = None;
     let (mut versions, mut places, mut fingerprints) =
         (ScenarioVersions::default(), BTreeMap::new(), BTreeMap::new());
     for result in results {
@@ -163,17 +168,26 @@ fn check_versions(results: &[BattleResult]) -> Result<()> {
         let place = (path.clone(), &result.name);
         let first: &BattleResult =
             fingerprints.entry((place.clone(), &result.settings, result.key().2)).or_insert(result);
-        let is_of_two_releases =
-            first.fingerprint != result.fingerprint && first.inputs.is_empty() != result.inputs.is_empty();
-        let release = is_of_two_releases.then(|| "the release that fought them".to_owned());
-        if let Some(difference) = versions.add(place, &result.inputs).or(release) {
+        let cause = match [first, result].map(|it| it.inputs.is_empty()) {
+            _ if first.fingerprint == result.fingerprint => None,
+            [false, false] => Some("settings that the `variant` column no longer shows".to_owned()),
+            [true, true] => {
+                note = Some(format!(
+                    "{} has several versions or variants here, which are summed",
+                    result.scenario
+                ));
+                None
+            }
+            _ => Some("the release that fought them".to_owned()),
+        };
+        if let Some(difference) = versions.add(place, &result.inputs).or(cause) {
             bail!(
                 "these are battles of two versions of {}, which differ in {difference}: report each apart",
                 result.scenario
             );
         }
     }
-    Ok(())
+    Ok(note)
 }
 
 /// In a fixed order, with each side's id in one spelling. A battle that is in several files counts once, but one with

@@ -197,14 +197,23 @@ impl Sheet {
         // A lock on Windows would keep out `report` too, so there the file is shared for reading alone.
         #[cfg(windows)]
         std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ);
-        let file =
-            options.read(true).write(true).create(true).truncate(false).open(path).with_context(cannot)?;
+        // A pipe has no rows to go on from, and reading it would wait for ever.
+        let is_stream = path.exists() && !path.is_file();
+        let file = options
+            .read(!is_stream)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .with_context(cannot)?;
         // Some network file systems have no locks; a batch must still run there.
-        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if !cfg!(windows) && !is_stream && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(anyhow!("another batch is writing to it").context(cannot()));
         }
-        let (bytes, header) =
-            (read_whole(&file).with_context(cannot)?, line(columns.iter().map(|it| text(it)))?);
+        let (bytes, header) = (
+            if is_stream { Vec::new() } else { read_whole(&file).with_context(cannot)? },
+            line(columns.iter().map(|it| text(it)))?,
+        );
         let mut out = Sheet {
             file,
             path: path.to_owned(),
@@ -221,7 +230,11 @@ impl Sheet {
         let found: Vec<String> =
             csv::Reader::from_reader(&bytes[..]).headers()?.iter().map(String::from).collect();
         let is_own = found.first() == out.columns.first() && found.last() == out.columns.last();
-        ensure!(is_own, "{}:1: its columns have been changed, so rows cannot be added", path.display());
+        ensure!(
+            is_own,
+            "{}:1: its columns have been changed, so rows cannot be added: give the other seeds a new file, and `report` both",
+            path.display()
+        );
         if let Some(key) = varied.iter().find(|key| !found.contains(key)) {
             bail!("{}:1: it has no column for `{key}`: give this experiment a new file", path.display());
         }
