@@ -71,9 +71,8 @@ impl UserFolder {
     pub fn unfinished(&self) -> Option<(StoredFile, SaveSummary, Option<ProgressFolder>)> {
         let (replays, autosaves) = (self.replays(), Autosave::folder(&self.0));
         let campaigns = self.campaigns().into_iter().take(1).filter_map(|(folder, _)| {
-            let progress = StoredFile::at(folder.file())?;
-            let save =
-                list(&folder.0, "save").into_iter().next().filter(|save| save.written > progress.written);
+            let (ended, mut saves) = (list(&folder.0, "replay"), list(&folder.0, "save").into_iter());
+            let save = saves.next().filter(|save| ended.iter().all(|it| it.written < save.written));
             Some((save?, Some(folder)))
         });
         let mut saves = Vec::from_iter(self.saves().into_iter().map(|save| (save, None)).chain(campaigns));
@@ -124,6 +123,19 @@ fn list(folder: &Path, extension: &str) -> Vec<StoredFile> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_campaigns_battle_is_unfinished_until_it_has_a_replay_however_new_the_roster() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = UserFolder(folder.path().into());
+        let campaign = home.new_campaign("Days");
+        fs::create_dir_all(&campaign.0).unwrap();
+        game::Game::open("first-contact").unwrap().save(&campaign.battle_save(0)).unwrap();
+        fs::write(campaign.file(), "").unwrap();
+        assert_eq!(home.unfinished().unwrap().2, Some(campaign.clone()));
+        fs::write(campaign.replay(0), "").unwrap();
+        assert!(home.unfinished().is_none());
+    }
 
     #[test]
     fn any_name_stays_in_the_folder_and_no_replay_is_overwritten() {
