@@ -137,6 +137,8 @@ fn fight(who: &Commanders, campaign: &Campaign, folder: Option<&ProgressFolder>)
         game.battle().tick().0.into(),
         end.0.into(),
     );
+    // No save holds a program's memory, so after a kill its battle is fought from the start.
+    let folder = folder.filter(|_| !who.has_program());
     game.play(end, |game| {
         bar.set_position(game.battle().tick().0.into());
         let folder = folder.filter(|_| game.battle().tick().0.max(1).is_multiple_of(SAVE_EVERY));

@@ -74,6 +74,10 @@ impl Commanders {
         Ok(())
     }
 
+    pub fn has_program(&self) -> bool {
+        self.named.iter().any(|(_, commander)| commander.name().starts_with(lab::EXEC))
+    }
+
     pub fn files(&self) -> Vec<PathBuf> {
         self.named.iter().flat_map(|(_, commander)| commander.files()).collect()
     }

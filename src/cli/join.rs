@@ -60,6 +60,9 @@ fn fight(guest: &mut Guest, name: &str, timeout: Duration) -> Result<std::sync::
     // A wrong name is found before any seat is taken.
     command.is_none().then(|| Ai::named(name, SideId::First, 0)).transpose()?;
     net::command(guest, |welcome, opening, view| -> Result<Box<dyn Commander>> {
+        if view.tick.0 > 0 {
+            super::say!("note: it takes over at {}, and knows no plan that was made before", view.tick);
+        }
         let Some(command) = command else {
             return Ok(Box::new(Ai::named(name, welcome.side, welcome.seed)?));
         };

@@ -65,6 +65,7 @@ struct TuningState {
     format: u32,
     /// Of the rules and AIs under which this generation was tried.
     versions: Option<RunIdentity>,
+    began_under: Option<RunIdentity>,
     terms: Terms,
     founder: Doctrine,
     population: Population,
@@ -136,13 +137,22 @@ fn resume(file: &Path, terms: Terms, founder: Doctrine) -> Result<TuningState> {
     let bytes = match fs::read(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let population = Population::new(&founder, terms.population.into(), terms.seed.into());
-            return Ok(TuningState { format: FORMAT, versions, terms, founder, population });
+            return Ok(TuningState {
+                format: FORMAT,
+                began_under: versions.clone(),
+                versions,
+                terms,
+                founder,
+                population,
+            });
         }
         read => read?,
     };
     let stored: serde_json::Value = serde_json::from_slice(&bytes).context("it is damaged")?;
     ensure!(stored["format"] == FORMAT, "it was written by another version");
     let mut progress: TuningState = serde_json::from_value(stored).context("it is damaged")?;
+    // The shipped doctrine, and so what a file leaves out, may change with the release.
+    let founder = if progress.began_under == versions { founder } else { progress.founder.clone() };
     if let Some(difference) =
         identity(progress.terms, &progress.founder).difference(&identity(terms, &founder))
     {
@@ -154,8 +164,13 @@ fn resume(file: &Path, terms: Terms, founder: Doctrine) -> Result<TuningState> {
     let whole = candidates.len() == usize::from(terms.population) && fitness.len() <= candidates.len();
     ensure!(whole && *generation <= 10_000, "it is damaged");
     if std::mem::replace(&mut progress.versions, versions.clone()) != versions {
-        say!("note: that run was begun under other rules, so its latest generation is tried again");
         progress.population.fitness.clear();
+    }
+    if progress.began_under != versions {
+        say!(
+            "note: another release began that run. It keeps the doctrine that it started from, and a generation \
+             that was tried under other rules is tried again"
+        );
     }
     Ok(progress)
 }

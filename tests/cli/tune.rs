@@ -29,6 +29,12 @@ fn other_options_and_damaged_progress_are_refused_and_nothing_is_lost() {
     desk.refuses(&format!("tune --out run --seed 9 {SMALL}"), "other options");
     assert_eq!(desk.read("run/progress.json"), progress);
     desk.refuses(&format!("tune --out run --from run/doctrine.toml {SMALL}"), "would be overwritten");
+    let earlier = progress.replace("AIs\": \"", "AIs\": \"0");
+    desk.write("run/progress.json", earlier);
+    desk.write("other.toml", "look_ahead = 0");
+    let (_, said) = desk.exits(0, &format!("tune --out run --generations 2 --from other.toml {SMALL}"));
+    assert!(said.contains("keeps the doctrine that it started from"), "{said}");
+    desk.refuses(&format!("tune --out run --generations 1 {SMALL}"), "generation 2");
     desk.write("run/progress.json", &progress[..progress.len() / 2]);
     desk.refuses(&format!("tune --out run {SMALL}"), "progress.json: it is damaged");
     desk.write("bad.toml", "\nlook_ahead = 40");

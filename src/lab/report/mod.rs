@@ -170,7 +170,9 @@ fn check_versions(results: &[BattleResult]) -> Result<Option<String>> {
             fingerprints.entry((place.clone(), &result.settings, result.key().2)).or_insert(result);
         let cause = match [first, result].map(|it| it.inputs.is_empty()) {
             _ if first.fingerprint == result.fingerprint => None,
-            [false, false] => Some("settings that the `variant` column no longer shows".to_owned()),
+            [false, false] => {
+                bail!("{} has several variants here: put the `variant` column back", result.scenario)
+            }
             [true, true] => {
                 note = Some(format!(
                     "{} has several versions or variants here, which are summed",
