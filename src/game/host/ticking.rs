@@ -77,12 +77,14 @@ impl Host {
 
     /// None when a tick is due.
     fn wait_for_clock(&mut self, now: Instant) -> Option<Duration> {
+        // Two AIs wait for whoever is to watch them.
+        let is_unseen = !SideId::BOTH.into_iter().any(|side| self.is_in_battle(side));
         let wanted = SideId::BOTH.map(|side| match (&self.progress.seats[side], &self.connections[side]) {
             (_, Some(Connection { late_since: Some(since), .. })) if now - *since > LATE => Some(0),
             (seat, Some(connection)) if connection.is_in_battle => {
                 (!seat.is_program).then_some(connection.wanted_speed)
             }
-            _ => self.game.seat(side).has_person().then_some(0),
+            _ => (is_unseen || self.game.seat(side).has_person()).then_some(0),
         });
         // Deploying takes as long as it takes, and a wait for one who has dropped is nobody's pause.
         let has_started = self.tick() > self.progress.turn.from;
