@@ -30,10 +30,10 @@ pub fn write_for(readers: Readers, path: &Path, bytes: &[u8]) -> io::Result<()> 
 /// A file's next contents, which wait beside it as `.NAME.part`. One that a kill leaves goes with the next write.
 pub struct Replacement {
     path: PathBuf,
-    target: Target,
+    destination: Destination,
 }
 
-enum Target {
+enum Destination {
     Beside(LockedFile),
     /// A pipe, a device or the standard output cannot be replaced.
     Stream(File),
@@ -43,7 +43,10 @@ impl Replacement {
     /// It waits while another process is writing the same file.
     pub fn begin(readers: Readers, path: &Path) -> io::Result<Replacement> {
         if let Some(out) = Handle::stdout().ok().filter(|out| path.is_file() && is_at(out.as_file(), path)) {
-            return Ok(Replacement { target: Target::Stream(out.as_file().try_clone()?), path: path.into() });
+            return Ok(Replacement {
+                destination: Destination::Stream(out.as_file().try_clone()?),
+                path: path.into(),
+            });
         }
         // Write through a link, not over it, also if it leads to no file yet.
         let step = |path: &PathBuf| Some(path.with_file_name("").join(fs::read_link(path).ok()?));
@@ -51,14 +54,14 @@ impl Replacement {
         let path = if path.exists() { fs::canonicalize(path).ok() } else { end() }.unwrap_or(path.into());
         let earlier = fs::metadata(&path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            return Ok(Replacement { target: Target::Stream(File::create(&path)?), path });
+            return Ok(Replacement { destination: Destination::Stream(File::create(&path)?), path });
         }
         let name = [".".as_ref(), path.file_name().unwrap_or_default(), ".part".as_ref()];
         let part = LockedFile::create(readers, &path.with_file_name(OsString::from_iter(name)), true)?;
         if let Some(earlier) = earlier.filter(|_| readers == Readers::Usual) {
             part.file.set_permissions(earlier.permissions())?;
         }
-        Ok(Replacement { path, target: Target::Beside(part) })
+        Ok(Replacement { path, destination: Destination::Beside(part) })
     }
 
     pub fn of(readers: Readers, path: &Path, bytes: &[u8]) -> io::Result<Replacement> {
@@ -70,12 +73,12 @@ impl Replacement {
 
     /// Where the contents wait, unless they went to a stream.
     pub fn waiting_file(&self) -> Option<&Path> {
-        if let Target::Beside(part) = &self.target { Some(&part.path) } else { None }
+        if let Destination::Beside(part) = &self.destination { Some(&part.path) } else { None }
     }
 
     pub fn commit(self) -> io::Result<()> {
         self.sync()?;
-        let Target::Beside(part) = &self.target else { return Ok(()) };
+        let Destination::Beside(part) = &self.destination else { return Ok(()) };
         // On Windows a virus scanner holds a file for a moment after it is written.
         let mut pauses = (0..8).map(|doubled| Duration::from_millis(10 << doubled)).filter(|_| cfg!(windows));
         while let Err(refused) = fs::rename(&part.path, &self.path) {
@@ -87,13 +90,14 @@ impl Replacement {
     }
 
     fn sync(&self) -> io::Result<()> {
-        if let Target::Beside(part) = &self.target { part.file.sync_all() } else { Ok(()) }
+        if let Destination::Beside(part) = &self.destination { part.file.sync_all() } else { Ok(()) }
     }
 }
 
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (Target::Beside(LockedFile { file, .. }) | Target::Stream(file)) = &mut self.target;
+        let (Destination::Beside(LockedFile { file, .. }) | Destination::Stream(file)) =
+            &mut self.destination;
         file.write(bytes)
     }
 

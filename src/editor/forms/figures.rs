@@ -34,7 +34,13 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, entry: Entry, rules: &Rules) {
     // The check has yet to take in an entry that was just added.
     let Some(written) = written else { return };
     let mut figures: Figures = serde_json::from_str(&written).unwrap_or_default();
-    figures.extend(own.clone());
+    for (key, value) in own.clone() {
+        // A file may give only some of a table's figures, as of armour.
+        match (figures.entry(key).or_insert(Value::Null), value) {
+            (Value::Object(all), Value::Object(given)) => all.extend(given),
+            (figure, value) => *figure = value,
+        }
+    }
     let form = FiguresForm { rules, written: &written };
     let is_platoon = figures.get("units").is_some_and(|units| *units != json!([]));
     let unfit: &[&str] = if is_platoon { &["platoons", "companies"] } else { &["units"] };
