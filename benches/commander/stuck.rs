@@ -37,8 +37,12 @@ impl Stuck {
             .collect();
         for unit in &units {
             let under_orders = unit.march.is_some() || unit.activity == Activity::NoRoute;
-            let fighting = fights(unit)
-                || (unit.activity == Activity::KeepingStation
+            let is_told_to_stand = matches!(
+                unit.activity,
+                Activity::Waiting | Activity::Breaching | Activity::Rearming | Activity::Demolishing | Activity::LayingBridge
+            );
+            let fighting = fights(unit) || is_told_to_stand
+                || (matches!(unit.activity, Activity::KeepingStation | Activity::Overwatch)
                     && unit.march.is_some_and(|march| busy.contains(&march)));
             let halt = self.halted.entry(unit.id).or_insert((unit.at, battle.tick()));
             if unit.status != Status::Active || !under_orders || fighting || (unit.at - halt.0).length() > 1.0

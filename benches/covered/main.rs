@@ -3,17 +3,14 @@
 //!
 //! With `DEFILADE_TEST_DATA` set, a third of the layouts are on the real ground north of Bayreuth.
 
+mod bayreuth;
 mod layout;
 mod speed;
 
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
 use std::sync::Arc;
 
 use clap::Parser;
 use layout::{ARMS, CombatArm, Layout, Told};
-use mapmaker::import::{self, Heights, MapExtent, Osm};
 use model::{Party, Status, Viewer};
 use nav::PathMode;
 use sim::Battle;
@@ -87,20 +84,6 @@ fn pass(scene: impl Fn(&str) -> Scene, battles: u64) -> Passage {
     Passage { lost, expected, minutes: rehearsal.tick().0 as f32 / 60.0 }
 }
 
-fn bayreuth() -> Option<anyhow::Result<Arc<Map>>> {
-    let folder = Path::new(&std::env::var_os("DEFILADE_TEST_DATA")?).join("terrain/bayreuth");
-    let import = || {
-        let sheet = MapExtent::new("50.01,11.54".parse().expect("it is a place"), SIZE)?;
-        let mut heights = Heights::new(&sheet);
-        for tile in ["N49E011.hgt.zip", "N50E011.hgt.zip"] {
-            heights.read(&sheet, &folder.join(tile))?;
-        }
-        let osm = Osm::read(BufReader::new(File::open(folder.join("north-bayreuth.osm.gz"))?))?;
-        Ok(Arc::new(import::compose(&sheet, heights, Some(&osm))?.0))
-    };
-    Some(import())
-}
-
 fn mean(passages: impl Iterator<Item = Passage> + Clone) -> Passage {
     let of = |figure: fn(Passage) -> f32| {
         passages.clone().map(figure).sum::<f32>() / passages.clone().count() as f32
@@ -164,7 +147,7 @@ fn study(options: &Options, arm: &CombatArm, real: Option<&Arc<Map>>) {
 }
 
 fn main() -> anyhow::Result<()> {
-    let (options, real) = (Options::parse(), bayreuth().transpose()?);
+    let (options, real) = (Options::parse(), bayreuth::map(SIZE).transpose()?);
     if real.is_none() {
         println!("DEFILADE_TEST_DATA is not set, so every layout is on a generated map.");
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use model::{FormationId, Rules, SideId, Training, TypeId, UnitType, id_key};
-use scenario::{Scenario, UnitState};
+use model::{FormationId, Role, Rules, SideId, Training, TypeId, UnitType, id_key};
+use scenario::{Arrival, Scenario, UnitState};
 use serde::{Deserialize, Serialize};
 
 /// The experience from one grade of training to the next.
@@ -152,9 +152,10 @@ impl RosterPlatoon {
     }
 
     /// The slots whose units go into a battle under these rules, each with its type there.
-    pub(crate) fn fielded(&self, rules: &Rules) -> Vec<(usize, TypeId)> {
-        let serving =
-            self.slots.iter().enumerate().filter(|(_, slot)| slot.serving().is_some() && !self.rests);
+    /// A vehicle that cannot move can be in place at the start, but cannot arrive later.
+    pub(crate) fn fielded(&self, rules: &Rules, arrival: Arrival) -> Vec<(usize, TypeId)> {
+        let comes = |state: &UnitState| !self.rests && (arrival == Arrival::Start || !state.immobilised);
+        let serving = self.slots.iter().enumerate().filter(|(_, slot)| slot.serving().is_some_and(comes));
         serving.filter_map(|(place, slot)| Some((place, rules.type_id(&slot.kind.id)?))).collect()
     }
 }
@@ -218,12 +219,15 @@ impl Force {
 
     /// Gives each of a scenario's platoons the units that it really has.
     pub(crate) fn take_the_field(&self, side: SideId, scenario: &mut Scenario) {
+        let slots = self.platoons.iter().flat_map(|platoon| &platoon.slots);
+        let mut headquarters = slots.filter(|slot| slot.kind.role == Role::Headquarters).peekable();
+        scenario.lost_headquarters[side] = headquarters.peek().is_some() && headquarters.all(|slot| slot.serving().is_none());
         let (places, rules) = (self.places(), &scenario.setting.rules);
         for formation in scenario.formations.iter_mut().filter(|it| it.side == side && !it.units.is_empty()) {
             let Some(platoon) = places.get(&id_key(&formation.id)).map(|place| &self.platoons[*place]) else {
                 continue;
             };
-            let fielded = platoon.fielded(rules);
+            let fielded = platoon.fielded(rules, formation.arrival);
             formation.units = fielded.iter().map(|(_, kind)| *kind).collect();
             formation.states =
                 fielded.iter().filter_map(|(slot, _)| platoon.slots[*slot].serving().cloned()).collect();

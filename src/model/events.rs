@@ -85,6 +85,18 @@ pub enum Event {
         formation: FormationId,
         at: Point,
     },
+    /// It has done something by itself.
+    Reacted {
+        formation: FormationId,
+        at: Point,
+        reaction: Reaction,
+    },
+    /// It will miss the time of a waypoint by about so many seconds.
+    Late {
+        formation: FormationId,
+        to: Cell,
+        seconds: u32,
+    },
     /// Fire from an unseen enemy has stunned it.
     Ambushed {
         formation: FormationId,
@@ -173,6 +185,12 @@ pub enum Event {
         at: Cell,
         shell: Shell,
     },
+    /// A fire mission has ended because friends have come near it.
+    Lifted {
+        side: SideId,
+        battery: Battery,
+        at: Cell,
+    },
     AirStrike {
         side: SideId,
         at: Point,
@@ -190,6 +208,27 @@ pub enum Event {
         side: Option<SideId>,
         text: String,
     },
+}
+
+/// A drill that a formation has carried out, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reaction {
+    LeftShells,
+    /// The shells have stopped.
+    WentBack,
+    /// A vehicle has backed away from an enemy whom it cannot harm.
+    Outmatched,
+    /// The same, after a hit from a flank.
+    Flanked,
+    /// Its march has found a way round the place where that happened.
+    WentRound,
+    /// For a long move.
+    Mounted,
+    /// Squads for which there are no seats follow by themselves.
+    SomeWalk,
+    LeftStragglers,
+    CarriersStayBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -308,6 +347,10 @@ pub enum Refusal {
     NoSupply,
     #[error("there are no squads on foot, or no free seats for them")]
     NoSeats,
+    #[error("there is no open ground near {0} to land on")]
+    NoLandingZone(Cell),
+    #[error("no supply vehicle that has anything left can be reached")]
+    SupplyCutOff,
     #[error("no suspected position is marked or reported at {0}")]
     NotMarked(Cell),
     #[error("{0} suspected positions are marked already")]

@@ -141,6 +141,7 @@ figures! {
         area_effect 0 1,
     }
     shells: ShellFigures {
+        sustained 1 600,
         direct_hit 0 1,
         splinters 0 1,
         broken_track 0 1,
@@ -192,6 +193,14 @@ figures! {
         at_once 1 100,
         squad_load 0 1,
         low 0 1,
+    }
+    drills: DrillFigures {
+        long_move 0 50000,
+        clear_of_shells 60 1500,
+        clear_on_foot 60 1500,
+        shells_stopped 10 1800,
+        outmatched 1 1000,
+        position_radius 60 600,
     }
     transport: TransportFigures {
         pick_up_range 30 2000,

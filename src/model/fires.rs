@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use terrain::{Cell, Metres, Point};
+use terrain::{Cell, Metres, Point, nearest_between};
 
-use crate::{ForceId, FormationId, SideId, SupportId, Tick, Wait, WeaponId};
+use crate::{ForceId, FormationId, RuleFigures, SideId, SideView, SupportId, Tick, Wait, Weapon, WeaponId, WeaponKind};
 
 /// The most missions in one battery's queue.
 pub const MAX_QUEUED_MISSIONS: usize = 64;
@@ -15,6 +15,9 @@ pub const SMOKE_RENEWED_EVERY: u32 = 45;
 /// The widest area, and the longest line, of one mission.
 pub const MAX_FIRE_RADIUS: Metres = Metres(1000.0);
 pub const MAX_FIRE_LINE: Metres = Metres(3000.0);
+/// The longest that a mission is kept up, in seconds, and the furthest off that friends can lift it.
+pub const MAX_FIRE_SECONDS: u16 = 3600;
+pub const MAX_LIFT: Metres = Metres(2000.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -82,6 +85,10 @@ pub struct FireMission {
     pub wait: Option<Wait>,
     /// Enemy guns off the map that it is fired at. `at` then means nothing.
     pub off_map: Option<LocatedId>,
+    /// For how long it is kept up, and once it has opened, when its last volley is fired.
+    pub seconds: Option<u16>,
+    pub ends: Option<Tick>,
+    pub lift_within: Option<Metres>,
 }
 
 /// A mission as it is asked for.
@@ -95,9 +102,67 @@ pub struct PlannedFire {
     pub radius: Option<Metres>,
     #[serde(default)]
     pub shell: Shell,
+    /// With none, as many as it takes to keep the mission up for its `seconds`, or until it is lifted.
+    #[serde(default)]
     pub volleys: u8,
     /// When the first volley is to land, or the signal on which it is fired. Without it, in its turn.
     pub wait: Option<Wait>,
+    /// Its volleys are spread over this long.
+    pub seconds: Option<u16>,
+    /// It ends once a friend on the ground is this near to the target.
+    pub lift_within: Option<Metres>,
+}
+
+impl PlannedFire {
+    /// Seconds between the volleys of a mission that is kept up for a time, when it has rounds enough.
+    pub fn sustained_pause(shell: Shell, weapon: &Weapon, figures: &RuleFigures) -> u32 {
+        let pause = if shell.fades() { SMOKE_RENEWED_EVERY } else { figures.shells.sustained as u32 };
+        pause.max(weapon.reload.into()).max(1)
+    }
+
+    /// The most volleys that it fires.
+    pub fn most_volleys(&self, weapon: &Weapon, figures: &RuleFigures) -> u8 {
+        let pause = PlannedFire::sustained_pause(self.shell, weapon, figures);
+        match (self.volleys, self.seconds, self.lift_within) {
+            (0, Some(seconds), _) => u8::try_from(u32::from(seconds) / pause + 1).unwrap_or(u8::MAX),
+            (0, None, Some(_)) => u8::MAX,
+            (volleys, ..) => volleys.max(1),
+        }
+    }
+}
+
+impl Shell {
+    /// It lasts for a while where it falls, and does no harm.
+    pub fn fades(self) -> bool {
+        matches!(self, Shell::Smoke | Shell::Illumination)
+    }
+}
+
+impl FireMission {
+    /// From a point to the edge of the ground that it is aimed at.
+    pub fn distance_to(&self, point: Point) -> Metres {
+        let nearest = nearest_between(self.at.centre(), self.to.unwrap_or(self.at).centre(), point);
+        Metres(nearest.distance(point).0 - self.radius.map_or(0.0, |radius| radius.0))
+    }
+}
+
+impl Weapon {
+    /// Whether a gun at `from` can put shells on both ends of a mission.
+    pub fn reaches(&self, from: Point, ends: [Cell; 2]) -> bool {
+        ends.iter().all(|end| (self.min_range..=self.range).contains(&from.distance(end.centre())))
+    }
+}
+
+impl SideView {
+    /// Whether any gun of a battery is in range of both ends of a mission.
+    pub fn is_in_range(&self, battery: Battery, ends: [Cell; 2]) -> bool {
+        let (Battery::OnMap(platoon), rules) = (battery, &self.setting.rules) else { return true };
+        let mut manned = self.units_of(platoon).iter().filter(|unit| unit.status.is_alive() && !unit.disarmed);
+        manned.any(|unit| {
+            let mut weapons = rules.weapons_of(&rules[unit.kind]);
+            weapons.any(|weapon| weapon.kind == WeaponKind::Indirect && weapon.reaches(unit.at, ends))
+        })
+    }
 }
 
 /// A side's own number for enemy guns that it has located.

@@ -3,14 +3,17 @@
 use nav::PathMode;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
-use terrain::{Bearing, Cell, Metres, Point};
+use terrain::{Bearing, Cell, Map, Metres, Point};
 
-use crate::{Battery, ContactId, FormationId, LocatedId, ObstacleKind, PlannedFire, Shell, Tick, UnitId};
+use crate::{Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal, Shell, Tick, UnitId};
 
 /// The most waypoints in one chain.
 pub const MAX_WAYPOINTS: usize = 64;
 /// The most points that a patrol puts in the best order.
 pub const MAX_PATROL_POINTS: usize = 12;
+/// The metres that may lie between units, and the most degrees of a facing either way.
+pub const SPACINGS: std::ops::RangeInclusive<f32> = 5.0..=1000.0;
+pub const MOST_DEGREES: f32 = 720.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "order", rename_all = "kebab-case", deny_unknown_fields)]
@@ -24,6 +27,8 @@ pub enum Order {
     Halt { who: Recipient },
     /// A company passes these on to its platoons.
     Procedures { formation: FormationId, procedures: Procedures },
+    /// Sets those of the standing procedures that a preset covers, and leaves the rest.
+    Drills { formation: FormationId, drills: Drills },
     /// Has units fire at a contact before any other, whatever their fire discipline, until it is destroyed
     /// or forgotten. With no contact it ends that, and any area fire.
     Target { who: Recipient, contact: Option<ContactId> },
@@ -162,11 +167,45 @@ pub struct Waypoint {
     pub facing: Option<Bearing>,
     /// Before setting out on this leg.
     pub wait: Option<Wait>,
+    /// The march sets out, and keeps its pace, so as to be there then.
+    pub arrive: Option<Tick>,
+    /// What it is to face on arrival, and to have a view of if it takes position.
+    pub watch: Option<Cell>,
+    /// Its squads go on foot, however long the way.
+    #[serde(default)]
+    pub walk: bool,
+    /// On a lift: the platoon whose squads are picked up and put down, and no others.
+    pub passengers: Option<FormationId>,
 }
 
 impl Waypoint {
     pub fn new(to: Cell, path: PathMode, task: Task) -> Waypoint {
         Waypoint { to, path, task, ..Waypoint::default() }
+    }
+
+    /// Whether its cells are on the map, and its figures in range.
+    pub fn check(&self, map: &Map) -> Result<(), Refusal> {
+        if let Some(stray) = [self.to].into_iter().chain(self.watch).find(|cell| !map.contains(*cell)) {
+            return Err(Refusal::OffMap(stray));
+        }
+        let is_sound = self.facing.is_none_or(|facing| facing.0.abs() <= MOST_DEGREES)
+            && self.spacing.is_none_or(|spacing| SPACINGS.contains(&spacing.0));
+        if is_sound { Ok(()) } else { Err(Refusal::BadFigure) }
+    }
+
+    /// Whether each unit picks its own place to fire from.
+    pub fn takes_position(&self) -> bool {
+        self.task == Task::Position || self.task == Task::Defend && self.watch.is_some()
+    }
+
+    /// Whether a helicopter with seats must find open ground there.
+    pub fn lands(&self) -> bool {
+        self.task.dismounts() || self.task == Task::PickUp
+    }
+
+    /// Whether the march is there to carry another platoon, so that its own squads on foot stay where they are.
+    pub fn is_lift(&self) -> bool {
+        self.task == Task::PickUp || self.passengers.is_some()
     }
 }
 
@@ -189,6 +228,8 @@ pub enum Task {
     Assault,
     /// Advances there, takes the best ground nearby, dismounts and digs in.
     Defend,
+    /// Each unit takes the best place nearby for firing on what the waypoint watches.
+    Position,
     /// The infantry boards its carriers, which then drive to the waypoint.
     Mount,
     /// Drives there and lets the infantry out.
@@ -210,7 +251,7 @@ pub enum Task {
 }
 
 impl Task {
-    pub const ALL: [Task; 16] = [
+    pub const ALL: [Task; 17] = [
         Task::Move,
         Task::Advance,
         Task::Contact,
@@ -218,6 +259,7 @@ impl Task {
         Task::Reverse,
         Task::Assault,
         Task::Defend,
+        Task::Position,
         Task::Mount,
         Task::Dismount,
         Task::Breach,
@@ -231,15 +273,25 @@ impl Task {
 
     /// Whether squads get out at its end.
     pub fn dismounts(self) -> bool {
-        matches!(self, Task::Dismount | Task::Assault | Task::Defend)
+        matches!(self, Task::Dismount | Task::Assault | Task::Defend | Task::Position)
     }
 
-    /// The share of full speed at which it is travelled. Divide a route's time by it for an estimate.
+    /// Whether there is work to do on the way or at its end, which not every unit can do.
+    pub fn is_work(self) -> bool {
+        matches!(self, Task::Breach | Task::Demolish | Task::LayBridge | Task::LayMines | Task::Rearm | Task::PickUp)
+    }
+
+    /// Whether units halt on the way to engage.
+    pub fn halts_to_fire(self) -> bool {
+        matches!(self, Task::Advance | Task::Bound | Task::Defend | Task::Position)
+    }
+
+    /// The share of full speed at which it is travelled.
     pub fn pace(self) -> f32 {
         match self {
             Task::Move | Task::Mount | Task::Dismount | Task::Demolish => 1.0,
             Task::LayBridge | Task::Rearm | Task::PickUp => 1.0,
-            Task::Assault | Task::Defend | Task::Breach => 0.85,
+            Task::Assault | Task::Defend | Task::Position | Task::Breach => 0.85,
             Task::Advance | Task::Contact => 0.7,
             Task::Scout => 0.5,
             Task::Reverse | Task::Bound => 0.4,
@@ -270,74 +322,4 @@ pub enum Shape {
 impl Shape {
     pub const ALL: [Shape; 5] =
         [Shape::Column, Shape::Line, Shape::Wedge, Shape::EchelonLeft, Shape::EchelonRight];
-}
-
-/// A formation's standing procedures.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Procedures {
-    pub shape: Shape,
-    /// Between units.
-    pub spacing: Metres,
-    pub fire: FireDiscipline,
-    /// It opens fire on vehicles at this range, unless it is under fire. Without it, when the shot is a good one.
-    pub armour_range: Option<Metres>,
-    /// The same for men on foot.
-    pub infantry_range: Option<Metres>,
-    pub under_fire: UnderFire,
-    /// The percentage of its units lost at which a platoon withdraws by itself.
-    pub withdraw_at: Option<u8>,
-    /// A halted vehicle changes its position after firing so many rounds from it.
-    pub relocate_after: Option<u8>,
-    /// What its vehicles switch on in the dark, when the enemy is near.
-    pub searchlight: Searchlight,
-}
-
-impl Default for Procedures {
-    fn default() -> Self {
-        Procedures {
-            shape: Shape::default(),
-            spacing: Metres(50.0),
-            fire: FireDiscipline::default(),
-            armour_range: None,
-            infantry_range: None,
-            under_fire: UnderFire::default(),
-            withdraw_at: None,
-            relocate_after: None,
-            searchlight: Searchlight::Infrared,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum FireDiscipline {
-    Hold,
-    Return,
-    #[default]
-    Free,
-}
-
-/// What a unit does when it is shot at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum UnderFire {
-    /// Keeps to its orders and its ground.
-    Continue,
-    /// When halted, moves to nearby cover; if it cannot hit back, pops smoke and backs away.
-    #[default]
-    Cover,
-    /// The platoon drops its orders and breaks contact.
-    Withdraw,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Searchlight {
-    #[default]
-    Off,
-    /// It shows only to an enemy with infra-red or thermal sights.
-    Infrared,
-    /// It lights its target for everyone, and shows to everyone. A vehicle with none uses infra-red.
-    White,
 }

@@ -286,6 +286,13 @@ pub enum Activity {
     Idle,
     Defending,
     DiggingIn,
+    /// On the ground that it has picked to fire from.
+    InPosition,
+    /// A carrier, while its squads assault.
+    InCover,
+    Supporting,
+    /// It has been left behind, and follows by itself.
+    CatchingUp,
     AwaitingOrders,
     Planning,
     /// For a time or a go signal.
@@ -306,6 +313,9 @@ pub enum Activity {
     AwaitingBridge,
     NoRoute,
     Engaging,
+    /// Until the shells on its position stop.
+    Sheltering,
+    LeavingShells,
     TakingCover,
     Withdrawing,
     Immobilised,
@@ -356,8 +366,10 @@ pub struct MarchView {
     pub legs: Vec<Arc<[Point]>>,
     /// How far along the first leg the march has come.
     pub travelled: Metres,
-    /// The estimate for the planned legs that remain.
+    /// The estimate for the planned legs that remain, without any wait, and for each of them but the first.
     pub seconds_left: f32,
+    #[serde(default)]
+    pub later_seconds: Vec<f32>,
     /// Set while the order is still on its way.
     pub starts: Option<Tick>,
     pub patrol: bool,
@@ -367,6 +379,13 @@ pub struct MarchView {
 }
 
 impl MarchView {
+    /// When it will be done with each waypoint, as far as they are planned and wait for no signal.
+    pub fn arrivals(&self, now: Tick) -> Vec<Tick> {
+        let first = (self.seconds_left - self.later_seconds.iter().sum::<f32>()).max(0.0);
+        let seconds = [first].into_iter().chain(self.later_seconds.iter().copied()).take(self.legs.len());
+        crate::march::arrivals(now, &self.waypoints, &Vec::from_iter(seconds))
+    }
+
     /// What is left of each planned leg, with its waypoint.
     pub fn legs_ahead(&self) -> impl Iterator<Item = (Vec<Point>, &Waypoint)> {
         let mut behind = self.travelled.cells();

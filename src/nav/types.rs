@@ -78,6 +78,11 @@ pub enum Mark {
     LaidBridge,
 }
 
+impl Mark {
+    /// Those that can be laid and breached.
+    pub const OBSTACLES: [Mark; 3] = [Mark::Mines, Mark::Wire, Mark::Ditch];
+}
+
 /// The danger on each cell, as covered routes weigh it.
 #[derive(Clone)]
 pub struct Danger {

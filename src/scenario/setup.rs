@@ -34,6 +34,9 @@ pub struct Scenario {
     /// The forces fight on afterwards, so the end does not show a side the true score.
     #[serde(default)]
     pub in_campaign: bool,
+    /// Whether each side has lost its headquarters in an earlier battle of a campaign.
+    #[serde(default)]
+    pub lost_headquarters: [bool; 2],
     /// Only a campaign has any.
     #[serde(default)]
     pub remains: crate::Remains,

@@ -45,6 +45,7 @@ pub(super) fn tick_schedule() -> Schedule {
         combat::dig,
         combat::recover,
         combat::react,
+        combat::go_back,
         support::displace,
         supply::resupply,
     )
@@ -58,6 +59,7 @@ pub(super) fn tick_schedule() -> Schedule {
         exits::leave,
         score::count_objectives,
         knowledge::review,
+        command::forget_fallen_charges,
         triggers::fire,
         ending::decide,
     )
@@ -79,6 +81,7 @@ impl Battle {
             battle.run(knowledge::follow_contacts);
         }
         battle.run(knowledge::review);
+        battle.run(command::forget_fallen_charges);
         battle.run(support::load_fire_plan);
         battle.run(triggers::fire);
         battle

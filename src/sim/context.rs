@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use model::{Battery, DangerPicture, Event, ForceId, FormationId, Procedures, SideId, Tick, UnitId};
+use model::{Battery, DangerPicture, Event, ForceId, FormationId, Procedures, Reaction, SideId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 use terrain::Point;
 
@@ -139,7 +139,14 @@ impl<'w> Troops<'w> {
         self.log.report(side, Event::OrderFailed { side, formation: Some(formation), battery: None, reason });
     }
 
-    /// The same for a fire mission.
+    /// Tells a formation's side what it has done by itself.
+    pub fn react(&mut self, formation: FormationId, reaction: Reaction) {
+        if let Some(at) = self.centre(formation) {
+            self.log.report(formation.side(), Event::Reacted { formation, at, reaction });
+        }
+    }
+
+    /// Tells a side that a fire mission has come to nothing.
     pub fn fail_mission(&mut self, side: SideId, battery: Battery, reason: impl ToString) {
         let reason = reason.to_string();
         self.log.report(side, Event::OrderFailed { side, formation: None, battery: Some(battery), reason });

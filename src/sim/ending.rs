@@ -5,7 +5,7 @@ use model::{
     Attrition, Ending, Event, ForceId, FormationId, Grade, Objective, Outcome, SideId, Status, Tick, UnitId,
 };
 use nav::{NavMap, PathMode};
-use scenario::{Arrival, Condition, Effect};
+use scenario::{Arrival, Effect};
 use terrain::Cell;
 
 use crate::context::Clock;
@@ -13,6 +13,7 @@ use crate::ground::Ground;
 use crate::log::EventLog;
 use crate::scenario_index::ScenarioIndex;
 use crate::score::Scoreboard;
+use crate::triggers;
 use crate::unit::{Body, Column, UnitCondition, UnitInfo};
 
 /// The most platoons whose way to an objective is searched for.
@@ -37,9 +38,9 @@ pub fn decide(
         |side: SideId| destroyed[side] && scoreboard.exits.iter().any(|(unit, _)| unit.side() == side);
     let ending = match () {
         () if scoreboard.surrendered.contains(&true) => Ending::Surrender,
+        () if scoreboard.called_off => Ending::Trigger,
         () if SideId::BOTH.into_iter().any(has_left) => Ending::Exited,
         () if destroyed.contains(&true) => Ending::Destroyed,
-        () if scoreboard.called_off => Ending::Trigger,
         () if broken.contains(&true) => Ending::Broken,
         () if scoreboard.truce == [true; 2] => Ending::Ceasefire,
         () if now >= index.setting().end() => Ending::TimeLimit,
@@ -114,12 +115,8 @@ fn fights_on(index: &ScenarioIndex, bodies: &Column<Body>, scoreboard: &Scoreboa
 
     let can_be_called = |platoon: FormationId| {
         let calls = |effect: &Effect| matches!(effect, Effect::Reinforce(called) if index.platoons(*called).contains(&platoon));
-        let mut waiting =
-            index.scenario.triggers.iter().zip(&scoreboard.triggered).filter(|(_, fired)| !**fired);
-        waiting.any(|(trigger, _)| {
-            (trigger.after.is_some() || can_come_true(&trigger.when, side, end))
-                && trigger.effects.iter().any(calls)
-        })
+        let mut triggers = index.scenario.triggers.iter().enumerate();
+        triggers.any(|(place, trigger)| trigger.effects.iter().any(calls) && triggers::can_fire_without(index, scoreboard, side, place))
     };
     let own = || index.infos.iter().filter(|info| info.side == side);
     own().any(|info| bodies[info.id].status.is_alive())
@@ -129,22 +126,6 @@ fn fights_on(index: &ScenarioIndex, bodies: &Column<Body>, scoreboard: &Scoreboa
                 _ => can_be_called(info.platoon),
             }
         })
-}
-
-/// With nobody on the map, `side` can enter, take, see and lose nothing more.
-fn can_come_true(condition: &Condition, side: SideId, end: Tick) -> bool {
-    match condition {
-        Condition::Time(tick) => *tick < end,
-        Condition::Taken { side: by, .. }
-        | Condition::Holds { side: by, .. }
-        | Condition::Entered { side: by, .. }
-        | Condition::Exited { side: by, .. } => *by != side,
-        Condition::Losses { .. } | Condition::Contact { .. } => false,
-        // The other parts may be true already.
-        Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter().any(|part| can_come_true(part, side, end))
-        }
-    }
 }
 
 /// The share of its points lost from which a side is near breaking.

@@ -1,13 +1,13 @@
 //! Obstacles, damage and wrecks on the ground.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use model::{Cause, Event, Setting, SideId, Wreck};
+use model::{Cause, Event, Setting, SideId, Wreck, span};
 use nav::{Mark, NavMap};
 use serde::{Deserialize, Serialize};
-use terrain::{Cell, Map, Metres, Terrain};
+use terrain::{Cell, Metres};
 
 use super::combat::{self, Attack};
 use super::knowledge::{self, UnseenChange};
@@ -61,9 +61,6 @@ impl Obstacles {
         }
     }
 }
-
-/// The marks that can be laid and breached.
-pub const OBSTACLES: [Mark; 3] = [Mark::Mines, Mark::Wire, Mark::Ditch];
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Ground {
@@ -126,45 +123,10 @@ pub fn drop_bridge(field: &mut Battlefield, cell: Cell, by: Option<SideId>) {
     }
 }
 
-/// The cells that must fall with `cell` to part the banks, however wide or slanting the bridge is: those as far from
-/// one bank as it is.
-fn span(map: &Map, cell: Cell) -> Vec<Cell> {
-    /// Cells further off than this count as the bank.
-    const REACH: u16 = 7;
-    let near = |other: Cell| other.x.abs_diff(cell.x).max(other.y.abs_diff(cell.y)) <= REACH;
-    let neighbours = |of: Cell| {
-        (-1..=1).flat_map(move |south| (-1..=1).filter_map(move |east| map.offset(of, east, south)))
-    };
-    // Each cell that can be reached from `from`, with the steps that it takes.
-    let flood = |from: Vec<Cell>, passes: &dyn Fn(Cell, Cell) -> bool| {
-        let mut steps: BTreeMap<Cell, u16> = from.iter().map(|cell| (*cell, 0)).collect();
-        let mut open = VecDeque::from(from);
-        while let Some(here) = open.pop_front() {
-            for next in neighbours(here).filter(|next| passes(here, *next)) {
-                if !steps.contains_key(&next) {
-                    steps.insert(next, steps[&here] + 1);
-                    open.push_back(next);
-                }
-            }
-        }
-        steps
-    };
-    let deck = flood(vec![cell], &|_, next| near(next) && map.terrain(next) == Terrain::Bridge);
-    let dry =
-        |it: &Cell| !deck.contains_key(it) && !matches!(map.terrain(*it), Terrain::Water | Terrain::Ford);
-    let shore: BTreeSet<Cell> = deck.keys().flat_map(|part| neighbours(*part)).filter(dry).collect();
-    // The two banks of a slanting stream touch at their corners.
-    let bank = flood(shore.first().copied().into_iter().collect(), &|here, next| {
-        shore.contains(&next) && (here.x == next.x || here.y == next.y)
-    });
-    let steps = flood(bank.keys().copied().collect(), &|_, next| deck.contains_key(&next));
-    let lands = |part: &&Cell| neighbours(**part).any(|it| shore.contains(&it) && !bank.contains_key(&it));
-    let cut = deck.keys().filter(lands).chain([&cell]).filter_map(|part| steps.get(part)).min();
-    deck.keys().copied().filter(|part| *part == cell || cut.is_some() && steps.get(part) == cut).collect()
-}
-
 #[cfg(test)]
 mod tests {
+    use terrain::Terrain;
+
     use super::*;
     use crate::scene::Scene;
 

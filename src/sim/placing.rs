@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use model::{Area, FormationId, Status, UnitId};
+use model::march::slot;
+use model::{Area, FormationId, Status, Tick, UnitId};
 use nav::{Mark, Mobility, NavMap};
 use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
 use crate::context::Battlefield;
-use crate::movement::slot;
 use crate::unit::Body;
 use crate::{knowledge, transport};
 
@@ -45,7 +45,9 @@ pub fn place(
     let leader = index.units_of(platoon).next().expect("a platoon has units");
     let standing: Vec<UnitId> =
         index.units_of(platoon).filter(|unit| field.units.body(*unit).is_active()).collect();
-    let others = index.infos.iter().filter(|info| info.side == formation.side && info.platoon != platoon);
+    // Late arrivals bump into an enemy who stands there. Before the battle, that would give him away for nothing.
+    let counts = |side| side == formation.side || field.now() > Tick(0);
+    let others = index.infos.iter().filter(|info| counts(info.side) && info.platoon != platoon);
     let bodies = others.map(|info| field.units.body(info.id));
     let room = Metres::from_cells(f32::from(FAR)).0 + procedures.spacing.0 * standing.len() as f32;
     let near = bodies.filter(|body| body.is_active() && body.at.distance(at.centre()).0 <= room);

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use model::{Area, Event, FormationId, Order, Recipient, SideId, UnitView, Viewer, Waypoint};
+use bevy_ecs::system::SystemState;
+use model::{Area, Cause, Event, FormationId, Order, Recipient, SideId, UnitId, UnitView, Viewer, Waypoint};
 use scenario::Scenario;
 use terrain::{Cell, Map, Metres, Terrain};
 
-use crate::{Battle, BattleState};
+use crate::context::{ForcesParam, HarmParam};
+use crate::{Battle, BattleState, combat};
 
 pub const BLUE: SideId = SideId::First;
 pub const RED: SideId = SideId::Second;
@@ -124,6 +126,13 @@ impl Battle {
         let id = self.id(formation);
         let side = self.scenario().formations[id].side;
         self.order(side, Order::Move { who: Recipient::Formation(id), waypoints }).unwrap();
+    }
+
+    /// Destroys a unit as a mine would.
+    pub fn knock_out(&mut self, unit: UnitId) {
+        let mut parts = SystemState::<(ForcesParam, HarmParam)>::new(&mut self.world);
+        let (forces, harm) = parts.get_mut(&mut self.world).expect("a battle has all its resources");
+        combat::destroy(&mut forces.with(harm), unit, Cause::Mine, Default::default());
     }
 
     /// Plays on, checking the invariants, and returns what `viewer` learnt.

@@ -49,7 +49,7 @@ pub fn new_unit(index: &ScenarioIndex, unit: UnitId) -> Unit {
             last_shot: None,
             fired_here: 0,
             up_since: Tick(0),
-            up_until: Tick(0),
+            up_until: Tick(0), stores_spent: false,
         },
         eyes: Eyes::default(),
         drive: Drive::default(),

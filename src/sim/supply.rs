@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use model::{Event, ForceId, FormationId, SideId, UnitId, WeaponId};
-use terrain::{Metres, Point};
+use terrain::Metres;
 
 use crate::command::Formations;
 use crate::context::{Troops, TroopsParam};
@@ -37,13 +37,10 @@ pub fn resupply(troops: TroopsParam, mut formations: ResMut<Formations>, mut loa
         .for_each(|platoon| warn(troops, &mut formations, platoon));
 }
 
-/// The side's supply vehicle that is nearest to a point, among those that are `wanted`.
-pub fn nearest(troops: &Troops, side: SideId, to: Point, wanted: impl Fn(UnitId) -> bool) -> Option<UnitId> {
-    let suppliers = troops.index().suppliers[side]
-        .iter()
-        .copied()
-        .filter(|id| troops.units.body(*id).is_active() && wanted(*id));
-    suppliers.min_by_key(|id| troops.units.body(*id).at.distance(to).0 as u32)
+/// The side's supply vehicles that have anything left.
+pub fn stocked(troops: &Troops, loads: &Loads, side: SideId) -> Vec<UnitId> {
+    let suppliers = troops.index().suppliers[side].iter().copied();
+    suppliers.filter(|id| troops.units.body(*id).is_active() && loads.of(*id).supply > 0.0).collect()
 }
 
 /// Also true of a unit that is gone.
@@ -77,6 +74,7 @@ fn serve(troops: &mut Troops, loads: &mut Loads, supplier: UnitId, served: &mut 
         let given = hand_out(troops, unit, loads.of(supplier).supply);
         loads.spend(supplier, |stores| stores.supply = (stores.supply - given).max(0.0));
         if loads.of(supplier).supply == 0.0 {
+            troops.units.get_mut(supplier).arms.stores_spent = true;
             return troops.log.report(side, Event::SupplyUsedUp { unit: supplier, at });
         }
     }

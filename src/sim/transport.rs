@@ -1,17 +1,15 @@
 //! Squads in carriers.
 
 use bevy_ecs::prelude::*;
-use model::{ForceId, FormationId, ON_FOOT, Status, UnitId};
+use model::march::{self, BOARDING_RANGE, Marcher, meeting_place};
+use model::{ForceId, FormationId, ON_FOOT, Status, UnitId, Waypoint, can_land};
 use nav::{Mark, NavMap};
-use terrain::{Cell, Metres};
+use terrain::Cell;
 
 use super::movement::{self, Errand};
 use crate::context::{Battlefield, Forces, Troops};
 use crate::scenario_index::ScenarioIndex;
 use crate::unit::{Body, column_mut};
-
-/// How close a squad must be to climb in.
-const BOARDING_RANGE: Metres = Metres(45.0);
 
 /// Cells from the carrier within which a squad finds ground to stand on: in good order, and for its life.
 const STEP_OUT: u16 = 1;
@@ -24,62 +22,40 @@ pub fn passengers(troops: &Troops, carrier: UnitId) -> Vec<UnitId> {
     squads.iter().copied().filter(|unit| troops.units.body(*unit).status == Status::Aboard(carrier)).collect()
 }
 
-/// Gives each squad among `units` the nearest carrier among them that has seats for it. A platoon's own squads
-/// have first call on its carriers.
+/// A living unit, as a plan needs to know it.
+pub fn marcher(troops: &Troops, id: UnitId) -> Marcher {
+    let (info, kind, unit) = (troops.index().info(id), troops.index().kind(id), troops.units.get(id));
+    let gone = unit.arms.rounds.iter().zip(&kind.weapons).map(|(left, full)| 1.0 - f32::from(*left) / f32::from(full.rounds.max(1)));
+    Marcher {
+        id,
+        platoon: info.platoon,
+        kind: info.kind,
+        at: unit.body.at,
+        aboard: if let Status::Aboard(carrier) = unit.body.status { Some(carrier) } else { None },
+        men: unit.condition.men,
+        stands: unit.drive.task.is_none() && !unit.condition.routing,
+        stocked: (kind.supply > 0 || kind.line_charges > 0) && !unit.arms.stores_spent,
+        lacking: gone.fold(0.0, f32::max),
+    }
+}
+
+/// Each squad on foot among `units` that has a seat in a carrier among them, with that carrier.
 pub fn seating(troops: &Troops, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
-    let index = troops.index();
-    let men = |unit: UnitId| troops.units.get(unit).condition.men;
     let able = |unit: &UnitId| {
         let unit = troops.units.get(*unit);
         unit.body.is_active() && !unit.condition.immobilised && !unit.condition.routing
     };
-    let mut carriers: Vec<(UnitId, u8)> = units
-        .iter()
-        .filter(|unit| index.kind(**unit).seats > 0 && !index.kind(**unit).on_foot() && able(unit))
-        .map(|unit| {
-            (
-                *unit,
-                passengers(troops, *unit)
-                    .into_iter()
-                    .map(men)
-                    .fold(index.kind(*unit).seats, u8::saturating_sub),
-            )
-        })
-        .collect();
-    let mut squads: Vec<UnitId> =
-        units.iter().copied().filter(|unit| index.kind(*unit).on_foot() && able(unit)).collect();
-    let mut seated = Vec::new();
-    for own_only in [true, false] {
-        squads.retain(|&squad| {
-            let distance =
-                |carrier: UnitId| troops.units.body(carrier).at.distance(troops.units.body(squad).at).0;
-            let suits =
-                |carrier: UnitId| !own_only || index.info(carrier).platoon == index.info(squad).platoon;
-            let free = carriers.iter_mut().filter(|(carrier, seats)| *seats >= men(squad) && suits(*carrier));
-            let Some((carrier, seats)) = free.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))) else {
-                return true;
-            };
-            *seats -= men(squad);
-            seated.push((squad, *carrier));
-            false
-        });
-    }
-    seated
+    let with_riders = units.iter().copied().filter(able).flat_map(|unit| [unit].into_iter().chain(passengers(troops, unit)));
+    let marchers = Vec::from_iter(with_riders.map(|unit| marcher(troops, unit)));
+    march::seating(troops.index().rules(), &marchers).iter().map(|(squad, carrier)| (squad.id, carrier.id)).collect()
 }
 
-/// The platoon whose squads `carriers` would take aboard at a place: the nearest that is not on the move.
-pub fn waiting_at(troops: &Troops, carriers: FormationId, at: Cell) -> Option<FormationId> {
+/// The platoon whose squads `carriers` would take aboard at a waypoint.
+pub fn waiting_at(troops: &Troops, carriers: FormationId, waypoint: &Waypoint) -> Option<FormationId> {
     let index = troops.index();
-    let waits = |id: &UnitId| {
-        let unit = troops.units.get(*id);
-        unit.body.is_active()
-            && unit.drive.task.is_none()
-            && !unit.condition.routing
-            && !index.platoons(carriers).contains(&index.info(*id).platoon)
-    };
-    let squads = index.squads[carriers.side()].iter().copied().filter(waits);
-    let near = squads.map(|id| (troops.units.body(id).at.distance(at.centre()).0 as u32, id)).min()?;
-    (near.0 as f32 <= index.figures().transport.pick_up_range).then(|| index.info(near.1).platoon)
+    let is_other = |id: &&UnitId| troops.units.body(**id).is_active() && !index.platoons(carriers).contains(&index.info(**id).platoon);
+    let squads = Vec::from_iter(index.squads[carriers.side()].iter().filter(is_other).map(|id| marcher(troops, *id)));
+    march::waiting_at(index.setting(), squads.iter(), waypoint).map(|(platoon, _)| platoon)
 }
 
 fn board(troops: &mut Troops, squad: UnitId, carrier: UnitId) {
@@ -89,6 +65,7 @@ fn board(troops: &mut Troops, squad: UnitId, carrier: UnitId) {
     unit.eyes.seen.clear();
     unit.arms.aim = None;
     unit.drive.errand = None;
+    troops.units.get_mut(carrier).drive.errand.take_if(|trip| trip.errand == Errand::Mount);
 }
 
 pub fn board_at_once(troops: &mut Troops, platoon: FormationId) {
@@ -98,36 +75,50 @@ pub fn board_at_once(troops: &mut Troops, platoon: FormationId) {
     }
 }
 
-/// Sends squads to their carriers and boards those that are there. Says whether all are in.
+/// Has squads and their carriers make for each other, and boards those that have met. Says whether all are in.
 pub fn mount(forces: &mut Forces, units: &[UnitId]) -> bool {
-    let mut all_in = true;
+    let mut fetching = Vec::new();
     for (squad, carrier) in seating(forces, units) {
-        let door = forces.units.body(carrier).at;
-        if forces.units.body(squad).at.distance(door) <= BOARDING_RANGE {
+        let (nav, kind) = (forces.knowledge[squad.side()].obstacles.nav(), forces.index().kind(carrier));
+        let (at, door) = (forces.units.body(squad).at, forces.units.body(carrier).at);
+        if at.distance(door) <= BOARDING_RANGE && (!kind.flies() || can_land(nav, door.cell())) {
             board(forces, squad, carrier);
             continue;
         }
-        all_in = false;
-        if forces.units.get(squad).drive.errand.is_none() {
+        let bound_for = |forces: &Forces, unit: UnitId| forces.units.get(unit).drive.errand.as_ref().filter(|trip| trip.errand == Errand::Mount).map(|trip| trip.goal);
+        // A carrier fetches its squads one at a time.
+        if !fetching.contains(&carrier) && bound_for(forces, carrier).is_none()
+            && let Some(place) = meeting_place(nav, kind.mobility(), door, at).filter(|place| place.cell() != door.cell())
+        {
+            movement::send(forces, carrier, place, Errand::Mount);
+        }
+        fetching.push(carrier);
+        let door = bound_for(forces, carrier).unwrap_or(door);
+        if bound_for(forces, squad).is_none_or(|goal| goal.distance(door) > BOARDING_RANGE) && at.cell() != door.cell() {
             movement::send(forces, squad, door, Errand::Mount);
         }
     }
-    all_in
+    fetching.is_empty()
 }
 
-/// Boards at once those of a platoon's squads that are beside a carrier with seats.
-pub fn board_if_near(troops: &mut Troops, platoon: FormationId) {
-    let units: Vec<UnitId> = troops.index().units_of(platoon).collect();
-    for (squad, carrier) in seating(troops, &units) {
-        if troops.units.body(squad).at.distance(troops.units.body(carrier).at) <= BOARDING_RANGE {
+/// Boards at once those squads among `units` that are beside a carrier with seats.
+pub fn board_if_near(troops: &mut Troops, units: &[UnitId]) {
+    for (squad, carrier) in seating(troops, units) {
+        let is_near = troops.units.body(squad).at.distance(troops.units.body(carrier).at) <= BOARDING_RANGE;
+        if is_near && !troops.index().kind(carrier).flies() {
             board(troops, squad, carrier);
         }
     }
 }
 
-/// Lets a carrier's squads out where they can stand, and from where they can walk to `goal` if they have one.
-pub fn dismount(field: &mut Battlefield, carrier: UnitId, goal: Option<Cell>) {
-    let_out(field, carrier, STEP_OUT, |nav, cell| {
+/// Lets a carrier's squads out, or `only` those of one platoon: where they can stand, and from where they can walk to
+/// `goal` if they have one. A helicopter must be over open ground.
+pub fn dismount(field: &mut Battlefield, carrier: UnitId, goal: Option<Cell>, only: Option<FormationId>) {
+    let (nav, at) = (field.knowledge[carrier.side()].obstacles.nav(), field.units.body(carrier).at);
+    if field.index().kind(carrier).flies() && !can_land(nav, at.cell()) {
+        return;
+    }
+    let_out(field, carrier, only, STEP_OUT, |nav, cell| {
         nav.passable(cell, ON_FOOT)
             && goal.is_none_or(|goal| !nav.passable(goal, ON_FOOT) || nav.connected(cell, goal, ON_FOOT))
     });
@@ -146,16 +137,17 @@ pub fn escape(field: &mut Battlefield, carrier: UnitId) {
         let squads = passengers(field, carrier);
         movement::halt(field, &squads);
     }
-    let_out(field, carrier, STEP_OUT, |nav, cell| nav.passable(cell, ON_FOOT));
-    let_out(field, carrier, SWIM, |nav, cell| {
+    let_out(field, carrier, None, STEP_OUT, |nav, cell| nav.passable(cell, ON_FOOT));
+    let_out(field, carrier, None, SWIM, |nav, cell| {
         nav.passable(cell, ON_FOOT) || nav.has_mark(cell, Mark::Mines) && nav.map().figures(cell).foot > 0.0
     });
 }
 
-fn let_out(field: &mut Battlefield, carrier: UnitId, reach: u16, footing: impl Fn(&NavMap, Cell) -> bool) {
+fn let_out(field: &mut Battlefield, carrier: UnitId, only: Option<FormationId>, reach: u16, footing: impl Fn(&NavMap, Cell) -> bool) {
     let (index, body) = (field.index(), field.units.body(carrier));
     let (side, door) = (carrier.side(), body.at.cell());
-    for (rank, squad) in passengers(field, carrier).into_iter().enumerate() {
+    let squads = passengers(field, carrier).into_iter();
+    for (rank, squad) in squads.filter(|squad| only.is_none_or(|platoon| index.info(*squad).platoon == platoon)).enumerate() {
         let beside =
             index.map().clamp(body.at + body.heading.turned(130.0 + 100.0 * rank as f32).direction() * 0.45);
         let mut tried = Vec::new();

@@ -8,6 +8,8 @@ use super::{command, spawn};
 use crate::command::OrdersParam;
 use crate::context::{Battlefield, ForcesParam, HarmParam};
 use crate::dice::{Dice, DiceKey, Purpose};
+use crate::scenario_index::ScenarioIndex;
+use crate::score::Scoreboard;
 use crate::unit::Body;
 
 pub fn fire(forces: ForcesParam, harm: HarmParam, mut orders: OrdersParam) {
@@ -38,7 +40,6 @@ fn holds(field: &Battlefield, condition: &Condition) -> bool {
         Condition::Taken { objective, side } => {
             field.log.events(Viewer::Observer).contains(&Event::ObjectiveTaken { objective, side })
         }
-        Condition::Losses { side, units } => field.scoreboard.lost(side) >= units,
         Condition::Entered { side, area } => {
             let mut bodies = field
                 .index()
@@ -48,16 +49,60 @@ fn holds(field: &Battlefield, condition: &Condition) -> bool {
                 .map(|info| field.units.body(info.id));
             bodies.any(|body| body.is_active() && has_crossed(&body, area))
         }
-        Condition::Holds { objective, side } => {
-            let place = field.index().setting().place_of(objective);
-            place.is_some_and(|place| field.scoreboard.holders[place] == Some(side))
-        }
-        Condition::Exited { side, units } => {
-            field.scoreboard.exits.iter().filter(|(unit, _)| unit.side() == side).count() >= units as usize
+        Condition::Losses { .. } | Condition::Holds { .. } | Condition::Exited { .. } => {
+            is_on_record(field.index(), field.scoreboard, condition)
         }
         Condition::All(ref parts) => parts.iter().all(|part| holds(field, part)),
         Condition::Any(ref parts) => parts.iter().any(|part| holds(field, part)),
         Condition::Contact { side } => !field.knowledge[side].tracks.is_empty(),
+    }
+}
+
+/// Whether a trigger may yet fire, with nobody of `side` left on the map.
+pub fn can_fire_without(index: &ScenarioIndex, scoreboard: &Scoreboard, side: SideId, mut place: usize) -> bool {
+    let (triggers, end) = (&index.scenario.triggers, index.setting().end());
+    let mut delay = 0u32;
+    // Back along those that it comes after, which may go round in a circle.
+    for _ in 0..triggers.len() {
+        let trigger = &triggers[place];
+        let is_barred = trigger.unless.is_some_and(|other| scoreboard.fired_at(other).is_some());
+        if scoreboard.triggered[place] || is_barred || !can_hold(index, scoreboard, side, &trigger.when) {
+            return false;
+        }
+        let Some((earlier, seconds)) = trigger.after else { return Tick(delay) < end };
+        delay = delay.saturating_add(seconds);
+        if let Some(fired) = scoreboard.fired_at(earlier) {
+            return fired.0.saturating_add(delay) < end.0;
+        }
+        place = earlier.into();
+    }
+    false
+}
+
+/// With nobody on the map, `side` can enter, take, see and lose nothing more, and nobody can see or fight it.
+fn can_hold(index: &ScenarioIndex, scoreboard: &Scoreboard, side: SideId, condition: &Condition) -> bool {
+    let can_hold = |part| can_hold(index, scoreboard, side, part);
+    match *condition {
+        Condition::Time(tick) => tick < index.setting().end(),
+        Condition::Taken { side: by, .. } | Condition::Entered { side: by, .. } => by != side,
+        Condition::Holds { side: by, .. } | Condition::Exited { side: by, .. } => by != side || is_on_record(index, scoreboard, condition),
+        Condition::Losses { .. } | Condition::Contact { .. } => is_on_record(index, scoreboard, condition),
+        Condition::All(ref parts) => parts.iter().all(can_hold),
+        Condition::Any(ref parts) => parts.iter().any(can_hold),
+    }
+}
+
+/// Whether the scoreboard alone shows that a condition holds.
+fn is_on_record(index: &ScenarioIndex, scoreboard: &Scoreboard, condition: &Condition) -> bool {
+    match *condition {
+        Condition::Losses { side, units } => scoreboard.lost(side) >= units,
+        Condition::Holds { objective, side } => {
+            index.setting().place_of(objective).is_some_and(|place| scoreboard.holders[place] == Some(side))
+        }
+        Condition::Exited { side, units } => {
+            scoreboard.exits.iter().filter(|(unit, _)| unit.side() == side).count() >= units as usize
+        }
+        _ => false,
     }
 }
 

@@ -54,6 +54,12 @@ impl Body {
         Posture { speed: self.speed, dug_in: self.dug_in }
     }
 
+    /// It has dug far enough to be safer where it is than on the move.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.dug_in > 0.3
+    }
+
     /// Men in trenches, or a vehicle in a position that is deep enough to hide it. A scrape is not.
     #[inline]
     pub fn is_entrenched(&self, kind: &UnitType) -> bool {
@@ -154,6 +160,8 @@ pub struct Incoming {
 pub enum IncomingKind {
     #[default]
     Shot,
+    /// One that has struck it.
+    Hit,
     /// A missile that is still in flight.
     Launch,
     /// A shell or a mine, which comes from no direction that anyone can tell.
@@ -189,6 +197,9 @@ pub struct Arms {
     pub up_since: Tick,
     #[serde(default)]
     pub up_until: Tick,
+    /// It has given out all its supplies, or fired all its line charges.
+    #[serde(default)]
+    pub stores_spent: bool,
 }
 
 impl Arms {

@@ -8,7 +8,6 @@ use model::{
     FormationId, FormationView, MarchView, Objective, Searchlight, Setting, SideId, SideView, Situation,
     Tick, UnitId, UnitView, Viewer, odds,
 };
-use nav::Mark;
 use terrain::Metres;
 
 use super::Battle;
@@ -115,7 +114,6 @@ impl Battle {
             demolitions: own_sides
                 .clone()
                 .flat_map(|side| &formations.preparations[side].demolitions)
-                .filter(|it| !obstacles.nav().has_mark(it.at, Mark::BridgeDown))
                 .copied()
                 .collect(),
             targets: own_sides
@@ -140,7 +138,7 @@ impl Battle {
         let (mut views, mut places) = (Vec::new(), index.infos.map(|_| None));
         for march in self.world.resource::<Marches>().all.iter().filter(|march| is_shown(march.side)) {
             march.members.iter().for_each(|member| places[member.unit] = Some(views.len() as u16));
-            views.push(march.view());
+            views.push(march.view(self.tick()));
         }
         for sent in self.world.resource::<OrderQueue>().pending.iter().filter(|sent| is_shown(sent.side)) {
             for unit in sent.units(index) {
@@ -153,7 +151,7 @@ impl Battle {
                 waypoints: sent.waypoints.clone(),
                 legs: Vec::new(),
                 travelled: Metres(0.0),
-                seconds_left: 0.0,
+                seconds_left: 0.0, later_seconds: Vec::new(),
                 starts: Some(sent.due),
                 patrol: sent.patrol,
                 lap: Vec::new(),
@@ -293,6 +291,7 @@ fn activity(
             Activity::Engaging
         }
         None if standing && awaiting_orders => Activity::AwaitingOrders,
+        None if unit.drive.post.is_some() => Activity::Sheltering,
         None if standing && unit.drive.defending && unit.body.dug_in < if on_foot { 1.0 } else { 0.5 } => {
             Activity::DiggingIn
         }

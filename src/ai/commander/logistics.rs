@@ -61,16 +61,11 @@ fn taken_up_by(turn: &Turn, march: &MarchView) -> Vec<FormationId> {
     let leg = |task: Task| march.waypoints.iter().find(|waypoint| waypoint.task == task);
     let lifts = turn.platoon(march.formation).is_some_and(|platoon| platoon.arm == Arm::Transport)
         && leg(Task::Dismount).is_some();
-    let waiting = leg(Task::PickUp).and_then(|pick_up| {
-        turn.platoons
-            .iter()
-            .filter(|it| walks(it))
-            .min_by_key(|it| it.at.distance(pick_up.to.centre()).0 as u32)
-    });
+    let waiting = leg(Task::PickUp).and_then(|pick_up| pick_up.passengers);
     (lifts || leg(Task::Rearm).is_some())
         .then_some(march.formation)
         .into_iter()
-        .chain(waiting.map(|platoon| platoon.id))
+        .chain(waiting)
         .collect()
 }
 

@@ -1,6 +1,6 @@
 //! The messages to a bot. Their fields are spelt out here because bots rely on them.
 
-use model::{
+use model::{Drills, 
     BatteryView, Contact, FormationView, Outcome, Recipient, Setting, SideId, Situation, Suspicion, Tally,
     Tick, UnitType, UnitView, Wreck,
 };
@@ -108,7 +108,10 @@ fn unit(setting: &Setting, unit: &UnitView) -> Value {
 fn formation(formation: &FormationView, now: &Situation) -> Value {
     let march = now.latest_march(&Recipient::Formation(formation.id));
     let waypoints = list(march.iter().flat_map(|march| &march.waypoints), |waypoint| json!(waypoint.to));
+    let times = march.map(|march| march.arrivals(now.tick)).unwrap_or_default();
+    let arrivals = list(0..march.map_or(0, |march| march.waypoints.len()), |leg| json!(times.get(leg)));
     json!({
+        "arrivals": arrivals, "drills": Drills::of(formation.procedures),
         "formation": formation.id, "parent": formation.parent, "delay": formation.delay, "waypoints": waypoints,
         "broken_until": formation.broken_until, "in_contact": formation.in_contact,
         "low_ammunition": formation.low_ammunition, "scripted": formation.scripted,
@@ -137,6 +140,7 @@ fn battery(battery: &BatteryView) -> Value {
         "missions": list(battery.missions(), |it| json!({
             "number": it.number, "at": it.off_map.is_none().then_some(it.at), "to": it.to, "radius": it.radius,
             "shell": it.shell, "volleys_left": it.volleys_left, "next_volley": it.next_volley, "wait": it.wait,
+            "seconds": it.seconds, "lift_within": it.lift_within,
         })),
     })
 }

@@ -1,13 +1,14 @@
-//! A bot's questions about sight and routes, answered from its side's view alone.
+//! A bot's questions about sight, routes and marches, answered from its side's view alone.
 
 use model::odds::ENEMY_EYE;
-use model::{Party, SideView};
+use model::{MAX_WAYPOINTS, Order, Party, Refusal, SideId, SideView};
 use nav::PathMode;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use terrain::{Cell, Metres, Point};
 
-use crate::names::rounded;
+use super::reply;
+use crate::names::{IdNames, rounded};
 
 /// Above any aircraft.
 const MAX_HEIGHT: f32 = 1000.0;
@@ -24,14 +25,16 @@ pub enum Question {
         #[serde(default)]
         path: PathMode,
     },
+    /// It has the fields of an order to move.
+    March(Map<String, Value>),
 }
 
 impl Question {
-    pub fn answer(&self, view: &SideView) -> Value {
-        self.try_to_answer(view).unwrap_or_else(|error| json!({ "error": error }))
+    pub fn answer(&self, view: &SideView, names: &IdNames, side: SideId) -> Value {
+        self.try_to_answer(view, names, side).unwrap_or_else(|error| json!({ "error": error }))
     }
 
-    fn try_to_answer(&self, view: &SideView) -> Result<Value, String> {
+    fn try_to_answer(&self, view: &SideView, names: &IdNames, side: SideId) -> Result<Value, String> {
         let (setting, nav) = (&view.setting, &view.nav);
         let cell = |&[x, y]: &[f32; 2]| -> Result<Cell, String> {
             setting.map.cell_at(Point::new(x, y)).ok_or_else(|| format!("[{x}, {y}] is off the map"))
@@ -43,6 +46,18 @@ impl Question {
                 let (from, to) = (cell(from)?, cell(to)?);
                 let clear = setting.sight().clear(from, eye, to, target);
                 Ok(json!({ "clear": clear, "metres": from.distance(to).0.round() }))
+            }
+            Question::March(fields) => {
+                let Order::Move { who, waypoints } = reply::march(fields.clone(), names, side)? else { unreachable!("it is read as one") };
+                if !(1..=MAX_WAYPOINTS).contains(&waypoints.len()) {
+                    return Err(Refusal::WaypointCount(MAX_WAYPOINTS).to_string());
+                }
+                waypoints.iter().try_for_each(|waypoint| waypoint.check(&setting.map)).map_err(|refusal| refusal.to_string())?;
+                let (plan, times) = view.quote(&who, &waypoints);
+                match waypoints.get(plan.legs.len()) {
+                    Some(beyond) => Err(plan.refusal.map_or(format!("there is no route to {}", beyond.to), |it| it.to_string())),
+                    None => Ok(json!({ "arrivals": Value::from_iter((0..waypoints.len()).map(|leg| json!(times.get(leg)))) })),
+                }
             }
             Question::Route { from, to, kind, path } => {
                 let kind = setting.rules.type_id(kind).ok_or_else(|| format!("there is no type `{kind}`"))?;

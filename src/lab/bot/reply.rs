@@ -44,10 +44,16 @@ pub fn read(line: &[u8], names: &IdNames, side: SideId) -> Result<Reply> {
     orders.into_iter().map(read).collect::<Result<_>>().map(Reply::Orders)
 }
 
+/// The order to move that a question is about.
+pub fn march(mut fields: Map<String, Value>, names: &IdNames, side: SideId) -> Result<Order, String> {
+    fields.insert("order".into(), "move".into());
+    OwnForces { names, side }.order(fields).map_err(|error| format!("{error:#}"))?
+}
+
 /// A turn gives places with fractions, and a bot may send them back as they are. `stray` is set to any place that no
 /// map could have.
 fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) {
-    for (_, place) in fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to")) {
+    for (_, place) in fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to" | "watch")) {
         if let Ok([x, y]) = <[f64; 2]>::deserialize(&*place).map(|place| place.map(f64::floor)) {
             let cell = [x as u16, y as u16];
             if cell.map(f64::from) != [x, y] {
@@ -100,7 +106,12 @@ impl OwnForces<'_> {
             places_to_cells(mission, &mut stray);
         }
         let waypoints = fields.get_mut("waypoints").and_then(Value::as_array_mut).into_iter().flatten();
-        waypoints.filter_map(Value::as_object_mut).for_each(|waypoint| places_to_cells(waypoint, &mut stray));
+        for waypoint in waypoints.filter_map(Value::as_object_mut) {
+            places_to_cells(waypoint, &mut stray);
+            if let Some(passengers) = waypoint.get_mut("passengers") {
+                *passengers = self.formation(passengers)?;
+            }
+        }
         let order = serde_json::from_value(fields.into())?;
         Ok(stray.map_or(Ok(order), Err))
     }

@@ -200,14 +200,14 @@ impl ScenarioFile {
         match entry {
             Entry::Formation(index) => {
                 let own = &mut self.formations[index];
-                own.at.iter_mut().chain(own.orders.iter_mut().map(|leg| &mut leg.to)).collect()
+                own.at.iter_mut().chain(own.orders.iter_mut().flat_map(WaypointEntry::cells_mut)).collect()
             }
             Entry::Trigger(index) => {
                 let TriggerEntry { from, to, and, or, orders, fire_mission, .. } = &mut self.triggers[index];
                 let more = and.iter_mut().chain(or).flat_map(|other| [&mut other.from, &mut other.to]);
                 let corners = [from, to].into_iter().chain(more).flatten();
                 let targets = fire_mission.iter_mut().flat_map(FireMissionEntry::cells_mut);
-                corners.chain(orders.iter_mut().map(|leg| &mut leg.to)).chain(targets).collect()
+                corners.chain(orders.iter_mut().flat_map(WaypointEntry::cells_mut)).chain(targets).collect()
             }
             Entry::Zone(index) => {
                 let zone = &mut self.zones[index];

@@ -1,7 +1,7 @@
 //! The entries that put forces, goals and preparations on the map.
 
 use model::{
-    FireDiscipline, MAX_FIRE_RADIUS, MAX_WAYPOINTS, ObstacleKind, Shape, Shell, Task, Training, UnderFire,
+    FireDiscipline, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, MAX_WAYPOINTS, ObstacleKind, Shape, Shell, Task, Training, UnderFire,
 };
 use nav::PathMode;
 use schemars::JsonSchema;
@@ -44,7 +44,11 @@ pub struct FormationEntry {
     /// The same for men on foot.
     #[schemars(range(min = 0, max = 50_000))]
     pub infantry_range: Option<Metres>,
+    /// A preset of the five keys that follow. Any of them that is given beside it, or under it, comes first.
+    pub drills: Option<model::Drills>,
     pub under_fire: Option<UnderFire>,
+    pub under_shells: Option<model::UnderShells>,
+    pub carriers: Option<model::Carriers>,
     /// The percentage of its units lost at which a platoon withdraws by itself.
     #[schemars(range(min = 1, max = 100))]
     pub withdraw_at: Option<u8>,
@@ -124,6 +128,19 @@ pub struct WaypointEntry {
     /// Sets out when its side gives this go signal.
     #[schemars(range(min = 1, max = 9))]
     pub wait_signal: Option<u8>,
+    /// Sets out, and keeps its pace, so as to be there at this minute of the battle.
+    #[schemars(range(min = 0, max = MAX_MINUTES))]
+    pub arrive_minute: Option<f32>,
+    /// The cell that it faces on arrival. For `position` and `defend`, each unit takes a place with a view of it.
+    pub watch: Option<Cell>,
+    /// Its squads go on foot, however long the way.
+    pub walk: Option<bool>,
+}
+
+impl WaypointEntry {
+    pub fn cells_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
+        [&mut self.to].into_iter().chain(&mut self.watch)
+    }
 }
 
 /// Ground that is worth points to the side that holds it at the end, or an exit.
@@ -235,8 +252,15 @@ pub struct FireMissionEntry {
     pub battery: String,
     pub at: Cell,
     pub shell: Option<Shell>,
+    /// It may be left out of a mission that has `minutes` or `lift_within`.
     #[schemars(range(min = 1, max = 50))]
-    pub volleys: u8,
+    pub volleys: Option<u8>,
+    /// It is kept up for this long, with its volleys spread over the time.
+    #[schemars(range(min = 0.1, max = MAX_FIRE_SECONDS / 60))]
+    pub minutes: Option<f32>,
+    /// It ends once a friend on the ground is within so many metres of the target.
+    #[schemars(range(min = 0, max = MAX_LIFT.0))]
+    pub lift_within: Option<Metres>,
     /// Spreads the shells along the line from `at` to here.
     pub to: Option<Cell>,
     /// Spreads them over so many metres all round.

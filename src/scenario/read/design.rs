@@ -6,6 +6,7 @@ use nav::{Mark, Mobility, NavMap};
 use terrain::{Cell, Metres, Terrain};
 
 use super::problem_sink::{At, ProblemSink, each};
+use super::{fire_plan, timetable};
 use crate::*;
 use model::*;
 
@@ -27,14 +28,16 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             (rules.mobility_of(&formation.units), rules.mounted_mobility_of(&formation.units));
         let mobility = if formation.mounted { riding } else { afoot };
         let start = ground.nearest_passable(formation.at, mobility, NEARBY)?;
-        Some(CheckedPlatoon { id, side: formation.side, start, mobility, afoot, riding })
+        Some(CheckedPlatoon { id, side: formation.side, start, mobility, afoot, riding, walks_up_to: scenario.setting.figures.drills.long_move })
     };
     let platoons = scenario.formations.with_ids().filter_map(platoon).collect();
     let review = DesignCheck { scenario, ground: &ground, platoons };
     review.sides(report);
     review.formations(report, file, origins);
     review.objectives(report);
-    review.preparations(report);
+    review.demolitions(report);
+    timetable::review(report, scenario, &ground, origins);
+    fire_plan::review(report, scenario);
     for (index, (at, trigger)) in each(&At::top("trigger"), &scenario.triggers).enumerate() {
         let circle = review.waits_for_itself(index).then(|| ("after", "it waits for itself".to_owned()));
         let barred = trigger.after.is_some_and(|(first, _)| trigger.unless == Some(first));
@@ -117,6 +120,8 @@ struct CheckedPlatoon {
     /// With its squads out of their carriers, and in them.
     afoot: Mobility,
     riding: Mobility,
+    /// The metres beyond which its squads mount without being told.
+    walks_up_to: f32,
 }
 
 struct DesignCheck<'a> {
@@ -164,6 +169,7 @@ impl DesignCheck<'_> {
     fn orders(&self, report: &mut ProblemSink, at: &At, id: FormationId, waypoints: &[Waypoint]) {
         let formation = &self.scenario.formations[id];
         let mut marchers: Vec<CheckedPlatoon> = self.platoons_of(id).copied().collect();
+        let mut ground = self.ground.clone();
         for (at, waypoint) in each(at, waypoints) {
             if let Some((lacks, help)) = self.lacks(id, waypoint.task) {
                 report.warn(&at.then("task"), format!("`{}` has no {lacks}", formation.id), help);
@@ -178,28 +184,41 @@ impl DesignCheck<'_> {
                 );
                 return;
             }
+            let lands = marchers.iter().any(|platoon| platoon.riding.class == terrain::Class::Air && self.lacks(platoon.id, Task::PickUp).is_none());
+            if lands && waypoint.lands() && landing_zone(&ground, waypoint.to).is_none() {
+                let help = format!("helicopters need open ground within {LANDING_MOVED} of the waypoint");
+                report.warn(&at.then("to"), format!("`{}` cannot land at {}", formation.id, waypoint.to), help);
+                return;
+            }
             let cut_off = marchers
                 .iter_mut()
-                .filter_map(|platoon| self.march(platoon, waypoint).is_none().then_some(()))
+                .filter_map(|platoon| Self::march(&ground, platoon, waypoint).is_none().then_some(()))
                 .count();
             if cut_off > 0 {
                 let cause = format!("`{}` cannot reach {}", formation.id, waypoint.to);
                 report.warn(&at.then("to"), cause, "move the waypoint, or add a bridge or ford");
             }
+            if let Some(bridge) = bridge_meant(&ground, waypoint.to).filter(|_| waypoint.task == Task::Demolish) {
+                span(&self.scenario.setting.map, bridge).into_iter().for_each(|cell| ground.set_mark(cell, Mark::BridgeDown, true));
+            }
         }
     }
 
     /// Moves a platoon to the waypoint, if the battle would find it a way there.
-    fn march(&self, platoon: &mut CheckedPlatoon, waypoint: &Waypoint) -> Option<()> {
-        if waypoint.task == Task::Mount {
+    fn march(ground: &NavMap, platoon: &mut CheckedPlatoon, waypoint: &Waypoint) -> Option<()> {
+        let is_long = platoon.start.distance(waypoint.to).0 > platoon.walks_up_to;
+        if waypoint.task == Task::Mount || is_long && !waypoint.walk {
             platoon.mobility = platoon.riding;
         }
-        let from = self.ground.start_for(platoon.start, platoon.mobility);
+        let from = ground.start_for(platoon.start, platoon.mobility);
         platoon.start = match waypoint.task {
-            Task::Demolish => bridgehead(self.ground, from, waypoint.to, platoon.mobility)?,
+            Task::Demolish => bridgehead(ground, from, bridge_meant(ground, waypoint.to)?, platoon.mobility)?,
             Task::Rearm => from,
-            _ => self.ground.goal_for(from, waypoint.to, platoon.mobility)?,
+            _ => ground.goal_for(from, waypoint.to, platoon.mobility)?,
         };
+        if waypoint.task == Task::Dismount {
+            platoon.walks_up_to = f32::INFINITY;
+        }
         if waypoint.task.dismounts() {
             platoon.mobility = platoon.afoot;
         }
@@ -242,40 +261,8 @@ impl DesignCheck<'_> {
         }
     }
 
-    fn preparations(&self, report: &mut ProblemSink) {
+    fn demolitions(&self, report: &mut ProblemSink) {
         let scenario = self.scenario;
-        let mut volleys_left = scenario.support.map(|support| support.volleys);
-        for (at, (battery, mission)) in each(&At::top("fire_plan"), &scenario.fire_plan) {
-            // Missions on signals may be meant as a choice.
-            if let Battery::OffMap(id) = battery
-                && !matches!(mission.wait, Some(Wait::Signal(_)))
-            {
-                let (support, left) = (&scenario.support[*id], &mut volleys_left[*id]);
-                if *left < mission.volleys.into() {
-                    let cause =
-                        format!("`{}` has only {} volleys for its whole plan", support.id, support.volleys);
-                    report.warn(&at.then("volleys"), cause, "fire fewer, or give it more");
-                }
-                *left = left.saturating_sub(mission.volleys.into());
-            }
-            if matches!(mission.wait, Some(Wait::Until(tick)) if tick >= scenario.setting.end()) {
-                report.warn(&at.then("minute"), "this mission is never fired", self.ends());
-            }
-            let Battery::OnMap(platoon) = battery else { continue };
-            let (guns, rules) = (&scenario.formations[*platoon], &scenario.setting.rules);
-            let mut weapons = guns.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
-            let reaches = |weapon: &Weapon| {
-                weapon.kind == WeaponKind::Indirect
-                    && (weapon.min_range..=weapon.range).contains(&guns.at.distance(mission.at))
-            };
-            if guns.orders.is_empty() && !weapons.any(reaches) {
-                report.warn(
-                    &at.then("at"),
-                    format!("{} is out of range of `{}`", mission.at, guns.id),
-                    "move the target or the guns",
-                );
-            }
-        }
         for (at, demolition) in each(&At::top("demolition"), &scenario.demolitions) {
             let Some(party) = demolition.party else { continue };
             let range = Metres(scenario.setting.figures.engineers.firing_range);

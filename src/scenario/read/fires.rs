@@ -67,8 +67,9 @@ pub fn mission(
     let off_map =
         support.with_ids().map(|(id, it)| (&it.id, it.side, Battery::OffMap(id), &rules[it.weapon]));
     let on_map = forces.formations.with_ids().filter_map(|(id, platoon)| {
-        let mut weapons = platoon.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
-        let weapon = weapons.find(|weapon| weapon.kind == WeaponKind::Indirect)?;
+        let weapons = platoon.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
+        let indirect = weapons.filter(|weapon| weapon.kind == WeaponKind::Indirect);
+        let weapon = indirect.min_by_key(|weapon| !weapon.fires(entry.shell.unwrap_or_default()))?;
         Some((&platoon.id, platoon.side, Battery::OnMap(id), weapon))
     });
     let batteries: Vec<_> = off_map.chain(on_map).collect();
@@ -78,6 +79,10 @@ pub fn mission(
     );
     if to.is_some_and(|to| to.distance(target) > MAX_FIRE_LINE) {
         report.error(&at.then("to"), format!("a line of fire is at most {} m long", MAX_FIRE_LINE.0));
+    }
+    let is_spoilt = ["volleys", "minutes", "lift_within"].iter().any(|key| report.is_spoilt(&at.then(*key)));
+    if entry.volleys.is_none() && entry.minutes.is_none() && entry.lift_within.is_none() && !is_spoilt {
+        report.missing(&at.then("volleys"), "add `volleys`, or say how long it lasts with `minutes` or `lift_within`");
     }
     if entry.minute.is_some() && entry.signal.is_some() {
         report.error_with(
@@ -110,12 +115,14 @@ pub fn mission(
             format!("choose from: {}", others.join(", ")),
         );
     }
+    let FireMissionEntry { radius, lift_within, .. } = *entry;
+    let seconds = entry.minutes.map(|minutes| resolver::tick(minutes).0 as u16);
     let wait =
         entry.minute.map(|minute| Wait::Until(resolver::tick(minute))).or(entry.signal.map(Wait::Signal));
     Some((
         side,
         battery,
-        PlannedFire { at: target, to, radius: entry.radius, shell, volleys: entry.volleys, wait },
+        PlannedFire { at: target, to, radius, shell, volleys: entry.volleys.unwrap_or(0), wait, seconds, lift_within },
     ))
 }
 

@@ -287,16 +287,21 @@ impl Inherited<'_> {
     }
 
     fn procedures(&self) -> Procedures {
-        let usual = Procedures::default();
+        let usual = self.get(|it| it.drills).unwrap_or_default().over(Procedures::default());
+        // A preset of its own replaces the details of those above it.
+        let preset_from = self.0.iter().position(|entry| entry.drills.is_some());
+        let details = Inherited(self.0[..preset_from.map_or(self.0.len(), |place| place + 1)].to_vec());
         Procedures {
             shape: self.get(|it| it.shape).unwrap_or(usual.shape),
             spacing: self.get(|it| it.spacing).unwrap_or(usual.spacing),
             fire: self.get(|it| it.fire).unwrap_or(usual.fire),
             armour_range: self.get(|it| it.armour_range),
             infantry_range: self.get(|it| it.infantry_range),
-            under_fire: self.get(|it| it.under_fire).unwrap_or(usual.under_fire),
-            withdraw_at: self.get(|it| it.withdraw_at),
-            relocate_after: self.get(|it| it.relocate_after),
+            under_fire: details.get(|it| it.under_fire).unwrap_or(usual.under_fire),
+            under_shells: details.get(|it| it.under_shells).unwrap_or(usual.under_shells),
+            carriers: details.get(|it| it.carriers).unwrap_or(usual.carriers),
+            withdraw_at: details.get(|it| it.withdraw_at).or(usual.withdraw_at),
+            relocate_after: details.get(|it| it.relocate_after).or(usual.relocate_after),
             searchlight: self.get(|it| it.searchlight).unwrap_or(usual.searchlight),
         }
     }

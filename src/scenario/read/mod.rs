@@ -2,6 +2,7 @@
 
 mod campaign;
 mod design;
+mod fire_plan;
 mod fires;
 mod forces;
 mod ground;
@@ -13,6 +14,7 @@ mod problem_sink;
 mod resolver;
 #[cfg(test)]
 pub(super) mod tests;
+mod timetable;
 mod triggers;
 mod unit_states;
 mod validate;
@@ -132,8 +134,10 @@ fn resolve(
 ) -> (Scenario, Vec<usize>) {
     let sides = Ids::declare(report, "side", file.sides.iter().map(|side| &side.id));
     let objectives = Ids::declare(report, "objective", file.objectives.iter().map(|objective| &objective.id));
+    let orders = file.formations.iter().map(|it| &it.orders).chain(file.triggers.iter().map(|it| &it.orders)).flatten();
+    let laid_bridges = orders.filter(|leg| leg.task == Some(model::Task::LayBridge)).map(|leg| leg.to).collect();
     let mut names =
-        Resolver { map: map.as_deref(), rules: &rules, sides, objectives, objective_ids: Vec::new() };
+        Resolver { map: map.as_deref(), rules: &rules, sides, objectives, objective_ids: Vec::new(), laid_bridges };
     let objectives: Vec<Objective> = each(&At::top("objective"), &file.objectives)
         .map(|(at, entry)| objective(report, &names, &at, entry))
         .collect();
@@ -186,7 +190,7 @@ fn resolve(
         fire_plan,
         demolitions,
         intelligence,
-        in_campaign: false,
+        in_campaign: false, lost_headquarters: [false; 2],
         remains: Remains::default(),
         allowances: [0, 1].map(|index| file.sides[index].allowance.unwrap_or_default()),
     };

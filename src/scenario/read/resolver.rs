@@ -69,6 +69,8 @@ pub struct Resolver<'a> {
     pub sides: Ids,
     pub objectives: Ids,
     pub objective_ids: Vec<ObjectiveId>,
+    /// Where written orders lay bridges.
+    pub laid_bridges: Vec<Cell>,
 }
 
 impl Resolver<'_> {
@@ -117,9 +119,13 @@ impl Resolver<'_> {
             if entry.task == Some(Task::Demolish)
                 && self.map.is_some_and(|map| map.terrain(to) != Terrain::Bridge)
                 && !report.is_full()
+&& !self.laid_bridges.iter().any(|laid| laid.distance(to).cells() <= BESIDE_LAID_BRIDGE.into())
             {
                 let cause = format!("there is no bridge to demolish at {to}");
                 report.error_with(&at.then("to"), cause, self.nearest_bridge(to));
+            }
+            if entry.watch.is_some() && entry.facing.is_some() {
+                report.error_with(&at.then("facing"), "a waypoint has both `watch` and `facing`", "keep one of them");
             }
             Waypoint {
                 to,
@@ -129,6 +135,10 @@ impl Resolver<'_> {
                 spacing: entry.spacing,
                 facing: entry.facing.map(bearing),
                 wait: waits.into_iter().flatten().next(),
+                arrive: entry.arrive_minute.map(tick),
+                watch: entry.watch.map(|watch| self.cell(report, &at.then("watch"), watch)),
+                walk: entry.walk.unwrap_or(false),
+                passengers: None,
             }
         };
         each(at, entries).map(read).collect()

@@ -145,6 +145,7 @@ pub fn destroy(field: &mut Battlefield, id: UnitId, cause: Cause, attack: Attack
         Wreck { side: info.side, kind: info.kind, at: body.at, heading: body.heading, since: now },
     );
     field.scoreboard.losses.push(loss);
+    field.formations.get_mut(info.platoon).has_fresh_loss = true;
     morale::mourn(field, id);
     for squad in passengers {
         bail_out(field, squad, attack);

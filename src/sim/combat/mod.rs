@@ -1,6 +1,7 @@
 //! Direct fire, what it does, and how units answer it.
 
 mod area_fire;
+mod backing_off;
 mod damage;
 mod digging;
 mod fire_orders;
@@ -11,6 +12,7 @@ mod reactions;
 mod readiness;
 mod retreat;
 mod searchlights;
+mod shelling;
 mod shots;
 mod surprise;
 mod targeting;
@@ -27,6 +29,7 @@ pub use reactions::react;
 pub use readiness::rouse;
 pub use retreat::RECENT;
 pub use searchlights::switch_searchlights;
+pub use shelling::go_back;
 pub use shots::{Shots, flash, land_shots};
 pub use targeting::fire;
 pub use turret_down::lies_low;

@@ -1,8 +1,8 @@
 //! Choosing a firing position close by.
 
 use model::odds::{ENEMY_EYE, is_hull_down};
-use model::{ForceId, UnitId};
-use terrain::{Bearing, Cell, Metres, Point, Terrain};
+use model::{ForceId, UnitId, is_wet, same_bank};
+use terrain::{Bearing, Cell, Metres, Point};
 
 use crate::context::{Forces, Troops};
 use crate::movement::{self, Errand};
@@ -57,8 +57,9 @@ fn best_near(
     let (nav, mobility) = (forces.knowledge[id.side()].obstacles.nav(), index.kind(id).mobility());
     let from = forces.units.body(id).at;
     let usable = |cell: &Cell| {
-        let dry = !matches!(index.map().terrain(*cell), Terrain::Water | Terrain::Bridge | Terrain::Ford);
-        dry && nav.passable(*cell, mobility)
+        let map = nav.map();
+        let keeps_to_bank = is_wet(map, place.cell()) || same_bank(map, place, cell.centre());
+        !is_wet(map, *cell) && keeps_to_bank && nav.passable(*cell, mobility)
             && !taken.contains(cell)
             && nav.line_clear(from, cell.centre(), mobility)
     };

@@ -2,10 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use model::{ForceId, UnderFire, UnitId};
-use terrain::Metres;
 
 use super::shots::Shots;
-use super::{positions, retreat, withdrawal};
+use super::{backing_off, positions, retreat, shelling, withdrawal};
 use crate::context::{Battlefield, Forces, ForcesParam, HarmParam};
 use crate::dice::Purpose;
 use crate::movement::{self, Errand};
@@ -14,12 +13,9 @@ use crate::transport;
 use crate::unit::{Incoming, IncomingKind};
 
 /// Seconds between one unit's moves for its own safety.
-const REACTS_EVERY: u32 = 30;
+pub const REACTS_EVERY: u32 = 30;
 /// Seconds for which a crew that has seen a launch keeps dodging.
 const DODGES_FOR: u32 = 20;
-const BACKING_AWAY: Metres = Metres(150.0);
-/// A unit that is dug in further than this stays in its position.
-const SETTLED: f32 = 0.3;
 
 pub fn react(forces: ForcesParam, harm: HarmParam, shots: Res<Shots>, mut clouds: ResMut<Clouds>) {
     let field = &mut forces.with(harm);
@@ -33,17 +29,21 @@ pub fn react(forces: ForcesParam, harm: HarmParam, shots: Res<Shots>, mut clouds
         if incoming.kind == IncomingKind::Launch {
             field.units.get_mut(info.id).condition.dodges_until = now + DODGES_FOR;
         }
-        if !withdrawal::consider(field, &mut clouds, info.platoon, incoming) {
-            let unit = field.units.get(info.id);
-            if unit.body.is_active()
-                && unit.condition.is_ready()
-                && !unit.condition.routing
-                && incoming.deadly
-            {
-                look_after_itself(field, &mut clouds, info.id, incoming);
-            }
+        field.formations.get_mut(info.platoon).has_fresh_loss = false;
+        let is_seen_to = withdrawal::consider(field, &mut clouds, info.platoon, incoming)
+            || shelling::leave(field, info.id, incoming)
+            || backing_off::consider(field, &mut clouds, info.id, incoming);
+        let unit = field.units.get(info.id);
+        if !is_seen_to && incoming.deadly && unit.body.is_active() && unit.condition.is_ready() && !unit.condition.routing {
+            look_after_itself(field, &mut clouds, info.id, incoming);
         }
         relocate(field, &shots, info.id);
+    }
+    // Losses to mines, falling bridges and the like come with no fire.
+    for platoon in field.index().formation_ids() {
+        if std::mem::take(&mut field.formations.get_mut(platoon).has_fresh_loss) {
+            withdrawal::consider(field, &mut clouds, platoon, Incoming::burst(now, false));
+        }
     }
 }
 
@@ -73,16 +73,14 @@ fn look_after_itself(field: &mut Battlefield, clouds: &mut Clouds, id: UnitId, i
     if hides && incoming.bearing().is_some() && !clouds.screen(body.at, dangers[0]) {
         support::pop_smoke(field, clouds, id, danger);
     }
-    if !free || body.dug_in > SETTLED {
+    if !free || body.is_settled() {
         return;
     }
     if !kind.flies() {
-        transport::dismount(field, id, None);
+        transport::dismount(field, id, None, None);
     }
     if hides {
-        if let Some(way) = retreat::way_back(field, id, kind.mobility(), &dangers, BACKING_AWAY) {
-            movement::send_along(field, id, way, Errand::BackAway);
-        }
+        backing_off::back_away(field, id, &dangers);
     } else if let Some(cover) = positions::cover(field, id, danger) {
         movement::send(field, id, cover, Errand::Cover);
     }

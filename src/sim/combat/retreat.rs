@@ -1,12 +1,9 @@
 //! Finding a way back. Every rout, withdrawal and backing off uses it, and it reads only what the side knows.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use model::odds::ENEMY_EYE;
-use model::{ForceId, UnitId};
-use nav::{Mark, Mobility, NavMap};
-use terrain::{Bearing, Cell, Metres, Point, Terrain};
+use model::{Flood, ForceId, UnitId, is_wet};
+use nav::Mobility;
+use terrain::{Bearing, Cell, Metres, Point};
 
 use crate::context::Forces;
 use crate::movement;
@@ -22,8 +19,6 @@ const GUESSED_RANGE: Metres = Metres(600.0);
 const SAME_FIRER: f32 = 20.0;
 /// Cells by which the way may close with the enemy, to get round a corner.
 const LEEWAY: f32 = 1.5;
-/// The share of road speed below which a way is not worth its length.
-const SLOWEST: f32 = 0.3;
 /// The most places that are checked for being out of sight.
 const MOST_CHECKED: usize = 64;
 /// Places whose dangers differ by less than this many losses a second are as safe as each other. The view of the
@@ -74,7 +69,7 @@ pub fn way_back(
     let taken = movement::places_taken(forces, id, at, |other| other != id);
     let is_refuge = |cell: Cell| {
         let dry =
-            kind.flies() || !matches!(map.terrain(cell), Terrain::Water | Terrain::Bridge | Terrain::Ford);
+            kind.flies() || !is_wet(map, cell);
         dry && nav.passable(cell, mobility) && taken.iter().all(|place| place.cell() != cell)
     };
     let plain = |&(cell, time): &(Cell, f32)| {
@@ -107,69 +102,4 @@ pub fn way_back(
     }
     corners.push(last);
     Some(corners)
-}
-
-/// The quickest ways from one cell to all those near it.
-struct Flood {
-    start: Cell,
-    radius: i32,
-    /// For each cell of the square round the start, the cell before it on its way.
-    before: Vec<Option<Cell>>,
-    /// Each cell with its time, in cells of road.
-    reached: Vec<(Cell, f32)>,
-}
-
-impl Flood {
-    fn from(
-        nav: &NavMap,
-        start: Cell,
-        mobility: Mobility,
-        reach: f32,
-        allowed: impl Fn(Cell) -> bool,
-    ) -> Flood {
-        let radius = reach.ceil() as i32;
-        let mut flood = Flood {
-            start,
-            radius,
-            before: vec![None; (2 * radius + 1).pow(2) as usize],
-            reached: Vec::new(),
-        };
-        let mut least = vec![f32::MAX; flood.before.len()];
-        // The bits of a positive float sort as the float does.
-        let mut open = BinaryHeap::from([Reverse((0f32.to_bits(), start))]);
-        least[flood.slot(start)] = 0.0;
-        while let Some(Reverse((bits, cell))) = open.pop() {
-            let time = f32::from_bits(bits);
-            if time > least[flood.slot(cell)] {
-                continue;
-            }
-            flood.reached.push((cell, time));
-            let stride = 1.0 / nav.pace(cell.centre(), Point::ZERO, mobility);
-            for next in nav.map().around(cell, 1).filter(|next| next.distance(start).cells() <= reach) {
-                let (time, slot) = (time + stride * cell.distance(next).cells(), flood.slot(next));
-                let steps = || {
-                    nav.can_step(cell, next, mobility)
-                        || nav.has_mark(cell, Mark::Mines)
-                            && movement::can_drive(nav, cell.centre(), next.centre(), mobility)
-                };
-                if time < least[slot] && time <= reach / SLOWEST && allowed(next) && steps() {
-                    (least[slot], flood.before[slot]) = (time, Some(cell));
-                    open.push(Reverse((time.to_bits(), next)));
-                }
-            }
-        }
-        flood
-    }
-
-    fn slot(&self, cell: Cell) -> usize {
-        let offset = |at: u16, start: u16| i32::from(at) - i32::from(start) + self.radius;
-        (offset(cell.y, self.start.y) * (2 * self.radius + 1) + offset(cell.x, self.start.x)) as usize
-    }
-
-    fn path_to(&self, goal: Cell) -> Vec<Cell> {
-        let mut path: Vec<Cell> =
-            std::iter::successors(Some(goal), |cell| self.before[self.slot(*cell)]).collect();
-        path.reverse();
-        path
-    }
 }

@@ -226,8 +226,8 @@ fn land(field: &mut Battlefield, shot: &Shot) {
     };
     let deadly = odds::harm_of_hit(weapon, kind, aspect, range) > 0.0;
     let now = field.now();
-    field.units.get_mut(shot.target).condition.shot_at =
-        Some(Incoming { tick: now, from: bearing, deadly, kind: IncomingKind::Shot });
+    let incoming = Incoming { tick: now, from: bearing, deadly, kind: IncomingKind::Shot };
+    field.units.get_mut(shot.target).condition.shot_at = Some(incoming);
 
     morale::suppress(field, shot.target, weapon.suppression * shot.weight * if deadly { 1.0 } else { 0.25 });
     let dodges = weapon.kind == WeaponKind::Missile
@@ -236,6 +236,7 @@ fn land(field: &mut Battlefield, shot: &Shot) {
     if !dice.chance(shot.hit_chance * if dodges { index.figures().gunnery.dodging } else { 1.0 }) {
         return;
     }
+    field.units.get_mut(shot.target).condition.shot_at = Some(Incoming { kind: IncomingKind::Hit, ..incoming });
     if weapon.warhead != Warhead::Kinetic && weapon.kind != WeaponKind::Autocannon {
         let burst = Event::Burst { at: body.at, shell: Shell::Explosive, radius: Metres(10.0) };
         let side = shot.target.side();

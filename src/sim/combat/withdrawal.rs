@@ -124,7 +124,7 @@ fn can_withdraw(troops: &Troops, id: UnitId) -> bool {
 fn withdraw(forces: &mut Forces, clouds: &mut Clouds, platoon: FormationId, incoming: Incoming) -> bool {
     let (index, now) = (forces.index(), forces.now());
     let first_try = forces.formations.get_mut(platoon).withdrew_at.replace(now).is_none();
-    transport::board_if_near(forces, platoon);
+    transport::board_if_near(forces, &Vec::from_iter(index.units_of(platoon)));
     let able = index.units_of(platoon).filter(|unit| can_withdraw(forces, *unit));
     let (squads, vehicles): (Vec<UnitId>, Vec<UnitId>) = able.partition(|unit| index.kind(*unit).on_foot());
     let whole = squads.is_empty() || vehicles.is_empty();

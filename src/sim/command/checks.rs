@@ -3,15 +3,13 @@
 use model::{
     Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_PATROL_POINTS,
     MAX_WAYPOINTS, Order, PlannedFire, Procedures, Recipient, Refusal, Role, SideId, Status, Task, Tick,
-    UnitId, Waypoint,
+    UnitId, Waypoint, MAX_FIRE_SECONDS, MAX_LIFT, MOST_DEGREES, SPACINGS, bridge_meant, landing_zone,
 };
-use terrain::{Bearing, Cell, Metres, Terrain};
+use terrain::{Bearing, Cell, Metres};
 
 use crate::context::{Battlefield, Forces};
 use crate::scenario_index::ScenarioIndex;
 use crate::stores::Loads;
-
-const SPACINGS: std::ops::RangeInclusive<f32> = 5.0..=1000.0;
 
 pub fn check(field: &Battlefield, loads: &Loads, side: SideId, order: &Order) -> Result<(), Refusal> {
     let index = field.index();
@@ -25,7 +23,12 @@ pub fn check(field: &Battlefield, loads: &Loads, side: SideId, order: &Order) ->
             });
             require(!alive.is_empty(), Refusal::NobodyLeft)?;
             require(alive.iter().any(|unit| obeys(field, *unit)), Refusal::Broken)?;
-            waypoints.iter().try_for_each(|waypoint| check_means(field, loads, &alive, waypoint))
+            let lays = |waypoint: &Waypoint| waypoint.task == Task::LayBridge;
+            waypoints.iter().try_for_each(|waypoint| match check_means(field, loads, &alive, waypoint) {
+                // It may be about to lay that bridge itself.
+                Err(Refusal::NoBridge(_)) if waypoints.iter().any(lays) => Ok(()),
+                checked => checked,
+            })
         }
         Order::Halt { who } => {
             let mut alive = index.addressees(who);
@@ -47,14 +50,21 @@ fn check_means(forces: &Forces, loads: &Loads, units: &[UnitId], waypoint: &Wayp
     let (index, side) = (forces.index(), units[0].side());
     let any =
         |has: &dyn Fn(UnitId) -> bool, otherwise| require(units.iter().any(|unit| has(*unit)), otherwise);
+    let nav = forces.knowledge[side].obstacles.nav();
+    let must_land = waypoint.task == Task::Dismount || waypoint.task == Task::PickUp || units.iter().any(|unit| index.kind(*unit).on_foot());
+    if waypoint.lands() && must_land && units.iter().any(|unit| index.kind(*unit).flies() && index.kind(*unit).seats > 0) {
+        landing_zone(nav, waypoint.to).ok_or(Refusal::NoLandingZone(waypoint.to))?;
+    }
     match waypoint.task {
-        Task::Demolish => any(&|unit| index.kind(unit).role == Role::Engineer, Refusal::NeedsEngineers),
+        Task::Demolish => {
+            bridge_meant(nav, waypoint.to).ok_or(Refusal::NoBridge(waypoint.to))?;
+            any(&|unit| index.kind(unit).role == Role::Engineer, Refusal::NeedsEngineers)
+        }
         Task::LayMines => any(&|unit| loads.of(unit).mines > 0, Refusal::NoMines),
         Task::PickUp => any(&|unit| index.kind(unit).seats > 0, Refusal::NoSeats),
         Task::Rearm => require(!index.suppliers[side].is_empty(), Refusal::NoSupply),
         Task::LayBridge => {
             any(&|unit| loads.of(unit).bridge, Refusal::NeedsBridgeLayer)?;
-            let nav = forces.knowledge[side].obstacles.nav();
             any(
                 &|unit| {
                     !Crossing::all(nav, waypoint.to, index.kind(unit).span, index.kind(unit).mobility())
@@ -79,10 +89,10 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
     let own = |formation: &_| check_recipient(index, side, &Recipient::Formation(*formation));
     match order {
         Order::Move { who, waypoints } => {
-            check_recipient(index, side, who).and(check_chain(index, waypoints, MAX_WAYPOINTS))
+            check_recipient(index, side, who).and(check_chain(index, side, waypoints, MAX_WAYPOINTS))
         }
         Order::Patrol { who, waypoints } => {
-            check_recipient(index, side, who).and(check_chain(index, waypoints, MAX_PATROL_POINTS))
+            check_recipient(index, side, who).and(check_chain(index, side, waypoints, MAX_PATROL_POINTS))
         }
         Order::Halt { who } | Order::Target { who, .. } | Order::PopSmoke { who } | Order::Rearm { who } => {
             check_recipient(index, side, who)
@@ -104,13 +114,15 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         Order::Deploy { formation, at, facing } => {
             own(formation).and(on_map(index, *at)).and(check_facing(Some(*facing)))
         }
-        Order::Entrench { formation, .. } => own(formation),
+        Order::Entrench { formation, .. } | Order::Drills { formation, .. } => own(formation),
         Order::Lift { carriers, passengers, to, .. } => {
             own(carriers).and(own(passengers)).and(on_map(index, *to))
         }
-        Order::PlanFire { mission: PlannedFire { at, to, radius, .. }, .. } => {
+        Order::PlanFire { mission: PlannedFire { at, to, radius, seconds, lift_within, .. }, .. } => {
             let (to, radius) = (to.unwrap_or(*at), radius.unwrap_or(Metres(0.0)));
-            let sound = at.distance(to) <= MAX_FIRE_LINE && (Metres(0.0)..=MAX_FIRE_RADIUS).contains(&radius);
+            let sound = at.distance(to) <= MAX_FIRE_LINE && (Metres(0.0)..=MAX_FIRE_RADIUS).contains(&radius)
+                && seconds.is_none_or(|seconds| (1..=MAX_FIRE_SECONDS).contains(&seconds))
+                && lift_within.is_none_or(|range| (Metres(0.0)..=MAX_LIFT).contains(&range));
             on_map(index, *at).and(on_map(index, to)).and(require(sound, Refusal::BadFigure))
         }
         Order::LayLine { from, to, .. } => on_map(index, *from).and(on_map(index, *to)),
@@ -149,19 +161,16 @@ fn check_recipient(index: &ScenarioIndex, side: SideId, who: &Recipient) -> Resu
     require(own, Refusal::NotYours)
 }
 
-fn check_chain(index: &ScenarioIndex, waypoints: &[Waypoint], most: usize) -> Result<(), Refusal> {
+fn check_chain(index: &ScenarioIndex, side: SideId, waypoints: &[Waypoint], most: usize) -> Result<(), Refusal> {
     require((1..=most).contains(&waypoints.len()), Refusal::WaypointCount(most))?;
     waypoints.iter().try_for_each(|waypoint| {
-        on_map(index, waypoint.to)?;
-        check_facing(waypoint.facing)?;
-        require(waypoint.spacing.is_none_or(|spacing| SPACINGS.contains(&spacing.0)), Refusal::BadFigure)?;
-        let bridge = index.map().terrain(waypoint.to) == Terrain::Bridge;
-        require(waypoint.task != Task::Demolish || bridge, Refusal::NoBridge(waypoint.to))
+        waypoint.check(index.map())?;
+        waypoint.passengers.map_or(Ok(()), |platoon| check_recipient(index, side, &Recipient::Formation(platoon)))
     })
 }
 
 fn check_facing(facing: Option<Bearing>) -> Result<(), Refusal> {
-    require(facing.is_none_or(|facing| facing.0.abs() <= 720.0), Refusal::BadFigure)
+    require(facing.is_none_or(|facing| facing.0.abs() <= MOST_DEGREES), Refusal::BadFigure)
 }
 
 fn check_procedures(procedures: &Procedures) -> Result<(), Refusal> {

@@ -14,7 +14,7 @@ pub struct Link {
 }
 
 /// A formation's link with its commander. `place` gives each unit's [`radio`].
-/// A side with no headquarters in its order of battle is commanded from off the map.
+/// A side with no headquarters in its order of battle is commanded from off the map, unless it has lost the one that it had.
 pub fn link(
     index: &ScenarioIndex,
     formation: FormationId,
@@ -30,7 +30,7 @@ pub fn link(
             .any(|at| model::radio::in_range(index.setting(), at, radio))
     };
     let in_contact =
-        headquarters.is_empty() || index.units_of(formation).find_map(&place).is_some_and(in_range);
+        headquarters.is_empty() && !index.scenario.lost_headquarters[side] || index.units_of(formation).find_map(&place).is_some_and(in_range);
     let direct = match training {
         Training::Green => figures.green,
         Training::Regular => figures.regular,

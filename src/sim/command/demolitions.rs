@@ -1,12 +1,14 @@
 //! Bridges that are prepared for demolition before the battle, and blown on an order or a signal.
 
-use model::{Demolition, Event, Refusal, SideId, UnitId};
-use terrain::{Cell, Metres, Terrain};
+use bevy_ecs::prelude::*;
+use model::{Demolition, Event, Refusal, SideId, UnitId, bridge_stands};
+use terrain::{Cell, Metres};
 
 use super::checks::require;
-use super::deployment;
+use super::{Formations, deployment};
 use crate::context::{Battlefield, Forces, Troops};
 use crate::ground;
+use crate::knowledge::Intelligence;
 
 /// An order may name any cell of a bridge within this distance of its charges.
 const SAME_BRIDGE: Metres = Metres(100.0);
@@ -18,7 +20,7 @@ pub fn prepare(
     prepared: bool,
     signal: Option<u8>,
 ) -> Result<(), Refusal> {
-    require(forces.index().map().terrain(at) == Terrain::Bridge, Refusal::NoBridge(at))?;
+    require(bridge_stands(forces.knowledge[side].obstacles.nav(), at), Refusal::NoBridge(at))?;
     let (left, earlier) = (deployment::left(forces, side), charges_near(forces, side, at));
     let range = Metres(forces.index().figures().engineers.firing_range);
     let in_reach = deployment::zones(forces, side).iter().any(|zone| {
@@ -62,6 +64,13 @@ pub fn signal(field: &mut Battlefield, side: SideId, signal: u8) {
         if blow(field, side, at).is_err() {
             field.log.report(side, Event::DemolitionFailed { side, at });
         }
+    }
+}
+
+/// Charges go down with their bridge, and are no threat to one that is laid in its place.
+pub fn forget_fallen_charges(knowledge: Res<Intelligence>, mut formations: ResMut<Formations>) {
+    for side in SideId::BOTH {
+        formations.preparations[side].demolitions.retain(|it| bridge_stands(knowledge[side].obstacles.nav(), it.at));
     }
 }
 

@@ -23,6 +23,12 @@ pub struct FormationState {
     /// It has withdrawn for its losses once, and now stays where it is told.
     pub withdrawn: bool,
     pub withdrew_at: Option<Tick>,
+    /// It has lost a unit, and has yet to think about that.
+    #[serde(default)]
+    pub has_fresh_loss: bool,
+    /// When it last moved out from under shells, and last said that it was backing off.
+    pub left_shells_at: Option<Tick>,
+    pub backed_off_at: Option<Tick>,
     /// Its loss when it last broke, and until when it takes no orders to move.
     pub broke_at: Option<f32>,
     pub broken_until: Option<Tick>,

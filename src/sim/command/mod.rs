@@ -18,8 +18,9 @@ use crate::context::{Battlefield, Forces, ForcesParam, HarmParam, Troops};
 use crate::stores::Loads;
 use crate::support::{Batteries, Clouds};
 
-pub use checks::check_form;
+pub use checks::{check_form, require};
 pub use delay::{link, radio};
+pub use demolitions::forget_fallen_charges;
 pub use formations::{FormationState, Formations};
 
 use model::{Order, PlannedFire, Recipient, Refusal, SideId, Tick, UnitId, Wait, Waypoint};
@@ -107,6 +108,12 @@ pub fn accept(
         Order::Procedures { formation, procedures } => {
             for id in field.index().with_subordinates(formation) {
                 field.formations.get_mut(*id).procedures = procedures;
+            }
+        }
+        Order::Drills { formation, drills } => {
+            for id in field.index().with_subordinates(formation) {
+                let procedures = &mut field.formations.get_mut(*id).procedures;
+                *procedures = drills.over(*procedures);
             }
         }
         Order::Target { who, contact } => fire_control::target(field, &mut orders.fire, side, &who, contact)?,

@@ -60,6 +60,9 @@ pub struct Knowledge {
     pub fixes: Vec<Fix>,
     #[serde(default)]
     pub fixes_numbered: u16,
+    /// Where it has lately seen or heard shells fall, and when.
+    #[serde(default)]
+    pub bursts: Vec<(Cell, Tick)>,
 }
 
 impl Knowledge {
@@ -82,6 +85,17 @@ impl Knowledge {
             .values()
             .map(|track| &track.contact)
             .filter(move |contact| contact.at.distance(at) <= range)
+    }
+
+    pub fn bursts_near(&self, at: Point, range: Metres) -> impl Iterator<Item = Point> {
+        self.bursts.iter().map(|(cell, _)| cell.centre()).filter(move |burst| burst.distance(at) <= range)
+    }
+
+    /// One that falls beside another takes its place, which keeps the list short.
+    pub fn note_burst(&mut self, at: Cell, now: Tick) {
+        const SAME_PLACE: Metres = Metres(60.0);
+        self.bursts.retain(|(other, _)| other.distance(at) > SAME_PLACE);
+        self.bursts.push((at, now));
     }
 
     /// A mark that is news makes the side's marches check their routes.

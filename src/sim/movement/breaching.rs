@@ -1,20 +1,21 @@
 //! Clearing a lane through obstacles: by hand, with a plough or with a line charge.
 
-use model::{Event, Role, UnitId};
+use model::march::breach_seconds;
+use model::{Event, UnitId};
 use nav::Mark;
 use terrain::{Cell, Metres};
 
 use super::march::March;
 use super::{planning, shape};
 use crate::context::{Battlefield, Forces};
-use crate::ground::{self, OBSTACLES};
+use crate::ground;
 use crate::stores::Loads;
 
 /// The first known obstacle on the next few cells of the route, and how far along it is.
 pub fn obstacle_ahead(forces: &Forces, march: &March) -> Option<(Cell, f32)> {
     let nav = forces.knowledge[march.side].obstacles.nav();
     let mobility = planning::mobility(forces, march);
-    let marked = |cell: &Cell| OBSTACLES.iter().any(|mark| nav.has_mark(*cell, *mark));
+    let marked = |cell: &Cell| Mark::OBSTACLES.iter().any(|mark| nav.has_mark(*cell, *mark));
     let head = march.members.iter().map(|member| member.along).fold(march.route.leg_start, f32::max);
     let mut steps =
         (0..48).map(|step| head + step as f32 * 0.25).take_while(|along| *along <= march.route.legs[0].1);
@@ -37,24 +38,19 @@ fn with_line_charge(forces: &Forces, loads: &Loads, march: &March, at: Cell) -> 
 
 /// By the quickest means that the march has.
 pub fn seconds_for(forces: &Forces, loads: &Loads, march: &March, at: Cell) -> f32 {
-    let (index, figures) = (forces.index(), &forces.index().figures().engineers);
-    match () {
-        () if with_line_charge(forces, loads, march, at).is_some() => figures.line_charge,
-        () if !is_ditch(forces, march, at) && march.units().any(|unit| index.kind(unit).plough) => {
-            figures.breach_plough
-        }
-        () if march.units().any(|unit| index.kind(unit).role == Role::Engineer) => figures.breach,
-        () => figures.breach_untrained,
-    }
+    let kinds = Vec::from_iter(march.units().map(|unit| forces.index().kind(unit)));
+    let by_line_charge = with_line_charge(forces, loads, march, at).is_some();
+    breach_seconds(forces.index().setting(), kinds.into_iter(), by_line_charge, is_ditch(forces, march, at))
 }
 
 pub fn finish(field: &mut Battlefield, loads: &mut Loads, march: &mut March) {
     let Some((at, along)) = obstacle_ahead(field, march) else { return };
     let index = field.index();
     let mut cleared: Vec<(Cell, Mark)> =
-        index.map().around(at, 1).flat_map(|cell| OBSTACLES.map(|mark| (cell, mark))).collect();
+        index.map().around(at, 1).flat_map(|cell| Mark::OBSTACLES.map(|mark| (cell, mark))).collect();
     if let Some(unit) = with_line_charge(field, loads, march, at) {
         loads.spend(unit, |stores| stores.line_charges -= 1);
+        field.units.get_mut(unit).arms.stores_spent = loads.of(unit).line_charges == 0;
         let hose = (0..Metres(index.figures().engineers.line_charge_length).cells() as u16)
             .map(|step| march.route.line.at(along + f32::from(step)).0.cell());
         cleared = hose

@@ -5,7 +5,6 @@ use nav::PathMode;
 use serde::{Deserialize, Serialize};
 use terrain::Point;
 
-use super::lanes;
 use super::march::{March, MarchPhase};
 use super::planning;
 use crate::context::Forces;
@@ -13,6 +12,8 @@ use crate::context::Forces;
 /// Seconds between looks at the rest of the way, and the least from a plan to the next for a new threat.
 const LOOK_EVERY: u32 = 30;
 const RETHINK_AFTER: u32 = 10;
+/// Seconds that an attack which is under way may lose for a safer route.
+const MAY_LOSE: f32 = 60.0;
 /// The most cells to either side that are looked over for room.
 const WIDEST: u8 = 8;
 /// The room shrinks by a cell for every so many along, so that the wings are in before the ground narrows.
@@ -96,6 +97,17 @@ pub fn is_committed(forces: &Forces, march: &March) -> bool {
     assault.is_some_and(|((_, end), _)| (march.route.line.at(*end).0 - at).length() <= last_stretch)
 }
 
+/// Whether a plan that takes so many seconds would spoil an attack that is under way: an assault, or a march that has
+/// a time to keep.
+pub fn comes_too_late(forces: &Forces, march: &March, seconds: &[f32]) -> bool {
+    let (now, before) = (forces.now(), march.seconds_ahead(forces.now()));
+    let is_timed = |leg: usize| march.waypoints[leg].arrive.is_some() || leg == 0 && march.waypoints[0].task == Task::Assault;
+    (0..seconds.len().min(before.len())).filter(|leg| is_timed(*leg)).any(|leg| {
+        let [was, will_be] = [&before[..=leg], &seconds[..=leg]].map(|legs| legs.iter().sum::<f32>());
+        will_be > was.max(march.waypoints[leg].arrive.map_or(0.0, |time| time.since(now) as f32)) + MAY_LOSE
+    })
+}
+
 /// Whether the legs of a new plan are enough safer than the rest of its route to change to them.
 pub fn is_worth_taking<'a>(forces: &Forces, march: &March, legs: impl Iterator<Item = &'a [Point]>) -> bool {
     let Some(party) = planning::party(forces, march) else { return false };
@@ -119,7 +131,7 @@ pub fn worst_threat(forces: &Forces, march: &March) -> Option<model::Threat> {
 pub fn as_safe_as(forces: &Forces, march: &March, goal: Point) -> impl Fn(Point) -> bool + use<> {
     let waypoint = &march.waypoints[0];
     let fights = match waypoint.task {
-        Task::Assault | Task::Defend => true,
+        Task::Assault | Task::Defend | Task::Position => true,
         Task::Advance | Task::Bound => {
             march.units().any(|unit| forces.procedures(unit).fire != FireDiscipline::Hold)
         }
@@ -150,7 +162,7 @@ fn room(march: &March, party: &Party, field: &DangerField) -> Vec<[u8; 2]> {
         let middle = line.at(along as f32).0;
         let most = most_beside(field, middle);
         // The further out a wing is, the wider it swings round a corner.
-        let across = [2.0, 6.0].map(|out| lanes::across(line, along as f32, out));
+        let across = [2.0, 6.0].map(|out| line.across(along as f32, out));
         let is_safe = |hand: f32, out: u8| {
             field.at(middle + across[usize::from(out > 3)] * (hand * f32::from(out))) <= most
         };

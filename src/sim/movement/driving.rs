@@ -1,6 +1,6 @@
 //! Turning, speeding up and slowing down, and what a unit finds when it enters a cell.
 
-use model::{Activity, ForceId, UnitId, UnitType};
+use model::{Activity, ForceId, UnitId, UnitType, can_drive};
 use nav::{Mark, NavMap};
 use terrain::{Bearing, CELL_METRES, Cell, Class, Point};
 
@@ -83,7 +83,7 @@ fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
     // A stride into a diagonal neighbour may well go round the corner of an obstacle.
     let meets_something =
         enters && !truth.line_clear_but_for(Mark::Mines, body.at, stride.to, kind.mobility());
-    let blocked = !errands::can_drive(nav, body.at, stride.to, kind.mobility())
+    let blocked = !can_drive(nav, body.at, stride.to, kind.mobility())
         || meets_something && is_stopped(field, id, kind, body.at.cell(), stride.to.cell());
     let unit = field.units.get_mut(id);
     unit.body.heading = stride.heading;

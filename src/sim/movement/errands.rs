@@ -1,12 +1,13 @@
 //! Errands: short moves that one unit makes by itself, such as to cover or back to its march.
 
-use model::{Activity, ForceId, Tick, UnitId};
+use model::march::{FoundRoute, Leg};
+use model::{Activity, ForceId, Task, Tick, UnitId, can_drive};
 use nav::{Mark, Mobility, NavMap, PathMode};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
 
 use super::Steer;
-use super::route_queue::{Client, FoundRoute, Leg};
+use super::route_queue::Client;
 use crate::context::{Forces, Troops};
 
 /// Seconds before a unit that found no way tries again.
@@ -24,6 +25,8 @@ pub enum Errand {
     Mount,
     Position,
     Cover,
+    /// Out from under shells.
+    Shelter,
     /// In reverse.
     BackAway,
     Flight,
@@ -60,8 +63,8 @@ pub fn send(forces: &mut Forces, id: UnitId, goal: Point, errand: Errand) {
         let nav = nav.clone();
         forces.routes.request(side, Client::Errand(id), now, move || {
             let leg =
-                search(&nav, at, goal, mobility).map(|points| Leg { points: points.into(), seconds: 0.0 });
-            FoundRoute { order: None, is_partial: false, legs: leg.into_iter().collect() }
+                search(&nav, at, goal, mobility).map(|points| Leg { points: points.into(), ..Leg::default() });
+            FoundRoute { legs: leg.into_iter().collect(), ..FoundRoute::default() }
         });
     }
     forces.units.get_mut(id).drive.errand = Some(Trip { errand, goal, corners, gives_up: None });
@@ -89,15 +92,9 @@ fn search(nav: &NavMap, at: Point, goal: Point, mobility: Mobility) -> Option<Ve
     Some(points)
 }
 
-/// Whether a straight line is clear. A unit that finds itself deep in a minefield must risk the way out.
-pub fn can_drive(nav: &NavMap, from: Point, to: Point, mobility: Mobility) -> bool {
-    nav.line_clear(from, to, mobility)
-        || nav.has_mark(from.cell(), Mark::Mines) && nav.line_clear_but_for(Mark::Mines, from, to, mobility)
-}
-
-/// Ends an errand on which the unit's march had sent it.
+/// Ends any errand that gives way to the unit's march.
 pub fn recall(forces: &mut Forces, id: UnitId) {
-    let marching = |trip: &mut Trip| matches!(trip.errand, Errand::Rejoin | Errand::Position);
+    let marching = |trip: &mut Trip| matches!(trip.errand, Errand::Rejoin | Errand::Position | Errand::Mount | Errand::Shelter);
     if forces.units.get_mut(id).drive.errand.take_if(marching).is_some() {
         let side = id.side();
         forces.routes.cancel(side, Client::Errand(id));
@@ -144,7 +141,7 @@ pub fn pursue(forces: &mut Forces, id: UnitId) -> Option<Steer> {
         (trip.corners, trip.gives_up) = (Vec::new(), Some(now + rest));
         return None;
     }
-    let reverse = trip.errand == Errand::BackAway;
+    let reverse = trip.errand == Errand::BackAway || unit.drive.task == Some(Task::Reverse) && trip.errand != Errand::Flight;
     let room = if trip.corners.len() == 1 { gap } else { gap + 0.5 };
     let road_speed = mover.road_speed * if reverse { 0.45 } else { 1.0 };
     Some(Steer { to: next, speed: road_speed, road_speed, marching: road_speed, room, reverse, behind: 0.0 })
@@ -156,6 +153,7 @@ impl Errand {
             Errand::Rejoin | Errand::Position => Activity::Moving,
             Errand::Mount => Activity::Mounting,
             Errand::Cover => Activity::TakingCover,
+            Errand::Shelter => Activity::LeavingShells,
             Errand::BackAway => Activity::Withdrawing,
             Errand::Flight => Activity::Routing,
         }

@@ -1,30 +1,24 @@
 //! Keeping station. The march's *point* runs along the route at the slowest member's pace, and eases off when
 //! anyone falls too far behind. Each member goes as fast as keeps it in its slot behind that point.
 
-use model::{Activity, Task};
+use model::march::{bound, CLOSING, FiringPlaces, TROT, hurry, leaves_stragglers, slack};
+use model::{Activity, Task, is_wet, same_bank};
 use nav::Mark;
 use terrain::{CELL_METRES, Point};
 
-use super::lanes::{self, Roadside};
 use super::march::{March, Member, Motive, SlotProgress};
-use super::{Errand, Steer, errands, shape};
+use super::{Errand, Steer, errands, lanes, planning, shape, stragglers, timekeeping};
 use crate::context::{Forces, Troops};
 use crate::unit::UnitRef;
 
-/// How much faster than its marching speed a unit goes to close up.
-pub const HURRY: f32 = 1.15;
 /// The share of its distance from its slot that a unit makes up each second.
 const KEENNESS: f32 = 0.25;
-/// Cells that a member may lag before the march stands for it, and more for each cell of the march's depth.
-const SLACK: (f32, f32) = (6.0, 0.3);
 /// The least that a unit aims ahead, in cells; and the same in seconds of its travel.
 const LEAD: (f32, f32) = (1.2, 2.5);
-/// Members make for their final places when the point is this many cells from the end.
-const CLOSING: f32 = 3.0;
 /// Cells short of an enemy on its only way at which a march waits.
 const STAND_OFF: f32 = 2.5;
-/// Cells that each half goes past the other in bounding overwatch.
-const BOUND: f32 = 7.0;
+/// The most seconds for which bounding halves that are ahead of their time both stand and watch.
+const LOOKS_ROUND: u32 = 90;
 /// Cells from its lane within which a member has deployed.
 const OUT_OF_FILE: f32 = 0.5;
 /// A member held up for this many seconds is no longer waited for.
@@ -58,17 +52,22 @@ fn is_waited_for(unit: &UnitRef) -> bool {
 }
 
 fn is_done(troops: &Troops, member: &Member) -> bool {
-    member.progress == SlotProgress::Halted || !is_waited_for(&troops.units.get(member.unit))
+    member.progress == SlotProgress::Halted || member.straggles || !is_waited_for(&troops.units.get(member.unit))
 }
 
 /// Steers every member for one tick. Says whether they have reached the stop.
 pub fn keep(forces: &mut Forces, march: &mut March, stop: Stop) -> bool {
+    stragglers::pick_out(forces, march);
     let mut pace = take_stock(forces, march);
     if let Some(pace) = &mut pace
         && !march.layout.closing
     {
-        move_point(march, pace, stop);
-        if stop.deploys && !pace.barred && march.route.point >= stop.along - CLOSING {
+        move_point(forces, march, pace, stop, timekeeping::haste(march, forces.now()));
+        let closes = match march.waypoints[0].takes_position() {
+            true => FiringPlaces::radius(forces.index().setting(), march.layout.afield).cells(),
+            false => CLOSING,
+        };
+        if stop.deploys && !pace.barred && march.route.point >= stop.along - closes {
             march.route.point = stop.along;
             shape::choose_places(forces, march, stop.along);
         } else if lanes::look_ahead(forces, march, false) {
@@ -84,7 +83,7 @@ pub fn keep(forces: &mut Forces, march: &mut March, stop: Stop) -> bool {
     march.route.stuck = pace.is_none_or(|pace| pace.barred);
     // With nobody to wait for, those who are held up keep trying.
     let pace = pace.unwrap_or(Pace::ANY);
-    let (mut all_there, mut any_there) = (true, false);
+    let (mut short, mut afield, mut all_done, mut any_there) = (0, 0, true, false);
     for rank in 0..march.members.len() {
         let mut member = march.members[rank];
         if !forces.units.body(member.unit).is_active() {
@@ -92,18 +91,21 @@ pub fn keep(forces: &mut Forces, march: &mut March, stop: Stop) -> bool {
         }
         let (steer, activity) = steer(forces, march, &mut member, rank, pace, stop);
         march.members[rank] = member;
-        all_there &= is_done(forces, &member);
+        let is_in_place = member.progress == SlotProgress::Halted;
+        (short, afield, all_done) = (short + usize::from(!is_in_place), afield + 1, all_done && is_done(forces, &member));
         any_there |=
             member.progress == SlotProgress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
-        let activity = if march.motive == Motive::Withdrawal && activity == Activity::Moving {
-            Activity::Withdrawing
-        } else {
-            activity
+        let activity = match activity {
+            Activity::Moving if march.motive == Motive::Withdrawal => Activity::Withdrawing,
+            Activity::Moving if march.motive == Motive::Following || member.straggles => Activity::CatchingUp,
+            activity => activity,
         };
         let drive = forces.units.get_mut(member.unit).drive;
         (drive.steer, drive.activity, drive.task) = (steer, activity, Some(march.waypoints[0].task));
     }
-    any_there && (all_there || !stop.deploys)
+    // Squads that are to go on from here must all be put down here.
+    let may_leave = march.waypoints.len() == 1 || !march.waypoints[0].task.dismounts();
+    any_there && (all_done || may_leave && leaves_stragglers(short, afield) || !stop.deploys)
 }
 
 /// Brings each member's progress up to date. None if nobody is waited for.
@@ -119,7 +121,7 @@ fn take_stock(forces: &mut Forces, march: &mut March) -> Option<Pace> {
         }
         afield += 1;
         member.along = member.aim_along - (member.aim - unit.body.at).length();
-        if !is_waited_for(&unit) {
+        if !is_waited_for(&unit) || member.straggles {
             continue;
         }
         pace.lags[rank % 2] = pace.lags[rank % 2].max(march.route.point - member.slot.behind - member.along);
@@ -149,20 +151,23 @@ fn take_stock(forces: &mut Forces, march: &mut March) -> Option<Pace> {
     last_kind.map(|_| pace)
 }
 
-fn move_point(march: &mut March, pace: &mut Pace, stop: Stop) {
+/// `haste` is the share of its usual pace that brings it in on time.
+fn move_point(troops: &Troops, march: &mut March, pace: &mut Pace, stop: Stop, haste: f32) {
     let task = march.waypoints[0].task;
     if pace.barred {
         pace.speed = 0.0;
         return;
     } else if task == Task::Bound {
-        if pace.lags[march.bounding as usize] < 0.5 {
+        if pace.lags[march.bounding as usize] >= 0.5 {
+            march.run.stage_began = troops.now();
+        } else if haste > 0.95 || troops.now().since(march.run.stage_began) >= LOOKS_ROUND {
             march.bounding = march.bounding.other();
-            march.route.point = (march.route.point + BOUND).min(stop.along);
+            march.route.point = (march.route.point + bound(planning::mobility(troops, march))).min(stop.along);
         }
         return;
     }
-    let spare = SLACK.0 + SLACK.1 * march.layout.depth - pace.lags[0].max(pace.lags[1]);
-    pace.speed *= task.pace() * (spare / 2.0).clamp(0.0, 1.0);
+    let spare = slack(march.layout.depth) - pace.lags[0].max(pace.lags[1]);
+    pace.speed *= haste * task.pace() * (spare / 2.0).clamp(0.0, 1.0);
     march.route.point = (march.route.point + pace.speed / CELL_METRES).min(stop.along);
 }
 
@@ -178,7 +183,7 @@ fn steer(
     let (at, on_errand) = (unit.body.at, unit.drive.errand.is_some());
     // It gets out of the file before it halts to fire.
     let deploying = !march.layout.closing && member.right.abs() + OUT_OF_FILE < member.lane.abs();
-    let engaging = matches!(task, Task::Advance | Task::Bound | Task::Defend)
+    let engaging = task.halts_to_fire()
         && unit.arms.aim.is_some_and(|aim| aim.worth_halting)
         && !deploying;
     if march.layout.closing
@@ -199,7 +204,7 @@ fn steer(
     let lag = (march.route.point - member.slot.behind - member.along) * CELL_METRES;
     let speed = if march.layout.closing { f32::MAX } else { pace.speed + (lag - pace.speed) * KEENNESS };
     let (speed, room, share) = match task {
-        Task::Bound if !march.layout.closing => (f32::MAX, room.min(lag / CELL_METRES), 1.0),
+        Task::Bound => (f32::MAX, if march.layout.closing { room } else { room.min(lag / CELL_METRES) }, 1.0),
         _ => (speed, room, task.pace()),
     };
     if room < 0.01 || speed < 0.05 {
@@ -207,8 +212,7 @@ fn steer(
     }
     let own = forces.index().kind(member.unit).mover().road_speed;
     // A unit that could go faster than the march still closes up at no more than a trot.
-    let most =
-        (own * HURRY * if task == Task::Reverse { share } else { 1.0 }).min(pace.road_speed * share * 1.7);
+    let (speed, most) = (speed.min(pace.road_speed * share * TROT), own * hurry(task));
     let marching = pace.road_speed.min(own) * share;
     (
         Some(Steer {
@@ -241,20 +245,24 @@ fn find_way(forces: &mut Forces, march: &March, member: &mut Member, stop: Stop)
     let room = stop.along - member.slot.behind - member.along;
     if march.layout.closing {
         let parking = member.progress == SlotProgress::Parking;
-        if (parking || room < CLOSING + member.slot.right.abs() * 0.5) && clear(member.place) {
+        if (parking || march.waypoints[0].takes_position() || room < CLOSING + member.slot.right.abs() * 0.5) && clear(member.place) {
             member.progress = SlotProgress::Parking;
             return Some((member.place, (member.place - at).length()));
-        } else if parking || room < 0.3 {
+        } else if parking || room < 0.3 || march.waypoints[0].takes_position() {
             member.progress = SlotProgress::Sent;
             errands::send(forces, member.unit, member.place, Errand::Position);
             return None;
         }
     } else if member.slot.right != 0.0 && index.info(member.unit).key.is_due(forces.now(), 4) {
         member.lane =
-            Roadside::of(nav, mobility, march).lane(&march.route.line, member, march.layout.breadth);
+            lanes::lane(nav, mobility, march, member);
     }
     let lead = LEAD.0.max(unit.body.speed.abs() * LEAD.1 / CELL_METRES);
-    if lanes::lead_on(&march.route.line, member, at, lead, stop.along, clear) {
+    // Only a swimmer could stray into the water, or over it.
+    let keeps_to_bank = |middle: Point, wing: Point| {
+        !mobility.swims || is_wet(nav.map(), middle.cell()) || same_bank(nav.map(), middle, wing)
+    };
+    if lanes::lead_on(&march.route.line, member, at, lead, stop.along, clear, keeps_to_bank) {
         return Some((member.aim, room));
     }
     // It makes for the first open ground further along, or for the stop itself.

@@ -1,14 +1,13 @@
 //! The state of each march: its members, its route and how far it has come.
 
 use bevy_ecs::prelude::*;
+use model::march::{Leg, RoutePolyline, Slot};
 use model::{FormationId, MarchView, Recipient, SideId, Tick, UnitId, Wait, Waypoint};
 use serde::{Deserialize, Serialize};
-use terrain::{Metres, Point};
+use terrain::{Cell, Metres, Point};
 
 use super::caution::Caution;
-use super::polyline::RoutePolyline;
-use super::route_queue::Leg;
-use super::slots::Slot;
+use super::detour::Check;
 
 /// No route is longer, and a cell added to this still counts.
 const MOST_CELLS: f32 = 8e6;
@@ -36,6 +35,30 @@ pub struct March {
     pub in_view: Vec<UnitId>,
     /// In bounding overwatch, whose turn it is to move.
     pub bounding: Half,
+    /// Its squads were told to get out, and stay out until they are told to mount.
+    #[serde(default)]
+    pub told_to_walk: bool,
+    #[serde(default)]
+    pub run: RunState,
+}
+
+/// What has happened since the march last halted at a waypoint.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RunState {
+    /// Any mounting is over, so who rides and who walks is settled.
+    pub is_settled: bool,
+    /// The waypoint before this one, or where the march began.
+    pub came_from: Option<Cell>,
+    /// When it began to mount or to close up at its stop, or ended its last bound.
+    pub stage_began: Tick,
+    /// The seconds by which it last said that it would be late.
+    pub said_late: u32,
+    pub said_stragglers: bool,
+    /// Carriers that stay back from its assault.
+    pub stayed_back: Vec<UnitId>,
+    /// The cells of its line of mines that it has passed, and those of them that it could not mine.
+    pub mine_cells: (u16, u16),
+    pub check: Option<Check>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -46,6 +69,8 @@ pub enum Motive {
     Patrol(Vec<Waypoint>),
     /// It is breaking contact by itself.
     Withdrawal,
+    /// It has been left behind by a march that was ordered.
+    Following,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -58,6 +83,9 @@ pub struct MarchRoute {
     pub point: f32,
     pub state: RouteState,
     pub planned_at: Tick,
+    /// When the current leg began, or by its plan was to.
+    #[serde(default)]
+    pub leg_due: Tick,
     /// An enemy bars its way, or every member has long been held up.
     pub stuck: bool,
     /// A waypoint had no route, so it will not arrive.
@@ -147,6 +175,16 @@ pub struct Member {
     /// Where it will stand, once the march is closing.
     pub place: Point,
     pub progress: SlotProgress,
+    /// It is so far behind, or so held up, that the rest go on without it.
+    #[serde(default)]
+    pub straggles: bool,
+}
+
+impl Member {
+    pub fn new(unit: UnitId, at: Point) -> Member {
+        let (slot, progress) = (Slot::default(), SlotProgress::OnRoute);
+        Member { unit, slot, along: 0.0, aim: at, aim_along: 0.0, right: 0.0, lane: 0.0, place: at, progress, straggles: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -210,6 +248,7 @@ impl March {
                     MarchPhase::Starting | MarchPhase::Planning | MarchPhase::Mounting { .. }
                 ))
             && self.route.line.corners().all(&on_map)
+            && self.run.check.is_none_or(|check| on_map(check.spot) && on_map(check.firer))
             && self.members.iter().all(|member| on_map(member.aim) && on_map(member.place))
             && self.figures().all(|figure| figure.abs() < MOST_CELLS)
     }
@@ -237,11 +276,31 @@ impl March {
             .min(self.route.legs[0].1)
     }
 
-    pub fn view(&self) -> MarchView {
-        let first = self.route.legs.first().map_or(0.0, |(leg, end)| {
-            leg.seconds * ((end - self.route.point) / (end - self.route.leg_start).max(1e-3)).clamp(0.0, 1.0)
-        });
-        let legs = self.route.legs.iter().map(|(leg, _)| leg.seconds).skip(1);
+    /// What is left of each planned leg, without any wait.
+    pub fn seconds_ahead(&self, now: Tick) -> Vec<f32> {
+        let mut seconds = Vec::from_iter(self.route.legs.iter().map(|(leg, _)| leg.seconds));
+        let Some((leg, _)) = self.route.legs.first() else { return seconds };
+        let (spent, mounting) = (now.since(self.run.stage_began) as f32, leg.mounting.unwrap_or(0.0));
+        seconds[0] = match self.phase {
+            MarchPhase::Starting | MarchPhase::Planning if !self.run.is_settled => leg.seconds,
+            MarchPhase::Starting | MarchPhase::Planning => leg.seconds - mounting,
+            MarchPhase::Mounting { .. } => leg.seconds - spent.min(mounting),
+            MarchPhase::Marching if self.is_closing_at_goal() => (leg.finishing() - spent).max(leg.work),
+            MarchPhase::Marching => leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing(),
+            MarchPhase::Working { until, .. } if self.layout.closing => (until.since(now) as f32).max(leg.finishing() - spent),
+            MarchPhase::Working { .. } => leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing(),
+            MarchPhase::Loading { .. } => (leg.finishing() - spent).max(0.0),
+        };
+        seconds
+    }
+
+    /// An assault may close up once before that, to put its squads down.
+    pub fn is_closing_at_goal(&self) -> bool {
+        self.layout.closing && self.route.point >= self.route.legs[0].1
+    }
+
+    pub fn view(&self, now: Tick) -> MarchView {
+        let seconds = self.seconds_ahead(now);
         MarchView {
             side: self.side,
             who: self.who.clone(),
@@ -249,7 +308,8 @@ impl March {
             waypoints: self.waypoints.clone(),
             legs: self.route.legs.iter().map(|(leg, _)| leg.points.clone()).collect(),
             travelled: Metres::from_cells((self.route.point - self.route.leg_start).max(0.0)),
-            seconds_left: first + legs.sum::<f32>(),
+            seconds_left: seconds.iter().sum(),
+later_seconds: seconds.iter().skip(1).copied().collect(),
             starts: None,
             patrol: self.circuit().is_some(),
             lap: self.circuit().cloned().unwrap_or_default(),

@@ -3,8 +3,11 @@
 //! A *march* is a body of units with a chain of waypoints. Its route is a *polyline*, along which each
 //! member keeps its *slot*. An *errand* is one unit's short trip of its own, and comes before its march.
 
+mod arrival;
+mod assault;
 mod breaching;
 mod caution;
+mod detour;
 mod driving;
 mod errands;
 mod formation_keeping;
@@ -16,26 +19,26 @@ mod minelaying;
 mod orders;
 mod parking;
 mod planning;
-mod polyline;
 mod route_queue;
-mod search;
+mod setting_out;
 mod shape;
-mod slots;
+mod stragglers;
+mod timekeeping;
 mod traffic;
 mod work;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use detour::{may_give_ground, stop_for};
 pub use driving::{drive, is_stopped};
-pub use errands::{Errand, can_drive, send, send_along};
+pub use errands::{Errand, send, send_along};
 pub use legs::march;
 pub use march::{MarchId, Marches, Motive, release};
 pub use orders::{begin, halt};
 pub use parking::places_taken;
 pub use planning::plan;
 pub use route_queue::{RouteQueue, SearchGate, set_threads};
-pub use slots::slot;
 
 use model::{Activity, Task};
 use terrain::{Bearing, Point};
@@ -53,6 +56,8 @@ pub struct Drive {
     pub face: Option<Bearing>,
     /// It digs in while it stands.
     pub defending: bool,
+    /// Where it goes back to when the shells on it have stopped.
+    pub post: Option<Point>,
     /// Seconds for which it has wanted to move and has not.
     pub held_up: u16,
     /// It is following a unit of another march.
@@ -75,7 +80,7 @@ impl Drive {
     /// Every point that it may make for.
     pub fn places(&self) -> impl Iterator<Item = Point> {
         let errand = self.errand.iter().flat_map(|trip| trip.corners.iter().chain([&trip.goal]));
-        errand.copied().chain(self.steer.map(|steer| steer.to))
+        errand.copied().chain(self.steer.map(|steer| steer.to)).chain(self.post)
     }
 }
 

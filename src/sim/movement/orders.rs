@@ -3,12 +3,9 @@
 use model::{Activity, ForceId, Recipient, UnitId, Waypoint};
 
 use super::errands::Errand;
-use super::march::{
-    Half, Layout, March, MarchId, MarchPhase, MarchRoute, Member, Motive, Narrows, SlotProgress,
-};
+use super::march::{Half, Layout, March, MarchId, MarchPhase, MarchRoute, Member, Motive, Narrows, RunState};
 use super::planning;
 use super::route_queue::Client;
-use super::slots::Slot;
 use crate::context::Forces;
 
 /// Takes `units` out of their marches and sets them on a new one, in the name of `who`.
@@ -19,8 +16,11 @@ pub fn begin(
     waypoints: Vec<Waypoint>,
     motive: Motive,
 ) {
-    units.retain(|unit| {
-        forces.units.body(*unit).status.is_alive() && !forces.units.get(*unit).condition.immobilised
+    let is_lift = waypoints.iter().any(Waypoint::is_lift);
+    units.retain(|id| {
+        let unit = forces.units.get(*id);
+        let stays = is_lift && unit.body.is_active() && forces.index().kind(*id).on_foot();
+        unit.body.status.is_alive() && !unit.condition.immobilised && !stays
     });
     let Some(side) = units.first().map(|unit| unit.side()) else { return };
     // New waypoints after a breach or a demolition leave the work as far on as it is.
@@ -36,6 +36,8 @@ pub fn begin(
         (march.waypoints, march.motive, march.route.cut_short) = (waypoints, Motive::Order, false);
         return march.route.legs.truncate(1);
     }
+    let amended = forces.marches.all.iter().find(|march| march.who == who && march.waypoints[0].to == waypoints[0].to);
+    let told_to_walk = amended.is_some_and(|march| march.told_to_walk);
     halt(forces, &units);
     forces.marches.numbered = forces.marches.numbered.wrapping_add(1);
     let id = MarchId(forces.marches.numbered);
@@ -43,21 +45,8 @@ pub fn begin(
         let unit = forces.units.get_mut(*unit);
         (unit.drive.march, unit.drive.defending, unit.drive.face) = (Some(id), false, None);
     }
-    let member = |unit| {
-        let (at, slot) = (forces.units.body(unit).at, Slot::default());
-        Member {
-            unit,
-            slot,
-            along: 0.0,
-            aim: at,
-            aim_along: 0.0,
-            right: 0.0,
-            lane: 0.0,
-            place: at,
-            progress: SlotProgress::OnRoute,
-        }
-    };
-    let mut march = March {
+    let member = |unit| Member::new(unit, forces.units.body(unit).at);
+let mut march = March {
         id,
         side,
         formation: forces.index().reports_as(&who),
@@ -70,7 +59,7 @@ pub fn begin(
         layout: Layout::default(),
         narrows: Narrows::default(),
         in_view: Vec::new(),
-        bounding: Half::Odd,
+        bounding: Half::Odd, told_to_walk, run: RunState::default(),
     };
     planning::ask(forces, &mut march);
     forces.marches.all.push(march);
@@ -84,6 +73,7 @@ pub fn halt(forces: &mut Forces, units: &[UnitId]) {
         let march = unit.drive.march;
         unit.drive.errand.take_if(|trip| trip.errand != Errand::Flight);
         unit.drive.leave_march(Activity::Idle);
+        unit.drive.post = None;
         if let Some(place) = march.and_then(|march| forces.marches.place_of(march)) {
             forces.marches.all[place].members.retain(|member| member.unit != *id);
             if forces.marches.all[place].members.is_empty() {

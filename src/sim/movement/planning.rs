@@ -1,20 +1,17 @@
 //! Requesting a march's route, receiving it, and replanning when it is blocked or threatened.
 
-use super::search::{search, way_home};
-use crate::command::OrderQueue;
-use crate::supply;
 use bevy_ecs::prelude::*;
-use model::{
-    Activity, Avoided, Barrier, Event, ON_FOOT, Party, SideId, Task, Threat, TypeId, Waypoint, landing_zone,
-};
+use model::march::{FoundRoute, Marchers, Planner, RoutePolyline, way_home};
+use model::{Activity, Avoided, Barrier, Event, Party, SideId, Task, Threat, TypeId, UnitId};
 use nav::{Mark, Mobility, Mover, PathMode};
 use terrain::{Cell, Point};
 
 use super::march::{March, MarchPhase, Member, Motive, RouteState};
-use super::polyline::RoutePolyline;
-use super::route_queue::{Client, FoundRoute};
-use super::{caution, errands, minelaying, shape};
+use super::route_queue::Client;
+use super::{caution, errands, shape};
+use crate::command::OrderQueue;
 use crate::context::{Forces, ForcesParam, Troops};
+use crate::transport;
 
 /// The fewest seconds between two plans for one march.
 const REPLAN_AFTER: u32 = 3;
@@ -22,8 +19,6 @@ const REPLAN_AFTER: u32 = 3;
 const RETRY_AFTER: u32 = 60;
 /// The same for one that waits for a bridge.
 const AWAIT_BRIDGE: u32 = 10;
-/// Cells by which a place for getting out is moved to find ground that men can stand on.
-const TO_THE_BANK: u16 = 4;
 
 pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
     let mut forces = forces.fetch();
@@ -36,7 +31,7 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
                 Client::March(id) => {
                     if let Ok(place) = marches.binary_search_by_key(&id, |march| march.id) {
                         let waits = plan.is_partial
-                            || plan.legs.len() < marches[place].waypoints.len()
+                            || plan.legs.len() < marches[place].waypoints.len() && plan.refusal.is_none()
                                 && may_be_bridged(
                                     &forces,
                                     &queue,
@@ -95,7 +90,7 @@ fn may_be_bridged(troops: &Troops, queue: &OrderQueue, marches: &[March], march:
             info.side == march.side && index.kind(info.id).span > 0 && troops.units.body(info.id).is_active()
         })
     };
-    march.motive == Motive::Order
+    matches!(march.motive, Motive::Order | Motive::Following)
         && march.waypoints[leg].task != Task::LayBridge
         && (others.chain(sent).chain(searching).flatten().any(|waypoint| waypoint.task == Task::LayBridge)
             || march.waypoints[..=leg].iter().any(|waypoint| waypoint.wait.is_some()) && has_layer())
@@ -112,9 +107,7 @@ fn afield(troops: &Troops, march: &March) -> impl Iterator<Item = TypeId> + Clon
         march.members.iter().map(|member| member.unit).filter(|unit| troops.units.body(*unit).is_active());
     let kinds = active.map(|unit| index.info(unit).kind);
     let on_foot = |kind: &TypeId| index.rules()[*kind].on_foot();
-    let mounting = march.waypoints[0].task == Task::Mount
-        && !matches!(march.phase, MarchPhase::Planning | MarchPhase::Marching)
-        && !kinds.clone().all(|kind| on_foot(&kind));
+    let mounting = !march.run.is_settled && march.route.legs.first().is_some_and(|(leg, _)| leg.mounting.is_some());
     kinds.filter(move |kind| !(mounting && on_foot(kind)))
 }
 
@@ -153,82 +146,76 @@ fn is_blocked(forces: &Forces, march: &March, closed: &[Cell]) -> bool {
 
 /// Starts the search for the chain of waypoints.
 pub fn ask(forces: &mut Forces, march: &mut March) {
-    let Some(party) = party(forces, march) else { return };
-    let Some(from) = start(forces, march, Mobility::of_group(&party.movers)) else { return };
-    let nav = forces.knowledge[march.side].obstacles.nav().clone();
-    let mut waypoints = march.waypoints.clone();
-    let mut last = from;
-    for waypoint in &mut waypoints {
-        waypoint.to = place_for(forces, march, last, waypoint).unwrap_or(waypoint.to);
-        last = waypoint.to;
+    if party(forces, march).is_none() {
+        return;
     }
+    let (now, marchers, mut waypoints) = (forces.now(), marchers(forces, march), march.waypoints.clone());
     if march.phase == MarchPhase::Marching && caution::is_committed(forces, march) {
         // An obstacle must not send it on a long way round for the sake of cover.
         let assault = waypoints.iter().position(|waypoint| waypoint.task == Task::Assault).unwrap_or(0);
-        for waypoint in waypoints[..=assault].iter_mut().filter(|waypoint| waypoint.path == PathMode::Covered)
-        {
+        for waypoint in waypoints[..=assault].iter_mut().filter(|waypoint| waypoint.path == PathMode::Covered) {
             waypoint.path = PathMode::Quickest;
         }
     }
-    let danger = waypoints
-        .iter()
-        .any(|waypoint| waypoint.path == PathMode::Covered)
-        .then(|| forces.danger(march.side));
-    let span = march.units().map(|unit| forces.index().kind(unit).span).max().unwrap_or(0);
+    let planner = Planner {
+        setting: forces.index().scenario.setting.clone(),
+        nav: forces.knowledge[march.side].obstacles.nav().clone(),
+        danger: waypoints.iter().any(|waypoint| waypoint.path == PathMode::Covered).then(|| forces.danger(march.side)),
+        starts_in: 0.0,
+        to_the_end: false,
+    };
     let unordered = march.circuit().is_some_and(Vec::is_empty);
-    (march.route.state, march.route.planned_at) = (RouteState::Searching, forces.now());
-    let now = forces.now();
-    forces.routes.request(march.side, Client::March(march.id), now, move || {
-        search(&nav, danger.as_ref(), from, &waypoints, &party, span, unordered)
+    (march.route.state, march.route.planned_at) = (RouteState::Searching, now);
+    forces.routes.request(march.side, Client::March(march.id), now, move || match unordered {
+        true => planner.patrol(marchers.clone(), &waypoints),
+        false => planner.plan(marchers.clone(), &waypoints),
     });
 }
 
-/// Where a leg must end for its task to be done, if that is not just its waypoint.
-fn place_for(forces: &Forces, march: &March, from: Cell, waypoint: &Waypoint) -> Option<Cell> {
-    let (index, nav, to) = (forces.index(), forces.knowledge[march.side].obstacles.nav(), waypoint.to);
-    let carries = || march.units().any(|unit| index.kind(unit).on_foot() || index.kind(unit).seats > 0);
-    match waypoint.task {
-        Task::Rearm => supply::nearest(forces, march.side, to.centre(), |_| true)
-            .map(|supplier| forces.units.body(supplier).at.cell()),
-        Task::LayMines => {
-            let length = march.units().filter(|unit| forces.units.body(*unit).is_active()).count() as f32;
-            let beyond = to.centre()
-                + (to.centre() - from.centre()).direction() * (length + 1.0 + minelaying::SAFE_DISTANCE);
-            Some(index.map().clamp(beyond).cell())
-                .filter(|cell| nav.line_clear(to.centre(), cell.centre(), mobility(forces, march)))
-        }
-        task if !task.dismounts() && task != Task::PickUp || !carries() => None,
-        _ if march.units().any(|unit| index.kind(unit).flies()) => landing_zone(nav, to),
-        _ => nav.nearest(to, TO_THE_BANK, |cell| nav.passable(cell, ON_FOOT)),
+fn marchers(forces: &Forces, march: &March) -> Marchers {
+    let (index, has) = (forces.index(), |task: Task| march.waypoints.iter().any(|waypoint| waypoint.task == task));
+    let mut units = Vec::from_iter(march.units());
+    units.sort_unstable();
+    let mut friends: Vec<UnitId> = match has(Task::PickUp) {
+        true => index.squads[march.side].clone(),
+        false => units.iter().flat_map(|carrier| transport::passengers(forces, *carrier)).collect(),
+    };
+    friends.extend(index.suppliers[march.side].iter().filter(|_| has(Task::Rearm)));
+    friends.retain(|friend| units.binary_search(friend).is_err());
+    let living = |units: &[UnitId]| {
+        let living = units.iter().filter(|unit| forces.units.body(**unit).status.is_alive());
+        living.map(|unit| transport::marcher(forces, *unit)).collect()
+    };
+    Marchers {
+        side: march.side,
+        units: living(&units),
+        friends: living(&friends),
+        procedures: forces.formations.get(march.formation).procedures,
+        told_to_walk: march.told_to_walk,
+        go_as_they_are: march.run.is_settled || march.motive == Motive::Withdrawal,
+        under_fire: units.iter().any(|unit| forces.units.get(*unit).condition.suppression > 0.0),
+        from: tail(forces, march),
     }
 }
 
-/// The tail of a march that is under way, so that all of it stands along the new route. Otherwise the cell of
-/// the member nearest to the middle, among those that the route must suit.
-fn start(forces: &Forces, march: &March, mobility: Mobility) -> Option<Cell> {
-    if march.phase == MarchPhase::Marching && !march.route.stuck && !march.route.legs.is_empty() {
-        let (nav, tail) = (forces.knowledge[march.side].obstacles.nav(), march.route.line.at(march.rear()).0);
-        let beside = |member: &Member| {
-            let at = forces.units.body(member.unit).at;
-            (at - tail).length() < 6.0 && nav.line_clear(at, tail, mobility)
-        };
-        if nav.passable(tail.cell(), mobility) && march.members.iter().any(beside) {
-            return Some(tail.cell());
-        }
+/// The route of a march that is under way starts at its tail, so that all of it stands along the new one.
+fn tail(forces: &Forces, march: &March) -> Option<Cell> {
+    if march.phase != MarchPhase::Marching || march.route.stuck || march.route.legs.is_empty() {
+        return None;
     }
-    let places = || {
-        let active = march.members.iter().filter(|member| forces.units.body(member.unit).is_active());
-        let suited = active.filter(|member| forces.index().kind(member.unit).class == mobility.class);
-        suited.map(|member| forces.units.body(member.unit).at)
+    let (nav, mobility) = (forces.knowledge[march.side].obstacles.nav(), mobility(forces, march));
+    let tail = march.route.line.at(march.rear()).0;
+    let beside = |member: &Member| {
+        let at = forces.units.body(member.unit).at;
+        (at - tail).length() < 6.0 && nav.line_clear(at, tail, mobility)
     };
-    let middle = Point::mean(places())?;
-    places().min_by(|a, b| a.distance(middle).0.total_cmp(&b.distance(middle).0)).map(Point::cell)
+    (nav.passable(tail.cell(), mobility) && march.members.iter().any(beside)).then(|| tail.cell())
 }
 
 /// What lies between `to` and the last point `reached`, or without one the march itself.
 fn barrier(forces: &Forces, march: &March, reached: Option<&Point>, to: Cell) -> Option<Barrier> {
     let (nav, mobility) = (forces.knowledge[march.side].obstacles.nav(), mobility(forces, march));
-    let from = reached.map(|end| end.cell()).or_else(|| start(forces, march, mobility))?;
+    let from = reached.map(|end| end.cell()).or_else(|| marchers(forces, march).start(forces.index().rules(), mobility))?;
     // A leg can also fail for its task, as when there is no bridge to demolish.
     (!nav.connected(nav.start_for(from, mobility), to, mobility))
         .then(|| Barrier::between(nav, from, to, mobility))
@@ -240,7 +227,8 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
     march.route.state = RouteState::Sound;
     let mut avoids = None;
     if std::mem::take(&mut march.route.caution.rethinking) {
-        let whole = plan.legs.len() >= march.route.legs.len();
+        let seconds = Vec::from_iter(plan.legs.iter().map(|leg| leg.seconds));
+        let whole = plan.legs.len() >= march.route.legs.len() && !caution::comes_too_late(forces, march, &seconds);
         if !(whole && caution::is_worth_taking(forces, march, plan.legs.iter().map(|leg| &leg.points[..]))) {
             return caution::accept(forces, march);
         }
@@ -260,17 +248,23 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
     }
     if let Some(beyond) = march.waypoints.get(plan.legs.len()).filter(|_| !waits) {
         let barrier = barrier(forces, march, plan.legs.last().and_then(|leg| leg.points.last()), beyond.to);
-        forces.log.report(march.side, Event::NoRoute { formation: march.formation, to: beyond.to, barrier });
+        match plan.refusal {
+            Some(refusal) => forces.fail(march.formation, refusal),
+            None => forces.log.report(march.side, Event::NoRoute { formation: march.formation, to: beyond.to, barrier }),
+        }
         march.route.cut_short = true;
         if march.circuit().is_some() {
             march.motive = Motive::Order;
         }
         march.waypoints.truncate(plan.legs.len().max(1));
     }
-    let before = (march.phase == MarchPhase::Marching).then(|| march.view().seconds_left);
+    let now = forces.now();
+    let seconds_left = |march: &March| march.seconds_ahead(now).iter().sum::<f32>();
+    let before = (march.phase == MarchPhase::Marching).then(|| seconds_left(march));
     (march.route.line, march.route.leg_start, march.route.point, march.route.stuck) =
         (RoutePolyline::default(), 0.0, 0.0, false);
     march.route.legs.clear();
+    march.route.leg_due = now;
     for leg in plan.legs.into_iter().take(march.waypoints.len()) {
         march.route.line.extend(&leg.points);
         march.route.legs.push((leg, march.route.line.length()));
@@ -287,6 +281,7 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
         }
         return;
     }
+    march.run.came_from.get_or_insert(march.route.line.at(0.0).0.cell());
     let blocked = overtaken && {
         let (nav, mobility) = (forces.knowledge[march.side].obstacles.nav(), mobility(forces, march));
         march
@@ -301,7 +296,7 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
         shape::fall_in(forces, march, 0.0);
     }
     if let Some(delay) = before
-        .map(|before| (march.view().seconds_left - before) as i32)
+        .map(|before| (seconds_left(march) - before) as i32)
         .filter(|delay| avoids.is_some() || delay.abs() >= 15)
     {
         let at = march.route.line.at(march.route.point).0;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, OnceLock};
 
 use bevy_ecs::prelude::*;
 use bevy_tasks::{AsyncComputeTaskPool, TaskPoolBuilder};
+use model::march::FoundRoute;
 use model::{SideId, Tick, UnitId};
 use nav::cores;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -26,23 +27,6 @@ pub fn set_threads(threads: usize) {
 pub enum Client {
     March(MarchId),
     Errand(UnitId),
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct FoundRoute {
-    /// For a patrol, the best order of its waypoints.
-    pub order: Option<Vec<usize>>,
-    /// One for each waypoint, up to the first that cannot be reached.
-    pub legs: Vec<Leg>,
-    /// The rest are far off, and have not been tried.
-    #[serde(default)]
-    pub is_partial: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Leg {
-    pub points: Arc<[Point]>,
-    pub seconds: f32,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]

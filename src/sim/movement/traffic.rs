@@ -5,7 +5,7 @@
 
 use model::{ForceId, UnitId, UnitType};
 use serde::{Deserialize, Serialize};
-use terrain::{CELL_METRES, Metres, Point};
+use terrain::{CELL_METRES, Metres, Point, Terrain};
 
 use super::Steer;
 use crate::context::Troops;
@@ -13,6 +13,8 @@ use crate::context::Troops;
 const LOOK_OUT: Metres = Metres(66.0);
 /// The least between the middles of two vehicles in a queue, in cells. Squads close to half of it.
 const HEADWAY: f32 = 0.55;
+/// The same in and before a marsh or a ford, where a column would otherwise bunch.
+const KEEPS_CLEAR: f32 = 1.1;
 /// Half the width of the strip ahead that must be free, in cells.
 const LANE: f32 = 0.25;
 /// Cells to the side by which a unit passes another. Two fit on a bridge one cell wide.
@@ -43,6 +45,9 @@ pub fn look(troops: &Troops, id: UnitId, at: Point, way: Point, steer: &Steer) -
     let kind = index.kind(id);
     let level = |kind: &UnitType| (kind.on_foot(), kind.flies());
     let mut swerve = Swerve { seconds: own.drive.swerve.seconds.saturating_sub(1), ..own.drive.swerve };
+    let is_mire = |at: Point| matches!(index.map().terrain(index.map().clamp(at).cell()), Terrain::Marsh | Terrain::Ford);
+    let keeps_clear = !kind.on_foot() && !kind.flies() && (is_mire(at) || is_mire(at + way * KEEPS_CLEAR));
+    let usual_gap = if kind.on_foot() { HEADWAY * 0.5 } else { HEADWAY };
     let (mut headway, mut is_stranger) = (f32::MAX, false);
     for (other, appearance) in troops.spatial.within(id.side(), at, LOOK_OUT) {
         let step = appearance.at - at;
@@ -74,7 +79,7 @@ pub fn look(troops: &Troops, id: UnitId, at: Point, way: Point, steer: &Steer) -
                 (ahead + step.dot(theirs), theirs.dot(way.right()) * right.signum() < -0.25);
             let yields = behind > 0.001 || (behind > -0.001 && id > other);
             if yields && (in_lane || converging && ahead < 1.3) {
-                let gap = ahead - if kind.on_foot() { HEADWAY * 0.5 } else { HEADWAY };
+                let gap = ahead - if keeps_clear && in_lane && alike > 0.7 { KEEPS_CLEAR } else { usual_gap };
                 if gap < headway {
                     (headway, is_stranger) = (gap, unit.drive.march != own.drive.march);
                 }

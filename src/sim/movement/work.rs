@@ -1,6 +1,6 @@
 //! Work that a march halts for: dropping a bridge, laying one, and rearming.
 
-use model::{Activity, Crossing, Event, Refusal, Role, Status, Task, Tick, UnitId};
+use model::{Activity, Crossing, Event, Refusal, Role, Status, Task, Tick, UnitId, bridge_meant, is_wet, same_bank};
 use nav::Mark;
 use terrain::{Metres, Point};
 
@@ -94,7 +94,11 @@ pub fn go_on(
             return lay_bridge(field, loads, march, &crew);
         }
         if field.now() >= until {
-            ground::drop_bridge(field, march.waypoints[0].to, Some(march.side));
+            let Some(bridge) = bridge_meant(field.knowledge[march.side].obstacles.nav(), march.waypoints[0].to) else {
+                field.fail(march.formation, Refusal::NoBridge(march.waypoints[0].to));
+                return WorkState::Failed;
+            };
+            ground::drop_bridge(field, bridge, Some(march.side));
         }
     }
     if field.now() >= until { WorkState::Done } else { WorkState::UnderWay }
@@ -108,7 +112,11 @@ fn mans_the_bridge(forces: &mut Forces, march: &March, crew: &[UnitId]) -> bool 
         if unit.body.at.distance(march.goal()) <= AT_THE_BRIDGE {
             manned |= !unit.condition.is_pinned(forces.index());
         } else {
-            call_up(forces, id, march.goal());
+            // Short of the bridge, so that two who come do not stand in one place.
+            let (nav, goal) = (forces.knowledge[march.side].obstacles.nav(), march.goal());
+            let short = goal + (unit.body.at - goal).direction() * (AT_THE_BRIDGE.cells() * 0.8);
+            let is_clear = nav.line_clear(goal, short, forces.index().kind(id).mobility());
+            call_up(forces, id, if is_clear { short } else { goal });
         }
     }
     manned
@@ -155,8 +163,11 @@ fn rearm(forces: &mut Forces, loads: &Loads, march: &mut March, idle: u32) -> Wo
     if wanting.is_empty() {
         return WorkState::Done;
     }
-    let supplier = supply::nearest(forces, march.side, march.goal(), |id| loads.of(id).supply > 0.0)
-        .map(|id| forces.units.body(id).at);
+    let (map, goal) = (forces.index().map(), march.goal());
+    let supplier = supply::stocked(forces, loads, march.side).into_iter()
+        .map(|id| forces.units.body(id).at)
+        .filter(|at| [goal, *at].iter().any(|end| is_wet(map, end.cell())) || same_bank(map, goal, *at))
+        .min_by_key(|at| at.distance(goal).0 as u32);
     let Some(supplier) =
         supplier.filter(|at| at.distance(march.goal()) <= SUPPLY_IN_REACH && idle < LONGEST_IDLE)
     else {

@@ -2,12 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId,
+    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId, Shell, Status, WeaponKind,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
 
 use super::shells::Round;
+use crate::command::require;
+use crate::context::Troops;
 use crate::dice::DiceKey;
 use crate::scenario_index::ScenarioIndex;
 use crate::unit::UnitRef;
@@ -48,12 +50,13 @@ pub struct Readiness {
     pub at: Option<Point>,
 }
 
-impl Readiness {
-    pub fn reaches(&self, weapon: &Weapon, ends: [Cell; 2]) -> bool {
-        self.at.is_none_or(|from| {
-            ends.iter().all(|end| (weapon.min_range..=weapon.range).contains(&from.distance(end.centre())))
-        })
-    }
+/// One gun on the map.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub unit: UnitId,
+    pub at: Point,
+    pub weapon: WeaponId,
+    pub rounds: u16,
 }
 
 impl Batteries {
@@ -128,18 +131,18 @@ impl Guns {
         dropped.map(drop).ok_or(Refusal::NoMission)
     }
 
-    /// The place in the queue of the first mission that has a time, and when it must fire.
-    pub(super) fn next_timed(&self) -> Option<(usize, Tick)> {
-        let timed =
-            self.queue.iter().enumerate().filter(|(_, mission)| matches!(mission.wait, Some(Wait::Until(_))));
-        timed.map(|(place, mission)| (place, mission.next_volley)).min_by_key(|(_, fires)| *fires)
+    /// The missions in the queue that have a time, each with its place there.
+    pub(super) fn timed(&self) -> impl Iterator<Item = (usize, &FireMission)> {
+        self.queue.iter().enumerate().filter(|(_, mission)| matches!(mission.wait, Some(Wait::Until(_))))
     }
 
-    /// Takes up a timed mission that is due, or if it is idle, the next in turn.
+    /// Takes up a timed mission that is due, or if it is idle, the next in turn. Timed missions share the guns, volley
+    /// by volley, and one that has yet to open goes first.
     pub(super) fn take_next(&mut self, now: Tick) {
-        let may_interrupt = self.mission.is_none_or(|mission| mission.wait.is_none());
-        let due =
-            self.next_timed().filter(|(_, fires)| may_interrupt && *fires <= now).map(|(place, _)| place);
+        let urgency = |mission: &FireMission| (mission.next_volley > now, mission.opened, mission.next_volley);
+        let comes_first = |other: &FireMission| self.mission.is_none_or(|own| own.wait.is_none() || urgency(other) < urgency(&own));
+        let due = self.timed().filter(|(_, mission)| mission.next_volley <= now && comes_first(mission));
+        let due = due.min_by_key(|(_, mission)| urgency(mission)).map(|(place, _)| place);
         let in_turn =
             || self.queue.iter().position(|mission| self.mission.is_none() && mission.wait.is_none());
         if let Some(place) = due.or_else(in_turn) {
@@ -149,22 +152,60 @@ impl Guns {
         }
     }
 
+    /// Those that are on the map or `expected`, and are not disarmed.
+    fn pieces<'a>(&self, index: &ScenarioIndex, expected: bool, unit: impl Fn(UnitId) -> UnitRef<'a>) -> Vec<Piece> {
+        let Battery::OnMap(platoon) = self.battery else { return Vec::new() };
+        let piece = |id: UnitId| {
+            let (mounting, unit) = (index.indirect_mounting(id)?, unit(id));
+            let counts = unit.body.status.is_alive() || expected && unit.body.status == Status::Expected;
+            let piece = Piece { unit: id, at: unit.body.at, weapon: index.weapons(id)[mounting], rounds: unit.arms.rounds[mounting] };
+            (counts && !unit.condition.disarmed).then_some(piece)
+        };
+        index.units_of(platoon).filter_map(piece).collect()
+    }
+
+    /// It has yet to come onto the map.
+    pub(super) fn is_expected(&self, troops: &Troops) -> bool {
+        let Battery::OnMap(platoon) = self.battery else { return false };
+        troops.index().units_of(platoon).any(|unit| troops.units.body(unit).status == Status::Expected)
+    }
+
+    pub(super) fn has_shell(&self, index: &ScenarioIndex, shell: Shell) -> bool {
+        let Battery::OnMap(platoon) = self.battery else { return index.rules()[self.weapon].fires(shell) };
+        let mut weapons = index.units_of(platoon).filter_map(|unit| Some(index.weapons(unit)[index.indirect_mounting(unit)?]));
+        weapons.any(|weapon| index.rules()[weapon].fires(shell))
+    }
+
+    /// The guns that could fire a mission from where each of them is, and the most volleys that they have. There are
+    /// none to list for a battery off the map. Without `ends`, the target is off the map.
+    pub(super) fn able(&self, troops: &Troops, shell: Shell, ends: Option<[Cell; 2]>) -> Result<(Vec<Piece>, u16), Refusal> {
+        let index = troops.index();
+        let reaches_off_map = |weapon: &Weapon| weapon.kind != WeaponKind::Bomb && weapon.range.0 >= index.figures().counter_battery.off_map_range;
+        if let Battery::OffMap(_) = self.battery {
+            require(self.guns > 0 && self.volleys > 0, Refusal::NoAmmunition)?;
+            require(ends.is_some() || reaches_off_map(&index.rules()[self.weapon]), Refusal::OutOfRange)?;
+            return Ok((Vec::new(), self.volleys));
+        }
+        let mut pieces = self.pieces(index, true, |id| troops.units.get(id));
+        pieces.retain(|piece| piece.rounds > 0 && index.rules()[piece.weapon].fires(shell));
+        require(!pieces.is_empty(), Refusal::NoAmmunition)?;
+        pieces.retain(|piece| {
+            let weapon = &index.rules()[piece.weapon];
+            ends.map_or_else(|| reaches_off_map(weapon), |ends| weapon.reaches(piece.at, ends))
+        });
+        let volleys = pieces.iter().map(|piece| piece.rounds).max().ok_or(Refusal::OutOfRange)?;
+        Ok((pieces, volleys))
+    }
+
     pub fn readiness<'a>(&self, index: &ScenarioIndex, unit: impl Fn(UnitId) -> UnitRef<'a>) -> Readiness {
         let Battery::OnMap(platoon) = self.battery else {
             return Readiness { guns: self.guns, volleys: self.volleys, at: None };
         };
-        let pieces: Vec<(Point, u16)> = index
-            .units_of(platoon)
-            .filter_map(|id| {
-                let (mounting, unit) = (index.indirect_mounting(id)?, unit(id));
-                (unit.body.status.is_alive() && !unit.condition.disarmed)
-                    .then(|| (unit.body.at, unit.arms.rounds[mounting]))
-            })
-            .collect();
+        let pieces = self.pieces(index, false, unit);
         Readiness {
             guns: u8::try_from(pieces.len()).unwrap_or(u8::MAX),
-            volleys: pieces.iter().map(|(_, rounds)| *rounds).max().unwrap_or(0),
-            at: Point::mean(pieces.iter().map(|(at, _)| *at)).or(Some(index.formation(platoon).at.centre())),
+            volleys: pieces.iter().map(|piece| piece.rounds).max().unwrap_or(0),
+            at: Point::mean(pieces.iter().map(|piece| piece.at)).or(Some(index.formation(platoon).at.centre())),
         }
     }
 

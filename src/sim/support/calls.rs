@@ -6,7 +6,7 @@ use terrain::{Cell, Metres};
 
 use super::batteries::{Batteries, Guns};
 use super::missions::{BEST_SCATTER, BLIND_SCATTER, SPOTTED_SCATTER, flight_time};
-use crate::command::Formations;
+use crate::command::{Formations, require};
 use crate::context::{Forces, Troops, TroopsParam};
 
 /// A call this close to a registered target is quick and accurate from the first volley.
@@ -29,20 +29,17 @@ pub fn load_fire_plan(troops: TroopsParam, formations: Res<Formations>, mut batt
 
 /// The mission that a call for fire would be. Guns may yet move or be rearmed before one that waits is due.
 pub fn call(forces: &Forces, guns: &Guns, plan: PlannedFire) -> Result<FireMission, Refusal> {
-    let (weapon, ready) =
-        (&forces.index().rules()[guns.weapon], guns.readiness(forces.index(), |id| forces.units.get(id)));
-    let waits = plan.wait.is_some() && ready.at.is_some();
-    if !waits && (ready.guns == 0 || ready.volleys == 0) {
-        return Err(Refusal::NoAmmunition);
+    require(guns.has_shell(forces.index(), plan.shell), Refusal::WrongShell)?;
+    let waits = plan.wait.is_some() && matches!(guns.battery, Battery::OnMap(_)) || guns.is_expected(forces);
+    let mut mission = mission(forces, forces.formations, guns, plan);
+    if !waits {
+        let (_, volleys) = guns.able(forces, plan.shell, Some([plan.at, plan.to.unwrap_or(plan.at)]))?;
+        // One that is to be lifted must not just peter out without a word.
+        if plan.lift_within.is_none() {
+            mission.volleys_left = u16::from(mission.volleys_left).min(volleys) as u8;
+        }
     }
-    if !weapon.fires(plan.shell) {
-        return Err(Refusal::WrongShell);
-    }
-    if !waits && !ready.reaches(weapon, [plan.at, plan.to.unwrap_or(plan.at)]) {
-        return Err(Refusal::OutOfRange);
-    }
-    let volleys = if waits { plan.volleys } else { u16::from(plan.volleys).min(ready.volleys) as u8 };
-    Ok(mission(forces, forces.formations, guns, PlannedFire { volleys, ..plan }))
+    Ok(mission)
 }
 
 /// The same against guns that have been located.
@@ -58,15 +55,7 @@ pub fn call_on_guns(
         return call(forces, guns, PlannedFire { at: at.cell(), ..plan })
             .map(|mission| FireMission { scatter: Metres(located.error.0.max(BEST_SCATTER)), ..mission });
     }
-    let (index, ready) = (forces.index(), guns.readiness(forces.index(), |id| forces.units.get(id)));
-    let weapon = &index.rules()[guns.weapon];
-    if ready.guns == 0 || ready.volleys == 0 {
-        return Err(Refusal::NoAmmunition);
-    }
-    if weapon.kind == WeaponKind::Bomb || weapon.range.0 < index.figures().counter_battery.off_map_range {
-        return Err(Refusal::OutOfRange);
-    }
-    let volleys = u16::from(volleys).min(ready.volleys) as u8;
+    let volleys = u16::from(volleys).min(guns.able(forces, plan.shell, None)?.1) as u8;
     Ok(FireMission {
         off_map: Some(target),
         next_volley: forces.now() + plain_delay(forces, guns) as u32,
@@ -84,7 +73,7 @@ fn plain_delay(troops: &Troops, guns: &Guns) -> f32 {
 }
 
 fn mission(troops: &Troops, formations: &Formations, guns: &Guns, plan: PlannedFire) -> FireMission {
-    let (index, now, PlannedFire { at, to, radius, shell, volleys, wait }) =
+    let (index, now, PlannedFire { at, to, radius, shell, wait, seconds, lift_within, .. }) =
         (troops.index(), troops.now(), plan);
     let figures = &index.figures().delay;
     let registered =
@@ -112,7 +101,7 @@ fn mission(troops: &Troops, formations: &Formations, guns: &Guns, plan: PlannedF
         radius,
         shell,
         wait,
-        volleys_left: volleys.max(1),
+        volleys_left: plan.most_volleys(&index.rules()[guns.weapon], index.figures()),
         next_volley: on_time.max(now + (plain_delay(troops, guns) * quickened) as u32),
         scatter: Metres(if registered {
             BEST_SCATTER
@@ -123,7 +112,7 @@ fn mission(troops: &Troops, formations: &Formations, guns: &Guns, plan: PlannedF
         }),
         opened: false,
         number: 0,
-        off_map: None,
+        off_map: None, seconds, ends: None, lift_within,
     }
 }
 

@@ -1,13 +1,13 @@
 //! Firing a mission, volley by volley.
 
 use bevy_ecs::prelude::*;
-use model::{Battery, Event, FireMission, Refusal, SMOKE_RENEWED_EVERY, Shell, UnitId, Weapon, WeaponKind};
+use model::{Battery, Event, FireMission, PlannedFire, Refusal, Shell, UnitId, Weapon, WeaponId, WeaponKind};
 use terrain::{Bearing, Metres, Point};
 
 use super::batteries::{Batteries, Guns};
 use super::clouds::Clouds;
 use super::shells::Round;
-use super::{air, counter_battery};
+use super::{air, counter_battery, lifting};
 use crate::command::Formations;
 use crate::context::{Troops, TroopsParam};
 use crate::dice::{Dice, Purpose};
@@ -21,6 +21,8 @@ const LONGEST_HOLD: u32 = 300;
 pub(super) const BLIND_SCATTER: f32 = 260.0;
 pub(super) const SPOTTED_SCATTER: f32 = 170.0;
 pub(super) const BEST_SCATTER: f32 = 90.0;
+/// Seconds after the end of its time at which a mission that was held up still fires.
+const LAST_VOLLEY_LATE: u32 = 5;
 const OFF_MAP_FLIGHT: u32 = 15;
 
 pub fn fire_missions(
@@ -34,13 +36,20 @@ pub fn fire_missions(
     let (now, mut shelled) = (troops.now(), Vec::new());
     for guns in all.iter_mut() {
         guns.take_next(now);
+        lifting::lift(troops, guns);
         let Some(mission) = guns.mission.filter(|mission| mission.next_volley <= now) else { continue };
         let reloaded = now + u32::from(troops.index().rules()[guns.weapon].reload);
         // It keeps its guns loaded for a timed mission that is nearly due.
-        let saved = mission.wait.is_none() && guns.next_timed().is_some_and(|(_, fires)| fires < reloaded);
+        let goes_first = |other: &FireMission| mission.wait.is_none() || mission.opened && !other.opened;
+        let saved = guns.timed().any(|(_, other)| other.next_volley < reloaded && goes_first(other));
         let free_at = guns.loaded_at.max(guns.silent_until);
-        if free_at > now {
-            guns.mission = Some(FireMission { next_volley: free_at, ..mission });
+        if guns.is_expected(troops) {
+            guns.mission = Some(FireMission { next_volley: now + 1, ..mission });
+        } else if free_at > now {
+            // A timed one keeps its place among the others.
+            guns.mission.iter_mut().filter(|it| it.wait.is_none()).for_each(|it| it.next_volley = free_at);
+        } else if mission.ends.is_some_and(|ends| now > ends + LAST_VOLLEY_LATE) {
+            guns.mission = None;
         } else if !saved {
             let sides = (&mut *knowledge, &*formations);
             guns.mission = volley(troops, sides, &clouds, in_flight, &mut shelled, guns, mission);
@@ -75,28 +84,21 @@ fn volley(
     mut mission: FireMission,
 ) -> Option<FireMission> {
     let (index, now) = (troops.index(), troops.now());
-    let (weapon, ready) = (&index.rules()[guns.weapon], guns.readiness(index, |id| troops.units.get(id)));
+    let weapon = &index.rules()[guns.weapon];
     let enemy_guns = mission.off_map.map(|target| knowledge[guns.side].fix(target).map(|fix| fix.battery));
-    let refusal = match enemy_guns {
-        _ if ready.guns == 0 || ready.volleys == 0 => Some(Refusal::NoAmmunition),
-        Some(None) => Some(Refusal::NotLocated),
-        None if !ready.reaches(weapon, [mission.at, mission.to.unwrap_or(mission.at)]) => {
-            Some(Refusal::OutOfRange)
+    let ends = mission.off_map.is_none().then_some([mission.at, mission.to.unwrap_or(mission.at)]);
+    let able = if enemy_guns == Some(None) { Err(Refusal::NotLocated) } else { guns.able(troops, mission.shell, ends) };
+    let (pieces, stock) = able.inspect_err(|refusal| troops.fail_mission(guns.side, guns.battery, refusal)).ok()?;
+    let mut firers: Vec<Firer> = match guns.battery {
+        Battery::OffMap(_) => vec![Firer { unit: None, from: None, weapon: guns.weapon }; guns.guns.into()],
+        Battery::OnMap(_) => {
+            let laid = pieces.iter().filter(|piece| can_lay(troops, piece.unit));
+            laid.map(|piece| Firer { unit: Some(piece.unit), from: Some(piece.at), weapon: piece.weapon }).collect()
         }
-        _ => None,
     };
-    if let Some(refusal) = refusal {
-        troops.fail_mission(guns.side, guns.battery, refusal);
-        return None;
+    if mission.shell == Shell::Illumination {
+        firers.truncate(1);
     }
-    let flares = mission.shell == Shell::Illumination;
-    let firers = match guns.battery {
-        Battery::OffMap(_) => vec![None; if flares { 1 } else { usize::from(guns.guns) }],
-        Battery::OnMap(platoon) => {
-            let able = index.units_of(platoon).filter(|unit| can_lay(troops, *unit));
-            able.take(if flares { 1 } else { usize::MAX }).map(Some).collect()
-        }
-    };
     if firers.is_empty() {
         if now.since(*guns.held_since.get_or_insert(now)) < LONGEST_HOLD {
             return Some(FireMission { next_volley: now + 5, ..mission });
@@ -104,9 +106,9 @@ fn volley(
         troops.fail_mission(guns.side, guns.battery, "its guns could not halt and lay");
         return None;
     }
-    (guns.held_since, guns.volleys, guns.loaded_at) =
-        (None, guns.volleys.saturating_sub(1), now + u32::from(weapon.reload));
-    firers.iter().flatten().for_each(|unit| expend(troops, *unit));
+    let reload = firers.iter().map(|firer| index.rules()[firer.weapon].reload).max().unwrap_or(0);
+    (guns.held_since, guns.volleys, guns.loaded_at) = (None, guns.volleys.saturating_sub(1), now + u32::from(reload));
+    firers.iter().filter_map(|firer| firer.unit).for_each(|unit| expend(troops, unit));
     let first = !std::mem::replace(&mut mission.opened, true);
     if let Some(Some(battery)) = enemy_guns {
         shelled.push((battery, firers.len() * usize::from(weapon.salvo)));
@@ -134,42 +136,49 @@ fn volley(
         }
     }
     if weapon.kind != WeaponKind::Bomb {
-        counter_battery::listen(troops, knowledge, guns, ready.at);
+        counter_battery::listen(troops, knowledge, guns, Point::mean(firers.iter().filter_map(|firer| firer.from)));
     }
-    let pause =
-        if matches!(mission.shell, Shell::Smoke | Shell::Illumination) { SMOKE_RENEWED_EVERY } else { 0 };
-    mission.next_volley = guns.loaded_at.max(now + pause);
     mission.volleys_left = mission.volleys_left.saturating_sub(1);
-    (mission.volleys_left > 0).then_some(mission)
+    mission.ends = mission.ends.or(mission.seconds.map(|seconds| now + u32::from(seconds)));
+    let to_come = u32::from(mission.volleys_left).min(u32::from(stock) - 1);
+    let pause = match mission.ends {
+        Some(ends) => ends.since(now) / to_come.max(1),
+        None if mission.shell.fades() || mission.lift_within.is_some() => PlannedFire::sustained_pause(mission.shell, weapon, index.figures()),
+        None => 0,
+    };
+    mission.next_volley = guns.loaded_at.max(now + pause);
+    let is_over = mission.ends.is_some_and(|ends| mission.next_volley > ends || to_come == 0);
+    (mission.volleys_left > 0 && !is_over).then_some(mission)
 }
 
-fn rounds(
-    troops: &Troops,
-    guns: &Guns,
-    firers: &[Option<UnitId>],
-    mission: &FireMission,
-    dice: &mut Dice,
-) -> Vec<Round> {
-    let (index, weapon) = (troops.index(), &troops.index().rules()[guns.weapon]);
-    let count = firers.len() * usize::from(weapon.salvo);
-    let round = |number: usize| {
-        let firer = firers[number % firers.len()];
-        let from = firer.map(|unit| troops.units.body(unit).at);
+/// One gun of a volley, on the map or off it.
+#[derive(Clone, Copy)]
+struct Firer {
+    unit: Option<UnitId>,
+    from: Option<Point>,
+    weapon: WeaponId,
+}
+
+fn rounds(troops: &Troops, guns: &Guns, firers: &[Firer], mission: &FireMission, dice: &mut Dice) -> Vec<Round> {
+    let (index, salvo) = (troops.index(), |firer: &Firer| usize::from(troops.index().rules()[firer.weapon].salvo));
+    let most = firers.iter().map(salvo).max().unwrap_or(0);
+    let fired = (0..most).flat_map(|nth| firers.iter().enumerate().filter(move |(_, firer)| nth < salvo(firer)).map(move |it| (nth, it)));
+    let count = fired.clone().count();
+    let round = |(number, (nth, (gun, firer))): (usize, (usize, (usize, &Firer)))| {
+        let (weapon, from) = (&index.rules()[firer.weapon], firer.from);
         let aim = aim_point(mission, number, count, dice);
         let at = index.map().clamp(aim + dice.scatter(Metres(mission.scatter.0 * weapon.scatter)));
         // A launcher ripples off two rockets a second.
-        let late = number % firers.len() % 3 + number / firers.len() / 2;
+        let late = gun % 3 + nth / 2;
         Round {
             side: guns.side,
-            weapon: guns.weapon,
-            shell: mission.shell,
-            firer,
+weapon: firer.weapon, shell: mission.shell, firer: firer.unit,
             from,
             at,
             lands: troops.now() + flight_time(weapon, from, aim) + late as u32,
         }
     };
-    (0..count).map(round).collect()
+    fired.enumerate().map(round).collect()
 }
 
 /// Where one of a volley's `count` rounds is aimed. Each has its own stretch of a line.
@@ -184,9 +193,7 @@ pub(super) fn aim_point(mission: &FireMission, number: usize, count: usize, dice
 
 fn can_lay(troops: &Troops, id: UnitId) -> bool {
     let unit = troops.units.get(id);
-    let loaded = troops.index().indirect_mounting(id).is_some_and(|mounting| unit.arms.rounds[mounting] > 0);
-    loaded
-        && unit.condition.can_serve_weapons(troops.index())
+    unit.condition.can_serve_weapons(troops.index())
         && unit.body.is_active()
         && !unit.body.is_moving()
 }

@@ -5,6 +5,7 @@ mod batteries;
 mod calls;
 mod clouds;
 mod counter_battery;
+mod lifting;
 mod missions;
 mod shells;
 

@@ -9,7 +9,7 @@ use terrain::{Metres, Point, Terrain};
 use super::batteries::Batteries;
 use super::clouds::{self, Clouds};
 use crate::combat::{self, Attack};
-use crate::context::{Battlefield, ForcesParam, HarmParam, Troops};
+use crate::context::{Battlefield, Forces, ForcesParam, HarmParam, Troops};
 use crate::dice::{DiceKey, Purpose};
 use crate::unit::Incoming;
 use crate::{ground, knowledge};
@@ -75,12 +75,18 @@ pub fn land_shells(
     }
 }
 
-fn announce(troops: &mut Troops, clouds: &Clouds, round: &Round, weapon: &Weapon) {
+fn announce(troops: &mut Forces, clouds: &Clouds, round: &Round, weapon: &Weapon) {
     let burst = Event::Burst { at: round.at, shell: round.shell, radius: weapon.blast };
     let enemy = round.side.enemy();
     let heard = troops.spatial.within(enemy, round.at, Metres(600.0)).next().is_some();
-    if heard || knowledge::sees_from_afar(&troops.sensors(clouds), enemy, round.at, Metres(15.0)) {
+    let is_known = heard || knowledge::sees_from_afar(&troops.sensors(clouds), enemy, round.at, Metres(15.0));
+    if is_known {
         troops.log.tell(enemy, burst.clone());
+    }
+    if matches!(round.shell, Shell::Explosive | Shell::Bomblets) {
+        for side in SideId::BOTH.into_iter().filter(|side| is_known || *side == round.side) {
+            troops.knowledge[side].note_burst(round.at.cell(), round.lands);
+        }
     }
     troops.log.report(round.side, burst);
 }

@@ -51,6 +51,18 @@ impl RoutePolyline {
         }
     }
 
+    /// The point so far along and so far to the right.
+    pub fn beside(&self, along: f32, right: f32) -> Point {
+        let middle = self.at(along).0;
+        if right == 0.0 { middle } else { middle + self.across(along, right.abs()) * right }
+    }
+
+    /// The direction of a wing so many cells out to the right. A long chord swings it smoothly round corners.
+    pub fn across(&self, along: f32, out: f32) -> Point {
+        let half = out * 1.5 + 1.0;
+        (self.at(along + half).0 - self.at(along - half).0).direction().right()
+    }
+
     /// How far along the next corner is.
     pub fn corner_after(&self, along: f32) -> f32 {
         self.corners.get(self.segment(along) + 1).map_or(along, |(_, along)| *along)
