@@ -39,9 +39,14 @@ impl Stuck {
             let under_orders = unit.march.is_some() || unit.activity == Activity::NoRoute;
             let is_told_to_stand = matches!(
                 unit.activity,
-                Activity::Waiting | Activity::Breaching | Activity::Rearming | Activity::Demolishing | Activity::LayingBridge
+                Activity::Waiting
+                    | Activity::Breaching
+                    | Activity::Rearming
+                    | Activity::Demolishing
+                    | Activity::LayingBridge
             );
-            let fighting = fights(unit) || is_told_to_stand
+            let fighting = fights(unit)
+                || is_told_to_stand
                 || (matches!(unit.activity, Activity::KeepingStation | Activity::Overwatch)
                     && unit.march.is_some_and(|march| busy.contains(&march)));
             let halt = self.halted.entry(unit.id).or_insert((unit.at, battle.tick()));

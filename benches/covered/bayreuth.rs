@@ -21,4 +21,3 @@ pub fn map(size: u16) -> Option<anyhow::Result<Arc<Map>>> {
     };
     Some(import())
 }
-

@@ -49,7 +49,10 @@ impl Played {
     /// The seconds by which it was late, and those that it was to take.
     pub fn lateness(&self) -> Option<(f32, f32)> {
         let estimate = self.estimate?;
-        Some((self.done.map_or(f32::INFINITY, |done| done.0 as f32 - estimate.0 as f32), estimate.since(self.given) as f32))
+        Some((
+            self.done.map_or(f32::INFINITY, |done| done.0 as f32 - estimate.0 as f32),
+            estimate.since(self.given) as f32,
+        ))
     }
 }
 
@@ -70,21 +73,37 @@ impl Exercise {
             Kind::Exit => return (Order::Move { who, waypoints }, None),
             Kind::Barrage => {
                 let lands = view.tick + BARRAGE_IN;
-                let mission = PlannedFire { at: to, wait: Some(Wait::Until(lands)), seconds: Some(BARRAGE), ..PlannedFire::default() };
+                let mission = PlannedFire {
+                    at: to,
+                    wait: Some(Wait::Until(lands)),
+                    seconds: Some(BARRAGE),
+                    ..PlannedFire::default()
+                };
                 return (Order::PlanFire { battery: Battery::OnMap(id), mission }, Some(lands));
             }
             Kind::Task(Task::Rearm) => Order::Rearm { who: who.clone() },
-            Kind::Task(Task::PickUp) => Order::Lift { carriers: id, passengers: battle.id("squads"), to, path: PathMode::Quickest },
+            Kind::Task(Task::PickUp) => {
+                Order::Lift { carriers: id, passengers: battle.id("squads"), to, path: PathMode::Quickest }
+            }
             Kind::Timed => {
-                waypoints[0].arrive = view.quote(&who, &waypoints).1.first().map(|soonest| *soonest + TO_SPARE);
+                waypoints[0].arrive =
+                    view.quote(&who, &waypoints).1.first().map(|soonest| *soonest + TO_SPARE);
                 Order::Move { who: who.clone(), waypoints }
             }
             _ => Order::Move { who: who.clone(), waypoints },
         };
         // A round trip's waypoints are the battle's own.
         let mut trial = battle.reloaded();
-        let sent = trial.order(BLUE, order.clone()).ok().and_then(|()| trial.situation(Viewer::Side(BLUE)).latest_march(&who).cloned());
-        (order, sent.and_then(|march| view.quote(&who, &march.waypoints).1.get(march.waypoints.len() - 1).copied()))
+        let sent = trial
+            .order(BLUE, order.clone())
+            .ok()
+            .and_then(|()| trial.situation(Viewer::Side(BLUE)).latest_march(&who).cloned());
+        (
+            order,
+            sent.and_then(|march| {
+                view.quote(&who, &march.waypoints).1.get(march.waypoints.len() - 1).copied()
+            }),
+        )
     }
 
     pub fn play(&self) -> Result<Played, String> {
@@ -97,9 +116,14 @@ impl Exercise {
 
     fn play_once(&self, reloads: bool) -> Result<Played, String> {
         let mut scenario = self.scenario.clone();
-        let is_written = self.twist == Twist::LateArrival && !matches!(self.kind, Kind::Barrage | Kind::Task(Task::Rearm | Task::PickUp));
+        let is_written = self.twist == Twist::LateArrival
+            && !matches!(self.kind, Kind::Barrage | Kind::Task(Task::Rearm | Task::PickUp));
         if is_written {
-            let own = Arc::make_mut(&mut scenario).formations.iter_mut().find(|it| it.id == "b").expect("it is there");
+            let own = Arc::make_mut(&mut scenario)
+                .formations
+                .iter_mut()
+                .find(|it| it.id == "b")
+                .expect("it is there");
             (own.orders, own.patrol) = (self.waypoints.clone(), self.kind == Kind::Patrol);
         }
         let mut battle = Battle::new(scenario, 1);
@@ -120,12 +144,22 @@ impl Exercise {
             stuck.watch(&battle);
             let view = battle.situation(Viewer::Side(BLUE));
             events.extend(view.events.iter().map(|event| (view.tick, event.clone())));
-            let own = || view.units.iter().filter(|unit| unit.status == Status::Active && !unit.immobilised && view.is_within(unit.platoon, id));
+            let own = || {
+                view.units.iter().filter(|unit| {
+                    unit.status == Status::Active && !unit.immobilised && view.is_within(unit.platoon, id)
+                })
+            };
             track.extend(Point::mean(own().map(|unit| unit.at)));
-            if let Some([.., from, to]) = view.latest_march(&Recipient::Formation(id)).and_then(|march| march.legs.last()).map(|leg| &leg[..]) {
+            if let Some([.., from, to]) = view
+                .latest_march(&Recipient::Formation(id))
+                .and_then(|march| march.legs.last())
+                .map(|leg| &leg[..])
+            {
                 last_stretch = Some(from.bearing_to(*to));
             }
-            let is_busy = !view.marches.is_empty() || view.batteries.iter().any(|it| it.missions().next().is_some()) || view.units.iter().any(|unit| unit.speed != 0.0);
+            let is_busy = !view.marches.is_empty()
+                || view.batteries.iter().any(|it| it.missions().next().is_some())
+                || view.units.iter().any(|unit| unit.speed != 0.0);
             still = if is_busy { 0 } else { still + 1 };
             // A lap ends on the way home, and the next begins with all its points.
             laps = match view.marches.iter().find(|march| march.patrol && !march.lap.is_empty()) {
@@ -134,7 +168,8 @@ impl Exercise {
                 _ => laps,
             };
             if self.twist == Twist::Losses && view.tick == given + 70 && own().count() > 2 {
-                let is_spare = |unit: &&UnitView| battle.scenario().setting.rules[unit.kind].role != Role::Engineer;
+                let is_spare =
+                    |unit: &&UnitView| battle.scenario().setting.rules[unit.kind].role != Role::Engineer;
                 own().find(is_spare).into_iter().for_each(|unit| battle.knock_out(unit.id));
             }
         }

@@ -1,8 +1,9 @@
 //! Fights many generated battles, looking for a panic, a hang, a broken invariant, or a save or replay
-//! that gives another battle.
+//! that gives another battle. Then gives as many single orders, looking for one that goes wrong without a word.
 //!
 //! `cargo bench --bench soak -- [COUNT [FIRST]]`
 
+mod crossings;
 mod trial;
 
 use std::panic;
@@ -42,7 +43,27 @@ fn main() -> ExitCode {
     println!(
         "{count} battles in {seconds} s, {random} with random orders, {resumed} saved and resumed: {failed} failed"
     );
-    if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if failed + cross_orders(first, count) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Says how many went wrong.
+fn cross_orders(first: u64, count: u64) -> u64 {
+    let numbers = Vec::from_iter(first..first + count.next_multiple_of(crossings::round()));
+    let results =
+        lab::in_parallel(&numbers, thread::available_parallelism().map_or(1, usize::from), |number| {
+            crossings::run(*number).inspect_err(|fault| println!("order {number}: {fault}"))
+        });
+    let count = |wanted: Option<bool>| {
+        results.iter().filter(|result| result.as_ref().ok().copied() == wanted).count()
+    };
+    println!(
+        "{} orders: {} as meant, {} refused or reported, {} failed",
+        numbers.len(),
+        count(Some(true)),
+        count(Some(false)),
+        count(None)
+    );
+    count(None) as u64
 }
 
 /// On a thread of its own, which is left behind if it hangs.

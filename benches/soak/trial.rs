@@ -138,7 +138,7 @@ impl Trial {
         let arc =
             json!({ "facing": dice.random_range(0..360), "width": dice.random_range(0..200), "range": 900 });
         let Value::Object(leg) = &waypoints[0] else { unreachable!("a waypoint is an object") };
-        let mission = json!({ "at": at, "to": dice.random::<bool>().then(|| cell(dice)), "radius": pick(dice, &[None, Some(200)]), "shell": shell, "volleys": 2, "wait": leg["wait"] });
+        let mission = json!({ "at": at, "to": dice.random::<bool>().then(|| cell(dice)), "radius": pick(dice, &[None, Some(200)]), "shell": shell, "volleys": 2, "wait": leg["wait"], "seconds": pick(dice, &[None, Some(100)]), "lift_within": pick(dice, &[None, Some(300)]) });
         let (map, other) = (&game.battle().scenario().setting.map, pick(dice, &own.formations).id);
         let of_terrain = |terrain: Terrain, dice: &mut Dice| {
             let found = map.around(near.cell(), 60).filter(|cell| map.terrain(*cell) == terrain);
@@ -208,6 +208,9 @@ fn waypoint(to: Value, dice: &mut Dice) -> Value {
         "spacing": pick(dice, &[None, None, Some(10), Some(300)]),
         "facing": pick(dice, &[None, Some(0), Some(200)]),
         "wait": waits.get(dice.random_range(0..12)),
+        "arrive": pick(dice, &[None, None, None, Some(100), Some(700)]),
+        "watch": pick(dice, &[None, Some([10, 10])]),
+        "walk": dice.random_ratio(1, 6),
     })
 }
 
@@ -218,6 +221,8 @@ fn procedures(dice: &mut Dice) -> Value {
         "fire": pick(dice, &["hold", "return", "free"]),
         "armour_range": pick(dice, &[None, Some(0), Some(800)]),
         "under_fire": pick(dice, &["continue", "cover", "withdraw"]),
+        "under_shells": pick(dice, &["move", "stay"]),
+        "carriers": pick(dice, &["stay-back", "follow"]),
         "searchlight": pick(dice, &["off", "infrared", "white"]),
         "relocate_after": pick(dice, &[None, Some(2)]),
         "withdraw_at": pick(dice, &[None, Some(1), Some(50)]),

@@ -74,7 +74,9 @@ pub fn debrief(force: &mut Force, battle: &Battle, side: SideId) -> BattleReport
             continue;
         };
         let (platoon, mut losses) = (&mut force.platoons[place], 0);
-        for ((slot, _), unit) in platoon.fielded(rules, scenario.formations[id].arrival).into_iter().zip(units) {
+        for ((slot, _), unit) in
+            platoon.fielded(rules, scenario.formations[id].arrival).into_iter().zip(units)
+        {
             let slot = &mut platoon.slots[slot];
             let state = state_of(unit).fitted_to(&slot.kind);
             slot.state = if unit.status != Status::Destroyed {

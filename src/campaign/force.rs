@@ -221,7 +221,8 @@ impl Force {
     pub(crate) fn take_the_field(&self, side: SideId, scenario: &mut Scenario) {
         let slots = self.platoons.iter().flat_map(|platoon| &platoon.slots);
         let mut headquarters = slots.filter(|slot| slot.kind.role == Role::Headquarters).peekable();
-        scenario.lost_headquarters[side] = headquarters.peek().is_some() && headquarters.all(|slot| slot.serving().is_none());
+        scenario.lost_headquarters[side] =
+            headquarters.peek().is_some() && headquarters.all(|slot| slot.serving().is_none());
         let (places, rules) = (self.places(), &scenario.setting.rules);
         for formation in scenario.formations.iter_mut().filter(|it| it.side == side && !it.units.is_empty()) {
             let Some(platoon) = places.get(&id_key(&formation.id)).map(|place| &self.platoons[*place]) else {

@@ -136,4 +136,3 @@ pub fn span(map: &Map, cell: Cell) -> Vec<Cell> {
     let cut = deck.keys().filter(lands).chain([&cell]).filter_map(|part| steps.get(part)).min();
     deck.keys().copied().filter(|part| *part == cell || cut.is_some() && steps.get(part) == cut).collect()
 }
-

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point, nearest_between};
 
-use crate::{ForceId, FormationId, RuleFigures, SideId, SideView, SupportId, Tick, Wait, Weapon, WeaponId, WeaponKind};
+use crate::{
+    ForceId, FormationId, RuleFigures, SideId, SideView, SupportId, Tick, Wait, Weapon, WeaponId, WeaponKind,
+};
 
 /// The most missions in one battery's queue.
 pub const MAX_QUEUED_MISSIONS: usize = 64;
@@ -157,7 +159,8 @@ impl SideView {
     /// Whether any gun of a battery is in range of both ends of a mission.
     pub fn is_in_range(&self, battery: Battery, ends: [Cell; 2]) -> bool {
         let (Battery::OnMap(platoon), rules) = (battery, &self.setting.rules) else { return true };
-        let mut manned = self.units_of(platoon).iter().filter(|unit| unit.status.is_alive() && !unit.disarmed);
+        let mut manned =
+            self.units_of(platoon).iter().filter(|unit| unit.status.is_alive() && !unit.disarmed);
         manned.any(|unit| {
             let mut weapons = rules.weapons_of(&rules[unit.kind]);
             weapons.any(|weapon| weapon.kind == WeaponKind::Indirect && weapon.reaches(unit.at, ends))

@@ -3,11 +3,11 @@
 //! The AI and the battle panels build on this crate and on nothing that holds the truth.
 
 mod barrier;
+mod bridges;
 mod by_side;
 mod contacts;
 mod danger;
 mod events;
-mod bridges;
 mod figures;
 mod fires;
 mod flood;

@@ -5,7 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use terrain::{Bearing, Cell, Map, Metres, Point};
 
-use crate::{Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal, Shell, Tick, UnitId};
+use crate::{
+    Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal,
+    Shell, Tick, UnitId,
+};
 
 /// The most waypoints in one chain.
 pub const MAX_WAYPOINTS: usize = 64;
@@ -278,7 +281,10 @@ impl Task {
 
     /// Whether there is work to do on the way or at its end, which not every unit can do.
     pub fn is_work(self) -> bool {
-        matches!(self, Task::Breach | Task::Demolish | Task::LayBridge | Task::LayMines | Task::Rearm | Task::PickUp)
+        matches!(
+            self,
+            Task::Breach | Task::Demolish | Task::LayBridge | Task::LayMines | Task::Rearm | Task::PickUp
+        )
     }
 
     /// Whether units halt on the way to engage.

@@ -37,7 +37,9 @@ impl Default for Procedures {
             fire: FireDiscipline::default(),
             armour_range: None,
             infantry_range: None,
-            under_fire: UnderFire::default(), under_shells: UnderShells::default(), carriers: Carriers::default(),
+            under_fire: UnderFire::default(),
+            under_shells: UnderShells::default(),
+            carriers: Carriers::default(),
             withdraw_at: None,
             relocate_after: None,
             searchlight: Searchlight::Infrared,
@@ -119,8 +121,10 @@ impl Drills {
 
     /// These drills, with the shape, fire discipline and so on of `others`.
     pub fn over(self, others: Procedures) -> Procedures {
-        let Procedures { under_fire, under_shells, carriers, withdraw_at, relocate_after, .. } = Procedures::default();
-        let standard = Procedures { under_fire, under_shells, carriers, withdraw_at, relocate_after, ..others };
+        let Procedures { under_fire, under_shells, carriers, withdraw_at, relocate_after, .. } =
+            Procedures::default();
+        let standard =
+            Procedures { under_fire, under_shells, carriers, withdraw_at, relocate_after, ..others };
         match self {
             Drills::Standard => standard,
             Drills::Cautious => Procedures { withdraw_at: Some(25), relocate_after: Some(2), ..standard },

@@ -379,11 +379,15 @@ pub struct MarchView {
 }
 
 impl MarchView {
+    /// What is left of each planned leg, without any wait.
+    pub fn seconds_ahead(&self) -> Vec<f32> {
+        let first = (self.seconds_left - self.later_seconds.iter().sum::<f32>()).max(0.0);
+        [first].into_iter().chain(self.later_seconds.iter().copied()).take(self.legs.len()).collect()
+    }
+
     /// When it will be done with each waypoint, as far as they are planned and wait for no signal.
     pub fn arrivals(&self, now: Tick) -> Vec<Tick> {
-        let first = (self.seconds_left - self.later_seconds.iter().sum::<f32>()).max(0.0);
-        let seconds = [first].into_iter().chain(self.later_seconds.iter().copied()).take(self.legs.len());
-        crate::march::arrivals(now, &self.waypoints, &Vec::from_iter(seconds))
+        crate::march::arrivals(now, &self.waypoints, &self.seconds_ahead())
     }
 
     /// What is left of each planned leg, with its waypoint.

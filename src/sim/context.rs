@@ -7,7 +7,9 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use model::{Battery, DangerPicture, Event, ForceId, FormationId, Procedures, Reaction, SideId, Tick, UnitId};
+use model::{
+    Battery, DangerPicture, Event, ForceId, FormationId, Procedures, Reaction, SideId, Tick, UnitId,
+};
 use serde::{Deserialize, Serialize};
 use terrain::Point;
 

@@ -116,7 +116,9 @@ fn fights_on(index: &ScenarioIndex, bodies: &Column<Body>, scoreboard: &Scoreboa
     let can_be_called = |platoon: FormationId| {
         let calls = |effect: &Effect| matches!(effect, Effect::Reinforce(called) if index.platoons(*called).contains(&platoon));
         let mut triggers = index.scenario.triggers.iter().enumerate();
-        triggers.any(|(place, trigger)| trigger.effects.iter().any(calls) && triggers::can_fire_without(index, scoreboard, side, place))
+        triggers.any(|(place, trigger)| {
+            trigger.effects.iter().any(calls) && triggers::can_fire_without(index, scoreboard, side, place)
+        })
     };
     let own = || index.infos.iter().filter(|info| info.side == side);
     own().any(|info| bodies[info.id].status.is_alive())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use model::march::slot;
-use model::{Area, FormationId, Status, Tick, UnitId};
+use model::{Area, FormationId, Status, Tick, UnitId, is_wet, same_bank};
 use nav::{Mark, Mobility, NavMap};
 use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
@@ -14,7 +14,7 @@ use crate::{knowledge, transport};
 /// Cells from its place in the shape within which a unit looks for the best, and then for any that will do.
 const NEAR: u16 = 2;
 const FAR: u16 = 40;
-/// Cells that a unit would rather go than stand in water, dig into a road, or be out of a clear line to its leader.
+/// Cells that a unit would rather go than stand in or over water, dig into a road, or be out of a clear line to its leader.
 const WET: f32 = 8.0;
 const PAVED: f32 = 4.0;
 const CUT_OFF: f32 = 3.0;
@@ -113,7 +113,8 @@ fn free_cell(
         return anchor;
     }
     let flaws = |cell: Cell| {
-        let wet = if map.terrain(cell) == Terrain::Water { WET } else { 0.0 };
+        let is_over_water = !is_wet(map, anchor) && !same_bank(map, anchor.centre(), cell.centre());
+        let wet = if map.terrain(cell) == Terrain::Water || is_over_water { WET } else { 0.0 };
         let paved = if digs && map.terrain(cell).is_paved() { PAVED } else { 0.0 };
         (cell.centre() - wanted).length() + wet + paved + if in_line(cell) { 0.0 } else { CUT_OFF }
     };

@@ -7,7 +7,7 @@ use model::{Area, Cause, Event, FormationId, Order, Recipient, SideId, UnitId, U
 use scenario::Scenario;
 use terrain::{Cell, Map, Metres, Terrain};
 
-use crate::context::{ForcesParam, HarmParam};
+use crate::context::{Battlefield, ForcesParam, HarmParam};
 use crate::{Battle, BattleState, combat};
 
 pub const BLUE: SideId = SideId::First;
@@ -128,11 +128,16 @@ impl Battle {
         self.order(side, Order::Move { who: Recipient::Formation(id), waypoints }).unwrap();
     }
 
+    /// Does to the battle what no order can.
+    pub(crate) fn with_field(&mut self, act: impl FnOnce(&mut Battlefield)) {
+        let mut state = SystemState::<(ForcesParam, HarmParam)>::new(&mut self.world);
+        let (forces, harm) = state.get_mut(&mut self.world).expect("a battle has all its resources");
+        act(&mut forces.with(harm));
+    }
+
     /// Destroys a unit as a mine would.
     pub fn knock_out(&mut self, unit: UnitId) {
-        let mut parts = SystemState::<(ForcesParam, HarmParam)>::new(&mut self.world);
-        let (forces, harm) = parts.get_mut(&mut self.world).expect("a battle has all its resources");
-        combat::destroy(&mut forces.with(harm), unit, Cause::Mine, Default::default());
+        self.with_field(|field| combat::destroy(field, unit, Cause::Mine, Default::default()));
     }
 
     /// Plays on, checking the invariants, and returns what `viewer` learnt.

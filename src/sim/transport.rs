@@ -25,7 +25,12 @@ pub fn passengers(troops: &Troops, carrier: UnitId) -> Vec<UnitId> {
 /// A living unit, as a plan needs to know it.
 pub fn marcher(troops: &Troops, id: UnitId) -> Marcher {
     let (info, kind, unit) = (troops.index().info(id), troops.index().kind(id), troops.units.get(id));
-    let gone = unit.arms.rounds.iter().zip(&kind.weapons).map(|(left, full)| 1.0 - f32::from(*left) / f32::from(full.rounds.max(1)));
+    let gone = unit
+        .arms
+        .rounds
+        .iter()
+        .zip(&kind.weapons)
+        .map(|(left, full)| 1.0 - f32::from(*left) / f32::from(full.rounds.max(1)));
     Marcher {
         id,
         platoon: info.platoon,
@@ -45,16 +50,26 @@ pub fn seating(troops: &Troops, units: &[UnitId]) -> Vec<(UnitId, UnitId)> {
         let unit = troops.units.get(*unit);
         unit.body.is_active() && !unit.condition.immobilised && !unit.condition.routing
     };
-    let with_riders = units.iter().copied().filter(able).flat_map(|unit| [unit].into_iter().chain(passengers(troops, unit)));
+    let with_riders = units
+        .iter()
+        .copied()
+        .filter(able)
+        .flat_map(|unit| [unit].into_iter().chain(passengers(troops, unit)));
     let marchers = Vec::from_iter(with_riders.map(|unit| marcher(troops, unit)));
-    march::seating(troops.index().rules(), &marchers).iter().map(|(squad, carrier)| (squad.id, carrier.id)).collect()
+    march::seating(troops.index().rules(), &marchers)
+        .iter()
+        .map(|(squad, carrier)| (squad.id, carrier.id))
+        .collect()
 }
 
 /// The platoon whose squads `carriers` would take aboard at a waypoint.
 pub fn waiting_at(troops: &Troops, carriers: FormationId, waypoint: &Waypoint) -> Option<FormationId> {
     let index = troops.index();
-    let is_other = |id: &&UnitId| troops.units.body(**id).is_active() && !index.platoons(carriers).contains(&index.info(**id).platoon);
-    let squads = Vec::from_iter(index.squads[carriers.side()].iter().filter(is_other).map(|id| marcher(troops, *id)));
+    let is_other = |id: &&UnitId| {
+        troops.units.body(**id).is_active() && !index.platoons(carriers).contains(&index.info(**id).platoon)
+    };
+    let squads =
+        Vec::from_iter(index.squads[carriers.side()].iter().filter(is_other).map(|id| marcher(troops, *id)));
     march::waiting_at(index.setting(), squads.iter(), waypoint).map(|(platoon, _)| platoon)
 }
 
@@ -85,16 +100,29 @@ pub fn mount(forces: &mut Forces, units: &[UnitId]) -> bool {
             board(forces, squad, carrier);
             continue;
         }
-        let bound_for = |forces: &Forces, unit: UnitId| forces.units.get(unit).drive.errand.as_ref().filter(|trip| trip.errand == Errand::Mount).map(|trip| trip.goal);
+        let bound_for = |forces: &Forces, unit: UnitId| {
+            forces
+                .units
+                .get(unit)
+                .drive
+                .errand
+                .as_ref()
+                .filter(|trip| trip.errand == Errand::Mount)
+                .map(|trip| trip.goal)
+        };
         // A carrier fetches its squads one at a time.
-        if !fetching.contains(&carrier) && bound_for(forces, carrier).is_none()
-            && let Some(place) = meeting_place(nav, kind.mobility(), door, at).filter(|place| place.cell() != door.cell())
+        if !fetching.contains(&carrier)
+            && bound_for(forces, carrier).is_none()
+            && let Some(place) =
+                meeting_place(nav, kind.mobility(), door, at).filter(|place| place.cell() != door.cell())
         {
             movement::send(forces, carrier, place, Errand::Mount);
         }
         fetching.push(carrier);
         let door = bound_for(forces, carrier).unwrap_or(door);
-        if bound_for(forces, squad).is_none_or(|goal| goal.distance(door) > BOARDING_RANGE) && at.cell() != door.cell() {
+        if bound_for(forces, squad).is_none_or(|goal| goal.distance(door) > BOARDING_RANGE)
+            && at.cell() != door.cell()
+        {
             movement::send(forces, squad, door, Errand::Mount);
         }
     }
@@ -143,11 +171,19 @@ pub fn escape(field: &mut Battlefield, carrier: UnitId) {
     });
 }
 
-fn let_out(field: &mut Battlefield, carrier: UnitId, only: Option<FormationId>, reach: u16, footing: impl Fn(&NavMap, Cell) -> bool) {
+fn let_out(
+    field: &mut Battlefield,
+    carrier: UnitId,
+    only: Option<FormationId>,
+    reach: u16,
+    footing: impl Fn(&NavMap, Cell) -> bool,
+) {
     let (index, body) = (field.index(), field.units.body(carrier));
     let (side, door) = (carrier.side(), body.at.cell());
     let squads = passengers(field, carrier).into_iter();
-    for (rank, squad) in squads.filter(|squad| only.is_none_or(|platoon| index.info(*squad).platoon == platoon)).enumerate() {
+    for (rank, squad) in
+        squads.filter(|squad| only.is_none_or(|platoon| index.info(*squad).platoon == platoon)).enumerate()
+    {
         let beside =
             index.map().clamp(body.at + body.heading.turned(130.0 + 100.0 * rank as f32).direction() * 0.45);
         let mut tried = Vec::new();

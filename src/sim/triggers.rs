@@ -59,7 +59,12 @@ fn holds(field: &Battlefield, condition: &Condition) -> bool {
 }
 
 /// Whether a trigger may yet fire, with nobody of `side` left on the map.
-pub fn can_fire_without(index: &ScenarioIndex, scoreboard: &Scoreboard, side: SideId, mut place: usize) -> bool {
+pub fn can_fire_without(
+    index: &ScenarioIndex,
+    scoreboard: &Scoreboard,
+    side: SideId,
+    mut place: usize,
+) -> bool {
     let (triggers, end) = (&index.scenario.triggers, index.setting().end());
     let mut delay = 0u32;
     // Back along those that it comes after, which may go round in a circle.
@@ -85,7 +90,9 @@ fn can_hold(index: &ScenarioIndex, scoreboard: &Scoreboard, side: SideId, condit
     match *condition {
         Condition::Time(tick) => tick < index.setting().end(),
         Condition::Taken { side: by, .. } | Condition::Entered { side: by, .. } => by != side,
-        Condition::Holds { side: by, .. } | Condition::Exited { side: by, .. } => by != side || is_on_record(index, scoreboard, condition),
+        Condition::Holds { side: by, .. } | Condition::Exited { side: by, .. } => {
+            by != side || is_on_record(index, scoreboard, condition)
+        }
         Condition::Losses { .. } | Condition::Contact { .. } => is_on_record(index, scoreboard, condition),
         Condition::All(ref parts) => parts.iter().all(can_hold),
         Condition::Any(ref parts) => parts.iter().any(can_hold),

@@ -46,7 +46,7 @@ pub enum Action {
 }
 
 /// Every action, with the key that it has until the player changes it.
-pub const DEFAULT_KEYS: [(Action, Key); 55] = [
+pub const DEFAULT_KEYS: [(Action, Key); 56] = [
     (Action::Pause, Key::Space),
     (Action::Faster, Key::Plus),
     (Action::Slower, Key::Minus),
@@ -60,6 +60,7 @@ pub const DEFAULT_KEYS: [(Action, Key); 55] = [
     (Action::Task(Task::Reverse), Key::R),
     (Action::Task(Task::Assault), Key::U),
     (Action::Task(Task::Defend), Key::D),
+    (Action::Task(Task::Position), Key::F12),
     (Action::Task(Task::Mount), Key::I),
     (Action::Task(Task::Dismount), Key::K),
     (Action::Task(Task::Breach), Key::B),

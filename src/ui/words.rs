@@ -3,10 +3,10 @@
 use bevy_egui::egui::Color32;
 pub use model::grammar::{capitalised, in_a_sentence};
 use model::{
-    Activity, Aspect, Barrier, BatteryView, Cause, Conditions, Ending, FireControl, FireDiscipline,
-    FireMission, FormationView, Identity, Loss, Objective, Outcome, Rules, Searchlight, Setting, Shape,
-    Shell, SideId, SideView, Silhouette, Task, ThreatSource, Tick, Training, UnderFire, Viewer, Wait,
-    Weather,
+    Activity, Aspect, Barrier, BatteryView, Carriers, Cause, Conditions, Drills, Ending, FireControl,
+    FireDiscipline, FireMission, FormationView, Identity, Loss, Objective, Outcome, Rules, Searchlight,
+    Setting, Shape, Shell, SideId, SideView, Silhouette, Task, ThreatSource, Tick, Training, UnderFire,
+    UnderShells, Viewer, Wait, Weather,
 };
 use nav::{Mark, PathMode};
 use terrain::{Map, Point};
@@ -54,6 +54,7 @@ named!(Task {
     Reverse => "Reverse": "Backs up, keeping the front armour to the enemy.",
     Assault => "Assault": "Presses on under fire, and dismounts its infantry close to the goal.",
     Defend => "Defend": "Goes there, takes the best ground nearby, dismounts and digs in.",
+    Position => "Position": "Each unit takes the best place nearby for firing on the place that you click next: hull down, in a wood's edge or in houses.",
     Mount => "Mount": "The infantry boards its carriers, which then drive to the waypoint.",
     Dismount => "Dismount": "Drives there and lets the infantry out.",
     Breach => "Breach": "Clears a lane through mines, wire and ditches towards the waypoint. Engineers are quick at it, and ploughs and line charges quicker, but neither of those fills a ditch.",
@@ -95,10 +96,24 @@ named!(FireControl { ByEye => "ranges by eye", Rangefinder => "optical rangefind
 
 named!(UnderFire {
     Continue => "Carry on": "Keeps to its orders and its ground.",
-    Cover => "Take cover": "Moves to nearby cover. If it cannot hit back, it pops smoke and backs away.",
+    Cover => "Take cover": "Moves to nearby cover. A vehicle that is outmatched or hit from a flank pops smoke and backs away, and its march goes on only by a way round.",
     Withdraw => "Withdraw": "Drops its orders and breaks contact.",
 });
 
+named!(UnderShells {
+    Move => "Move out": "Unless it is dug in, in houses or in a fight, it moves out from under them, and goes back when they stop.",
+    Stay => "Stay": "It sits them out where it is.",
+});
+named!(Carriers {
+    StayBack => "Stay back": "Armed carriers support their squads by fire, and unarmed ones wait in cover.",
+    Follow => "Go in": "They go in beside their squads.",
+});
+named!(Drills {
+    Standard => "Standard": "Takes cover, backs away from what it cannot fight, and moves out from under shells. Carriers stay back from an assault.",
+    Cautious => "Cautious": "As Standard. It also changes position after two rounds, and withdraws on losing a quarter.",
+    Evasive => "Evasive": "Breaks contact as soon as it is fired on. For scouts, guns and trucks.",
+    Stubborn => "Stubborn": "Keeps to its orders and its ground, whatever comes.",
+});
 named!(Shell {
     Explosive => "Explosive": "Kills and pins men in the open; rarely harms tanks.",
     Smoke => "Smoke": "A screen that drifts with the wind. Thermal sights see some way through it.",
@@ -111,6 +126,12 @@ named!(Activity {
     Idle => "halted",
     Defending => "defending",
     DiggingIn => "digging in",
+    InPosition => "in position",
+    InCover => "in cover",
+    Supporting => "supporting",
+    CatchingUp => "catching up",
+    Sheltering => "sheltering",
+    LeavingShells => "leaving shells",
     AwaitingOrders => "order sent",
     Planning => "planning",
     Waiting => "waiting",
@@ -156,6 +177,17 @@ named!(Mark {
 pub fn clock(conditions: &Conditions, tick: Tick) -> String {
     let seconds = conditions.time_of_day(tick);
     format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// The same, without the seconds of a whole minute.
+pub fn short_clock(conditions: &Conditions, tick: Tick) -> String {
+    let time = clock(conditions, tick);
+    time.strip_suffix(":00").unwrap_or(&time).to_owned()
+}
+
+/// To the nearest minute, as befits an estimate.
+pub fn rough_clock(conditions: &Conditions, tick: Tick) -> String {
+    clock(conditions, tick + 30)[..5].to_owned()
 }
 
 pub fn duration(seconds: f32) -> String {
@@ -335,10 +367,7 @@ pub fn barrier(map: &Map, barrier: Barrier) -> String {
 pub fn wait(conditions: &Conditions, wait: Wait) -> String {
     match wait {
         Wait::Seconds(seconds) => format!("after {}", duration(seconds as f32)),
-        Wait::Until(tick) => {
-            let time = clock(conditions, tick);
-            format!("at {}", time.strip_suffix(":00").unwrap_or(&time))
-        }
+        Wait::Until(tick) => format!("at {}", short_clock(conditions, tick)),
         Wait::Signal(signal) => format!("on signal {signal}"),
     }
 }
@@ -347,7 +376,11 @@ pub fn wait(conditions: &Conditions, wait: Wait) -> String {
 pub fn mission_state(view: &SideView, battery: &BatteryView, mission: &FireMission) -> String {
     let is_current = battery.mission.is_some_and(|current| current.number == mission.number);
     match mission.wait {
-        _ if mission.opened => format!("{} to go", mission.volleys_left),
+        _ if mission.opened => match (mission.ends, mission.lift_within) {
+            (Some(ends), _) => format!("until {}", rough_clock(&view.setting.conditions, ends)),
+            (None, Some(range)) => format!("lifts at {range}"),
+            (None, None) => format!("{} to go", mission.volleys_left),
+        },
         // One that was called too late for its time comes as soon as it can.
         Some(timed @ Wait::Until(lands)) if lands > view.tick && lands >= mission.next_volley => {
             wait(&view.setting.conditions, timed)

@@ -62,11 +62,7 @@ fn taken_up_by(turn: &Turn, march: &MarchView) -> Vec<FormationId> {
     let lifts = turn.platoon(march.formation).is_some_and(|platoon| platoon.arm == Arm::Transport)
         && leg(Task::Dismount).is_some();
     let waiting = leg(Task::PickUp).and_then(|pick_up| pick_up.passengers);
-    (lifts || leg(Task::Rearm).is_some())
-        .then_some(march.formation)
-        .into_iter()
-        .chain(waiting)
-        .collect()
+    (lifts || leg(Task::Rearm).is_some()).then_some(march.formation).into_iter().chain(waiting).collect()
 }
 
 fn walks(platoon: &Platoon) -> bool {

@@ -89,7 +89,7 @@ impl Playback {
             ui.ctx().request_repaint();
         }
 
-        marches::paint(&painter, camera, &situation_map, |_| &[], &[], None, &mut labels);
+        marches::paint(&painter, camera, &situation_map, |_| Default::default(), &[], None, &mut labels);
         situation_map.show_forces(&response, &painter, camera, labels);
         if let Some(loss) = self.watched.as_ref().filter(|loss| {
             self.viewer == Viewer::Observer && (self.clock - loss.tick.0 as f32).abs() <= MARKED

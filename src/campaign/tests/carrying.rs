@@ -206,3 +206,43 @@ fn the_final_score_does_not_tell_of_kills_that_were_not_seen() {
     assert!(shown == 0 && truth > 0, "{shown} {truth}");
     assert!(campaign.reports(BLUE).all(|report| report.destroyed.is_empty()));
 }
+
+#[test]
+fn a_lost_headquarters_is_still_missed_in_the_next_battle() {
+    let scene = Scene::open(40, 3).with(&end_after(3)).platoon("hq", "m577", [30, 1], "").platoon(
+        "tanks",
+        "m1*2",
+        [0, 1],
+        "fire = 'hold'",
+    );
+    let scenes = [
+        scene.clone().platoon("r", "t72", [34, 1], "armour_range = 300"),
+        scene.platoon("r0", "truck", [39, 0], ""),
+    ];
+    let mut campaign = Campaign::written(plan(&scenes, relief(0)), 1, player(BLUE));
+    let delay =
+        |battle: &Battle| battle.situation(Viewer::Side(BLUE)).formation(battle.id("tanks")).unwrap().delay;
+    assert_eq!([fight(&mut campaign, delay), fight(&mut campaign, delay)], [60, 60]);
+}
+
+#[test]
+fn a_vehicle_that_is_still_immobilised_does_not_come_as_a_reinforcement() {
+    let scene = Scene::open(40, 9).with(&end_after(2)).platoon("b0", "truck", [0, 0], "").platoon(
+        "r",
+        "truck",
+        [39, 0],
+        "",
+    );
+    let first = scene.clone().platoon(
+        "b",
+        "m1*3",
+        [5, 4],
+        "fire = 'hold'; condition = [{ unit = 2, damage = 'immobilised' }]",
+    );
+    let later = scene.platoon("b", "m1*3", [5, 4], "fire = 'hold'; arrive_minute = 1");
+    let mut campaign = Campaign::written(plan(&[first.clone(), later, first], relief(0)), 1, player(BLUE));
+    let immobilised =
+        |battle: &Battle| Vec::from_iter(battle.platoon("b").iter().map(|tank| tank.immobilised));
+    let seen = [(); 3].map(|()| fight(&mut campaign, immobilised));
+    assert_eq!(seen, [vec![false, true, false], vec![false, false], vec![false, true, false]]);
+}

@@ -1,7 +1,7 @@
 //! The form of a fire mission, in the fire plan or in a trigger.
 
 use bevy_egui::egui::Ui;
-use model::{MAX_FIRE_RADIUS, Shell, same_id};
+use model::{MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, Shell, same_id};
 use scenario::{FireMissionEntry, MAX_MINUTES, choices};
 use terrain::Map;
 
@@ -33,7 +33,18 @@ pub fn show(ui: &mut Ui, own: &mut FireMissionEntry, batteries: &[BatteryChoice]
     if fields::menu_row(ui, "Shell", &mut shell, offered) {
         own.shell = Some(shell).filter(|shell| *shell != Shell::default());
     }
-    fields::number(ui, "Volleys", &mut own.volleys, 1..=50, "");
+    fields::optional_number(ui, "Volleys", &mut own.volleys, 3, 1..=50, "");
+    fields::optional_number(
+        ui,
+        "Kept up for",
+        &mut own.minutes,
+        5.0,
+        0.1..=f32::from(MAX_FIRE_SECONDS / 60),
+        " min",
+    );
+    fields::metres(&mut own.lift_within, |range| {
+        fields::optional_number(ui, "Lifts within", range, 300.0, 0.0..=MAX_LIFT.0, " m")
+    });
 
     let mut timing = match (own.minute, own.signal) {
         (Some(_), _) => Timing::Minute,

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{CollapsingHeader, Ui};
 use model::*;
 use scenario::*;
+use ui::words::Named;
 use ui::{theme, words};
 
 use super::{FormContext, unit_states, waypoints};
@@ -128,6 +129,9 @@ fn inherited(file: &ScenarioFile, index: usize) -> FormationEntry {
         shape: above().find_map(|it| it.shape),
         spacing: above().find_map(|it| it.spacing),
         fire: above().find_map(|it| it.fire),
+        drills: above().find_map(|it| it.drills),
+        under_shells: above().find_map(|it| it.under_shells),
+        carriers: above().find_map(|it| it.carriers),
         under_fire: above().find_map(|it| it.under_fire),
         searchlight: above().find_map(|it| it.searchlight),
         unready: above().find_map(|it| it.unready),
@@ -177,7 +181,21 @@ fn procedures(ui: &mut Ui, own: &mut FormationEntry, above: &FormationEntry) {
     fields::metres(&mut own.infantry_range, |metres| {
         fields::optional_number(ui, "Infantry inside", metres, 300.0, 0.0..=6000.0, " m")
     });
-    fields::usual_choice(ui, "Under fire", &mut own.under_fire, above.under_fire.unwrap_or(usual.under_fire));
+    fields::usual_choice(ui, "Drills", &mut own.drills, above.drills.unwrap_or_default());
+    let drills = own.drills.or(above.drills).unwrap_or_default();
+    ui.label(theme::dim(drills.meaning()));
+    // A preset of its own replaces the details of those above it.
+    let (preset, inherited) = (drills.over(usual), Some(above).filter(|_| own.drills.is_none()));
+    let under_fire = inherited.and_then(|it| it.under_fire).unwrap_or(preset.under_fire);
+    fields::usual_choice(ui, "Under fire", &mut own.under_fire, under_fire);
+    let under_shells = inherited.and_then(|it| it.under_shells).unwrap_or(preset.under_shells);
+    fields::usual_choice(ui, "Under shells", &mut own.under_shells, under_shells);
+    fields::usual_choice(
+        ui,
+        "Carriers",
+        &mut own.carriers,
+        inherited.and_then(|it| it.carriers).unwrap_or(preset.carriers),
+    );
     fields::usual_choice(
         ui,
         "Searchlight",

@@ -164,7 +164,7 @@ fn effects(ui: &mut Ui, file: &ScenarioFile, own: &mut TriggerEntry, context: Fo
         Some("Nobody"),
         &fire_mission::names(&batteries, &sides),
     );
-    let fresh = FireMissionEntry { at: context.middle(), volleys: 3, ..FireMissionEntry::default() };
+    let fresh = FireMissionEntry { at: context.middle(), volleys: Some(3), ..FireMissionEntry::default() };
     own.fire_mission =
         battery.map(|battery| FireMissionEntry { battery, ..own.fire_mission.take().unwrap_or(fresh) });
     if let Some(mission) = &mut own.fire_mission {

@@ -3,11 +3,14 @@
 use bevy_egui::egui::{CollapsingHeader, Ui};
 use model::{Shape, Task};
 use scenario::{MAX_MINUTES, WaypointEntry};
-use terrain::Map;
+use terrain::{Map, Point};
 use ui::words::Named;
 use ui::{theme, widgets};
 
 use crate::fields::{self, Keyword};
+
+/// Cells from a waypoint to the place that it is first given to watch.
+const FIRST_WATCH: f32 = 20.0;
 
 pub fn show(ui: &mut Ui, orders: &mut Vec<WaypointEntry>, map: &Map) {
     widgets::section(ui, "Orders");
@@ -36,7 +39,16 @@ fn waypoint(ui: &mut Ui, leg: &mut WaypointEntry, map: &Map) {
         fields::optional_number(ui, "Spacing", metres, 50.0, 10.0..=500.0, " m")
     });
     fields::cell(ui, "To", &mut leg.to, map);
-    fields::bearing(ui, "Then faces", &mut leg.facing, 90.0);
+    // It faces what it watches, so ticking one of these hides the other.
+    if leg.watch.is_some() || leg.facing.is_none() {
+        let east = map.clamp(leg.to.centre() + Point::new(FIRST_WATCH, 0.0)).cell();
+        fields::optional(ui, "Watches", &mut leg.watch, east, |ui, watch| fields::cell_drags(ui, watch, map));
+    }
+    if leg.facing.is_some() || leg.watch.is_none() {
+        fields::bearing(ui, "Then faces", &mut leg.facing, 90.0);
+    }
+    fields::optional_number(ui, "Arrives at", &mut leg.arrive_minute, 10.0, 0.0..=MAX_MINUTES as f32, " min");
+    fields::flag(ui, "Squads walk", &mut leg.walk, false);
     // A leg waits for one thing, so ticking one of these hides the others.
     let waits = [leg.wait_seconds.is_some(), leg.wait_until_minute.is_some(), leg.wait_signal.is_some()];
     let shown = waits.map(|this| this || !waits.contains(&true));

@@ -113,6 +113,15 @@ impl MarkerPainter<'_> {
             symbols::route(self.painter, line, 2.2, theme::path_colour(leg.path.unwrap_or_default()));
         }
         for (number, leg) in orders.iter().enumerate() {
+            if let Some(watch) = leg.watch.map(|watch| self.at(watch)) {
+                marches::dashed(self.painter, &[self.at(leg.to), watch], Stroke::new(1.5, theme::INK));
+                marches::cross_hair(self.painter, watch, 9.0, theme::INK);
+                self.add_handle(
+                    entry,
+                    HandleKind::End(EntryPart::Waypoint(number), 1),
+                    Rect::from_center_size(watch, Vec2::splat(20.0)),
+                );
+            }
             symbols::waypoint(
                 self.painter,
                 self.at(leg.to),

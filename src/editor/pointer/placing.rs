@@ -108,7 +108,7 @@ impl EditorSession {
                     battery,
                     at: if spread == Spread::Point { pointer.cell } else { start },
                     shell: Some(self.palette.shell).filter(|shell| *shell != Shell::default()),
-                    volleys: 3,
+                    volleys: Some(3),
                     to: is(Spread::Line).then_some(end),
                     radius: is(Spread::Area).then(|| super::radius(start, end.centre(), MAX_FIRE_RADIUS)),
                     ..FireMissionEntry::default()

@@ -1,8 +1,8 @@
 //! The messages to a bot. Their fields are spelt out here because bots rely on them.
 
-use model::{Drills, 
-    BatteryView, Contact, FormationView, Outcome, Recipient, Setting, SideId, Situation, Suspicion, Tally,
-    Tick, UnitType, UnitView, Wreck,
+use model::{
+    BatteryView, Contact, Drills, FormationView, Outcome, Recipient, Setting, SideId, Situation, Suspicion,
+    Tally, Tick, UnitType, UnitView, Wreck,
 };
 use serde_json::{Value, json};
 

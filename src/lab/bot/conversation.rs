@@ -64,7 +64,9 @@ impl Conversation {
             Reply::Questions(questions) => {
                 self.asked += questions.len().max(1);
                 ensure!(self.asked <= MAX_QUESTIONS, "it asked over {MAX_QUESTIONS} questions in one turn");
-                let answers = Value::from_iter(questions.iter().map(|question| question.answer(view, &self.names, self.side)));
+                let answers = Value::from_iter(
+                    questions.iter().map(|question| question.answer(view, &self.names, self.side)),
+                );
                 Ok(Err(json!({ "message": "answers", "answers": answers })))
             }
             Reply::Orders(read) => {

@@ -48,15 +48,24 @@ impl Question {
                 Ok(json!({ "clear": clear, "metres": from.distance(to).0.round() }))
             }
             Question::March(fields) => {
-                let Order::Move { who, waypoints } = reply::march(fields.clone(), names, side)? else { unreachable!("it is read as one") };
+                let Order::Move { who, waypoints } = reply::march(fields.clone(), names, side)? else {
+                    unreachable!("it is read as one")
+                };
                 if !(1..=MAX_WAYPOINTS).contains(&waypoints.len()) {
                     return Err(Refusal::WaypointCount(MAX_WAYPOINTS).to_string());
                 }
-                waypoints.iter().try_for_each(|waypoint| waypoint.check(&setting.map)).map_err(|refusal| refusal.to_string())?;
+                waypoints
+                    .iter()
+                    .try_for_each(|waypoint| waypoint.check(&setting.map))
+                    .map_err(|refusal| refusal.to_string())?;
                 let (plan, times) = view.quote(&who, &waypoints);
                 match waypoints.get(plan.legs.len()) {
-                    Some(beyond) => Err(plan.refusal.map_or(format!("there is no route to {}", beyond.to), |it| it.to_string())),
-                    None => Ok(json!({ "arrivals": Value::from_iter((0..waypoints.len()).map(|leg| json!(times.get(leg)))) })),
+                    Some(beyond) => Err(plan
+                        .refusal
+                        .map_or(format!("there is no route to {}", beyond.to), |it| it.to_string())),
+                    None => Ok(
+                        json!({ "arrivals": Value::from_iter((0..waypoints.len()).map(|leg| json!(times.get(leg)))) }),
+                    ),
                 }
             }
             Question::Route { from, to, kind, path } => {

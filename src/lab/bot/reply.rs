@@ -53,7 +53,9 @@ pub fn march(mut fields: Map<String, Value>, names: &IdNames, side: SideId) -> R
 /// A turn gives places with fractions, and a bot may send them back as they are. `stray` is set to any place that no
 /// map could have.
 fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) {
-    for (_, place) in fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to" | "watch")) {
+    for (_, place) in
+        fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to" | "watch"))
+    {
         if let Ok([x, y]) = <[f64; 2]>::deserialize(&*place).map(|place| place.map(f64::floor)) {
             let cell = [x as u16, y as u16];
             if cell.map(f64::from) != [x, y] {

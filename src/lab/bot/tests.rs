@@ -157,3 +157,25 @@ fn a_windows_path_keeps_its_backslashes() {
     #[cfg(unix)]
     assert_eq!(split_command(r"my\ bot a\\b").unwrap(), ["my bot", r"a\b"]);
 }
+
+#[test]
+fn a_bot_can_ask_when_a_march_would_arrive_and_give_it_a_time() {
+    let game = game();
+    let march = r#""formation": "a1", "waypoints": [{"to": [9, 5]}, {"to": [12.5, 5], "task": "position", "watch": [30.5, 4], "arrive": 900}]"#;
+    let question = format!(
+        r#"{{"questions": [{{"question": "march", {march}}}, {{"question": "march", "formation": "a1", "waypoints": [{{"to": [900, 5]}}]}}]}}"#
+    );
+    let answers = Conversation::at_seat(&game, SideId::First)
+        .read(question.as_bytes(), &game.view(BLUE))
+        .unwrap()
+        .unwrap_err();
+    let times = &answers["answers"][0]["arrivals"];
+    assert!(times[0].as_u64().unwrap() <= 900 && times[1] == 900, "{answers}");
+    assert_eq!(answers["answers"][1], json!({ "error": "[900, 5] is off the map" }));
+
+    let orders = read(format!(r#"{{"orders": [{{"order": "move", {march}}}, {{"order": "drills", "formation": "a", "drills": "evasive"}}]}}"#).as_bytes());
+    let [Order::Move { waypoints, .. }, Order::Drills { .. }] = &orders.unwrap()[..] else {
+        panic!("they are not read")
+    };
+    assert_eq!((waypoints[1].watch, waypoints[1].arrive), (Some(Cell::new(30, 4)), Some(model::Tick(900))));
+}

@@ -5,8 +5,8 @@ use terrain::{Cell, Metres, Point};
 
 use super::{COMPANY, IN_FILE};
 use crate::{
-    Activity, FormationId, Party, Procedures, Recipient, Rules, Shape, SideId, SideView, Status, Task, TypeId, UnitId,
-    UnitView, Waypoint, is_wet, landing_zone, same_bank,
+    Activity, FormationId, Party, Procedures, Recipient, Rules, Shape, SideId, SideView, Status, Task,
+    TypeId, UnitId, UnitView, Waypoint, is_wet, landing_zone, same_bank,
 };
 
 /// How close a squad must be to climb in.
@@ -72,7 +72,8 @@ impl Marchers {
             let stays = is_lift && unit.status == Status::Active && rules[unit.kind].on_foot();
             is_named(unit) && !unit.immobilised && unit.activity != Activity::Routing && !stays
         };
-        let (units, others): (Vec<_>, Vec<_>) = view.units.iter().filter(|unit| unit.status.is_alive()).partition(goes);
+        let (units, others): (Vec<_>, Vec<_>) =
+            view.units.iter().filter(|unit| unit.status.is_alive()).partition(goes);
         let first = *units.first()?;
         let marcher = |unit: &UnitView| {
             let shares = unit.rounds.iter().flatten().zip(&rules[unit.kind].weapons);
@@ -85,17 +86,21 @@ impl Marchers {
                 men: unit.men,
                 stands: unit.speed == 0.0 && unit.activity != Activity::Routing,
                 stocked: unit.stores.is_some_and(|stores| stores.supply > 0.0 || stores.line_charges > 0),
-                lacking: shares.map(|(left, full)| 1.0 - f32::from(*left) / f32::from(full.rounds.max(1))).fold(0.0, f32::max),
+                lacking: shares
+                    .map(|(left, full)| 1.0 - f32::from(*left) / f32::from(full.rounds.max(1)))
+                    .fold(0.0, f32::max),
             }
         };
-        let is_concerned = |unit: &&UnitView| unit.side == first.side && (rules[unit.kind].on_foot() || rules[unit.kind].supply > 0);
+        let is_concerned = |unit: &&UnitView| {
+            unit.side == first.side && (rules[unit.kind].on_foot() || rules[unit.kind].supply > 0)
+        };
         let formation = if let Recipient::Formation(formation) = who { *formation } else { first.platoon };
         Some(Marchers {
             side: first.side,
             procedures: view.formation(formation)?.procedures,
             told_to_walk: false,
             go_as_they_are: false,
-under_fire: units.iter().any(|unit| unit.suppression > 0.0),
+            under_fire: units.iter().any(|unit| unit.suppression > 0.0),
             from: None,
             units: units.into_iter().map(marcher).collect(),
             friends: others.into_iter().filter(is_concerned).map(marcher).collect(),
@@ -119,15 +124,22 @@ under_fire: units.iter().any(|unit| unit.suppression > 0.0),
 
     /// The cell of the unit nearest to the middle, among those that the route must suit.
     pub fn start(&self, rules: &Rules, mobility: Mobility) -> Option<Cell> {
-        let suited = self.afield().filter(|unit| rules[unit.kind].class == mobility.class).map(|unit| unit.at);
+        let suited =
+            self.afield().filter(|unit| rules[unit.kind].class == mobility.class).map(|unit| unit.at);
         let middle = Point::mean(suited.clone())?;
-        self.from.or(suited.min_by(|a, b| a.distance(middle).0.total_cmp(&b.distance(middle).0)).map(Point::cell))
+        self.from
+            .or(suited.min_by(|a, b| a.distance(middle).0.total_cmp(&b.distance(middle).0)).map(Point::cell))
     }
 
     /// The seats that its own squads on foot, or else a platoon of friends, would take.
-    pub(super) fn seats_for(&self, rules: &Rules, passengers: Option<FormationId>) -> Vec<(Marcher, Marcher)> {
+    pub(super) fn seats_for(
+        &self,
+        rules: &Rules,
+        passengers: Option<FormationId>,
+    ) -> Vec<(Marcher, Marcher)> {
         let own = self.afield().filter(|unit| passengers.is_none() || !rules[unit.kind].on_foot());
-        let others = self.friends.iter().filter(|unit| Some(unit.platoon) == passengers && unit.aboard.is_none());
+        let others =
+            self.friends.iter().filter(|unit| Some(unit.platoon) == passengers && unit.aboard.is_none());
         seating(rules, &Vec::from_iter(own.chain(others).chain(self.riders()).copied()))
     }
 
@@ -141,7 +153,12 @@ under_fire: units.iter().any(|unit| unit.suppression > 0.0),
     /// Puts down the squads of one platoon, or all.
     pub(super) fn unload(&mut self, passengers: Option<FormationId>) {
         let carriers = Vec::from_iter(self.afield().map(|unit| (unit.id, unit.at)));
-        for unit in self.units.iter_mut().chain(&mut self.friends).filter(|unit| passengers.is_none_or(|it| it == unit.platoon)) {
+        for unit in self
+            .units
+            .iter_mut()
+            .chain(&mut self.friends)
+            .filter(|unit| passengers.is_none_or(|it| it == unit.platoon))
+        {
             if let Some((_, at)) = carriers.iter().find(|(carrier, _)| unit.aboard == Some(*carrier)) {
                 (unit.aboard, unit.at) = (None, *at);
             }
@@ -173,7 +190,8 @@ pub fn seating(rules: &Rules, units: &[Marcher]) -> Vec<(Marcher, Marcher)> {
     };
     let (mut squads, vehicles): (Vec<&Marcher>, Vec<_>) =
         units.iter().filter(|unit| unit.aboard.is_none()).partition(|unit| rules[unit.kind].on_foot());
-    let mut carriers = Vec::from_iter(vehicles.into_iter().filter(|unit| rules[unit.kind].seats > 0).map(free_seats));
+    let mut carriers =
+        Vec::from_iter(vehicles.into_iter().filter(|unit| rules[unit.kind].seats > 0).map(free_seats));
     // Small teams fit in wherever the squads have left room.
     squads.sort_by_key(|squad| std::cmp::Reverse(squad.men));
     let mut seated = Vec::new();

@@ -4,7 +4,10 @@ use nav::{Mobility, NavMap};
 use terrain::{Bearing, Cell, Metres, Point};
 
 use super::{FiringPlaces, IN_FILE, RoutePolyline, Slot, arrange};
-use crate::{Flood, FormationId, Procedures, Setting, Shape, SideId, Task, TypeId, Waypoint, can_land, is_wet, same_bank};
+use crate::{
+    Flood, FormationId, Procedures, Setting, Shape, SideId, Task, TypeId, Waypoint, can_land, is_wet,
+    same_bank,
+};
 
 /// Cells that two halted units keep between them, unless their spacing is less.
 const ELBOW_ROOM: f32 = 0.7;
@@ -20,7 +23,8 @@ pub fn final_facing(line: &RoutePolyline, end: f32, waypoint: &Waypoint) -> Opti
     let goal = line.at(end).0;
     let travelled = goal - line.at(end - 3.0).0;
     let ahead = if waypoint.task == Task::Reverse { -travelled } else { travelled };
-    let watched = waypoint.watch.filter(|watch| *watch != goal.cell()).map(|watch| goal.bearing_to(watch.centre()));
+    let watched =
+        waypoint.watch.filter(|watch| *watch != goal.cell()).map(|watch| goal.bearing_to(watch.centre()));
     watched.or(waypoint.facing).or((ahead.length() > 0.1).then(|| ahead.bearing()))
 }
 
@@ -50,25 +54,46 @@ impl Halt<'_> {
     /// What a march that takes position is to fire on. Without a place to watch, it is the ground to its front.
     pub fn watched(&self) -> Cell {
         const TO_ITS_FRONT: Metres = Metres(600.0);
-        self.waypoint.watch.unwrap_or_else(|| self.nav.map().clamp(self.goal() + self.ahead() * TO_ITS_FRONT.cells()).cell())
+        self.waypoint
+            .watch
+            .unwrap_or_else(|| self.nav.map().clamp(self.goal() + self.ahead() * TO_ITS_FRONT.cells()).cell())
     }
 
     /// A slot and a place for each unit, given in order of march with its platoon and where it is now. None is near a
     /// place that is `taken`, and each `is_safe` if it can be.
-    pub fn places(&self, units: &[(FormationId, TypeId, Point)], mut taken: Vec<Point>, is_safe: impl Fn(Point) -> bool) -> Vec<(Slot, Point)> {
+    pub fn places(
+        &self,
+        units: &[(FormationId, TypeId, Point)],
+        mut taken: Vec<Point>,
+        is_safe: impl Fn(Point) -> bool,
+    ) -> Vec<(Slot, Point)> {
         let ((goal, travelled), ahead) = (self.line.at(self.end), self.ahead());
         let (shape, spacing) = self.waypoint.layout(self.procedures, self.deployed);
         let shape = if self.waypoint.takes_position() { Shape::Line } else { shape };
-        let slots = arrange(&Vec::from_iter(units.iter().map(|(platoon, _, at)| (*platoon, *at))), shape, spacing, ahead);
-        let is_exit = |it: &crate::Objective| it.exit_for == Some(self.side) && it.at.centre().distance(goal) <= it.radius;
+        let slots = arrange(
+            &Vec::from_iter(units.iter().map(|(platoon, _, at)| (*platoon, *at))),
+            shape,
+            spacing,
+            ahead,
+        );
+        let is_exit = |it: &crate::Objective| {
+            it.exit_for == Some(self.side) && it.at.centre().distance(goal) <= it.radius
+        };
         if self.setting.objectives.iter().any(is_exit) {
             // Each is gone by the time that the next comes.
             return vec![(Slot::default(), goal); units.len()];
         }
         let extent = slots.iter().map(|slot| slot.offset(ahead).length()).fold(0.0, f32::max);
-        let mut ground = Ground { halt: self, reach: (extent + LOOKS_ROUND).min(MOST_LOOKED_OVER), floods: Vec::new() };
+        let mut ground =
+            Ground { halt: self, reach: (extent + LOOKS_ROUND).min(MOST_LOOKED_OVER), floods: Vec::new() };
         let mut firing = self.waypoint.takes_position().then(|| {
-            FiringPlaces::new(self.setting, self.nav, goal, FiringPlaces::radius(self.setting, units.len()), self.watched())
+            FiringPlaces::new(
+                self.setting,
+                self.nav,
+                goal,
+                FiringPlaces::radius(self.setting, units.len()),
+                self.watched(),
+            )
         });
         // A column stays on its road.
         let keeps_file = shape == Shape::Column && ahead.dot(travelled) > 0.7;
@@ -112,33 +137,48 @@ impl Ground<'_> {
         is_safe: impl Fn(Point) -> bool,
     ) -> Option<Point> {
         let Halt { nav, line, end, setting, .. } = *self.halt;
-        let (map, goal, lands, kind) = (nav.map(), self.halt.goal(), self.halt.lands(kind), &setting.rules[kind]);
+        let (map, goal, lands, kind) =
+            (nav.map(), self.halt.goal(), self.halt.lands(kind), &setting.rules[kind]);
         let mobility = kind.mobility();
         let minds_water = (!kind.flies() || lands) && !is_wet(map, goal.cell());
         let pace = |at| nav.pace(at, Point::ZERO, mobility);
-        let is_usable = |place: Point| nav.passable(place.cell(), mobility) && (!lands || can_land(nav, place.cell())) && is_free(place);
-        let is_good = |place: Point| is_usable(place) && pace(place) >= pace(goal) * WORST_GOING && is_safe(place);
-        let is_in_line = |place: Point| nav.line_clear(goal, place, mobility) && (!minds_water || same_bank(map, goal, place));
+        let is_usable = |place: Point| {
+            nav.passable(place.cell(), mobility) && (!lands || can_land(nav, place.cell())) && is_free(place)
+        };
+        let is_good =
+            |place: Point| is_usable(place) && pace(place) >= pace(goal) * WORST_GOING && is_safe(place);
+        let is_in_line = |place: Point| {
+            nav.line_clear(goal, place, mobility) && (!minds_water || same_bank(map, goal, place))
+        };
         let fits = |place: &Point| is_in_line(*place) && is_good(*place);
         let in_file = || {
             let mut alongs = (0..).map(|rank| end - slot.behind - rank as f32 * IN_FILE.cells());
-            let is_dry = |along: &f32| !minds_water || line.stretches(*along, end).all(|(from, to, _)| same_bank(map, from, to));
+            let is_dry = |along: &f32| {
+                !minds_water || line.stretches(*along, end).all(|(from, to, _)| same_bank(map, from, to))
+            };
             let on_this_bank = alongs.by_ref().take_while(|along| *along >= 0.0 && is_dry(along));
             on_this_bank.map(|along| line.at(along).0).find(|place| is_usable(*place))
         };
-        let near = keeps_file.then(in_file).flatten()
+        let near = keeps_file
+            .then(in_file)
+            .flatten()
             .or(Some(wanted).filter(fits))
-            .or_else(|| nav.nearest(map.clamp(wanted).cell(), 1, |cell| fits(&cell.centre())).map(Cell::centre))
+            .or_else(|| {
+                nav.nearest(map.clamp(wanted).cell(), 1, |cell| fits(&cell.centre())).map(Cell::centre)
+            })
             .or_else(in_file);
         near.or_else(|| {
             let known = self.floods.iter().position(|(other, _)| *other == mobility).unwrap_or_else(|| {
-                let flood = Flood::from(nav, goal.cell(), mobility, self.reach, |cell| !minds_water || !is_wet(map, cell));
+                let flood = Flood::from(nav, goal.cell(), mobility, self.reach, |cell| {
+                    !minds_water || !is_wet(map, cell)
+                });
                 self.floods.push((mobility, flood));
                 self.floods.len() - 1
             });
             let mut cells = self.floods[known].1.reached.clone();
             // Near its slot, and not by a long way round.
-            let cost = |(cell, time): &(Cell, f32)| (cell.centre() - wanted).length() + 0.5 * time * pace(goal);
+            let cost =
+                |(cell, time): &(Cell, f32)| (cell.centre() - wanted).length() + 0.5 * time * pace(goal);
             cells.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
             let places = || cells.iter().map(|(cell, _)| cell.centre());
             places().find(|place| is_good(*place)).or_else(|| places().find(|place| is_usable(*place)))

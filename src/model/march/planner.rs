@@ -10,7 +10,9 @@ use super::stops::{self, Stop};
 use super::timing::Run;
 use super::work;
 use super::{Marchers, are_few, arrivals, first_run, waiting_at};
-use crate::{Area, DangerPicture, Party, Recipient, Refusal, Setting, SideView, Task, Tick, Waypoint, is_wet};
+use crate::{
+    Area, DangerPicture, Party, Recipient, Refusal, Setting, SideView, Task, Tick, Waypoint, is_wet,
+};
 
 /// Legs that begin farther on than this are searched only as they come near, once there are two.
 const HORIZON: Metres = Metres(12_000.0);
@@ -82,7 +84,9 @@ impl SideView {
     pub fn delay_to(&self, who: &Recipient) -> u32 {
         let formation = match who {
             Recipient::Formation(formation) => Some(*formation),
-            Recipient::Units(units) => units.first().and_then(|unit| self.unit(*unit)).map(|unit| unit.platoon),
+            Recipient::Units(units) => {
+                units.first().and_then(|unit| self.unit(*unit)).map(|unit| unit.platoon)
+            }
         };
         formation.and_then(|id| self.formation(id)).map_or(0, |formation| formation.delay)
     }
@@ -126,7 +130,9 @@ impl Planner {
         let mobility = Mobility::of_group(&party.movers);
         let Some(from) = marchers.start(&self.setting.rules, mobility) else { return FoundRoute::default() };
         let at = self.nav.start_for(from, mobility);
-        let points = Vec::from_iter(waypoints.iter().map(|it| self.nav.goal_for(at, it.to, mobility).unwrap_or(it.to)));
+        let points = Vec::from_iter(
+            waypoints.iter().map(|it| self.nav.goal_for(at, it.to, mobility).unwrap_or(it.to)),
+        );
         let order = self
             .chart(&self.nav, &party, at, &waypoints[0], f32::INFINITY)
             .best_order(at, &points, at, waypoints[0].path, &party.movers)
@@ -143,9 +149,16 @@ impl Planner {
             let run = first_run(&waypoints[plan.legs.len()..]);
             let (mounting, routes) = planner.set_out(&mut marchers, run, &plan.legs);
             let (count, obstacles) = (routes.lines.len(), &planner.nav);
- let nav = routes.opened.as_ref().unwrap_or(obstacles);
+            let nav = routes.opened.as_ref().unwrap_or(obstacles);
             if count > 0 {
-                let timed = Run { setting: &self.setting, nav, obstacles, waypoints: &run[..count], lines: routes.lines, halts: count == run.len() };
+                let timed = Run {
+                    setting: &self.setting,
+                    nav,
+                    obstacles,
+                    waypoints: &run[..count],
+                    lines: routes.lines,
+                    halts: count == run.len(),
+                };
                 let mut legs = timed.legs(&mut marchers);
                 legs[0].mounting = mounting;
                 legs[0].seconds += mounting.unwrap_or(0.0);
@@ -174,9 +187,15 @@ impl Planner {
         let seats = if walkers > 0 { marchers.seats_for(rules, None) } else { Vec::new() };
         let left_over = walkers - seats.len();
         let may_leave = are_few(left_over, marchers.units.len()) && run.iter().all(|leg| !leg.task.is_work());
-        let is_for_walking = |leg: &Waypoint| leg.walk || leg.is_lift() || matches!(leg.task, Task::Scout | Task::Reverse);
+        let is_for_walking =
+            |leg: &Waypoint| leg.walk || leg.is_lift() || matches!(leg.task, Task::Scout | Task::Reverse);
         let is_at_work = matches!(run[0].task, Task::Breach | Task::LayMines);
-        let would = !marchers.told_to_walk && !marchers.go_as_they_are && !marchers.under_fire && (left_over == 0 || may_leave) && !is_at_work && !run.iter().any(is_for_walking);
+        let would = !marchers.told_to_walk
+            && !marchers.go_as_they_are
+            && !marchers.under_fire
+            && (left_over == 0 || may_leave)
+            && !is_at_work
+            && !run.iter().any(is_for_walking);
         if !seats.is_empty() && (would || is_told) {
             let mut mounted = marchers.clone();
             mounted.board(&seats);
@@ -184,7 +203,8 @@ impl Planner {
                 mounted.units.retain(|unit| unit.aboard.is_some() || !rules[unit.kind].on_foot());
             }
             let routes = self.routes(&mounted, run, before);
-            let is_long = routes.lines.iter().map(|line| length(line)).sum::<f32>() > self.setting.figures.drills.long_move;
+            let is_long = routes.lines.iter().map(|line| length(line)).sum::<f32>()
+                > self.setting.figures.drills.long_move;
             if is_told || is_long {
                 *marchers = mounted;
                 return (Some(work::mounting(&self.setting, &self.nav, &seats)), routes);
@@ -207,7 +227,9 @@ impl Planner {
 
     fn chart(&self, nav: &NavMap, party: &Party, from: Cell, waypoint: &Waypoint, seconds: f32) -> NavMap {
         match &self.danger {
-            Some(danger) if waypoint.path == PathMode::Covered => danger.chart(nav, &party.doing(waypoint.task), [from, waypoint.to], seconds),
+            Some(danger) if waypoint.path == PathMode::Covered => {
+                danger.chart(nav, &party.doing(waypoint.task), [from, waypoint.to], seconds)
+            }
             _ => nav.clone(),
         }
     }
@@ -259,13 +281,18 @@ fn course(nav: &NavMap, from: Cell, leg: &Waypoint, mobility: Mobility) -> Optio
         let direct = nav.course(from, leg.to, path, mobility);
         direct.or_else(|| nav.course(from, nav.goal_for(from, leg.to, mobility)?, path, mobility))
     };
-    let is_dry = |points: &Vec<Point>| points.windows(2).all(|ends| ends[0].cell().line_to(ends[1].cell()).all(|cell| !is_wet(nav.map(), cell)));
+    let is_dry = |points: &Vec<Point>| {
+        points
+            .windows(2)
+            .all(|ends| ends[0].cell().line_to(ends[1].cell()).all(|cell| !is_wet(nav.map(), cell)))
+    };
     let points = course(leg.path, mobility)?;
     if leg.path != PathMode::Covered || !mobility.swims || is_dry(&points) {
         return Some(points);
     }
     let on_land = Mobility { swims: false, ..mobility };
-    let is_one_bank = course(PathMode::Shortest, on_land).is_some_and(|way| is_dry(&way) && length(&way) <= 2.0 * length(&points));
+    let is_one_bank = course(PathMode::Shortest, on_land)
+        .is_some_and(|way| is_dry(&way) && length(&way) <= 2.0 * length(&points));
     is_one_bank.then(|| course(leg.path, on_land)).flatten().or(Some(points))
 }
 

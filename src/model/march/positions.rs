@@ -43,7 +43,8 @@ pub fn can_fire_directly(rules: &Rules, kind: &UnitType) -> bool {
 
 /// What can be seen of `watch` from the side of `from`: the edge of the wood or village, if it lies inside one.
 fn face(setting: &Setting, watch: Cell, from: Cell) -> Cell {
-    let inside = watch.line_to(from).take(TO_THE_EDGE).take_while(|cell| setting.map.figures(*cell).height.0 > 0.0);
+    let inside =
+        watch.line_to(from).take(TO_THE_EDGE).take_while(|cell| setting.map.figures(*cell).height.0 > 0.0);
     inside.last().unwrap_or(watch)
 }
 
@@ -54,7 +55,13 @@ pub fn has_view(setting: &Setting, kind: &UnitType, from: Cell, watch: Cell) -> 
 }
 
 impl<'a> FiringPlaces<'a> {
-    pub fn new(setting: &'a Setting, nav: &'a NavMap, near: Point, radius: Metres, watch: Cell) -> FiringPlaces<'a> {
+    pub fn new(
+        setting: &'a Setting,
+        nav: &'a NavMap,
+        near: Point,
+        radius: Metres,
+        watch: Cell,
+    ) -> FiringPlaces<'a> {
         FiringPlaces { setting, nav, near, radius, watch, judged: Vec::new() }
     }
 
@@ -84,31 +91,41 @@ impl<'a> FiringPlaces<'a> {
         let (map, sight, mobility) = (nav.map(), setting.sight(), kind.mobility());
         let is_dry = |cell: Cell| kind.flies() || !is_wet(map, cell);
         let start = nav.start_for(map.clamp(near).cell(), mobility);
-        let flood = Flood::from(nav, start, mobility, self.radius.cells(), |cell| is_dry(cell) || !is_dry(start));
+        let flood =
+            Flood::from(nav, start, mobility, self.radius.cells(), |cell| is_dry(cell) || !is_dry(start));
         let fires = can_fire_directly(&setting.rules, kind);
         let is_seen = |cell: Cell| sight.clear(face(setting, watch, cell), ENEMY_EYE, cell, kind.height);
         let has_way_back = |cell: Cell| {
             let away = watch.centre().bearing_to(cell.centre());
-            let ways = (1..=BACKS).flat_map(|cells| [0.0, 50.0, -50.0].map(|turn| away.turned(turn).direction() * f32::from(cells)));
-            ways.map(|way| cell.centre() + way).any(|behind| nav.line_clear(cell.centre(), behind, mobility) && !is_seen(behind.cell()))
+            let ways = (1..=BACKS).flat_map(|cells| {
+                [0.0, 50.0, -50.0].map(|turn| away.turned(turn).direction() * f32::from(cells))
+            });
+            ways.map(|way| cell.centre() + way)
+                .any(|behind| nav.line_clear(cell.centre(), behind, mobility) && !is_seen(behind.cell()))
         };
         let worth = |cell: Cell| {
             let ground = map.figures(cell);
-            let shelter = if kind.flies() { 0.0 } else { COVER * ground.cover + CONCEALMENT * ground.concealment };
+            let shelter =
+                if kind.flies() { 0.0 } else { COVER * ground.cover + CONCEALMENT * ground.concealment };
             let edge = face(setting, watch, cell).centre();
-            shelter + match fires {
-                false if !is_seen(cell) => VIEW,
-                false => (cell.distance(watch).0 - near.distance(watch.centre()).0) / self.radius.0,
-                true if has_view(setting, kind, cell, watch) => {
-                    let hull_down = is_hull_down(sight, edge, ENEMY_EYE, cell.centre(), kind);
-                    VIEW + if hull_down { HULL_DOWN } else { 0.0 } + if has_way_back(cell) { WAY_BACK } else { 0.0 }
+            shelter
+                + match fires {
+                    false if !is_seen(cell) => VIEW,
+                    false => (cell.distance(watch).0 - near.distance(watch.centre()).0) / self.radius.0,
+                    true if has_view(setting, kind, cell, watch) => {
+                        let hull_down = is_hull_down(sight, edge, ENEMY_EYE, cell.centre(), kind);
+                        VIEW + if hull_down { HULL_DOWN } else { 0.0 }
+                            + if has_way_back(cell) { WAY_BACK } else { 0.0 }
+                    }
+                    true => 0.0,
                 }
-                true => 0.0,
-            }
         };
         // Nobody goes more than half way to what he is to fire on.
         let keeps_off = |cell: Cell| cell.distance(watch).0 * 2.0 >= near.distance(watch.centre()).0;
-        let usable = flood.reached.iter().filter(|(cell, _)| is_dry(*cell) && nav.passable(*cell, mobility) && keeps_off(*cell));
+        let usable = flood
+            .reached
+            .iter()
+            .filter(|(cell, _)| is_dry(*cell) && nav.passable(*cell, mobility) && keeps_off(*cell));
         usable.map(|&(cell, time)| (cell, worth(cell) - FAR * time)).collect()
     }
 }

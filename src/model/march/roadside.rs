@@ -34,7 +34,11 @@ impl Roadside<'_> {
     /// Whether a unit could drive straight out to `wing`, and would stay on the route's own bank.
     pub fn has_room(&self, middle: Point, wing: Point) -> bool {
         let map = self.nav.map();
-        let keeps_dry = || self.mobility.class == terrain::Class::Air || is_wet(map, middle.cell()) || same_bank(map, middle, wing);
+        let keeps_dry = || {
+            self.mobility.class == terrain::Class::Air
+                || is_wet(map, middle.cell())
+                || same_bank(map, middle, wing)
+        };
         self.nav.line_clear(middle, wing, self.mobility) && keeps_dry()
     }
 

@@ -13,7 +13,10 @@ pub fn halts_at(waypoints: &[Waypoint], leg: usize) -> bool {
     };
     // Between two times, it may have some to spare.
     let is_between_times = this.arrive.is_some() && later.iter().any(|next| next.arrive.is_some());
-    this.task.dismounts() || this.task.is_work() || is_between_times || later.first().is_none_or(starts_afresh)
+    this.task.dismounts()
+        || this.task.is_work()
+        || is_between_times
+        || later.first().is_none_or(starts_afresh)
 }
 
 /// The waypoints up to the first halt.

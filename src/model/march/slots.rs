@@ -65,7 +65,9 @@ pub fn arrange(units: &[(FormationId, Point)], shape: Shape, spacing: Metres, ah
         if shape != Shape::Column {
             untangle(&mut slots, places, ahead);
         }
-        slots.into_iter().map(move |own| Slot { behind: base.behind + own.behind, right: base.right + own.right })
+        slots
+            .into_iter()
+            .map(move |own| Slot { behind: base.behind + own.behind, right: base.right + own.right })
     };
     platoons.iter().zip(bases).flat_map(slots_of).collect()
 }
@@ -82,4 +84,3 @@ fn untangle(slots: &mut [Slot], places: &[Point], ahead: Point) {
         }
     }
 }
-

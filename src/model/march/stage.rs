@@ -42,7 +42,8 @@ impl Going {
         let mut going = vec![0.0];
         for cell in 0..=line.length() as usize {
             let (middle, ahead) = line.at(cell as f32 + 0.5);
-            let seconds = |mover: &Mover| CELL_METRES / (mover.road_speed * nav.pace(middle, ahead, mover.mobility));
+            let seconds =
+                |mover: &Mover| CELL_METRES / (mover.road_speed * nav.pace(middle, ahead, mover.mobility));
             going.push(going[cell] + movers.iter().map(seconds).fold(0.0, f32::max));
         }
         Going(going)
@@ -80,12 +81,22 @@ pub(super) struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     /// For those of the marchers who are out of their carriers, no further back on the route than `from`.
-    pub fn new(run: &'a Run<'a>, line: &'a RoutePolyline, ends: &'a [f32], marchers: &Marchers, from: f32) -> Stage<'a> {
+    pub fn new(
+        run: &'a Run<'a>,
+        line: &'a RoutePolyline,
+        ends: &'a [f32],
+        marchers: &Marchers,
+        from: f32,
+    ) -> Stage<'a> {
         let (rules, start) = (&run.setting.rules, line.at(from).0);
         let starter = |unit: &Marcher| {
             let nearest = line.nearest(unit.at, from, from + (unit.at - start).length() * 2.0);
             let (beside, ahead) = line.at(nearest);
-            Starter { unit: *unit, along: nearest - (beside - unit.at).dot(ahead).max(0.0), right: (unit.at - beside).dot(ahead.right()) }
+            Starter {
+                unit: *unit,
+                along: nearest - (beside - unit.at).dot(ahead).max(0.0),
+                right: (unit.at - beside).dot(ahead.right()),
+            }
         };
         let mut units = Vec::from_iter(marchers.afield().map(starter));
         let mut movers = Vec::from_iter(units.iter().map(|it| rules[it.unit.kind].mover()));
@@ -102,12 +113,22 @@ impl<'a> Stage<'a> {
             leads().sum::<f32>() / leads().count() as f32
         };
         let mut ranked = Vec::from_iter(units.iter().map(|it| (platoon_lead(it.unit.platoon), *it)));
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.unit.platoon.cmp(&b.1.unit.platoon)).then(lead(&b.1).total_cmp(&lead(&a.1))));
+        ranked.sort_by(|a, b| {
+            b.0.total_cmp(&a.0)
+                .then(a.1.unit.platoon.cmp(&b.1.unit.platoon))
+                .then(lead(&b.1).total_cmp(&lead(&a.1)))
+        });
 
         let joins = |it: &Starter| {
-            let (mover, along) = (rules[it.unit.kind].mover(), (it.along.max(from) + it.right.abs()).min(line.length()));
+            let (mover, along) =
+                (rules[it.unit.kind].mover(), (it.along.max(from) + it.right.abs()).min(line.length()));
             let (abreast, joins) = (line.beside(it.along.max(from), it.right), line.at(along).0);
-            let roadside = Roadside { nav: run.nav, mobility: mover.mobility, waypoint: &run.waypoints[0], deployed: false };
+            let roadside = Roadside {
+                nav: run.nav,
+                mobility: mover.mobility,
+                waypoint: &run.waypoints[0],
+                deployed: false,
+            };
             let is_easy = roadside.has_room(joins, it.unit.at) && roadside.is_as_good(joins, abreast);
             match it.right.abs() > OFF_ROUTE && !is_easy {
                 true => going.to(along) - across_country(run.nav, it.unit.at, joins, mover, mover),
@@ -116,7 +137,19 @@ impl<'a> Stage<'a> {
         };
         let tail = units.iter().map(joins).fold(f32::MAX, f32::min);
         let (units, procedures) = (ranked.into_iter().map(|(_, it)| it).collect(), marchers.procedures);
-        Stage { run, line, ends, procedures, units, mobility: Mobility::of_group(&movers), going, point: head, tail, folded: false, most_gone: 0.0 }
+        Stage {
+            run,
+            line,
+            ends,
+            procedures,
+            units,
+            mobility: Mobility::of_group(&movers),
+            going,
+            point: head,
+            tail,
+            folded: false,
+            most_gone: 0.0,
+        }
     }
 
     fn leg_at(&self, along: f32) -> usize {
@@ -135,7 +168,10 @@ impl<'a> Stage<'a> {
 
     fn layout(&self, waypoint: &Waypoint) -> Layout {
         let (shape, spacing) = waypoint.layout(&self.procedures, waypoint.task == Task::Assault);
-        let (units, ahead) = (Vec::from_iter(self.units.iter().map(|it| (it.unit.platoon, it.unit.at))), self.line.at(self.point).1);
+        let (units, ahead) = (
+            Vec::from_iter(self.units.iter().map(|it| (it.unit.platoon, it.unit.at))),
+            self.line.at(self.point).1,
+        );
         let open = arrange(&units, shape, spacing, ahead);
         let in_file = || arrange(&units, Shape::Column, Metres(spacing.0.min(IN_FILE.0)), ahead);
         Layout { folded: if shape == Shape::Column { open.clone() } else { in_file() }, open }
@@ -143,10 +179,17 @@ impl<'a> Stage<'a> {
 
     /// Whether each cell of the route is too narrow for anything but a column.
     fn narrows(&self) -> Vec<bool> {
-        let (mut narrow, mut pinched) = (vec![false; self.line.length() as usize + 1], usize::from(LONG_PINCH) - 1);
+        let (mut narrow, mut pinched) =
+            (vec![false; self.line.length() as usize + 1], usize::from(LONG_PINCH) - 1);
         for cell in self.point as usize..narrow.len() {
-            let (waypoint, (middle, ahead)) = (&self.run.waypoints[self.leg_at(cell as f32)], self.line.at(cell as f32));
-            let roadside = Roadside { nav: self.run.nav, mobility: self.mobility, waypoint, deployed: waypoint.task == Task::Assault };
+            let (waypoint, (middle, ahead)) =
+                (&self.run.waypoints[self.leg_at(cell as f32)], self.line.at(cell as f32));
+            let roadside = Roadside {
+                nav: self.run.nav,
+                mobility: self.mobility,
+                waypoint,
+                deployed: waypoint.task == Task::Assault,
+            };
             let narrowing = roadside.narrowing(middle, ahead);
             pinched = if narrowing == Narrowing::Open { 0 } else { pinched + 1 };
             if narrowing == Narrowing::Closed || pinched >= LONG_PINCH.into() {
@@ -158,20 +201,27 @@ impl<'a> Stage<'a> {
 
     /// Takes the point so far along the route, adding to `times` when it has come each whole cell.
     pub fn march_to(&mut self, stop: f32, times: &mut Vec<f32>) {
-        let (narrow, layouts) = (self.narrows(), Vec::from_iter(self.run.waypoints.iter().map(|it| self.layout(it))));
+        let (narrow, layouts) =
+            (self.narrows(), Vec::from_iter(self.run.waypoints.iter().map(|it| self.layout(it))));
         let (going, bound, mut clock) = (&self.going, bound(self.mobility), times[times.len() - 1]);
         times.resize(times.len().max(self.point as usize + 1), clock);
         while self.point < stop {
             let (point, leg) = (self.point, self.leg_at(self.point));
-            let (next, task, layout) = ((point.floor() + 1.0).min(stop), self.run.waypoints[leg].task, &layouts[leg]);
+            let (next, task, layout) =
+                ((point.floor() + 1.0).min(stop), self.run.waypoints[leg].task, &layouts[leg]);
             let breadth = layout.open.iter().map(|slot| slot.right.abs()).fold(0.0, f32::max);
-let warning = folds_within(breadth);
-            let (back, on) = if self.folded { (depth(&layout.folded) + 1.0, warning + BRIEF_OPENING) } else { (0.0, warning) };
+            let warning = folds_within(breadth);
+            let (back, on) = if self.folded {
+                (depth(&layout.folded) + 1.0, warning + BRIEF_OPENING)
+            } else {
+                (0.0, warning)
+            };
             let near = (point - back).max(0.0) as usize..narrow.len().min((point + on) as usize + 1);
             self.folded = task == Task::Breach || narrow[near].contains(&true);
             let depth = depth(if self.folded { &layout.folded } else { &layout.open });
             // In bounds, each half stands for half the time.
-let (full, hurry) = (going.to(next) - going.to(point), hurry(task) / if task == Task::Bound { 2.0 } else { 1.0 });
+            let (full, hurry) =
+                (going.to(next) - going.to(point), hurry(task) / if task == Task::Bound { 2.0 } else { 1.0 });
             let (mut seconds, slack) = match task {
                 Task::Bound => (full / hurry + (next - point) * EACH_BOUND / bound, bound / 2.0),
                 _ => (full / task.pace(), slack(depth) - 1.0),
@@ -195,23 +245,32 @@ let (full, hurry) = (going.to(next) - going.to(point), hurry(task) / if task == 
     /// close up there, which unless it `halts` only a column does.
     pub fn reach(&self, end: f32, halts: bool, marchers: &mut Marchers) -> f32 {
         let (setting, nav, line, waypoint) = (self.run.setting, self.run.nav, self.line, self.last());
-        let (rules, deployed, layout) = (&setting.rules, waypoint.task == Task::Assault, self.layout(waypoint));
+        let (rules, deployed, layout) =
+            (&setting.rules, waypoint.task == Task::Assault, self.layout(waypoint));
         let slots = if self.folded { &layout.folded } else { &layout.open };
-        let (depth, mut put) = (depth(slots), |unit: &Marcher, at: Point| marchers.units.iter_mut().filter(|it| it.id == unit.id).for_each(|it| it.at = at));
+        let (depth, mut put) = (depth(slots), |unit: &Marcher, at: Point| {
+            marchers.units.iter_mut().filter(|it| it.id == unit.id).for_each(|it| it.at = at)
+        });
         let lag = (self.point - depth - self.going.along(self.tail)).max(0.0);
         let now = |(starter, slot): (&Starter, &Slot)| {
             let furthest = self.going.along(self.going.to(starter.along) + self.most_gone);
             let lags = lag * (slot.behind / depth.max(0.1)).min(1.0);
             let along = (self.point - slot.behind - lags).min(furthest).max(starter.along);
-            let roadside = Roadside { nav, mobility: rules[starter.unit.kind].mobility(), waypoint, deployed };
+            let roadside =
+                Roadside { nav, mobility: rules[starter.unit.kind].mobility(), waypoint, deployed };
             let has_room = |right: &f32| {
                 let (middle, wing) = (line.at(along).0, line.beside(along, *right));
                 roadside.has_room(middle, wing) && roadside.is_as_good(middle, wing)
             };
-            let lane = [1.0, 0.65, 0.3].map(|share| slot.right * share).into_iter().find(has_room).unwrap_or(0.0);
+            let lane =
+                [1.0, 0.65, 0.3].map(|share| slot.right * share).into_iter().find(has_room).unwrap_or(0.0);
             let glide = (along - starter.along.max(0.0)).max(0.0) * GLIDE;
             let right = starter.right + (lane - starter.right).clamp(-glide, glide);
-            let at = if along <= starter.along || along < 0.0 { starter.unit.at } else { nav.map().clamp(line.beside(along, right)) };
+            let at = if along <= starter.along || along < 0.0 {
+                starter.unit.at
+            } else {
+                nav.map().clamp(line.beside(along, right))
+            };
             Starter { unit: Marcher { at, ..starter.unit }, along, right }
         };
         let now = Vec::from_iter(self.units.iter().zip(slots).map(now));
@@ -220,8 +279,22 @@ let (full, hurry) = (going.to(next) - going.to(point), hurry(task) / if task == 
             return 0.0;
         }
 
-        let halt = Halt { setting, nav, side: self.units[0].unit.id.side(), line, end, waypoint, procedures: &self.procedures, deployed, heading: Default::default() };
-        let places = halt.places(&Vec::from_iter(now.iter().map(|it| (it.unit.platoon, it.unit.kind, it.unit.at))), Vec::new(), |_| true);
+        let halt = Halt {
+            setting,
+            nav,
+            side: self.units[0].unit.id.side(),
+            line,
+            end,
+            waypoint,
+            procedures: &self.procedures,
+            deployed,
+            heading: Default::default(),
+        };
+        let places = halt.places(
+            &Vec::from_iter(now.iter().map(|it| (it.unit.platoon, it.unit.kind, it.unit.at))),
+            Vec::new(),
+            |_| true,
+        );
         let slowest = now.iter().map(|it| rules[it.unit.kind].mover().road_speed).fold(f32::MAX, f32::min);
         let ((goal, travelled), task, mut times) = (line.at(end), waypoint.task, Vec::new());
         for (Starter { unit, along, right }, (slot, place)) in now.into_iter().zip(places) {
@@ -229,15 +302,21 @@ let (full, hurry) = (going.to(next) - going.to(point), hurry(task) / if task == 
             let mover = Mover { road_speed: own.road_speed * hurry(task), ..own };
             let leaves = end - (goal - place).dot(travelled).max(0.0) - CLOSING - slot.right.abs() * 0.5;
             let (on_route, turns_off) = match leaves > along && !waypoint.takes_position() {
-                true => ((self.going.to(leaves) - self.going.to(along)) / hurry(task), line.beside(leaves, right)),
+                true => {
+                    ((self.going.to(leaves) - self.going.to(along)) / hurry(task), line.beside(leaves, right))
+                }
                 false => (0.0, unit.at),
             };
-            let at_a_trot = turns_off.distance(place).0 / (slowest * TROT * if task == Task::Bound { 1.0 } else { task.pace() });
-            times.push(on_route + across_country(nav, nav.map().clamp(turns_off), place, mover, own).max(at_a_trot));
+            let at_a_trot = turns_off.distance(place).0
+                / (slowest * TROT * if task == Task::Bound { 1.0 } else { task.pace() });
+            times.push(
+                on_route + across_country(nav, nav.map().clamp(turns_off), place, mover, own).max(at_a_trot),
+            );
             put(&unit, place);
         }
         times.sort_by(|a, b| b.total_cmp(a));
-        let not_waited_for = (1..times.len()).take_while(|late| leaves_stragglers(*late, times.len())).count();
+        let not_waited_for =
+            (1..times.len()).take_while(|late| leaves_stragglers(*late, times.len())).count();
         // The halves of a bound come in one after the other.
         times[not_waited_for] * if task == Task::Bound { 2.0 } else { 1.0 } + PARKING
     }
@@ -252,4 +331,3 @@ pub(super) fn across_country(nav: &NavMap, from: Point, to: Point, mover: Mover,
     let way = nav.course(from, to.cell(), nav::PathMode::Quickest, own.mobility);
     way.map_or(0.0, |way| nav.seconds_along(&way, &[own]))
 }
-

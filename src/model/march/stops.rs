@@ -5,7 +5,8 @@ use terrain::{Cell, Point};
 
 use super::{Marcher, Marchers, meeting_place};
 use crate::{
-    Crossing, FormationId, ON_FOOT, Refusal, Setting, Task, Waypoint, bridge_meant, bridgehead, is_wet, landing_zone, same_bank,
+    Crossing, FormationId, ON_FOOT, Refusal, Setting, Task, Waypoint, bridge_meant, bridgehead, is_wet,
+    landing_zone, same_bank,
 };
 
 /// Cells behind the last member at which mines are armed.
@@ -23,7 +24,11 @@ pub(super) struct Stop {
 
 /// The platoon among `squads` that carriers would take aboard at a waypoint, and where its nearest squad is. Unless the
 /// waypoint names one, it is the nearest that stands on the same bank.
-pub fn waiting_at<'a>(setting: &Setting, squads: impl Iterator<Item = &'a Marcher>, waypoint: &Waypoint) -> Option<(FormationId, Point)> {
+pub fn waiting_at<'a>(
+    setting: &Setting,
+    squads: impl Iterator<Item = &'a Marcher>,
+    waypoint: &Waypoint,
+) -> Option<(FormationId, Point)> {
     let (map, at) = (&setting.map, waypoint.to.centre());
     let is_near = |squad: &Marcher| {
         squad.stands
@@ -31,7 +36,9 @@ pub fn waiting_at<'a>(setting: &Setting, squads: impl Iterator<Item = &'a Marche
             && (is_wet(map, at.cell()) || is_wet(map, squad.at.cell()) || same_bank(map, at, squad.at))
     };
     let waits = |squad: &&Marcher| {
-        setting.rules[squad.kind].on_foot() && squad.aboard.is_none() && waypoint.passengers.map_or_else(|| is_near(squad), |named| named == squad.platoon)
+        setting.rules[squad.kind].on_foot()
+            && squad.aboard.is_none()
+            && waypoint.passengers.map_or_else(|| is_near(squad), |named| named == squad.platoon)
     };
     let nearest = squads.filter(waits).min_by_key(|squad| (squad.at.distance(at).0 as u32, squad.id))?;
     Some((nearest.platoon, nearest.at))
@@ -58,13 +65,17 @@ pub(super) fn stop(
             Some(to)
         }
         Task::Rearm => {
-            let suppliers = marchers.friends.iter().chain(&marchers.units).filter(|unit| rules[unit.kind].supply > 0);
-            let reached = suppliers.filter_map(|unit| Some((unit, nav.goal_for(from, unit.at.cell(), mobility)?)));
-            let nearest = reached.min_by_key(|(unit, _)| (!unit.stocked, unit.at.distance(to.centre()).0 as u32));
+            let suppliers =
+                marchers.friends.iter().chain(&marchers.units).filter(|unit| rules[unit.kind].supply > 0);
+            let reached =
+                suppliers.filter_map(|unit| Some((unit, nav.goal_for(from, unit.at.cell(), mobility)?)));
+            let nearest =
+                reached.min_by_key(|(unit, _)| (!unit.stocked, unit.at.distance(to.centre()).0 as u32));
             Some(nearest.ok_or(Refusal::SupplyCutOff)?.1)
         }
         Task::PickUp => {
-            let named = waypoint.passengers.and_then(|_| waiting_at(setting, marchers.friends.iter(), waypoint));
+            let named =
+                waypoint.passengers.and_then(|_| waiting_at(setting, marchers.friends.iter(), waypoint));
             let squad = named.map_or(to.centre(), |(_, at)| at);
             match meeting_place(nav, mobility, from.centre(), squad) {
                 None if flies => return Err(Refusal::NoLandingZone(squad.cell())),
@@ -72,14 +83,22 @@ pub(super) fn stop(
             }
         }
         _ if !waypoint.lands() || !kinds().any(|kind| kind.on_foot() || kind.seats > 0) => Some(to),
-        _ if flies && marchers.riders().next().is_some() => Some(landing_zone(nav, to).ok_or(Refusal::NoLandingZone(to))?),
+        _ if flies && marchers.riders().next().is_some() => {
+            Some(landing_zone(nav, to).ok_or(Refusal::NoLandingZone(to))?)
+        }
         _ => nav.nearest(to, TO_THE_BANK, |cell| nav.passable(cell, ON_FOOT)).or(Some(to)),
     };
     Ok(at.map(|at| Stop { at, crossing: None }))
 }
 
 /// Where so many minelayers drive on to from the end of their line, so that its last cells can be armed.
-pub(super) fn way_off_mines(nav: &NavMap, from: Point, end: Point, layers: usize, mobility: Mobility) -> Option<Point> {
+pub(super) fn way_off_mines(
+    nav: &NavMap,
+    from: Point,
+    end: Point,
+    layers: usize,
+    mobility: Mobility,
+) -> Option<Point> {
     let (line, wanted) = (from.bearing_to(end), layers + 1 + MINES_ARMED_BEHIND as usize);
     let furthest = |turn: f32| {
         let steps = (1..=wanted).map(|cells| end + line.turned(turn).direction() * cells as f32);

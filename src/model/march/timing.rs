@@ -59,11 +59,19 @@ impl Run<'_> {
         };
         let mut start = (0.0, 0.0);
         let leg = |(number, (points, end)): (usize, (&Vec<Point>, &f32))| {
-            let (done, closing, work) = if number + 1 == ends.len() { (clock, closing, work) } else { (time_at(*end), 0.0, 0.0) };
+            let (done, closing, work) =
+                if number + 1 == ends.len() { (clock, closing, work) } else { (time_at(*end), 0.0, 0.0) };
             let (from, began) = std::mem::replace(&mut start, (*end, done));
-            let progress = (0..(end - from).ceil() as usize).map(|cell| time_at(from + cell as f32)).chain([done]);
+            let progress =
+                (0..(end - from).ceil() as usize).map(|cell| time_at(from + cell as f32)).chain([done]);
             let progress = progress.map(|time| (time - began) as u16).collect();
-            Leg { points: points[..].into(), seconds: done - began + closing + work, mounting: None, progress, work }
+            Leg {
+                points: points[..].into(),
+                seconds: done - began + closing + work,
+                mounting: None,
+                progress,
+                work,
+            }
         };
         self.lines.iter().zip(&ends).enumerate().map(leg).collect()
     }
@@ -72,12 +80,15 @@ impl Run<'_> {
     fn gets_down(&self, marchers: &Marchers, line: &RoutePolyline, ends: &[f32]) -> Option<f32> {
         let (rules, length) = (&self.setting.rules, line.length());
         let kinds = || marchers.units.iter().map(|unit| &rules[unit.kind]);
-        let has_both = kinds().any(|kind| kind.seats > 0) && kinds().any(|kind| kind.on_foot()) && !kinds().any(|kind| kind.flies());
+        let has_both = kinds().any(|kind| kind.seats > 0)
+            && kinds().any(|kind| kind.on_foot())
+            && !kinds().any(|kind| kind.flies());
         let first = (length - DISMOUNT_RANGE.cells()).max(ends.iter().rev().nth(1).copied().unwrap_or(0.0));
         let can_walk = |from: &f32| {
-            line.stretches(*from, length).all(|(a, b, _)| self.nav.passable(a.cell(), ON_FOOT) && self.nav.line_clear(a, b, ON_FOOT))
+            line.stretches(*from, length)
+                .all(|(a, b, _)| self.nav.passable(a.cell(), ON_FOOT) && self.nav.line_clear(a, b, ON_FOOT))
         };
         let is_assault = self.halts && self.waypoints[self.waypoints.len() - 1].task == Task::Assault;
         (is_assault && has_both && can_walk(&first)).then_some(first)
-}
+    }
 }

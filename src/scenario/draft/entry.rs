@@ -173,9 +173,10 @@ impl ScenarioFile {
     /// The cells that say where a part of an entry is.
     pub fn cells_mut(&mut self, entry: Entry, part: EntryPart) -> Vec<&mut Cell> {
         let cells = match (entry, part) {
-            (_, EntryPart::Waypoint(number)) => {
-                self.orders_mut(entry).and_then(|orders| orders.get_mut(number)).map(|leg| vec![&mut leg.to])
-            }
+            (_, EntryPart::Waypoint(number)) => self
+                .orders_mut(entry)
+                .and_then(|orders| orders.get_mut(number))
+                .map(|leg| leg.cells_mut().collect()),
             (_, EntryPart::FireMission) => self.mission_mut(entry).map(FireMissionEntry::cells_mut),
             (Entry::Trigger(index), EntryPart::Condition(number)) => {
                 self.triggers[index].corners_mut().nth(number)

@@ -1,7 +1,8 @@
 //! The entries that put forces, goals and preparations on the map.
 
 use model::{
-    FireDiscipline, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, MAX_WAYPOINTS, ObstacleKind, Shape, Shell, Task, Training, UnderFire,
+    FireDiscipline, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, MAX_WAYPOINTS, ObstacleKind, Shape, Shell,
+    Task, Training, UnderFire,
 };
 use nav::PathMode;
 use schemars::JsonSchema;

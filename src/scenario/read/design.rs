@@ -28,7 +28,15 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             (rules.mobility_of(&formation.units), rules.mounted_mobility_of(&formation.units));
         let mobility = if formation.mounted { riding } else { afoot };
         let start = ground.nearest_passable(formation.at, mobility, NEARBY)?;
-        Some(CheckedPlatoon { id, side: formation.side, start, mobility, afoot, riding, walks_up_to: scenario.setting.figures.drills.long_move })
+        Some(CheckedPlatoon {
+            id,
+            side: formation.side,
+            start,
+            mobility,
+            afoot,
+            riding,
+            walks_up_to: scenario.setting.figures.drills.long_move,
+        })
     };
     let platoons = scenario.formations.with_ids().filter_map(platoon).collect();
     let review = DesignCheck { scenario, ground: &ground, platoons };
@@ -184,10 +192,16 @@ impl DesignCheck<'_> {
                 );
                 return;
             }
-            let lands = marchers.iter().any(|platoon| platoon.riding.class == terrain::Class::Air && self.lacks(platoon.id, Task::PickUp).is_none());
+            let lands = marchers.iter().any(|platoon| {
+                platoon.riding.class == terrain::Class::Air && self.lacks(platoon.id, Task::PickUp).is_none()
+            });
             if lands && waypoint.lands() && landing_zone(&ground, waypoint.to).is_none() {
                 let help = format!("helicopters need open ground within {LANDING_MOVED} of the waypoint");
-                report.warn(&at.then("to"), format!("`{}` cannot land at {}", formation.id, waypoint.to), help);
+                report.warn(
+                    &at.then("to"),
+                    format!("`{}` cannot land at {}", formation.id, waypoint.to),
+                    help,
+                );
                 return;
             }
             let cut_off = marchers
@@ -198,8 +212,12 @@ impl DesignCheck<'_> {
                 let cause = format!("`{}` cannot reach {}", formation.id, waypoint.to);
                 report.warn(&at.then("to"), cause, "move the waypoint, or add a bridge or ford");
             }
-            if let Some(bridge) = bridge_meant(&ground, waypoint.to).filter(|_| waypoint.task == Task::Demolish) {
-                span(&self.scenario.setting.map, bridge).into_iter().for_each(|cell| ground.set_mark(cell, Mark::BridgeDown, true));
+            if let Some(bridge) =
+                bridge_meant(&ground, waypoint.to).filter(|_| waypoint.task == Task::Demolish)
+            {
+                span(&self.scenario.setting.map, bridge)
+                    .into_iter()
+                    .for_each(|cell| ground.set_mark(cell, Mark::BridgeDown, true));
             }
         }
     }

@@ -15,26 +15,48 @@ pub fn review(report: &mut ProblemSink, scenario: &Scenario) {
         {
             let (support, left) = (&scenario.support[id], &mut volleys_left[id]);
             let (key, volleys) = match (mission.volleys, mission.seconds) {
-                (0, Some(_)) => ("minutes", mission.most_volleys(&setting.rules[support.weapon], &setting.figures)),
+                (0, Some(_)) => {
+                    ("minutes", mission.most_volleys(&setting.rules[support.weapon], &setting.figures))
+                }
                 (0, None) => ("lift_within", 1),
                 (volleys, _) => ("volleys", volleys),
             };
             if *left < volleys.into() {
-                let cause = format!("`{}` has only {} volleys for its whole plan", support.id, support.volleys);
+                let cause =
+                    format!("`{}` has only {} volleys for its whole plan", support.id, support.volleys);
                 report.warn(&at.then(key), cause, "fire fewer, or give it more");
             }
             *left = left.saturating_sub(volleys.into());
         }
         if let Some(Wait::Until(lands)) = mission.wait {
-            let others = scenario.fire_plan.iter().enumerate().filter(|(other, it)| *other != number && it.0 == battery);
-            let mut others = others.filter_map(|(other, (_, it))| Some((other, span(scenario, battery, it)?, it)));
+            let others = scenario
+                .fire_plan
+                .iter()
+                .enumerate()
+                .filter(|(other, it)| *other != number && it.0 == battery);
+            let mut others =
+                others.filter_map(|(other, (_, it))| Some((other, span(scenario, battery, it)?, it)));
             // Smoke leaves the guns free between its volleys.
-            let clash = others.find(|(other, (from, to), it)| (*from, *other) < (lands, number) && lands < *to && !it.shell.fades() && !mission.shell.fades());
+            let clash = others.find(|(other, (from, to), it)| {
+                (*from, *other) < (lands, number)
+                    && lands < *to
+                    && !it.shell.fades()
+                    && !mission.shell.fades()
+            });
             if lands >= setting.end() {
-                report.warn(&at.then("minute"), "this mission is never fired", format!("the battle ends at minute {}", setting.minutes));
+                report.warn(
+                    &at.then("minute"),
+                    "this mission is never fired",
+                    format!("the battle ends at minute {}", setting.minutes),
+                );
             } else if let Some((_, (_, ends), _)) = clash {
-                let cause = format!("its battery is firing another mission until minute {:.1}", ends.0 as f32 / 60.0);
-                report.warn(&at.then("minute"), cause, "they will take turns, volley by volley: give one to another battery");
+                let cause =
+                    format!("its battery is firing another mission until minute {:.1}", ends.0 as f32 / 60.0);
+                report.warn(
+                    &at.then("minute"),
+                    cause,
+                    "they will take turns, volley by volley: give one to another battery",
+                );
             }
         }
 
@@ -60,7 +82,8 @@ fn weapons(scenario: &Scenario, battery: Battery) -> Vec<&Weapon> {
     match battery {
         Battery::OffMap(id) => vec![&rules[scenario.support[id].weapon]],
         Battery::OnMap(id) => {
-            let weapons = scenario.formations[id].units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
+            let weapons =
+                scenario.formations[id].units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
             weapons.filter(|weapon| weapon.kind == WeaponKind::Indirect).collect()
         }
     }

@@ -82,7 +82,10 @@ pub fn mission(
     }
     let is_spoilt = ["volleys", "minutes", "lift_within"].iter().any(|key| report.is_spoilt(&at.then(*key)));
     if entry.volleys.is_none() && entry.minutes.is_none() && entry.lift_within.is_none() && !is_spoilt {
-        report.missing(&at.then("volleys"), "add `volleys`, or say how long it lasts with `minutes` or `lift_within`");
+        report.missing(
+            &at.then("volleys"),
+            "add `volleys`, or say how long it lasts with `minutes` or `lift_within`",
+        );
     }
     if entry.minute.is_some() && entry.signal.is_some() {
         report.error_with(
@@ -122,7 +125,16 @@ pub fn mission(
     Some((
         side,
         battery,
-        PlannedFire { at: target, to, radius, shell, volleys: entry.volleys.unwrap_or(0), wait, seconds, lift_within },
+        PlannedFire {
+            at: target,
+            to,
+            radius,
+            shell,
+            volleys: entry.volleys.unwrap_or(0),
+            wait,
+            seconds,
+            lift_within,
+        },
     ))
 }
 

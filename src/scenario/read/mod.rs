@@ -134,10 +134,22 @@ fn resolve(
 ) -> (Scenario, Vec<usize>) {
     let sides = Ids::declare(report, "side", file.sides.iter().map(|side| &side.id));
     let objectives = Ids::declare(report, "objective", file.objectives.iter().map(|objective| &objective.id));
-    let orders = file.formations.iter().map(|it| &it.orders).chain(file.triggers.iter().map(|it| &it.orders)).flatten();
-    let laid_bridges = orders.filter(|leg| leg.task == Some(model::Task::LayBridge)).map(|leg| leg.to).collect();
-    let mut names =
-        Resolver { map: map.as_deref(), rules: &rules, sides, objectives, objective_ids: Vec::new(), laid_bridges };
+    let orders = file
+        .formations
+        .iter()
+        .map(|it| &it.orders)
+        .chain(file.triggers.iter().map(|it| &it.orders))
+        .flatten();
+    let laid_bridges =
+        orders.filter(|leg| leg.task == Some(model::Task::LayBridge)).map(|leg| leg.to).collect();
+    let mut names = Resolver {
+        map: map.as_deref(),
+        rules: &rules,
+        sides,
+        objectives,
+        objective_ids: Vec::new(),
+        laid_bridges,
+    };
     let objectives: Vec<Objective> = each(&At::top("objective"), &file.objectives)
         .map(|(at, entry)| objective(report, &names, &at, entry))
         .collect();
@@ -190,7 +202,8 @@ fn resolve(
         fire_plan,
         demolitions,
         intelligence,
-        in_campaign: false, lost_headquarters: [false; 2],
+        in_campaign: false,
+        lost_headquarters: [false; 2],
         remains: Remains::default(),
         allowances: [0, 1].map(|index| file.sides[index].allowance.unwrap_or_default()),
     };

@@ -119,13 +119,20 @@ impl Resolver<'_> {
             if entry.task == Some(Task::Demolish)
                 && self.map.is_some_and(|map| map.terrain(to) != Terrain::Bridge)
                 && !report.is_full()
-&& !self.laid_bridges.iter().any(|laid| laid.distance(to).cells() <= BESIDE_LAID_BRIDGE.into())
+                && !self
+                    .laid_bridges
+                    .iter()
+                    .any(|laid| laid.distance(to).cells() <= BESIDE_LAID_BRIDGE.into())
             {
                 let cause = format!("there is no bridge to demolish at {to}");
                 report.error_with(&at.then("to"), cause, self.nearest_bridge(to));
             }
             if entry.watch.is_some() && entry.facing.is_some() {
-                report.error_with(&at.then("facing"), "a waypoint has both `watch` and `facing`", "keep one of them");
+                report.error_with(
+                    &at.then("facing"),
+                    "a waypoint has both `watch` and `facing`",
+                    "keep one of them",
+                );
             }
             Waypoint {
                 to,

@@ -1,5 +1,6 @@
 mod missions;
 mod packs;
+mod times;
 
 use std::fs;
 

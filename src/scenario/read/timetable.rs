@@ -13,21 +13,29 @@ const MOST_PLANNED: usize = 200;
 const GRACE: u32 = 30;
 
 pub fn review(report: &mut ProblemSink, scenario: &Scenario, ground: &NavMap, origins: &[usize]) {
-    let own = scenario.formations.with_ids().zip(origins).map(|((id, formation), origin): ((FormationId, _), _)| {
-        let starts = match formation.arrival {
-            Arrival::Start => Some(Tick(0)),
-            Arrival::At(tick) => Some(tick),
-            Arrival::Trigger => None,
-        };
-        (At::top("formation").then(*origin), id, &formation.orders, starts.filter(|_| !formation.patrol))
-    });
+    let own = scenario.formations.with_ids().zip(origins).map(
+        |((id, formation), origin): ((FormationId, _), _)| {
+            let starts = match formation.arrival {
+                Arrival::Start => Some(Tick(0)),
+                Arrival::At(tick) => Some(tick),
+                Arrival::Trigger => None,
+            };
+            (At::top("formation").then(*origin), id, &formation.orders, starts.filter(|_| !formation.patrol))
+        },
+    );
     let triggers = At::top("trigger");
     let triggered = each(&triggers, &scenario.triggers).flat_map(|(at, trigger)| {
         trigger.effects.iter().filter_map(move |effect| {
-            let Effect::Order { order: Order::Move { who: Recipient::Formation(id), waypoints }, .. } = effect else { return None };
+            let Effect::Order { order: Order::Move { who: Recipient::Formation(id), waypoints }, .. } =
+                effect
+            else {
+                return None;
+            };
             // Only one that has had no orders is sure to be where it started.
-            let is_there = scenario.chain_of_command(*id).all(|above| scenario.formations[above].orders.is_empty());
-            let starts = if let Condition::Time(tick) = trigger.when { is_there.then_some(tick) } else { None };
+            let is_there =
+                scenario.chain_of_command(*id).all(|above| scenario.formations[above].orders.is_empty());
+            let starts =
+                if let Condition::Time(tick) = trigger.when { is_there.then_some(tick) } else { None };
             Some((at.clone(), *id, waypoints, starts))
         })
     });
@@ -36,8 +44,16 @@ pub fn review(report: &mut ProblemSink, scenario: &Scenario, ground: &NavMap, or
     for (at, id, waypoints, starts) in chains.take(MOST_PLANNED) {
         let (marchers, name) = (marchers(scenario, id), &scenario.formations[id].id);
         let kinds = Vec::from_iter(marchers.units.iter().map(|unit| unit.kind));
-        let planner = Planner { setting: scenario.setting.clone(), nav: ground.clone(), danger: None, starts_in: 0.0, to_the_end: true };
-        let times = starts.map(|starts| planner.plan(marchers, waypoints).arrivals(starts, waypoints)).unwrap_or_default();
+        let planner = Planner {
+            setting: scenario.setting.clone(),
+            nav: ground.clone(),
+            danger: None,
+            starts_in: 0.0,
+            to_the_end: true,
+        };
+        let times = starts
+            .map(|starts| planner.plan(marchers, waypoints).arrivals(starts, waypoints))
+            .unwrap_or_default();
         for (leg, (at, waypoint)) in each(&at.then("orders"), waypoints).enumerate() {
             let at_time = at.then("arrive_minute");
             match (waypoint.arrive, times.get(leg)) {
@@ -46,12 +62,19 @@ pub fn review(report: &mut ProblemSink, scenario: &Scenario, ground: &NavMap, or
                     report.warn(&at_time, format!("`{name}` never gets to {}", waypoint.to), help);
                 }
                 (Some(wanted), Some(time)) if *time > wanted + GRACE => {
-                    let cause = format!("`{name}` cannot be at {} before minute {}", waypoint.to, time.0.div_ceil(60));
+                    let cause = format!(
+                        "`{name}` cannot be at {} before minute {}",
+                        waypoint.to,
+                        time.0.div_ceil(60)
+                    );
                     report.warn(&at_time, cause, "give it longer, or start it nearer");
                 }
                 _ => {}
             }
-            if let Some(watch) = waypoint.watch.filter(|_| waypoint.takes_position() && !finds_view(scenario, ground, &kinds, waypoint)) {
+            if let Some(watch) = waypoint
+                .watch
+                .filter(|_| waypoint.takes_position() && !finds_view(scenario, ground, &kinds, waypoint))
+            {
                 let cause = format!("no ground near {} gives `{name}` a view of {watch}", waypoint.to);
                 report.warn(&at.then("watch"), cause, "move the waypoint, or what it watches");
             }
@@ -60,9 +83,13 @@ pub fn review(report: &mut ProblemSink, scenario: &Scenario, ground: &NavMap, or
 }
 
 fn finds_view(scenario: &Scenario, ground: &NavMap, kinds: &[TypeId], waypoint: &Waypoint) -> bool {
-    let (setting, near, Some(watch)) = (&*scenario.setting, waypoint.to.centre(), waypoint.watch) else { return true };
-    let mut places = FiringPlaces::new(setting, ground, near, FiringPlaces::radius(setting, kinds.len()), watch);
-    let mut armed = kinds.iter().filter(|kind| can_fire_directly(&setting.rules, &setting.rules[**kind])).peekable();
+    let (setting, near, Some(watch)) = (&*scenario.setting, waypoint.to.centre(), waypoint.watch) else {
+        return true;
+    };
+    let mut places =
+        FiringPlaces::new(setting, ground, near, FiringPlaces::radius(setting, kinds.len()), watch);
+    let mut armed =
+        kinds.iter().filter(|kind| can_fire_directly(&setting.rules, &setting.rules[**kind])).peekable();
     let mut sees = |kind: &TypeId| {
         let best = places.best(*kind, near, Default::default(), &[]);
         best.is_some_and(|place| has_view(setting, &setting.rules[*kind], place.cell(), watch))
@@ -88,9 +115,21 @@ fn marchers(scenario: &Scenario, formation: FormationId) -> Marchers {
             lacking: 0.0,
         }));
         for (squad, carrier) in seating(rules, &units[first..]).into_iter().filter(|_| written.mounted) {
-            units.iter_mut().filter(|unit| unit.id == squad.id).for_each(|unit| unit.aboard = Some(carrier.id));
+            units
+                .iter_mut()
+                .filter(|unit| unit.id == squad.id)
+                .for_each(|unit| unit.aboard = Some(carrier.id));
         }
     }
     let procedures = scenario.formations[formation].procedures;
-    Marchers { side, units, friends: Vec::new(), procedures, told_to_walk: false, go_as_they_are: false, under_fire: false, from: None }
+    Marchers {
+        side,
+        units,
+        friends: Vec::new(),
+        procedures,
+        told_to_walk: false,
+        go_as_they_are: false,
+        under_fire: false,
+        from: None,
+    }
 }

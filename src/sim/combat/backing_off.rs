@@ -18,10 +18,13 @@ const SAYS_AGAIN: u32 = 120;
 pub fn consider(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, incoming: Incoming) -> bool {
     let (index, now, unit) = (forces.index(), forces.now(), forces.units.get(id));
     let (kind, platoon, body) = (index.kind(id), index.info(id).platoon, *unit.body);
-    let has_drill = !kind.on_foot() && !kind.flies() && forces.procedures(id).under_fire != UnderFire::Continue;
+    let has_drill =
+        !kind.on_foot() && !kind.flies() && forces.procedures(id).under_fire != UnderFire::Continue;
     // On a bridge or in a river, the quickest way out is on.
     let may_leave = !body.is_settled() && !is_wet(index.map(), body.at.cell()) && unit.condition.is_ready();
-    let Some(bearing) = incoming.bearing().filter(|_| incoming.deadly && has_drill && may_leave) else { return false };
+    let Some(bearing) = incoming.bearing().filter(|_| incoming.deadly && has_drill && may_leave) else {
+        return false;
+    };
     let can_move = body.is_active() && !unit.condition.immobilised && !unit.condition.routing;
     if can_move && unit.condition.reacts_at > now && incoming.kind != IncomingKind::Hit {
         return false;
@@ -36,7 +39,8 @@ pub fn consider(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, incoming: 
     let backs = can_move && !is_backing && movement::may_give_ground(forces, id, dangers[0]);
     if backs {
         let unit = forces.units.get_mut(id);
-        (unit.drive.face, unit.body.turret, unit.condition.reacts_at) = (Some(bearing), bearing, now + REACTS_EVERY);
+        (unit.drive.face, unit.body.turret, unit.condition.reacts_at) =
+            (Some(bearing), bearing, now + REACTS_EVERY);
         if !clouds.screen(body.at, dangers[0]) {
             support::pop_smoke(forces, clouds, id, bearing);
         }
@@ -52,7 +56,8 @@ pub fn consider(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, incoming: 
 }
 
 pub fn back_away(forces: &mut Forces, id: UnitId, dangers: &[Point]) {
-    if let Some(way) = retreat::way_back(forces, id, forces.index().kind(id).mobility(), dangers, BACKS_UP_TO) {
+    if let Some(way) = retreat::way_back(forces, id, forces.index().kind(id).mobility(), dangers, BACKS_UP_TO)
+    {
         movement::send_along(forces, id, way, Errand::BackAway);
     }
 }
@@ -68,5 +73,7 @@ fn is_outmatched(forces: &Forces, id: UnitId, firer: Point) -> bool {
     };
     index.weapons(id).is_empty()
         || unit.condition.disarmed
-        || forces.knowledge[id.side()].contacts_near(firer, Metres(1.0)).any(|contact| is_no_match(contact.identity))
+        || forces.knowledge[id.side()]
+            .contacts_near(firer, Metres(1.0))
+            .any(|contact| is_no_match(contact.identity))
 }

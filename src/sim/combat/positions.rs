@@ -59,7 +59,9 @@ fn best_near(
     let usable = |cell: &Cell| {
         let map = nav.map();
         let keeps_to_bank = is_wet(map, place.cell()) || same_bank(map, place, cell.centre());
-        !is_wet(map, *cell) && keeps_to_bank && nav.passable(*cell, mobility)
+        !is_wet(map, *cell)
+            && keeps_to_bank
+            && nav.passable(*cell, mobility)
             && !taken.contains(cell)
             && nav.line_clear(from, cell.centre(), mobility)
     };

@@ -34,7 +34,12 @@ pub fn react(forces: ForcesParam, harm: HarmParam, shots: Res<Shots>, mut clouds
             || shelling::leave(field, info.id, incoming)
             || backing_off::consider(field, &mut clouds, info.id, incoming);
         let unit = field.units.get(info.id);
-        if !is_seen_to && incoming.deadly && unit.body.is_active() && unit.condition.is_ready() && !unit.condition.routing {
+        if !is_seen_to
+            && incoming.deadly
+            && unit.body.is_active()
+            && unit.condition.is_ready()
+            && !unit.condition.routing
+        {
             look_after_itself(field, &mut clouds, info.id, incoming);
         }
         relocate(field, &shots, info.id);

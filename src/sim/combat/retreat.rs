@@ -68,8 +68,7 @@ pub fn way_back(
 
     let taken = movement::places_taken(forces, id, at, |other| other != id);
     let is_refuge = |cell: Cell| {
-        let dry =
-            kind.flies() || !is_wet(map, cell);
+        let dry = kind.flies() || !is_wet(map, cell);
         dry && nav.passable(cell, mobility) && taken.iter().all(|place| place.cell() != cell)
     };
     let plain = |&(cell, time): &(Cell, f32)| {

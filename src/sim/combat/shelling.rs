@@ -12,6 +12,8 @@ use crate::unit::Incoming;
 /// Seconds before a platoon that has moved for shells does so again, and between its thoughts of going back.
 const AGAIN_AFTER: u32 = 60;
 const LOOKS_BACK_EVERY: u32 = 10;
+/// One that has moved is still under the shells if any has fallen near it in so many seconds.
+const LATELY: u32 = 5;
 /// Bursts this near to a place are shells on it.
 const SAME_SHELLING: Metres = Metres(300.0);
 /// Shells whose middle is within this distance of a platoon's show it no way out, so it goes to its rear.
@@ -21,16 +23,23 @@ const ALL_ROUND: Metres = Metres(100.0);
 pub fn leave(forces: &mut Forces, id: UnitId, incoming: Incoming) -> bool {
     let (index, now, procedures) = (forces.index(), forces.now(), forces.procedures(id));
     let platoon = index.info(id).platoon;
-    if incoming.bearing().is_some() || procedures.under_shells == UnderShells::Stay || procedures.under_fire == UnderFire::Continue {
+    if incoming.bearing().is_some()
+        || procedures.under_shells == UnderShells::Stay
+        || procedures.under_fire == UnderFire::Continue
+    {
         return false;
-    } else if forces.formations.get(platoon).left_shells_at.is_some_and(|tick| now.since(tick) < AGAIN_AFTER) {
+    } else if forces.formations.get(platoon).left_shells_at.is_some_and(|tick| now.since(tick) < AGAIN_AFTER)
+    {
         return forces.units.get(id).drive.post.is_some();
     }
     let movers = Vec::from_iter(index.units_of(platoon).filter(|unit| would_move(forces, *unit)));
-    let Some(middle) = Point::mean(movers.iter().map(|unit| forces.units.body(*unit).at)).filter(|_| !has_cause_to_stay(forces, platoon, &movers)) else {
+    let Some(middle) = Point::mean(movers.iter().map(|unit| forces.units.body(*unit).at))
+        .filter(|_| !has_cause_to_stay(forces, platoon, &movers))
+    else {
         return false;
     };
-    let fall = Point::mean(forces.knowledge[id.side()].bursts_near(middle, SAME_SHELLING)).filter(|fall| fall.distance(middle) > ALL_ROUND);
+    let fall = Point::mean(forces.knowledge[id.side()].bursts_near(middle, SAME_SHELLING))
+        .filter(|fall| fall.distance(middle) > ALL_ROUND);
     let front = retreat::dangers(forces, movers[0], None)[0];
     let from = fall.unwrap_or(middle + (front - middle).direction() * ALL_ROUND.cells());
 
@@ -58,21 +67,32 @@ pub fn leave(forces: &mut Forces, id: UnitId, incoming: Incoming) -> bool {
 fn would_move(forces: &Forces, id: UnitId) -> bool {
     let (index, unit) = (forces.index(), forces.units.get(id));
     let is_halted = unit.drive.march.is_none() || unit.drive.activity == Activity::Waiting;
-    let is_busy = unit.drive.errand.as_ref().is_some_and(|trip| matches!(trip.errand, Errand::Shelter | Errand::Mount | Errand::BackAway));
-    let is_sheltered = unit.body.is_settled() || index.map().terrain(unit.body.at.cell()) == Terrain::Building;
-    let is_able = unit.body.is_active() && unit.condition.is_ready() && !unit.condition.routing && !unit.condition.immobilised;
-    is_able && is_halted && !is_busy && !is_sheltered && !index.kind(id).flies()
+    let is_busy = unit
+        .drive
+        .errand
+        .as_ref()
+        .is_some_and(|trip| matches!(trip.errand, Errand::Shelter | Errand::Mount | Errand::BackAway));
+    let is_sheltered =
+        unit.body.is_settled() || index.map().terrain(unit.body.at.cell()) == Terrain::Building;
+    let is_able = unit.body.is_active()
+        && unit.condition.is_ready()
+        && !unit.condition.routing
+        && !unit.condition.immobilised;
+    let has_got_clear =
+        unit.drive.post.is_some() && unit.condition.under_fire(forces.now(), LATELY).is_none();
+    is_able && is_halted && !has_got_clear && !is_busy && !is_sheltered && !index.kind(id).flies()
 }
 
 /// It is in a fight, or most of it is staying. Guns that have been firing have a drill of their own.
 fn has_cause_to_stay(forces: &Forces, platoon: FormationId, movers: &[UnitId]) -> bool {
     let (index, now) = (forces.index(), forces.now());
     let afield = || index.units_of(platoon).filter(|unit| forces.units.body(*unit).is_active());
+    let goes = |unit: &UnitId| movers.contains(unit) || forces.units.get(*unit).drive.post.is_some();
     let is_firing = |id: UnitId| {
         let (arms, seconds) = (forces.units.get(id).arms, index.figures().counter_battery.remembered as u32);
         arms.aim.is_some() || index.indirect_mounting(id).is_some() && arms.fired_within(now, seconds)
     };
-    2 * movers.len() < afield().count() || afield().any(is_firing)
+    2 * afield().filter(goes).count() < afield().count() || afield().any(is_firing)
 }
 
 /// Sends units back to where they stood, once no shell has fallen there for a while.
@@ -83,13 +103,16 @@ pub fn go_back(forces: ForcesParam, harm: HarmParam) {
         return;
     }
     let stopped = index.figures().drills.shells_stopped as u32;
-    SideId::BOTH.into_iter().for_each(|side| field.knowledge[side].bursts.retain(|(_, tick)| now.since(*tick) < stopped));
+    SideId::BOTH
+        .into_iter()
+        .for_each(|side| field.knowledge[side].bursts.retain(|(_, tick)| now.since(*tick) < stopped));
     for platoon in index.formation_ids() {
         if field.formations.get(platoon).left_shells_at.is_none() {
             continue;
         }
         let away = || index.units_of(platoon).filter_map(|id| Some((id, field.units.get(id).drive.post?)));
-        let is_shelled = |post: Point| field.knowledge[platoon.side()].bursts_near(post, SAME_SHELLING).next().is_some();
+        let is_shelled =
+            |post: Point| field.knowledge[platoon.side()].bursts_near(post, SAME_SHELLING).next().is_some();
         if away().any(|(_, post)| is_shelled(post)) {
             continue;
         }

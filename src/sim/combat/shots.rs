@@ -236,7 +236,8 @@ fn land(field: &mut Battlefield, shot: &Shot) {
     if !dice.chance(shot.hit_chance * if dodges { index.figures().gunnery.dodging } else { 1.0 }) {
         return;
     }
-    field.units.get_mut(shot.target).condition.shot_at = Some(Incoming { kind: IncomingKind::Hit, ..incoming });
+    field.units.get_mut(shot.target).condition.shot_at =
+        Some(Incoming { kind: IncomingKind::Hit, ..incoming });
     if weapon.warhead != Warhead::Kinetic && weapon.kind != WeaponKind::Autocannon {
         let burst = Event::Burst { at: body.at, shell: Shell::Explosive, radius: Metres(10.0) };
         let side = shot.target.side();

@@ -1,9 +1,9 @@
 //! Whether an order makes sense. Nothing here looks at the enemy.
 
 use model::{
-    Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_PATROL_POINTS,
-    MAX_WAYPOINTS, Order, PlannedFire, Procedures, Recipient, Refusal, Role, SideId, Status, Task, Tick,
-    UnitId, Waypoint, MAX_FIRE_SECONDS, MAX_LIFT, MOST_DEGREES, SPACINGS, bridge_meant, landing_zone,
+    Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT,
+    MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire, Procedures, Recipient, Refusal, Role,
+    SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint, bridge_meant, landing_zone,
 };
 use terrain::{Bearing, Cell, Metres};
 
@@ -51,8 +51,13 @@ fn check_means(forces: &Forces, loads: &Loads, units: &[UnitId], waypoint: &Wayp
     let any =
         |has: &dyn Fn(UnitId) -> bool, otherwise| require(units.iter().any(|unit| has(*unit)), otherwise);
     let nav = forces.knowledge[side].obstacles.nav();
-    let must_land = waypoint.task == Task::Dismount || waypoint.task == Task::PickUp || units.iter().any(|unit| index.kind(*unit).on_foot());
-    if waypoint.lands() && must_land && units.iter().any(|unit| index.kind(*unit).flies() && index.kind(*unit).seats > 0) {
+    let must_land = waypoint.task == Task::Dismount
+        || waypoint.task == Task::PickUp
+        || units.iter().any(|unit| index.kind(*unit).on_foot());
+    if waypoint.lands()
+        && must_land
+        && units.iter().any(|unit| index.kind(*unit).flies() && index.kind(*unit).seats > 0)
+    {
         landing_zone(nav, waypoint.to).ok_or(Refusal::NoLandingZone(waypoint.to))?;
     }
     match waypoint.task {
@@ -120,7 +125,8 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         }
         Order::PlanFire { mission: PlannedFire { at, to, radius, seconds, lift_within, .. }, .. } => {
             let (to, radius) = (to.unwrap_or(*at), radius.unwrap_or(Metres(0.0)));
-            let sound = at.distance(to) <= MAX_FIRE_LINE && (Metres(0.0)..=MAX_FIRE_RADIUS).contains(&radius)
+            let sound = at.distance(to) <= MAX_FIRE_LINE
+                && (Metres(0.0)..=MAX_FIRE_RADIUS).contains(&radius)
                 && seconds.is_none_or(|seconds| (1..=MAX_FIRE_SECONDS).contains(&seconds))
                 && lift_within.is_none_or(|range| (Metres(0.0)..=MAX_LIFT).contains(&range));
             on_map(index, *at).and(on_map(index, to)).and(require(sound, Refusal::BadFigure))
@@ -161,11 +167,18 @@ fn check_recipient(index: &ScenarioIndex, side: SideId, who: &Recipient) -> Resu
     require(own, Refusal::NotYours)
 }
 
-fn check_chain(index: &ScenarioIndex, side: SideId, waypoints: &[Waypoint], most: usize) -> Result<(), Refusal> {
+fn check_chain(
+    index: &ScenarioIndex,
+    side: SideId,
+    waypoints: &[Waypoint],
+    most: usize,
+) -> Result<(), Refusal> {
     require((1..=most).contains(&waypoints.len()), Refusal::WaypointCount(most))?;
     waypoints.iter().try_for_each(|waypoint| {
         waypoint.check(index.map())?;
-        waypoint.passengers.map_or(Ok(()), |platoon| check_recipient(index, side, &Recipient::Formation(platoon)))
+        waypoint
+            .passengers
+            .map_or(Ok(()), |platoon| check_recipient(index, side, &Recipient::Formation(platoon)))
     })
 }
 

@@ -29,8 +29,8 @@ pub fn link(
             .filter_map(|unit| place(*unit))
             .any(|at| model::radio::in_range(index.setting(), at, radio))
     };
-    let in_contact =
-        headquarters.is_empty() && !index.scenario.lost_headquarters[side] || index.units_of(formation).find_map(&place).is_some_and(in_range);
+    let in_contact = headquarters.is_empty() && !index.scenario.lost_headquarters[side]
+        || index.units_of(formation).find_map(&place).is_some_and(in_range);
     let direct = match training {
         Training::Green => figures.green,
         Training::Regular => figures.regular,

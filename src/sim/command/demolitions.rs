@@ -70,7 +70,9 @@ pub fn signal(field: &mut Battlefield, side: SideId, signal: u8) {
 /// Charges go down with their bridge, and are no threat to one that is laid in its place.
 pub fn forget_fallen_charges(knowledge: Res<Intelligence>, mut formations: ResMut<Formations>) {
     for side in SideId::BOTH {
-        formations.preparations[side].demolitions.retain(|it| bridge_stands(knowledge[side].obstacles.nav(), it.at));
+        formations.preparations[side]
+            .demolitions
+            .retain(|it| bridge_stands(knowledge[side].obstacles.nav(), it.at));
     }
 }
 

@@ -20,16 +20,24 @@ pub fn rearm(
 ) -> Result<Vec<Waypoint>, Refusal> {
     let (units, nav) = (forces.index().addressees(who), forces.knowledge[side].obstacles.nav());
     let back = way_back(forces, &units, PathMode::Quickest)?;
-    let afield = units.iter().filter(|unit| forces.units.body(**unit).is_active()).map(|unit| forces.index().kind(*unit));
+    let afield = units
+        .iter()
+        .filter(|unit| forces.units.body(**unit).is_active())
+        .map(|unit| forces.index().kind(*unit));
     let movers = Vec::from_iter(afield.map(UnitType::mover));
-    let mut suppliers = Vec::from_iter(supply::stocked(forces, loads, side).into_iter().map(|id| forces.units.body(id).at.cell()));
+    let mut suppliers = Vec::from_iter(
+        supply::stocked(forces, loads, side).into_iter().map(|id| forces.units.body(id).at.cell()),
+    );
     require(!suppliers.is_empty(), Refusal::NoSupply)?;
     suppliers.sort_by_key(|at| at.distance(back.to).0 as u32);
 
     let mobility = Mobility::of_group(&movers);
     let from = nav.start_for(back.to, mobility);
-    let reached = suppliers.into_iter().filter_map(|at| Some((at, nav.goal_for(from, at, mobility)?))).take(MOST_TRIED);
-    let drives = reached.filter_map(|(at, to)| Some((at, nav.seconds_along(&nav.course(from, to, PathMode::Quickest, mobility)?, &movers))));
+    let reached =
+        suppliers.into_iter().filter_map(|at| Some((at, nav.goal_for(from, at, mobility)?))).take(MOST_TRIED);
+    let drives = reached.filter_map(|(at, to)| {
+        Some((at, nav.seconds_along(&nav.course(from, to, PathMode::Quickest, mobility)?, &movers)))
+    });
     let (supplier, _) = drives.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Refusal::SupplyCutOff)?;
     Ok(vec![Waypoint::new(supplier, PathMode::Quickest, Task::Rearm), back])
 }

@@ -46,8 +46,15 @@ pub fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
         return true;
     }
 
-    for member in march.members.iter().filter(|it| it.progress != SlotProgress::Halted && afield.contains(&it.unit)) {
-        errands::send(field, member.unit, member.place, if waypoint.task == Task::Reverse { Errand::BackAway } else { Errand::Position });
+    for member in
+        march.members.iter().filter(|it| it.progress != SlotProgress::Halted && afield.contains(&it.unit))
+    {
+        errands::send(
+            field,
+            member.unit,
+            member.place,
+            if waypoint.task == Task::Reverse { Errand::BackAway } else { Errand::Position },
+        );
     }
     if waypoint.task == Task::Defend && waypoint.takes_position() {
         march.units().for_each(|unit| field.units.get_mut(unit).drive.defending = true);
@@ -64,10 +71,14 @@ pub fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
 fn leave_latecomers(forces: &mut Forces, march: &mut March) {
     let late = march.members.iter().filter(|member| {
         let unit = forces.units.get(member.unit);
-        member.progress != SlotProgress::Halted && unit.body.is_active() && unit.body.at.distance(member.place) > THERE
+        member.progress != SlotProgress::Halted
+            && unit.body.is_active()
+            && unit.body.at.distance(member.place) > THERE
     });
     let late = Vec::from_iter(late.map(|member| (member.unit, member.place)));
-    let others = march.units().any(|unit| forces.units.body(unit).is_active() && late.iter().all(|(other, _)| *other != unit));
+    let others = march
+        .units()
+        .any(|unit| forces.units.body(unit).is_active() && late.iter().all(|(other, _)| *other != unit));
     if !late.is_empty() && others && march.motive != Motive::Withdrawal {
         for (unit, place) in late {
             let mut waypoints = march.waypoints.clone();
@@ -99,9 +110,13 @@ fn settle(forces: &mut Forces, march: &March, placed: &[UnitId]) {
         if body.is_active() && !placed.contains(&id) {
             let nav = forces.knowledge[march.side].obstacles.nav();
             let mut taken = places_taken(forces, id, body.at, |other| other != id);
-            taken.retain(|other| march.members.iter().all(|it| it.place != *other || index.kind(it.unit).on_foot()));
+            taken.retain(|other| {
+                march.members.iter().all(|it| it.place != *other || index.kind(it.unit).on_foot())
+            });
             let mut places = FiringPlaces::new(index.setting(), nav, body.at, SQUADS_SPREAD, watch);
-            place = places.best(index.info(id).kind, body.at, forces.procedures(id).spacing, &taken).unwrap_or(body.at);
+            place = places
+                .best(index.info(id).kind, body.at, forces.procedures(id).spacing, &taken)
+                .unwrap_or(body.at);
             errands::send(forces, id, place, Errand::Position);
         }
         if body.is_active() && can_fire_directly(index.rules(), index.kind(id)) {
@@ -111,8 +126,15 @@ fn settle(forces: &mut Forces, march: &March, placed: &[UnitId]) {
     }
     match (blind, march.waypoints[0].watch) {
         (0, _) | (_, None) => {}
-        _ if march.motive == Motive::Following => {}
-        _ if blind == armed => forces.fail(march.formation, format!("no ground near there has a view of {watch}")),
-        _ => forces.fail(march.formation, format!("{blind} of its {armed} units found no place with a view of {watch}")),
+        _ if march.motive == Motive::Following => {
+            forces.fail(march.formation, format!("a latecomer has no view of {watch}"))
+        }
+        _ if blind == armed => {
+            forces.fail(march.formation, format!("no ground near there has a view of {watch}"))
+        }
+        _ => forces.fail(
+            march.formation,
+            format!("{blind} of its {armed} units found no place with a view of {watch}"),
+        ),
     }
 }

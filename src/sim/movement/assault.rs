@@ -12,7 +12,7 @@ use crate::context::{Battlefield, Forces};
 use crate::transport;
 
 /// How far a carrier goes for a place from which to support, or in which to hide.
-const LOOKS_ROUND: Metres = Metres(150.0);
+const LOOKS_ROUND: Metres = Metres(210.0);
 /// Carriers come up after an assault unless an enemy is in sight this near to its goal.
 const STILL_FOUGHT_OVER: Metres = Metres(500.0);
 
@@ -24,7 +24,8 @@ pub fn put_down(field: &mut Battlefield, march: &mut March) -> Option<f32> {
     }
     let is_fanning_out = march.layout.closing;
     if march.units().any(|unit| !transport::passengers(field, unit).is_empty()) {
-        let is_fired_on = march.units().any(|unit| field.units.get(unit).condition.under_fire(field.now(), 2).is_some());
+        let is_fired_on =
+            march.units().any(|unit| field.units.get(unit).condition.under_fire(field.now(), 2).is_some());
         let fans_out = (is_fanning_out || march.layout.folded && point < line) && !is_fired_on;
         if fans_out && can_walk_on(field, march, line) {
             return Some(line);
@@ -53,7 +54,9 @@ pub fn let_out(field: &mut Battlefield, march: &mut March) {
     for member in march.members.iter().filter(|member| !member.straggles) {
         let (map, at) = (field.knowledge[march.side].obstacles.nav().map(), field.units.body(member.unit).at);
         let beside = march.route.line.at(member.along).0;
-        if field.index().kind(member.unit).seats > 0 && (is_wet(map, beside.cell()) || same_bank(map, at, beside)) {
+        if field.index().kind(member.unit).seats > 0
+            && (is_wet(map, beside.cell()) || same_bank(map, at, beside))
+        {
             transport::dismount(field, member.unit, Some(march.goal().cell()), None);
         }
     }
@@ -69,7 +72,9 @@ fn leave_carriers(forces: &mut Forces, march: &mut March) -> bool {
     let afield = || march.units().filter(|unit| forces.units.body(*unit).is_active());
     let stays = |unit: &UnitId| {
         let kind = index.kind(*unit);
-        kind.seats > 0 && !kind.on_foot() && forces.procedures(*unit).carriers == Carriers::StayBack
+        kind.seats > 0
+            && !kind.on_foot()
+            && forces.procedures(*unit).carriers == Carriers::StayBack
             && !is_wet(index.map(), forces.units.body(*unit).at.cell())
             && transport::passengers(forces, *unit).is_empty()
     };
@@ -84,7 +89,11 @@ fn leave_carriers(forces: &mut Forces, march: &mut March) -> bool {
         let mut places = FiringPlaces::new(index.setting(), nav, at, LOOKS_ROUND, goal.cell());
         let place = places.best(index.info(id).kind, at, forces.procedures(id).spacing, &taken);
         let drive = forces.units.get_mut(id).drive;
-        drive.leave_march(if can_fire_directly(index.rules(), index.kind(id)) { Activity::Supporting } else { Activity::InCover });
+        drive.leave_march(if can_fire_directly(index.rules(), index.kind(id)) {
+            Activity::Supporting
+        } else {
+            Activity::InCover
+        });
         drive.face = Some(at.bearing_to(goal));
         errands::send(forces, id, place.unwrap_or(at), Errand::Position);
     }
@@ -110,9 +119,17 @@ pub fn call_up_carriers(forces: &mut Forces, march: &mut March, goes_on: bool) {
             forces.units.get_mut(id).drive.march = Some(march.id);
             march.members.push(Member::new(id, forces.units.body(id).at));
         }
-    } else if !forces.knowledge[march.side].contacts_near(march.goal(), STILL_FOUGHT_OVER).any(|it| it.in_sight) {
+    } else if !forces.knowledge[march.side]
+        .contacts_near(march.goal(), STILL_FOUGHT_OVER)
+        .any(|it| it.in_sight)
+    {
         let Waypoint { facing, shape, spacing, .. } = march.waypoints[0];
-        let up = Waypoint { facing, shape, spacing, ..Waypoint::new(march.goal().cell(), PathMode::Quickest, Task::Move) };
+        let up = Waypoint {
+            facing,
+            shape,
+            spacing,
+            ..Waypoint::new(march.goal().cell(), PathMode::Quickest, Task::Move)
+        };
         orders::begin(forces, Recipient::Units(carriers.clone()), carriers, vec![up], Motive::Following);
     }
 }

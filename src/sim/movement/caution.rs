@@ -101,7 +101,9 @@ pub fn is_committed(forces: &Forces, march: &March) -> bool {
 /// a time to keep.
 pub fn comes_too_late(forces: &Forces, march: &March, seconds: &[f32]) -> bool {
     let (now, before) = (forces.now(), march.seconds_ahead(forces.now()));
-    let is_timed = |leg: usize| march.waypoints[leg].arrive.is_some() || leg == 0 && march.waypoints[0].task == Task::Assault;
+    let is_timed = |leg: usize| {
+        march.waypoints[leg].arrive.is_some() || leg == 0 && march.waypoints[0].task == Task::Assault
+    };
     (0..seconds.len().min(before.len())).filter(|leg| is_timed(*leg)).any(|leg| {
         let [was, will_be] = [&before[..=leg], &seconds[..=leg]].map(|legs| legs.iter().sum::<f32>());
         will_be > was.max(march.waypoints[leg].arrive.map_or(0.0, |time| time.since(now) as f32)) + MAY_LOSE

@@ -51,23 +51,40 @@ pub fn may_give_ground(forces: &Forces, unit: UnitId, firer: Point) -> bool {
 /// Stops a platoon's march for what has befallen one of its units at `spot`, unless the rest have come to fight and
 /// can. Says whether it did.
 pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: Point) -> bool {
-    let Some(march) = forces.index().units_of(platoon).find_map(|unit| march_of(forces, unit)) else { return false };
-    let answers = || march.waypoints[0].task.halts_to_fire() && march.units().any(|unit| forces.units.get(unit).arms.aim.is_some());
-    let is_there = || march.layout.closing || march.waypoints.len() == 1 && march.goal().distance(spot) <= SAME_SPOT;
-    if march.phase != MarchPhase::Marching || !gives_ground(forces, march, spot, firer) || answers() || is_there() {
+    let Some(march) = forces.index().units_of(platoon).find_map(|unit| march_of(forces, unit)) else {
+        return false;
+    };
+    let answers = || {
+        march.waypoints[0].task.halts_to_fire()
+            && march.units().any(|unit| forces.units.get(unit).arms.aim.is_some())
+    };
+    let is_there =
+        || march.layout.closing || march.waypoints.len() == 1 && march.goal().distance(spot) <= SAME_SPOT;
+    if march.phase != MarchPhase::Marching
+        || !gives_ground(forces, march, spot, firer)
+        || answers()
+        || is_there()
+    {
         return false;
     }
     let check = Check { spot, firer: forces.index().map().clamp(firer), since: forces.now() };
     let place = forces.marches.place_of(march.id).expect("it was found there");
     let march = &mut forces.marches.all[place];
-    (march.run.check, march.phase, march.waypoints[0].path) = (Some(check), MarchPhase::Starting, PathMode::Covered);
+    (march.run.check, march.phase, march.waypoints[0].path) =
+        (Some(check), MarchPhase::Starting, PathMode::Covered);
     march.route.caution.rethinking = false;
     true
 }
 
 pub fn is_backing_off(forces: &Forces, march: &March) -> bool {
-    let backs = |unit| forces.units.get(unit).drive.errand.as_ref().is_some_and(|trip| trip.errand == Errand::BackAway);
-    march.run.check.map(|check| forces.now().since(check.since)).is_some_and(|stood| stood < STANDS.0 || stood < STANDS.1 && march.units().any(backs))
+    let backs = |unit| {
+        forces.units.get(unit).drive.errand.as_ref().is_some_and(|trip| trip.errand == Errand::BackAway)
+    };
+    march
+        .run
+        .check
+        .map(|check| forces.now().since(check.since))
+        .is_some_and(|stood| stood < STANDS.0 || stood < STANDS.1 && march.units().any(backs))
 }
 
 /// Whether a march's new route keeps clear of what stopped it, if anything did. Either way its side is told.
@@ -77,14 +94,17 @@ pub fn is_way_round(forces: &mut Forces, march: &mut March) -> bool {
     let height = planning::party(forces, march).map_or(ENEMY_EYE, |party| setting.rules[party.lead].height);
     let is_exposed = |at: Point| {
         let is_in_reach = at.distance(firer).0 <= spot.distance(firer).0 * REACHES;
-        at.distance(spot) < SAME_SPOT || is_in_reach && setting.sight().clear(firer.cell(), ENEMY_EYE, at.cell(), height)
+        at.distance(spot) < SAME_SPOT
+            || is_in_reach && setting.sight().clear(firer.cell(), ENEMY_EYE, at.cell(), height)
     };
     // It has to get away from where it stands.
     let cells = SAME_SPOT.cells() as usize..march.route.legs[0].1 as usize;
     let is_clear = !cells.into_iter().any(|along| is_exposed(line.at(along as f32).0));
     match is_clear {
         true => forces.react(march.formation, Reaction::WentRound),
-        false => forces.fail(march.formation, "it ran into fire that it could not answer, and knows no way round"),
+        false => {
+            forces.fail(march.formation, "it ran into fire that it could not answer, and knows no way round")
+        }
     }
     is_clear
 }

@@ -100,7 +100,7 @@ fn go(field: &mut Battlefield, id: UnitId, kind: &UnitType, steer: &Steer) {
     drive.held_up = if speed.abs() > 0.02 { 0 } else { drive.held_up.saturating_add(1) };
     (drive.swerve, drive.way) = (swerve, if drive.held_up < PARKED_AFTER { way } else { Point::ZERO });
     drive.behind_stranger = behind_stranger;
-    if allowed < 0.5 {
+    if allowed < 0.5 && drive.march.is_some() {
         drive.activity = Activity::Queuing;
     }
     if speed != 0.0 {

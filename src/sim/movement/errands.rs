@@ -62,8 +62,8 @@ pub fn send(forces: &mut Forces, id: UnitId, goal: Point, errand: Errand) {
     } else {
         let nav = nav.clone();
         forces.routes.request(side, Client::Errand(id), now, move || {
-            let leg =
-                search(&nav, at, goal, mobility).map(|points| Leg { points: points.into(), ..Leg::default() });
+            let leg = search(&nav, at, goal, mobility)
+                .map(|points| Leg { points: points.into(), ..Leg::default() });
             FoundRoute { legs: leg.into_iter().collect(), ..FoundRoute::default() }
         });
     }
@@ -94,7 +94,9 @@ fn search(nav: &NavMap, at: Point, goal: Point, mobility: Mobility) -> Option<Ve
 
 /// Ends any errand that gives way to the unit's march.
 pub fn recall(forces: &mut Forces, id: UnitId) {
-    let marching = |trip: &mut Trip| matches!(trip.errand, Errand::Rejoin | Errand::Position | Errand::Mount | Errand::Shelter);
+    let marching = |trip: &mut Trip| {
+        matches!(trip.errand, Errand::Rejoin | Errand::Position | Errand::Mount | Errand::Shelter)
+    };
     if forces.units.get_mut(id).drive.errand.take_if(marching).is_some() {
         let side = id.side();
         forces.routes.cancel(side, Client::Errand(id));
@@ -141,7 +143,8 @@ pub fn pursue(forces: &mut Forces, id: UnitId) -> Option<Steer> {
         (trip.corners, trip.gives_up) = (Vec::new(), Some(now + rest));
         return None;
     }
-    let reverse = trip.errand == Errand::BackAway || unit.drive.task == Some(Task::Reverse) && trip.errand != Errand::Flight;
+    let reverse = trip.errand == Errand::BackAway
+        || unit.drive.task == Some(Task::Reverse) && trip.errand != Errand::Flight;
     let room = if trip.corners.len() == 1 { gap } else { gap + 0.5 };
     let road_speed = mover.road_speed * if reverse { 0.45 } else { 1.0 };
     Some(Steer { to: next, speed: road_speed, road_speed, marching: road_speed, room, reverse, behind: 0.0 })

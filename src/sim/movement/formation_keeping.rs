@@ -1,7 +1,7 @@
 //! Keeping station. The march's *point* runs along the route at the slowest member's pace, and eases off when
 //! anyone falls too far behind. Each member goes as fast as keeps it in its slot behind that point.
 
-use model::march::{bound, CLOSING, FiringPlaces, TROT, hurry, leaves_stragglers, slack};
+use model::march::{CLOSING, FiringPlaces, TROT, bound, hurry, leaves_stragglers, slack};
 use model::{Activity, Task, is_wet, same_bank};
 use nav::Mark;
 use terrain::{CELL_METRES, Point};
@@ -52,7 +52,9 @@ fn is_waited_for(unit: &UnitRef) -> bool {
 }
 
 fn is_done(troops: &Troops, member: &Member) -> bool {
-    member.progress == SlotProgress::Halted || member.straggles || !is_waited_for(&troops.units.get(member.unit))
+    member.progress == SlotProgress::Halted
+        || member.straggles
+        || !is_waited_for(&troops.units.get(member.unit))
 }
 
 /// Steers every member for one tick. Says whether they have reached the stop.
@@ -92,7 +94,8 @@ pub fn keep(forces: &mut Forces, march: &mut March, stop: Stop) -> bool {
         let (steer, activity) = steer(forces, march, &mut member, rank, pace, stop);
         march.members[rank] = member;
         let is_in_place = member.progress == SlotProgress::Halted;
-        (short, afield, all_done) = (short + usize::from(!is_in_place), afield + 1, all_done && is_done(forces, &member));
+        (short, afield, all_done) =
+            (short + usize::from(!is_in_place), afield + 1, all_done && is_done(forces, &member));
         any_there |=
             member.progress == SlotProgress::Halted || !stop.deploys && member.along >= stop.along - 0.5;
         let activity = match activity {
@@ -162,7 +165,8 @@ fn move_point(troops: &Troops, march: &mut March, pace: &mut Pace, stop: Stop, h
             march.run.stage_began = troops.now();
         } else if haste > 0.95 || troops.now().since(march.run.stage_began) >= LOOKS_ROUND {
             march.bounding = march.bounding.other();
-            march.route.point = (march.route.point + bound(planning::mobility(troops, march))).min(stop.along);
+            march.route.point =
+                (march.route.point + bound(planning::mobility(troops, march))).min(stop.along);
         }
         return;
     }
@@ -183,9 +187,7 @@ fn steer(
     let (at, on_errand) = (unit.body.at, unit.drive.errand.is_some());
     // It gets out of the file before it halts to fire.
     let deploying = !march.layout.closing && member.right.abs() + OUT_OF_FILE < member.lane.abs();
-    let engaging = task.halts_to_fire()
-        && unit.arms.aim.is_some_and(|aim| aim.worth_halting)
-        && !deploying;
+    let engaging = task.halts_to_fire() && unit.arms.aim.is_some_and(|aim| aim.worth_halting) && !deploying;
     if march.layout.closing
         && ((member.place - at).length() < 0.02 || member.progress == SlotProgress::Sent && !on_errand)
     {
@@ -245,7 +247,9 @@ fn find_way(forces: &mut Forces, march: &March, member: &mut Member, stop: Stop)
     let room = stop.along - member.slot.behind - member.along;
     if march.layout.closing {
         let parking = member.progress == SlotProgress::Parking;
-        if (parking || march.waypoints[0].takes_position() || room < CLOSING + member.slot.right.abs() * 0.5) && clear(member.place) {
+        if (parking || march.waypoints[0].takes_position() || room < CLOSING + member.slot.right.abs() * 0.5)
+            && clear(member.place)
+        {
             member.progress = SlotProgress::Parking;
             return Some((member.place, (member.place - at).length()));
         } else if parking || room < 0.3 || march.waypoints[0].takes_position() {
@@ -254,8 +258,7 @@ fn find_way(forces: &mut Forces, march: &March, member: &mut Member, stop: Stop)
             return None;
         }
     } else if member.slot.right != 0.0 && index.info(member.unit).key.is_due(forces.now(), 4) {
-        member.lane =
-            lanes::lane(nav, mobility, march, member);
+        member.lane = lanes::lane(nav, mobility, march, member);
     }
     let lead = LEAD.0.max(unit.body.speed.abs() * LEAD.1 / CELL_METRES);
     // Only a swimmer could stray into the water, or over it.

@@ -30,7 +30,8 @@ fn safe_room(march: &March, along: f32) -> [f32; 2] {
 pub fn lane(nav: &NavMap, mobility: Mobility, march: &March, member: &Member) -> f32 {
     let room = safe_room(march, member.aim_along)[usize::from(member.slot.right > 0.0)];
     let slot = member.slot.right * (room / march.layout.breadth.max(1.0)).min(1.0);
-    let (roadside, (middle, ahead)) = (roadside(nav, mobility, march), march.route.line.at(member.aim_along + 2.5));
+    let (roadside, (middle, ahead)) =
+        (roadside(nav, mobility, march), march.route.line.at(member.aim_along + 2.5));
     let has_room = |right: &f32| {
         let wing = middle + ahead.right() * *right;
         let even = |step: f32| roadside.is_as_good(middle, wing + ahead * step);
@@ -53,8 +54,13 @@ pub fn look_ahead(forces: &Forces, march: &mut March, afresh: bool) -> bool {
         scout(forces, march, horizon);
     }
     // The ground may leave room beside the route, and yet no lanes for so many.
-    let queuing = || march.units().filter(|unit| forces.units.get(*unit).drive.activity == Activity::Queuing).count();
-    if !was_folded && !afresh && march.layout.breadth > 0.0 && queuing() >= JAMMED.max(march.layout.afield / 3) {
+    let queuing =
+        || march.units().filter(|unit| forces.units.get(*unit).drive.activity == Activity::Queuing).count();
+    if !was_folded
+        && !afresh
+        && march.layout.breadth > 0.0
+        && queuing() >= JAMMED.max(march.layout.afield / 3)
+    {
         march.narrows.defile = Some((march.route.point, march.route.point + warning));
     }
     let in_defile = |(from, to): (f32, f32)| {

@@ -41,7 +41,9 @@ fn advance(field: &mut Battlefield, loads: &mut Loads, march: &mut March) -> boo
     if !march.units().any(|unit| field.units.body(unit).is_active()) {
         return !march.members.is_empty() && lifts::ride(field, march);
     }
-    if march.route.state == RouteState::Sound && march.route.legs.is_empty() || !lifts::keep_or_call_off(field, march) {
+    if march.route.state == RouteState::Sound && march.route.legs.is_empty()
+        || !lifts::keep_or_call_off(field, march)
+    {
         return false;
     }
     let task = march.waypoints[0].task;
@@ -108,7 +110,8 @@ fn travel(field: &mut Battlefield, loads: &mut Loads, march: &mut March, task: T
 
     if stop > 0 && march.route.point >= march.route.legs[0].1 && !march.route.state.is_searching() {
         let (passed, end) = march.route.legs.remove(0);
-        (march.route.leg_start, march.route.leg_due) = (end, march.route.leg_due + passed.marching_after(0.0) as u32);
+        (march.route.leg_start, march.route.leg_due) =
+            (end, march.route.leg_due + passed.marching_after(0.0) as u32);
         march.run.came_from = Some(march.waypoints.remove(0).to);
         if march.route.legs.len() == 1 && march.waypoints.len() > 1 {
             // The next leg has yet to be searched.

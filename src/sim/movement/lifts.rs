@@ -30,11 +30,15 @@ pub fn awaited(forces: &Forces, queue: &OrderQueue) -> Vec<FormationId> {
 pub fn keep_or_call_off(forces: &mut Forces, march: &mut March) -> bool {
     let waypoint = &march.waypoints[0];
     let Some(platoon) = waypoint.passengers.filter(|_| waypoint.task == Task::PickUp) else { return true };
-    if matches!(march.phase, MarchPhase::Loading { .. }) || transport::waiting_at(forces, march.formation, waypoint).is_some() {
+    if matches!(march.phase, MarchPhase::Loading { .. })
+        || transport::waiting_at(forces, march.formation, waypoint).is_some()
+    {
         return true;
     }
     forces.fail(march.formation, NOBODY_WAITS);
-    let is_for_them = |leg: &&Waypoint| leg.passengers == Some(platoon) && matches!(leg.task, Task::PickUp | Task::Dismount);
+    let is_for_them = |leg: &&Waypoint| {
+        leg.passengers == Some(platoon) && matches!(leg.task, Task::PickUp | Task::Dismount)
+    };
     let rest = Vec::from_iter(march.waypoints.iter().skip_while(is_for_them).cloned());
     let goes_on = !rest.is_empty();
     if goes_on {

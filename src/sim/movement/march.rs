@@ -183,7 +183,18 @@ pub struct Member {
 impl Member {
     pub fn new(unit: UnitId, at: Point) -> Member {
         let (slot, progress) = (Slot::default(), SlotProgress::OnRoute);
-        Member { unit, slot, along: 0.0, aim: at, aim_along: 0.0, right: 0.0, lane: 0.0, place: at, progress, straggles: false }
+        Member {
+            unit,
+            slot,
+            along: 0.0,
+            aim: at,
+            aim_along: 0.0,
+            right: 0.0,
+            lane: 0.0,
+            place: at,
+            progress,
+            straggles: false,
+        }
     }
 }
 
@@ -286,9 +297,15 @@ impl March {
             MarchPhase::Starting | MarchPhase::Planning => leg.seconds - mounting,
             MarchPhase::Mounting { .. } => leg.seconds - spent.min(mounting),
             MarchPhase::Marching if self.is_closing_at_goal() => (leg.finishing() - spent).max(leg.work),
-            MarchPhase::Marching => leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing(),
-            MarchPhase::Working { until, .. } if self.layout.closing => (until.since(now) as f32).max(leg.finishing() - spent),
-            MarchPhase::Working { .. } => leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing(),
+            MarchPhase::Marching => {
+                leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing()
+            }
+            MarchPhase::Working { until, .. } if self.layout.closing => {
+                (until.since(now) as f32).max(leg.finishing() - spent)
+            }
+            MarchPhase::Working { .. } => {
+                leg.marching_after(self.route.point - self.route.leg_start) + leg.finishing()
+            }
             MarchPhase::Loading { .. } => (leg.finishing() - spent).max(0.0),
         };
         seconds
@@ -309,7 +326,7 @@ impl March {
             legs: self.route.legs.iter().map(|(leg, _)| leg.points.clone()).collect(),
             travelled: Metres::from_cells((self.route.point - self.route.leg_start).max(0.0)),
             seconds_left: seconds.iter().sum(),
-later_seconds: seconds.iter().skip(1).copied().collect(),
+            later_seconds: seconds.iter().skip(1).copied().collect(),
             starts: None,
             patrol: self.circuit().is_some(),
             lap: self.circuit().cloned().unwrap_or_default(),

@@ -48,6 +48,9 @@ pub fn lay(field: &mut Battlefield, loads: &mut Loads, march: &mut March, is_don
     }
     if is_done && let gaps @ 1.. = std::mem::take(&mut march.run.mine_cells.1) {
         let metres = Metres::from_cells(gaps.into());
-        field.fail(march.formation, format!("{metres} of its line could not be mined: out of reach, or too near friends"));
+        field.fail(
+            march.formation,
+            format!("{metres} of its line could not be mined: out of reach, or too near friends"),
+        );
     }
 }

@@ -36,7 +36,8 @@ pub fn begin(
         (march.waypoints, march.motive, march.route.cut_short) = (waypoints, Motive::Order, false);
         return march.route.legs.truncate(1);
     }
-    let amended = forces.marches.all.iter().find(|march| march.who == who && march.waypoints[0].to == waypoints[0].to);
+    let amended =
+        forces.marches.all.iter().find(|march| march.who == who && march.waypoints[0].to == waypoints[0].to);
     let told_to_walk = amended.is_some_and(|march| march.told_to_walk);
     halt(forces, &units);
     forces.marches.numbered = forces.marches.numbered.wrapping_add(1);
@@ -46,7 +47,7 @@ pub fn begin(
         (unit.drive.march, unit.drive.defending, unit.drive.face) = (Some(id), false, None);
     }
     let member = |unit| Member::new(unit, forces.units.body(unit).at);
-let mut march = March {
+    let mut march = March {
         id,
         side,
         formation: forces.index().reports_as(&who),
@@ -59,7 +60,9 @@ let mut march = March {
         layout: Layout::default(),
         narrows: Narrows::default(),
         in_view: Vec::new(),
-        bounding: Half::Odd, told_to_walk, run: RunState::default(),
+        bounding: Half::Odd,
+        told_to_walk,
+        run: RunState::default(),
     };
     planning::ask(forces, &mut march);
     forces.marches.all.push(march);

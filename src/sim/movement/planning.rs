@@ -31,7 +31,8 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
                 Client::March(id) => {
                     if let Ok(place) = marches.binary_search_by_key(&id, |march| march.id) {
                         let waits = plan.is_partial
-                            || plan.legs.len() < marches[place].waypoints.len() && plan.refusal.is_none()
+                            || plan.legs.len() < marches[place].waypoints.len()
+                                && plan.refusal.is_none()
                                 && may_be_bridged(
                                     &forces,
                                     &queue,
@@ -107,7 +108,8 @@ fn afield(troops: &Troops, march: &March) -> impl Iterator<Item = TypeId> + Clon
         march.members.iter().map(|member| member.unit).filter(|unit| troops.units.body(*unit).is_active());
     let kinds = active.map(|unit| index.info(unit).kind);
     let on_foot = |kind: &TypeId| index.rules()[*kind].on_foot();
-    let mounting = !march.run.is_settled && march.route.legs.first().is_some_and(|(leg, _)| leg.mounting.is_some());
+    let mounting =
+        !march.run.is_settled && march.route.legs.first().is_some_and(|(leg, _)| leg.mounting.is_some());
     kinds.filter(move |kind| !(mounting && on_foot(kind)))
 }
 
@@ -153,14 +155,18 @@ pub fn ask(forces: &mut Forces, march: &mut March) {
     if march.phase == MarchPhase::Marching && caution::is_committed(forces, march) {
         // An obstacle must not send it on a long way round for the sake of cover.
         let assault = waypoints.iter().position(|waypoint| waypoint.task == Task::Assault).unwrap_or(0);
-        for waypoint in waypoints[..=assault].iter_mut().filter(|waypoint| waypoint.path == PathMode::Covered) {
+        for waypoint in waypoints[..=assault].iter_mut().filter(|waypoint| waypoint.path == PathMode::Covered)
+        {
             waypoint.path = PathMode::Quickest;
         }
     }
     let planner = Planner {
         setting: forces.index().scenario.setting.clone(),
         nav: forces.knowledge[march.side].obstacles.nav().clone(),
-        danger: waypoints.iter().any(|waypoint| waypoint.path == PathMode::Covered).then(|| forces.danger(march.side)),
+        danger: waypoints
+            .iter()
+            .any(|waypoint| waypoint.path == PathMode::Covered)
+            .then(|| forces.danger(march.side)),
         starts_in: 0.0,
         to_the_end: false,
     };
@@ -173,7 +179,8 @@ pub fn ask(forces: &mut Forces, march: &mut March) {
 }
 
 fn marchers(forces: &Forces, march: &March) -> Marchers {
-    let (index, has) = (forces.index(), |task: Task| march.waypoints.iter().any(|waypoint| waypoint.task == task));
+    let (index, has) =
+        (forces.index(), |task: Task| march.waypoints.iter().any(|waypoint| waypoint.task == task));
     let mut units = Vec::from_iter(march.units());
     units.sort_unstable();
     let mut friends: Vec<UnitId> = match has(Task::PickUp) {
@@ -215,7 +222,9 @@ fn tail(forces: &Forces, march: &March) -> Option<Cell> {
 /// What lies between `to` and the last point `reached`, or without one the march itself.
 fn barrier(forces: &Forces, march: &March, reached: Option<&Point>, to: Cell) -> Option<Barrier> {
     let (nav, mobility) = (forces.knowledge[march.side].obstacles.nav(), mobility(forces, march));
-    let from = reached.map(|end| end.cell()).or_else(|| marchers(forces, march).start(forces.index().rules(), mobility))?;
+    let from = reached
+        .map(|end| end.cell())
+        .or_else(|| marchers(forces, march).start(forces.index().rules(), mobility))?;
     // A leg can also fail for its task, as when there is no bridge to demolish.
     (!nav.connected(nav.start_for(from, mobility), to, mobility))
         .then(|| Barrier::between(nav, from, to, mobility))
@@ -228,7 +237,8 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
     let mut avoids = None;
     if std::mem::take(&mut march.route.caution.rethinking) {
         let seconds = Vec::from_iter(plan.legs.iter().map(|leg| leg.seconds));
-        let whole = plan.legs.len() >= march.route.legs.len() && !caution::comes_too_late(forces, march, &seconds);
+        let whole =
+            plan.legs.len() >= march.route.legs.len() && !caution::comes_too_late(forces, march, &seconds);
         if !(whole && caution::is_worth_taking(forces, march, plan.legs.iter().map(|leg| &leg.points[..]))) {
             return caution::accept(forces, march);
         }
@@ -250,7 +260,9 @@ fn take_delivery(forces: &mut Forces, march: &mut March, plan: FoundRoute, waits
         let barrier = barrier(forces, march, plan.legs.last().and_then(|leg| leg.points.last()), beyond.to);
         match plan.refusal {
             Some(refusal) => forces.fail(march.formation, refusal),
-            None => forces.log.report(march.side, Event::NoRoute { formation: march.formation, to: beyond.to, barrier }),
+            None => forces
+                .log
+                .report(march.side, Event::NoRoute { formation: march.formation, to: beyond.to, barrier }),
         }
         march.route.cut_short = true;
         if march.circuit().is_some() {

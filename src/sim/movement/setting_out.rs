@@ -28,10 +28,15 @@ pub fn prepare(field: &mut Battlefield, march: &mut March) -> bool {
         march.phase = MarchPhase::Planning;
         let (waypoint, index) = (&march.waypoints[0], field.index());
         if waypoint.walk {
-            march.units().filter(|unit| !index.kind(*unit).flies()).for_each(|unit| transport::dismount(field, unit, None, None));
+            march
+                .units()
+                .filter(|unit| !index.kind(*unit).flies())
+                .for_each(|unit| transport::dismount(field, unit, None, None));
         }
         // Much may have been sighted, or screened, during its wait.
-        if march.run.check.is_some() || waypoint.path == PathMode::Covered && now.since(march.route.planned_at) > FRESH_PLAN {
+        if march.run.check.is_some()
+            || waypoint.path == PathMode::Covered && now.since(march.route.planned_at) > FRESH_PLAN
+        {
             planning::ask(field, march);
         }
     }

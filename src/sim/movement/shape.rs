@@ -60,7 +60,8 @@ fn is_hard_going(nav: &NavMap, from: Point, to: Point, mobility: Mobility) -> bo
 
 /// The shape and spacing that the current leg asks for.
 pub fn ordered(forces: &Forces, march: &March) -> (Shape, Metres) {
-    march.waypoints[0].layout(&forces.formations.get(march.formation).procedures, march.layout.deployed_until.is_some())
+    march.waypoints[0]
+        .layout(&forces.formations.get(march.formation).procedures, march.layout.deployed_until.is_some())
 }
 
 /// A march that meets the enemy or assaults leaves its column and its road, so that every gun can bear.
@@ -122,7 +123,9 @@ fn afield<'a>(troops: &Troops, march: &'a mut March) -> Vec<&'a mut Member> {
 fn give_slots(troops: &Troops, march: &mut March, shape: Shape, spacing: Metres, ahead: Point) {
     march.members.iter_mut().for_each(|member| member.slot = Slot::default());
     let members = afield(troops, march);
-    let units = members.iter().map(|member| (troops.index().info(member.unit).platoon, troops.units.body(member.unit).at));
+    let units = members
+        .iter()
+        .map(|member| (troops.index().info(member.unit).platoon, troops.units.body(member.unit).at));
     let slots = arrange(&Vec::from_iter(units), shape, spacing, ahead);
     members.into_iter().zip(slots).for_each(|(member, slot)| member.slot = slot);
 }
@@ -148,7 +151,9 @@ pub fn choose_places(forces: &mut Forces, march: &mut March, end: f32) {
     let other_march = |unit| forces.units.get(unit).drive.march != Some(march.id);
     let taken = places_taken(forces, march.members[0].unit, goal, other_march);
     let units = march.units().filter(|unit| forces.units.body(*unit).is_active());
-    let units = Vec::from_iter(units.map(|unit| (index.info(unit).platoon, index.info(unit).kind, forces.units.body(unit).at)));
+    let units = Vec::from_iter(
+        units.map(|unit| (index.info(unit).platoon, index.info(unit).kind, forces.units.body(unit).at)),
+    );
     let places = halt(forces, march, end).places(&units, taken, caution::as_safe_as(forces, march, goal));
     for (member, (slot, place)) in afield(forces, march).into_iter().zip(places) {
         let slot = Slot { behind: (goal - place).dot(travelled).max(0.0), ..slot };

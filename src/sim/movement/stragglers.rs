@@ -30,7 +30,8 @@ pub fn pick_out(forces: &mut Forces, march: &mut March) {
     let count = march.members.iter().filter(|member| straggles(member)).count();
     let leaves = count > 0 && leaves_stragglers(count, layout.afield);
     march.members.iter_mut().for_each(|member| member.straggles = leaves && straggles(member));
-    let is_well_behind = |member: &Member| member.straggles && point - member.slot.behind - member.along > straggling(0);
+    let is_well_behind =
+        |member: &Member| member.straggles && point - member.slot.behind - member.along > straggling(0);
     if !layout.closing && !march.run.said_stragglers && march.members.iter().any(is_well_behind) {
         march.run.said_stragglers = true;
         forces.react(march.formation, Reaction::LeftStragglers);
@@ -38,7 +39,12 @@ pub fn pick_out(forces: &mut Forces, march: &mut March) {
 }
 
 /// Sets some members, with those who ride in them, on a march of their own. Any work is left to the main body.
-pub fn split_off(forces: &mut Forces, march: &mut March, mut units: Vec<UnitId>, mut waypoints: Vec<Waypoint>) {
+pub fn split_off(
+    forces: &mut Forces,
+    march: &mut March,
+    mut units: Vec<UnitId>,
+    mut waypoints: Vec<Waypoint>,
+) {
     let rides = |unit: &UnitId| matches!(forces.units.body(*unit).status, Status::Aboard(carrier) if units.contains(&carrier));
     let riders = Vec::from_iter(march.units().filter(rides));
     units.extend(riders);

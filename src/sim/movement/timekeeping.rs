@@ -8,8 +8,8 @@ use crate::context::Forces;
 
 /// A march sets out with this share of its time in hand, and so many seconds more.
 const IN_HAND: (f32, f32) = (0.08, 5.0);
-/// The least and the most of its usual pace at which it keeps to its time.
-const HASTE: (f32, f32) = (0.3, 1.1);
+/// The least share of its usual pace to which it eases off.
+const SLOWEST: f32 = 0.3;
 /// The share of its pace that a march gives up for each second by which it is ahead of its plan.
 const EASING: f32 = 0.02;
 /// It says that it will be late once that is by so many seconds, and again when it has lost twice as much and this more.
@@ -32,7 +32,7 @@ pub fn haste(march: &March, now: Tick) -> f32 {
     let Some((leg, left, needed)) = next_time(march, now) else { return by_its_plan(march, now) };
     // Closing up and work go at their own pace.
     let fixed = march.route.legs[leg].0.finishing();
-    ((needed - fixed).max(1.0) / (left - fixed).max(1.0)).clamp(HASTE.0, HASTE.1)
+    ((needed - fixed).max(1.0) / (left - fixed).max(1.0)).clamp(SLOWEST, 1.0)
 }
 
 /// A march that has time in hand spends it evenly, so that it comes when it said that it would.
@@ -43,7 +43,7 @@ fn by_its_plan(march: &March, now: Tick) -> f32 {
     let leg = &march.route.legs[0].0;
     let due = leg.marching_after(0.0) - leg.marching_after(march.route.point - march.route.leg_start);
     let ahead = march.route.leg_due.0 as f32 + due - now.0 as f32;
-    (1.0 - ahead * EASING).clamp(HASTE.0, 1.0)
+    (1.0 - ahead * EASING).clamp(SLOWEST, 1.0)
 }
 
 pub fn warn_if_late(forces: &mut Forces, march: &mut March) {
@@ -51,6 +51,9 @@ pub fn warn_if_late(forces: &mut Forces, march: &mut March) {
     let seconds = (needed - left).max(0.0) as u32;
     if seconds >= 2 * march.run.said_late + WORTH_SAYING {
         march.run.said_late = seconds;
-        forces.log.report(march.side, Event::Late { formation: march.formation, to: march.waypoints[leg].to, seconds });
+        forces.log.report(
+            march.side,
+            Event::Late { formation: march.formation, to: march.waypoints[leg].to, seconds },
+        );
     }
 }

@@ -45,7 +45,9 @@ pub fn look(troops: &Troops, id: UnitId, at: Point, way: Point, steer: &Steer) -
     let kind = index.kind(id);
     let level = |kind: &UnitType| (kind.on_foot(), kind.flies());
     let mut swerve = Swerve { seconds: own.drive.swerve.seconds.saturating_sub(1), ..own.drive.swerve };
-    let is_mire = |at: Point| matches!(index.map().terrain(index.map().clamp(at).cell()), Terrain::Marsh | Terrain::Ford);
+    let is_mire = |at: Point| {
+        matches!(index.map().terrain(index.map().clamp(at).cell()), Terrain::Marsh | Terrain::Ford)
+    };
     let keeps_clear = !kind.on_foot() && !kind.flies() && (is_mire(at) || is_mire(at + way * KEEPS_CLEAR));
     let usual_gap = if kind.on_foot() { HEADWAY * 0.5 } else { HEADWAY };
     let (mut headway, mut is_stranger) = (f32::MAX, false);

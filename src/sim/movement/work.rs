@@ -1,6 +1,8 @@
 //! Work that a march halts for: dropping a bridge, laying one, and rearming.
 
-use model::{Activity, Crossing, Event, Refusal, Role, Status, Task, Tick, UnitId, bridge_meant, is_wet, same_bank};
+use model::{
+    Activity, Crossing, Event, Refusal, Role, Status, Task, Tick, UnitId, bridge_meant, is_wet, same_bank,
+};
 use nav::Mark;
 use terrain::{Metres, Point};
 
@@ -94,7 +96,9 @@ pub fn go_on(
             return lay_bridge(field, loads, march, &crew);
         }
         if field.now() >= until {
-            let Some(bridge) = bridge_meant(field.knowledge[march.side].obstacles.nav(), march.waypoints[0].to) else {
+            let Some(bridge) =
+                bridge_meant(field.knowledge[march.side].obstacles.nav(), march.waypoints[0].to)
+            else {
                 field.fail(march.formation, Refusal::NoBridge(march.waypoints[0].to));
                 return WorkState::Failed;
             };
@@ -164,7 +168,8 @@ fn rearm(forces: &mut Forces, loads: &Loads, march: &mut March, idle: u32) -> Wo
         return WorkState::Done;
     }
     let (map, goal) = (forces.index().map(), march.goal());
-    let supplier = supply::stocked(forces, loads, march.side).into_iter()
+    let supplier = supply::stocked(forces, loads, march.side)
+        .into_iter()
         .map(|id| forces.units.body(id).at)
         .filter(|at| [goal, *at].iter().any(|end| is_wet(map, end.cell())) || same_bank(map, goal, *at))
         .min_by_key(|at| at.distance(goal).0 as u32);

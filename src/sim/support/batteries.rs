@@ -2,7 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, SideId, Tick, UnitId, Wait, Weapon, WeaponId, Shell, Status, WeaponKind,
+    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, Shell, SideId, Status, Tick, UnitId, Wait,
+    Weapon, WeaponId, WeaponKind,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
@@ -139,8 +140,11 @@ impl Guns {
     /// Takes up a timed mission that is due, or if it is idle, the next in turn. Timed missions share the guns, volley
     /// by volley, and one that has yet to open goes first.
     pub(super) fn take_next(&mut self, now: Tick) {
-        let urgency = |mission: &FireMission| (mission.next_volley > now, mission.opened, mission.next_volley);
-        let comes_first = |other: &FireMission| self.mission.is_none_or(|own| own.wait.is_none() || urgency(other) < urgency(&own));
+        let urgency =
+            |mission: &FireMission| (mission.next_volley > now, mission.opened, mission.next_volley);
+        let comes_first = |other: &FireMission| {
+            self.mission.is_none_or(|own| own.wait.is_none() || urgency(other) < urgency(&own))
+        };
         let due = self.timed().filter(|(_, mission)| mission.next_volley <= now && comes_first(mission));
         let due = due.min_by_key(|(_, mission)| urgency(mission)).map(|(place, _)| place);
         let in_turn =
@@ -153,12 +157,22 @@ impl Guns {
     }
 
     /// Those that are on the map or `expected`, and are not disarmed.
-    fn pieces<'a>(&self, index: &ScenarioIndex, expected: bool, unit: impl Fn(UnitId) -> UnitRef<'a>) -> Vec<Piece> {
+    fn pieces<'a>(
+        &self,
+        index: &ScenarioIndex,
+        expected: bool,
+        unit: impl Fn(UnitId) -> UnitRef<'a>,
+    ) -> Vec<Piece> {
         let Battery::OnMap(platoon) = self.battery else { return Vec::new() };
         let piece = |id: UnitId| {
             let (mounting, unit) = (index.indirect_mounting(id)?, unit(id));
             let counts = unit.body.status.is_alive() || expected && unit.body.status == Status::Expected;
-            let piece = Piece { unit: id, at: unit.body.at, weapon: index.weapons(id)[mounting], rounds: unit.arms.rounds[mounting] };
+            let piece = Piece {
+                unit: id,
+                at: unit.body.at,
+                weapon: index.weapons(id)[mounting],
+                rounds: unit.arms.rounds[mounting],
+            };
             (counts && !unit.condition.disarmed).then_some(piece)
         };
         index.units_of(platoon).filter_map(piece).collect()
@@ -172,15 +186,24 @@ impl Guns {
 
     pub(super) fn has_shell(&self, index: &ScenarioIndex, shell: Shell) -> bool {
         let Battery::OnMap(platoon) = self.battery else { return index.rules()[self.weapon].fires(shell) };
-        let mut weapons = index.units_of(platoon).filter_map(|unit| Some(index.weapons(unit)[index.indirect_mounting(unit)?]));
+        let mut weapons = index
+            .units_of(platoon)
+            .filter_map(|unit| Some(index.weapons(unit)[index.indirect_mounting(unit)?]));
         weapons.any(|weapon| index.rules()[weapon].fires(shell))
     }
 
     /// The guns that could fire a mission from where each of them is, and the most volleys that they have. There are
     /// none to list for a battery off the map. Without `ends`, the target is off the map.
-    pub(super) fn able(&self, troops: &Troops, shell: Shell, ends: Option<[Cell; 2]>) -> Result<(Vec<Piece>, u16), Refusal> {
+    pub(super) fn able(
+        &self,
+        troops: &Troops,
+        shell: Shell,
+        ends: Option<[Cell; 2]>,
+    ) -> Result<(Vec<Piece>, u16), Refusal> {
         let index = troops.index();
-        let reaches_off_map = |weapon: &Weapon| weapon.kind != WeaponKind::Bomb && weapon.range.0 >= index.figures().counter_battery.off_map_range;
+        let reaches_off_map = |weapon: &Weapon| {
+            weapon.kind != WeaponKind::Bomb && weapon.range.0 >= index.figures().counter_battery.off_map_range
+        };
         if let Battery::OffMap(_) = self.battery {
             require(self.guns > 0 && self.volleys > 0, Refusal::NoAmmunition)?;
             require(ends.is_some() || reaches_off_map(&index.rules()[self.weapon]), Refusal::OutOfRange)?;
@@ -205,7 +228,8 @@ impl Guns {
         Readiness {
             guns: u8::try_from(pieces.len()).unwrap_or(u8::MAX),
             volleys: pieces.iter().map(|piece| piece.rounds).max().unwrap_or(0),
-            at: Point::mean(pieces.iter().map(|piece| piece.at)).or(Some(index.formation(platoon).at.centre())),
+            at: Point::mean(pieces.iter().map(|piece| piece.at))
+                .or(Some(index.formation(platoon).at.centre())),
         }
     }
 

@@ -112,7 +112,10 @@ fn mission(troops: &Troops, formations: &Formations, guns: &Guns, plan: PlannedF
         }),
         opened: false,
         number: 0,
-        off_map: None, seconds, ends: None, lift_within,
+        off_map: None,
+        seconds,
+        ends: None,
+        lift_within,
     }
 }
 

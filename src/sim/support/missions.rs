@@ -87,13 +87,19 @@ fn volley(
     let weapon = &index.rules()[guns.weapon];
     let enemy_guns = mission.off_map.map(|target| knowledge[guns.side].fix(target).map(|fix| fix.battery));
     let ends = mission.off_map.is_none().then_some([mission.at, mission.to.unwrap_or(mission.at)]);
-    let able = if enemy_guns == Some(None) { Err(Refusal::NotLocated) } else { guns.able(troops, mission.shell, ends) };
-    let (pieces, stock) = able.inspect_err(|refusal| troops.fail_mission(guns.side, guns.battery, refusal)).ok()?;
+    let able = if enemy_guns == Some(None) {
+        Err(Refusal::NotLocated)
+    } else {
+        guns.able(troops, mission.shell, ends)
+    };
+    let (pieces, stock) =
+        able.inspect_err(|refusal| troops.fail_mission(guns.side, guns.battery, refusal)).ok()?;
     let mut firers: Vec<Firer> = match guns.battery {
         Battery::OffMap(_) => vec![Firer { unit: None, from: None, weapon: guns.weapon }; guns.guns.into()],
         Battery::OnMap(_) => {
             let laid = pieces.iter().filter(|piece| can_lay(troops, piece.unit));
-            laid.map(|piece| Firer { unit: Some(piece.unit), from: Some(piece.at), weapon: piece.weapon }).collect()
+            laid.map(|piece| Firer { unit: Some(piece.unit), from: Some(piece.at), weapon: piece.weapon })
+                .collect()
         }
     };
     if mission.shell == Shell::Illumination {
@@ -107,7 +113,8 @@ fn volley(
         return None;
     }
     let reload = firers.iter().map(|firer| index.rules()[firer.weapon].reload).max().unwrap_or(0);
-    (guns.held_since, guns.volleys, guns.loaded_at) = (None, guns.volleys.saturating_sub(1), now + u32::from(reload));
+    (guns.held_since, guns.volleys, guns.loaded_at) =
+        (None, guns.volleys.saturating_sub(1), now + u32::from(reload));
     firers.iter().filter_map(|firer| firer.unit).for_each(|unit| expend(troops, unit));
     let first = !std::mem::replace(&mut mission.opened, true);
     if let Some(Some(battery)) = enemy_guns {
@@ -136,14 +143,21 @@ fn volley(
         }
     }
     if weapon.kind != WeaponKind::Bomb {
-        counter_battery::listen(troops, knowledge, guns, Point::mean(firers.iter().filter_map(|firer| firer.from)));
+        counter_battery::listen(
+            troops,
+            knowledge,
+            guns,
+            Point::mean(firers.iter().filter_map(|firer| firer.from)),
+        );
     }
     mission.volleys_left = mission.volleys_left.saturating_sub(1);
     mission.ends = mission.ends.or(mission.seconds.map(|seconds| now + u32::from(seconds)));
     let to_come = u32::from(mission.volleys_left).min(u32::from(stock) - 1);
     let pause = match mission.ends {
         Some(ends) => ends.since(now) / to_come.max(1),
-        None if mission.shell.fades() || mission.lift_within.is_some() => PlannedFire::sustained_pause(mission.shell, weapon, index.figures()),
+        None if mission.shell.fades() || mission.lift_within.is_some() => {
+            PlannedFire::sustained_pause(mission.shell, weapon, index.figures())
+        }
         None => 0,
     };
     mission.next_volley = guns.loaded_at.max(now + pause);
@@ -159,10 +173,19 @@ struct Firer {
     weapon: WeaponId,
 }
 
-fn rounds(troops: &Troops, guns: &Guns, firers: &[Firer], mission: &FireMission, dice: &mut Dice) -> Vec<Round> {
-    let (index, salvo) = (troops.index(), |firer: &Firer| usize::from(troops.index().rules()[firer.weapon].salvo));
+fn rounds(
+    troops: &Troops,
+    guns: &Guns,
+    firers: &[Firer],
+    mission: &FireMission,
+    dice: &mut Dice,
+) -> Vec<Round> {
+    let (index, salvo) =
+        (troops.index(), |firer: &Firer| usize::from(troops.index().rules()[firer.weapon].salvo));
     let most = firers.iter().map(salvo).max().unwrap_or(0);
-    let fired = (0..most).flat_map(|nth| firers.iter().enumerate().filter(move |(_, firer)| nth < salvo(firer)).map(move |it| (nth, it)));
+    let fired = (0..most).flat_map(|nth| {
+        firers.iter().enumerate().filter(move |(_, firer)| nth < salvo(firer)).map(move |it| (nth, it))
+    });
     let count = fired.clone().count();
     let round = |(number, (nth, (gun, firer))): (usize, (usize, (usize, &Firer)))| {
         let (weapon, from) = (&index.rules()[firer.weapon], firer.from);
@@ -172,7 +195,9 @@ fn rounds(troops: &Troops, guns: &Guns, firers: &[Firer], mission: &FireMission,
         let late = gun % 3 + nth / 2;
         Round {
             side: guns.side,
-weapon: firer.weapon, shell: mission.shell, firer: firer.unit,
+            weapon: firer.weapon,
+            shell: mission.shell,
+            firer: firer.unit,
             from,
             at,
             lands: troops.now() + flight_time(weapon, from, aim) + late as u32,
@@ -193,9 +218,7 @@ pub(super) fn aim_point(mission: &FireMission, number: usize, count: usize, dice
 
 fn can_lay(troops: &Troops, id: UnitId) -> bool {
     let unit = troops.units.get(id);
-    unit.condition.can_serve_weapons(troops.index())
-        && unit.body.is_active()
-        && !unit.body.is_moving()
+    unit.condition.can_serve_weapons(troops.index()) && unit.body.is_active() && !unit.body.is_moving()
 }
 
 /// Takes a round from a gun that can lay.

@@ -6,8 +6,8 @@ use terrain::{Bearing, Cell, Metres, Point, Terrain};
 
 use super::traffic::river;
 use super::watch::{brief, to};
-use crate::movement::slot;
 use crate::scene::{BLUE, Scene};
+use model::march::slot;
 
 /// From west to east, and from north to south.
 fn extent(units: &[UnitView]) -> Point {
@@ -80,7 +80,7 @@ fn a_line_flows_round_a_copse_without_folding() {
 }
 
 #[test]
-fn a_company_marches_down_a_road_in_order_at_its_slowest_unit_s_speed() {
+fn a_company_marches_down_a_road_in_order_a_little_under_its_slowest_unit_s_speed() {
     let road = Scene::open(260, 21)
         .paint(Terrain::Road, [0, 10], [259, 10])
         .with("[[formation]]; id = 'c'; side = 'blue'");
@@ -94,6 +94,7 @@ fn a_company_marches_down_a_road_in_order_at_its_slowest_unit_s_speed() {
     let rules = &battle.scenario().setting.rules;
     let slowest =
         watch.frames[0][..12].iter().map(|unit| rules[unit.kind].mover().road_speed).fold(f32::MAX, f32::min);
+    let planned = slowest / (1.0 + model::march::reserve(12, model::Task::Move));
     let order = |frame: &[UnitView]| {
         let mut units = frame[..12].to_vec();
         units.sort_by(|a, b| b.at.x.total_cmp(&a.at.x));
@@ -104,7 +105,7 @@ fn a_company_marches_down_a_road_in_order_at_its_slowest_unit_s_speed() {
     for frame in cruising {
         assert_eq!(order(frame), order(&cruising[0]));
         assert!(
-            frame[..12].iter().all(|unit| unit.at.cell().y == 10 && (unit.speed - slowest).abs() < 0.3),
+            frame[..12].iter().all(|unit| unit.at.cell().y == 10 && (unit.speed - planned).abs() < 0.3),
             "{}",
             brief(frame)
         );

@@ -1,11 +1,15 @@
 //! Whole small battles: this scene, this order, this result.
 
+mod batteries;
 mod breaking;
 mod command;
 mod covered_routes;
+mod drills;
+mod endings;
 mod engineers;
 mod fire_orders;
 mod fire_plans;
+mod fitting_ground;
 mod fog;
 mod fog_routes;
 mod gunnery;
@@ -22,6 +26,7 @@ mod support;
 mod surprise;
 mod suspicions;
 mod tactics;
+mod timetables;
 mod traffic;
 mod trenches;
 mod watch;

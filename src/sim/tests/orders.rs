@@ -143,7 +143,7 @@ fn a_squad_that_unseen_wire_keeps_from_its_place_reports_the_wire() {
             .find(|unit| field.index().kind(*unit).seats > 0 && field.index().info(*unit).side == BLUE)
             .unwrap();
         field.units.get_mut(carrier).body.at.y += 0.4;
-        transport::dismount(field, carrier, None);
+        transport::dismount(field, carrier, None, None);
     });
     assert_eq!(battle.platoon("b")[1].at.cell(), Cell::new(20, 20));
     assert_eq!(battle.situation(Viewer::Side(BLUE)).marks[..], [(wire, Mark::Wire)]);

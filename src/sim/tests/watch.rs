@@ -1,11 +1,9 @@
 //! Plays a battle while checking that everything moves as vehicles do, and keeps the tracks.
 
-use bevy_ecs::system::SystemState;
 use model::{Event, Status, UnitId, UnitView, Viewer, Waypoint};
 use terrain::{CELL_METRES, Cell, Class, Point};
 
 use crate::Battle;
-use crate::context::{Battlefield, ForcesParam, HarmParam};
 use crate::scene::Scene;
 
 impl Scene {
@@ -108,14 +106,5 @@ impl Battle {
     /// Whether every unit of a platoon stands within so many cells of a goal.
     pub fn stands_near(&self, platoon: &str, [x, y]: [u16; 2], cells: f32) -> bool {
         self.platoon(platoon).iter().all(|unit| unit.at.distance(Cell::new(x, y).centre()).cells() <= cells)
-    }
-}
-
-impl Battle {
-    /// Does to the battle what no order can.
-    pub fn with_field(&mut self, act: impl FnOnce(&mut Battlefield)) {
-        let mut state = SystemState::<(ForcesParam, HarmParam)>::new(&mut self.world);
-        let (forces, harm) = state.get_mut(&mut self.world).unwrap();
-        act(&mut forces.with(harm));
     }
 }

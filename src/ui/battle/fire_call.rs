@@ -35,13 +35,23 @@ pub enum Timing {
 pub struct FireCall {
     pub shell: Shell,
     pub volleys: u8,
+    /// For how long it is kept up, in place of a count of volleys.
+    pub seconds: Option<u16>,
+    pub lift_within: Option<Metres>,
     pub sheaf: Sheaf,
     pub timing: Timing,
 }
 
 impl Default for FireCall {
     fn default() -> Self {
-        FireCall { shell: Shell::Explosive, volleys: 4, sheaf: Sheaf::Point, timing: Timing::Now }
+        FireCall {
+            shell: Shell::Explosive,
+            volleys: 4,
+            seconds: None,
+            lift_within: None,
+            sheaf: Sheaf::Point,
+            timing: Timing::Now,
+        }
     }
 }
 
@@ -55,8 +65,10 @@ impl FireCall {
             Timing::Now => Some(Wait::Seconds(0)),
             Timing::InTurn => None,
         };
+        let (FireCall { shell, seconds, lift_within, .. }, volleys) =
+            (*self, if self.seconds.is_some() { 0 } else { self.volleys });
         let point =
-            PlannedFire { at: from, to: None, radius: None, shell: self.shell, volleys: self.volleys, wait };
+            PlannedFire { at: from, to: None, radius: None, shell, volleys, wait, seconds, lift_within };
         match self.sheaf {
             Sheaf::Line if from != to => PlannedFire {
                 to: from.line_to(to).take_while(|end| from.distance(*end) <= MAX_FIRE_LINE).last(),
@@ -71,8 +83,8 @@ impl FireCall {
 
     pub fn order(&self, battery: &BatteryView, mission: PlannedFire) -> Order {
         let (battery, PlannedFire { at, shell, volleys, .. }) = (battery.battery, mission);
-        match (self.timing, mission.to, mission.radius) {
-            (Timing::Now, None, None) => Order::FireMission { battery, at, shell, volleys },
+        match (self.timing, mission.to, mission.radius, mission.seconds, mission.lift_within) {
+            (Timing::Now, None, None, None, None) => Order::FireMission { battery, at, shell, volleys },
             _ => Order::PlanFire { battery, mission },
         }
     }
@@ -108,13 +120,8 @@ impl FireCall {
         } else {
             None
         };
-        let reaches = |from: terrain::Point| {
-            [mission.at]
-                .into_iter()
-                .chain(mission.to)
-                .all(|end| (weapon.min_range..=weapon.range).contains(&from.distance(end.centre())))
-        };
-        let out_of_range = battery.at.filter(|from| !reaches(*from)).map(|_| "out of range".to_string());
+        let is_in_range = view.is_in_range(battery.battery, [mission.at, mission.to.unwrap_or(mission.at)]);
+        let out_of_range = (!is_in_range).then(|| "out of range".to_string());
         let parts = [Some(self.shell.name().to_string()), size, when, out_of_range];
         symbols::pointer_tag(painter, pointer, parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     }

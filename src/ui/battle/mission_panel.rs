@@ -2,11 +2,11 @@
 
 use bevy_egui::egui::Ui;
 use model::{Battery, BatteryView, Order, Shell, SideView, Wait, WeaponKind};
-use terrain::Point;
+use terrain::{Metres, Point};
 
 use super::fire_call::{FireCall, Sheaf, Timing};
 use super::order_input::{OrderInput, OrderTool};
-use super::{orders_panel, support_panel};
+use super::{support_panel, timing_panel};
 use crate::theme;
 use crate::widgets::{self, ChoiceButton};
 use crate::words::{self, Named};
@@ -43,8 +43,7 @@ pub fn show(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, battery:
             |shell: Shell| ChoiceButton::new(shell.name(), shell == call.shell).hint(shell.meaning());
         call.shell = widgets::choices(ui, 3, &shells, describe).unwrap_or(call.shell);
     }
-    widgets::section(ui, &format!("{rounds}s"));
-    widgets::pick(ui, &mut call.volleys, &[(1, "1"), (2, "2"), (4, "4"), (6, "6"), (10, "10")]);
+    length(ui, call, rounds, weapon.kind != WeaponKind::Bomb && weapon.salvo == 1);
     widgets::section(ui, "Target");
     let describe = |sheaf: Sheaf| ChoiceButton::new(sheaf.name(), sheaf == call.sheaf).hint(sheaf.meaning());
     call.sheaf =
@@ -74,11 +73,37 @@ pub fn show(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, battery:
     clicked
 }
 
+/// How much is fired. Only guns `can_keep_it_up`.
+fn length(ui: &mut Ui, call: &mut FireCall, rounds: &str, can_keep_it_up: bool) {
+    widgets::section(ui, &format!("{rounds}s"));
+    let describe = |volleys: u8| {
+        ChoiceButton::new(volleys.to_string(), call.seconds.is_none() && volleys == call.volleys)
+    };
+    if let Some(volleys) = widgets::choices(ui, 5, &[1, 2, 4, 6, 10], describe) {
+        (call.volleys, call.seconds) = (volleys, None);
+    }
+    if !can_keep_it_up {
+        return (call.seconds, call.lift_within) = (None, None);
+    }
+    let describe = |seconds: u16| {
+        ChoiceButton::new(format!("{} min", seconds / 60), call.seconds == Some(seconds))
+            .hint("Keeps it up for this long. With too few rounds, it spreads them over the time.")
+    };
+    call.seconds = widgets::choices(ui, 4, &[120, 180, 300, 600], describe).or(call.seconds);
+    widgets::section(ui, "Lift when friends are within");
+    let describe = |range: Option<Metres>| {
+        ChoiceButton::new(range.map_or("Never".into(), |range| range.to_string()), range == call.lift_within)
+            .hint("The mission ends in time for its last shells to land before friends come this near.")
+    };
+    let ranges = [None, Some(Metres(200.0)), Some(Metres(300.0)), Some(Metres(500.0))];
+    call.lift_within = widgets::choices(ui, 4, &ranges, describe).unwrap_or(call.lift_within);
+}
+
 fn timing(ui: &mut Ui, view: &SideView, call: &mut FireCall) {
     widgets::section(ui, "When");
     let time = match call.timing {
         Timing::Planned(Wait::Until(tick)) if tick > view.tick => tick,
-        _ => orders_panel::soon(view),
+        _ => timing_panel::soon(view),
     };
     let timed = Timing::Planned(Wait::Until(time));
     // A time that has gone by while the page was shut is not kept.
@@ -101,7 +126,7 @@ fn timing(ui: &mut Ui, view: &SideView, call: &mut FireCall) {
     };
     call.timing = widgets::choices(ui, 3, options.as_flattened(), describe).unwrap_or(call.timing);
     if call.timing == timed
-        && let Some(tick) = orders_panel::time_of_day(ui, view, time)
+        && let Some(tick) = timing_panel::time_of_day(ui, view, time)
     {
         call.timing = Timing::Planned(Wait::Until(tick));
     }
@@ -112,9 +137,10 @@ fn queue(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, battery: &B
     widgets::section(ui, "Its missions");
     let mut place = None;
     for mission in battery.missions() {
-        let name = match mission.off_map {
-            Some(_) => "Counter-battery".into(),
-            None => format!("{} × {}", mission.volleys_left, mission.shell.name()),
+        let name = match (mission.off_map, mission.seconds) {
+            (Some(_), _) => "Counter-battery".into(),
+            (_, Some(seconds)) => format!("{}, {}", mission.shell.name(), words::duration(seconds.into())),
+            _ => format!("{} × {}", mission.volleys_left, mission.shell.name()),
         };
         let state = words::mission_state(view, battery, mission);
         let (clicked, cancelled) =
@@ -140,10 +166,9 @@ fn located_guns(
         let name = guns
             .at
             .map_or("Off the map".into(), |at| words::capitalised(&words::whereabouts(&view.setting, at)));
-        let reaches = match (battery.at, guns.at) {
-            (Some(from), Some(at)) => (weapon.min_range..=weapon.range).contains(&from.distance(at)),
-            (None, Some(_)) => true,
-            (_, None) => {
+        let reaches = match guns.at {
+            Some(at) => view.is_in_range(battery.battery, [at.cell(); 2]),
+            None => {
                 weapon.kind != WeaponKind::Bomb
                     && weapon.range.0 >= view.setting.figures.counter_battery.off_map_range
             }

@@ -20,6 +20,7 @@ mod route_previews;
 mod shot_odds;
 mod side_panel;
 mod support_panel;
+mod timing_panel;
 mod tools;
 mod top_bar;
 mod worksites;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, Align2, Color32, Context, Painter, Rect, RichText, Ui, vec2};
-use model::{Event, Order, SideView, Status, Task, Tick, Viewer, Wait};
+use model::{Event, Order, SideView, Task, Tick, Viewer, Wait};
 
 use super::BattlePanels;
 use super::fire_call::Sheaf;
@@ -124,6 +124,9 @@ impl BattlePanels {
             OrderTool::Suspect => {
                 "Click where you suspect the enemy, or a mark to take it away · Esc when done".into()
             }
+            OrderTool::Watch => {
+                "Click the place that it is to fire on · Esc to have it watch its front".into()
+            }
             OrderTool::Register => "Click a place to register it · Esc when done".into(),
             OrderTool::Command if commanding && order_input.editing() => {
                 "Drag this waypoint, or change it at the right · Esc when done".into()
@@ -135,10 +138,6 @@ impl BattlePanels {
                 "Right-click the end of the line to be mined · with Shift it starts at the last waypoint"
                     .into()
             }
-            OrderTool::Command if commanding && self.holds_back_carriers() => format!(
-                "Its squads are out, so it moves at a walk · Mount ({}) picks them up first",
-                keys.label(Action::Task(Task::Mount))
-            ),
             OrderTool::Command if commanding && order_input.focus.is_some() && self.game_speed.paused => {
                 format!("Choose its route at the right · Shift+right-click adds a waypoint · {runs}")
             }
@@ -163,22 +162,6 @@ impl BattlePanels {
             }
             OrderTool::Command => return None,
         })
-    }
-
-    /// Whether the selection is about to walk beside vehicles that could carry it.
-    fn holds_back_carriers(&self) -> bool {
-        let (view, selection) = (&self.situation_map.view, &self.situation_map.selection);
-        let units = selection.units(view);
-        let afield = || {
-            units
-                .iter()
-                .filter(|unit| unit.status == Status::Active)
-                .map(|unit| &view.setting.rules[unit.kind])
-        };
-        self.order_input.current(view, selection).task != Task::Mount
-            && selection.0.len() == 1
-            && afield().any(|kind| kind.on_foot())
-            && afield().any(|kind| kind.seats > 0)
     }
 
     /// A button for each signal that something waits for.

@@ -8,7 +8,7 @@ use model::{
     SideView, Task, Waypoint,
 };
 use nav::PathMode;
-use terrain::{Bearing, Point};
+use terrain::{Bearing, Cell, Point};
 
 use super::fire_call::FireCall;
 use super::lift::LiftParties;
@@ -28,6 +28,8 @@ pub enum OrderTool {
     Lay(Option<ObstacleKind>),
     Register,
     Suspect,
+    /// The place that the waypoint in focus is to have a view of.
+    Watch,
     PrepareDemolition,
     Lift(LiftParties),
 }
@@ -195,6 +197,9 @@ impl OrderInput {
             self.send(who, chain);
         }
         self.next_waypoint.wait = None;
+        if self.next_waypoint.task == Task::Position {
+            self.tool = OrderTool::Watch;
+        }
         // What is done once is not meant for the next waypoint too.
         if matches!(self.next_waypoint.task, Task::LayBridge | Task::Demolish | Task::PickUp) {
             self.next_waypoint.task = Task::Move;
@@ -252,9 +257,27 @@ impl OrderInput {
         if task == Task::Rearm {
             return self.rearm(selection);
         }
-        self.set(view, selection, |waypoint| waypoint.task = task);
+        self.set(view, selection, |waypoint| {
+            (waypoint.task, waypoint.watch) = (task, waypoint.watch.filter(|_| task.dismounts()))
+        });
         self.focus = self.focus.filter(|focus| focus.editing);
+        self.tool =
+            if task == Task::Position && self.editing() { OrderTool::Watch } else { OrderTool::Command };
+    }
+
+    pub fn watch(&mut self, view: &SideView, selection: &Selection, place: Cell) {
+        self.amend(view, selection, |waypoints, index| {
+            (waypoints[index].watch, waypoints[index].facing) = (Some(place), None)
+        });
         self.tool = OrderTool::Command;
+    }
+
+    /// For the waypoint in focus, and unless that is being edited, for those to come.
+    pub fn set_walk(&mut self, view: &SideView, selection: &Selection, walk: bool) {
+        if !self.editing() {
+            self.next_waypoint.walk = walk;
+        }
+        self.amend(view, selection, |waypoints, index| waypoints[index].walk = walk);
     }
 
     /// With `adding` it is for the waypoint about to be added, not the one in focus.

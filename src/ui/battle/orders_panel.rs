@@ -2,12 +2,12 @@
 
 use crate::situation_map::exposure;
 use bevy_egui::egui::{self, Align2, Rect, Stroke, StrokeKind, Ui, vec2};
-use model::{Exposure, FireDiscipline, Recipient, Role, Shape, SideView, Task, Tick, UnitType, Wait};
-use nav::{PathMode, Route};
+use model::{FireDiscipline, Role, Shape, SideView, Task, Tick, UnitType};
+use nav::PathMode;
 
-use super::order_input::{OrderInput, WaypointFocus};
-use super::route_previews::RoutePreviews;
-use super::{lift, worksites};
+use super::order_input::OrderInput;
+use super::route_previews::{PreviewedRoute, RoutePreviews};
+use super::{lift, timing_panel, worksites};
 use crate::keys::{Action, KeyBindings};
 use crate::situation_map::selection::Selection;
 use crate::theme;
@@ -18,6 +18,17 @@ const PATROL: &str =
     "Visits its waypoints in the cheapest order, again and again. Shift+right-click adds more.";
 
 const LIFT: &str = "One platoon's trucks or helicopters fetch the squads of another, put them down where you click, and go back.";
+
+const WALK: &str = "The squads get out and walk this leg. Otherwise they mount for any long move.";
+
+/// The buttons under the tasks.
+#[derive(Clone, Copy)]
+enum Extra {
+    Halt,
+    Patrol,
+    Delete,
+    Walk,
+}
 
 pub fn show(
     ui: &mut Ui,
@@ -48,19 +59,22 @@ pub fn show(
     }
     let patrolling = order_input.patrolling(view, selection);
     let has_waypoints = !order_input.chain(view, &selection.0[0]).waypoints.is_empty();
-    let describe = |action| match action {
-        Action::Halt => {
-            ChoiceButton::new("Halt", false).hint(keys.hint(action, "Stops at once, and drops its orders."))
-        }
-        Action::Patrol => ChoiceButton::new("Patrol", patrolling).hint(keys.hint(action, PATROL)),
-        _ => ChoiceButton::new("Delete point", false)
+    let describe = |button| match button {
+        Extra::Halt => ChoiceButton::new("Halt", false)
+            .hint(keys.hint(Action::Halt, "Stops at once, and drops its orders.")),
+        Extra::Patrol => ChoiceButton::new("Patrol", patrolling).hint(keys.hint(Action::Patrol, PATROL)),
+        Extra::Delete => ChoiceButton::new("Delete point", false)
             .enabled(has_waypoints)
-            .hint(keys.hint(action, "Deletes the waypoint.")),
+            .hint(keys.hint(Action::DeleteWaypoint, "Deletes the waypoint.")),
+        Extra::Walk => ChoiceButton::new("On foot", current.walk).hint(WALK),
     };
-    match widgets::choices(ui, 3, &[Action::Halt, Action::Patrol, Action::DeleteWaypoint], describe) {
-        Some(Action::Halt) => order_input.halt(selection),
-        Some(Action::Patrol) => order_input.toggle_patrol(view, selection),
-        Some(_) => order_input.delete_waypoint(view, selection),
+    let extras = [Extra::Halt, Extra::Patrol, Extra::Delete, Extra::Walk];
+    let extras = &extras[..if can_do(view, selection, Task::Mount) { 4 } else { 3 }];
+    match widgets::choices(ui, extras.len(), extras, describe) {
+        Some(Extra::Halt) => order_input.halt(selection),
+        Some(Extra::Patrol) => order_input.toggle_patrol(view, selection),
+        Some(Extra::Delete) => order_input.delete_waypoint(view, selection),
+        Some(Extra::Walk) => order_input.set_walk(view, selection, !current.walk),
         None => {}
     }
 
@@ -69,7 +83,7 @@ pub fn show(
         let left = words::duration(until.since(view.tick) as f32);
         ui.label(theme::dim(format!("Broken: no orders to move for {left}")).color(theme::BAD));
     } else if view.tick > Tick(0) {
-        timing(ui, view, &selection.0[0], first.delay);
+        timing_panel::start_or_end(ui, view, &selection.0[0], first.delay);
     }
 
     widgets::section(ui, if edited.is_some() { "Formation on this leg" } else { "Formation" });
@@ -88,11 +102,7 @@ pub fn show(
     if let Some(fire) = widgets::choices(ui, 3, &FIRE, describe) {
         order_input.set_procedures(view, selection, |procedures| procedures.fire = fire);
     }
-    widgets::section(ui, "Wait before setting out");
-    if let Some(wait) = waits(ui, view, current.wait) {
-        order_input.focus = order_input.focus.map(|focus| WaypointFocus { editing: true, ..focus });
-        order_input.set(view, selection, |waypoint| waypoint.wait = wait);
-    }
+    timing_panel::show(ui, view, selection, order_input, route_previews);
 }
 
 pub const FIRE: [FireDiscipline; 3] = [FireDiscipline::Hold, FireDiscipline::Return, FireDiscipline::Free];
@@ -156,8 +166,8 @@ fn routes(
         for path in PathMode::ALL {
             let route = route_previews
                 .routes()
-                .zip(previewed)
-                .map(|(routes, previewed)| (routes[path as usize].as_ref(), previewed.task));
+                .filter(|_| previewed.is_some())
+                .map(|routes| routes[path as usize].as_ref());
             let response = route_card(ui, path, path == chosen, route);
             if response.on_hover_text(keys.hint(Action::Path(path), path.meaning())).clicked() {
                 order_input.set_path(view, selection, path, false);
@@ -170,7 +180,7 @@ fn route_card(
     ui: &mut Ui,
     path: PathMode,
     chosen: bool,
-    route: Option<(Result<&(Route, Exposure), &String>, Task)>,
+    route: Option<Result<&PreviewedRoute, &String>>,
 ) -> egui::Response {
     let (painter, backing) = (ui.painter().clone(), ui.painter().add(egui::Shape::Noop));
     let response = widgets::row(ui, 27.0, path.name(), chosen);
@@ -192,70 +202,16 @@ fn route_card(
         theme::TEXT,
     );
     let figures = match route {
-        Some((Ok((route, seen)), task)) => {
-            let time = words::duration(route.seconds / task.pace());
-            format!("{} · {time} · {}", route.length, exposure::time_in_view(seen))
-        }
-        Some((Err(reason), _)) => format!("no route: {reason}"),
+        Some(Ok(route)) => format!(
+            "{} · {} · {}",
+            route.length,
+            words::duration(route.seconds),
+            exposure::time_in_view(&route.exposure)
+        ),
+        Some(Err(reason)) => format!("no route: {reason}"),
         None => ["least distance", "least time", "fewest losses"][path as usize].into(),
     };
     let ink = if chosen { theme::TEXT } else { theme::DIM };
     painter.text(area.right_center() - vec2(7.0, 0.0), Align2::RIGHT_CENTER, figures, theme::font(11.5), ink);
     response
-}
-
-/// When the last order starts or ends, or how long a new one would take to arrive.
-fn timing(ui: &mut Ui, view: &SideView, who: &Recipient, delay: u32) {
-    let march = view.latest_march(who);
-    let (text, colour) = match march.map(|march| (march, march.starts.filter(|starts| *starts > view.tick))) {
-        Some((_, Some(starts))) => {
-            (format!("Starts in {} s (command delay)", starts.since(view.tick)), theme::WARNING)
-        }
-        Some((march, None)) if march.seconds_left > 0.0 && !march.patrol => {
-            (format!("About {} still to go", words::duration(march.seconds_left)), theme::DIM)
-        }
-        _ if delay == 0 => ("An order given now starts at once".into(), theme::DIM),
-        _ => (format!("An order takes {delay} s to reach it"), theme::DIM),
-    };
-    ui.label(theme::dim(text).color(colour));
-}
-
-/// Returns the new choice, if there is one.
-fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait>> {
-    let until = if let Some(Wait::Until(tick)) = wait { tick } else { soon(view) };
-    let timed = [60, 180, 300].map(|seconds| Some(Wait::Seconds(seconds)));
-    let signals = [1, 2, 3].map(|signal| Some(Wait::Signal(signal)));
-    let options = [&[None][..], &timed, &[Some(Wait::Until(until))], &signals].concat();
-    let clicked = widgets::choices(ui, 4, &options, |option| {
-        let (label, hint) = match option {
-            None => ("No wait".into(), ""),
-            Some(Wait::Seconds(seconds)) => (format!("{} min", seconds / 60), ""),
-            Some(Wait::Until(_)) => ("Until…".into(), "Waits until a time of day."),
-            Some(Wait::Signal(signal)) => (
-                format!("Signal {signal}"),
-                "Waits for your word, so that several formations start together.",
-            ),
-        };
-        ChoiceButton::new(label, option == wait).hint(hint)
-    });
-    if !matches!(wait, Some(Wait::Until(_))) {
-        return clicked;
-    }
-    clicked.or(time_of_day(ui, view, until).map(|tick| Some(Wait::Until(tick))))
-}
-
-/// The time that is first offered: a whole minute of the battle, a few from now.
-pub fn soon(view: &SideView) -> Tick {
-    Tick((view.tick.0 / 60 + 5) * 60)
-}
-
-/// A time between buttons that change it. Returns the new one, which is never in the past.
-pub fn time_of_day(ui: &mut Ui, view: &SideView, time: Tick) -> Option<Tick> {
-    let moved = |minutes: i32| Tick(time.0.saturating_add_signed(minutes * 60));
-    let describe = |minutes: i32| match minutes {
-        0 => ChoiceButton::new(words::clock(&view.setting.conditions, time), true),
-        _ => ChoiceButton::new(format!("{minutes:+} min").replace('-', "−"), false)
-            .enabled(minutes > 0 || moved(minutes) > view.tick),
-    };
-    widgets::choices(ui, 3, &[-1, 0, 1], describe).map(moved)
 }

@@ -137,19 +137,21 @@ impl MapPointer<'_> {
             Drag::Waypoint => order_input.amend(view, selection, |waypoints, index| waypoints[index].to = to),
             Drag::Insertion => {
                 order_input.amend(view, selection, |waypoints, index| {
-                    let Waypoint { path, task, shape, spacing, .. } = waypoints[index];
+                    let Waypoint { path, task, shape, spacing, walk, .. } = waypoints[index];
                     // What is done at the old waypoint is not to be done at the new one as well.
                     let task = match task {
                         Task::Dismount | Task::Demolish | Task::LayBridge | Task::Rearm | Task::PickUp => {
                             Task::Move
                         }
-                        Task::Defend | Task::Assault => Task::Advance,
+                        Task::Defend | Task::Position | Task::Assault => Task::Advance,
                         task => task,
                     };
                     // A wait is for setting out, so it stays at the head of the leg.
                     let wait = waypoints[index].wait.take();
-                    waypoints
-                        .insert(index, Waypoint { shape, spacing, wait, ..Waypoint::new(to, path, task) });
+                    waypoints.insert(
+                        index,
+                        Waypoint { shape, spacing, wait, walk, ..Waypoint::new(to, path, task) },
+                    );
                 });
                 order_input.focus =
                     order_input.focus.map(|focus| WaypointFocus { from_end: focus.from_end + 1, ..focus });
@@ -157,6 +159,9 @@ impl MapPointer<'_> {
             Drag::Facing(from) => {
                 let far = (place - from).length() * self.camera.pixels_per_cell > FACING_DRAG;
                 order_input.place(view, selection, from, far.then(|| from.bearing_to(place)), adding);
+                if far && order_input.tool == OrderTool::Watch {
+                    order_input.watch(view, selection, to);
+                }
             }
             Drag::Deploying(id) => {
                 deploy(situation_map, order_input, id, place);
@@ -188,7 +193,7 @@ impl MapPointer<'_> {
             let share = ((at - pair[0]).dot(way) / way.length_sq()).clamp(0.0, 1.0);
             pair[0].lerp(pair[1], share).distance(at) < ROUTE_REACH
         };
-        let legs = marches::legs(&situation_map.view, march, self.route_previews.sketch_of(march));
+        let legs = marches::legs(&situation_map.view, march, &self.route_previews.sketch_of(march).lines);
         let from_end = legs
             .iter()
             .rev()

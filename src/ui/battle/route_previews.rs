@@ -5,16 +5,19 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Context, Painter, Pos2, Stroke};
-use model::{Barrier, Crossing, Exposure, SeenStretch};
-use model::{MarchView, Recipient, SideView, Status, Task, Waypoint};
-use nav::{Mark, Mobility, NavMap, PathMode, Route};
-use terrain::{Cell, Point};
+use model::march::{FoundRoute, Marchers};
+use model::{
+    Barrier, Crossing, Exposure, MarchView, Recipient, SeenStretch, SideView, Status, Task, Waypoint,
+};
+use nav::{Mark, Mobility, NavMap, PathMode};
+use terrain::{Cell, Metres, Point};
 
 use super::order_input::{OrderInput, OrderTool};
 use super::worksites;
 use crate::background::BackgroundJob;
 use crate::map_view::MapCamera;
 use crate::situation_map::exposure::{self, MarchExposures};
+use crate::situation_map::marches::Sketch;
 use crate::situation_map::selection::members;
 use crate::situation_map::{LegQuery, SituationMap, marches};
 use crate::words::{self, Named};
@@ -26,12 +29,25 @@ const STALE: u32 = 10;
 const MOST_SKETCHES: usize = 24;
 
 /// One for each of [`PathMode::ALL`], or what is in the way.
-pub type Routes = [Result<(Route, Exposure), String>; 3];
+pub type Routes = [Result<PreviewedRoute, String>; 3];
+
+pub struct PreviewedRoute {
+    pub points: Arc<[Point]>,
+    pub length: Metres,
+    /// Until all is done at its waypoint, with the command delay and any legs before it, but no waits.
+    pub seconds: f32,
+    pub exposure: Exposure,
+}
+
+/// A march as it was when the window planned it: who, by which waypoints, and where its units were.
+type Sketched = (Recipient, Vec<Waypoint>, Vec<Cell>);
 
 /// The leg that the three routes are shown for.
 #[derive(Clone)]
 pub struct PreviewedLeg {
     pub leg: LegQuery,
+    /// Who is to go, and the waypoints up to its own.
+    order: (Recipient, Vec<Waypoint>),
     pub task: Task,
     /// The number of its waypoint; none while it follows the pointer.
     pub number: Option<usize>,
@@ -43,10 +59,10 @@ pub struct PreviewedLeg {
 pub struct RoutePreviews {
     pub previewed: Option<PreviewedLeg>,
     /// It is asked again as time passes, and when a position is marked.
-    routes: BackgroundJob<(LegQuery, u32, usize), Routes>,
+    routes: BackgroundJob<(Sketched, u32, usize), Routes>,
     exposures: MarchExposures,
     /// For orders that the battle has not planned yet, as when it is paused.
-    sketches: BackgroundJob<(Vec<(Recipient, Vec<LegQuery>)>, usize), Vec<Vec<Vec<Point>>>>,
+    sketches: BackgroundJob<(Vec<Sketched>, usize), Vec<Sketch>>,
 }
 
 impl RoutePreviews {
@@ -60,23 +76,20 @@ impl RoutePreviews {
         let adding = context.input(|input| input.modifiers.shift);
         self.previewed = previewed(situation_map, order_input, pointer, adding);
         if let Some(previewed) = &self.previewed {
-            let (view, leg) =
-                (situation_map.view.clone(), LegQuery { path: PathMode::default(), ..previewed.leg.clone() });
-            self.routes.ask(context, &(leg, view.tick.0 / STALE, view.suspicions.len()), move |(leg, ..)| {
-                PathMode::ALL.map(|path| {
-                    let route = planned_route(&view, &LegQuery { path, ..leg.clone() })
-                        .ok_or_else(|| barrier(&view.nav, leg))?;
-                    let exposure =
-                        view.danger().exposure(&view.nav, &leg.party, &route.points, leg.starts_in as f32);
-                    Ok((route, exposure))
-                })
+            let (view, leg, (who, mut waypoints)) =
+                (situation_map.view.clone(), previewed.leg.clone(), previewed.order.clone());
+            waypoints.last_mut().into_iter().for_each(|last| last.path = PathMode::default());
+            let question = (sketched(&view, &who, waypoints), view.tick.0 / STALE, view.suspicions.len());
+            self.routes.ask(context, &question, move |((who, waypoints, _), ..)| {
+                PathMode::ALL
+                    .map(|path| preview(&view, who, waypoints.clone(), &LegQuery { path, ..leg.clone() }))
             });
         } else {
             self.routes = BackgroundJob::default();
         }
         self.sketch(context, situation_map);
         let routed = |march| {
-            let legs = marches::legs(&situation_map.view, march, self.sketch_of(march)).into_iter();
+            let legs = marches::legs(&situation_map.view, march, &self.sketch_of(march).lines).into_iter();
             (march, legs.map_while(|(line, is_routed)| is_routed.then_some(line)).collect())
         };
         let lines = situation_map.selected_marches().into_iter().map(routed).collect();
@@ -94,31 +107,39 @@ impl RoutePreviews {
         if unplanned.len() > MOST_SKETCHES {
             unplanned = situation_map.selected_marches().into_iter().filter(is_unplanned).collect();
         }
-        let legs_of = |march: &MarchView| {
-            let legs = (0..march.waypoints.len())
-                .map_while(|index| Some(leg(situation_map, &march.who, &march.waypoints[..=index])?.0));
-            (march.who.clone(), legs.collect())
-        };
-        let wanted: Vec<(Recipient, Vec<LegQuery>)> = unplanned.into_iter().map(legs_of).collect();
+        let view = &situation_map.view;
+        let wanted = Vec::from_iter(
+            unplanned.into_iter().map(|march| sketched(view, &march.who, march.waypoints.clone())),
+        );
         if !wanted.is_empty() {
-            let view: Arc<SideView> = situation_map.view.clone();
+            let view: Arc<SideView> = view.clone();
             self.sketches.ask(context, &(wanted, view.suspicions.len()), move |(wanted, _)| {
-                let line = |leg| planned_route(&view, leg).map(|route| route.points).unwrap_or_default();
-                wanted.iter().map(|(_, legs)| legs.iter().map(line).collect()).collect()
+                let sketch = |(who, waypoints, _): &Sketched| {
+                    let legs = plan(&view, who, waypoints).legs;
+                    Sketch {
+                        lines: legs.iter().map(|leg| leg.points.to_vec()).collect(),
+                        seconds: legs.iter().map(|leg| leg.seconds).collect(),
+                    }
+                };
+                wanted.iter().map(sketch).collect()
             });
         }
     }
 
-    /// A line for each of the march's waypoints, as far as they have been sketched.
-    pub fn sketch_of(&self, march: &MarchView) -> &[Vec<Point>] {
-        let Some(((asked, _), lines)) = self.sketches.last() else { return &[] };
-        let same = |(leg, waypoint): &(&LegQuery, &Waypoint)| {
-            (leg.to == waypoint.to || waypoint.task == Task::LayBridge) && leg.path == waypoint.path
-        };
-        let sketches = asked.iter().zip(lines).filter(|((who, _), _)| *who == march.who);
-        let valid = sketches
-            .map(|((_, legs), lines)| &lines[..legs.iter().zip(&march.waypoints).take_while(same).count()]);
-        valid.max_by_key(|lines| lines.len()).unwrap_or_default()
+    /// The window's own plan for a march, as far as its waypoints are still those that were planned.
+    pub fn sketch_of(&self, march: &MarchView) -> Sketch {
+        let Some(((asked, _), sketches)) = self.sketches.last() else { return Sketch::default() };
+        let same =
+            |(was, is): &(&Waypoint, &Waypoint)| (was.to, was.path, was.task) == (is.to, is.path, is.task);
+        let own = asked.iter().zip(sketches).filter(|((who, ..), _)| *who == march.who);
+        let valid = own.map(|((_, waypoints, _), sketch)| {
+            (waypoints.iter().zip(&march.waypoints).take_while(same).count(), sketch)
+        });
+        let Some((legs, sketch)) = valid.max_by_key(|(legs, _)| *legs) else { return Sketch::default() };
+        Sketch {
+            lines: sketch.lines.iter().take(legs).cloned().collect(),
+            seconds: sketch.seconds.iter().take(legs).copied().collect(),
+        }
     }
 
     pub fn routes(&self) -> Option<&Routes> {
@@ -130,16 +151,16 @@ impl RoutePreviews {
         let (Some(previewed), Some(routes)) = (&self.previewed, self.routes()) else { return };
         let chosen = previewed.leg.path;
         for (path, route) in PathMode::ALL.into_iter().zip(routes) {
-            if let Some((route, exposure)) = route.as_ref().ok().filter(|_| path != chosen) {
+            if let Some(route) = route.as_ref().ok().filter(|_| path != chosen) {
                 let stroke = Stroke::new(2.0, theme::path_colour(path));
                 marches::dashed(painter, &marches::on_screen(camera, &route.points), stroke);
-                exposure::paint(painter, camera, &exposure.stretches, 0.6);
+                exposure::paint(painter, camera, &route.exposure.stretches, 0.6);
             }
         }
-        if let (None, Ok((route, exposure))) = (previewed.number, &routes[chosen as usize]) {
+        if let (None, Ok(route)) = (previewed.number, &routes[chosen as usize]) {
             let colour = theme::path_colour(chosen);
             symbols::route(painter, marches::on_screen(camera, &route.points), 2.2, colour);
-            exposure::paint(painter, camera, &exposure.stretches, 2.2);
+            exposure::paint(painter, camera, &route.exposure.stretches, 2.2);
         }
     }
 
@@ -154,7 +175,7 @@ impl RoutePreviews {
     ) {
         // While the pointer leads the previews, it is always at the end of them.
         let fixed = self.routes().filter(|_| self.previewed.as_ref().is_some_and(|it| it.number.is_some()));
-        let previews = fixed.into_iter().flatten().flatten().map(|(_, exposure)| &exposure.stretches[..]);
+        let previews = fixed.into_iter().flatten().flatten().map(|route| &route.exposure.stretches[..]);
         let explains = |seen| {
             pointer.is_some_and(|at| exposure::explain(painter, camera, &situation_map.view, seen, at))
         };
@@ -169,8 +190,8 @@ impl RoutePreviews {
         let (view, &LegQuery { from, to, .. }) = (&*situation_map.view, &previewed.leg);
         let units = situation_map.selection.units(view);
         let mut text = match &routes[previewed.leg.path as usize] {
-            Ok((route, exposure)) => {
-                let time = words::duration(route.seconds / previewed.task.pace());
+            Ok(PreviewedRoute { seconds, exposure, .. }) => {
+                let time = words::duration(*seconds);
                 let seen = (!exposure.stretches.is_empty())
                     .then(|| format!(" · {}", exposure::time_in_view(exposure)));
                 format!("{} · {time}{}", previewed.task.name(), seen.unwrap_or_default())
@@ -178,13 +199,7 @@ impl RoutePreviews {
             Err(reason) => format!("No route: {reason}"),
         };
         match (previewed.task, &previewed.crossing) {
-            (Task::LayBridge, Some(way)) => {
-                worksites::paint_crossing(painter, camera, way);
-                text += &format!(
-                    ", and {} to lay it",
-                    words::duration(view.setting.figures.engineers.lay_bridge)
-                );
-            }
+            (Task::LayBridge, Some(way)) => worksites::paint_crossing(painter, camera, way),
             (Task::LayBridge, None) => text = "No gap here that the bridge can span".into(),
             (Task::LayMines, _) => {
                 let left: usize = units
@@ -228,7 +243,13 @@ fn previewed_leg(
     number: Option<usize>,
 ) -> Option<PreviewedLeg> {
     let (leg, crossing) = leg(situation_map, who, waypoints)?;
-    Some(PreviewedLeg { leg, task: waypoints.last()?.task, number, crossing })
+    Some(PreviewedLeg {
+        leg,
+        order: (who.clone(), waypoints.to_vec()),
+        task: waypoints.last()?.task,
+        number,
+        crossing,
+    })
 }
 
 /// The leg to the last of `waypoints`. One that lays a bridge ends on the near bank of its crossing.
@@ -258,19 +279,50 @@ fn leg(
     Some((LegQuery { from, to, path: last.path, party, starts_in, bridges }, crossing))
 }
 
-/// A march with no other way waits for the bridges that its side is about to lay.
-fn planned_route(view: &SideView, leg: &LegQuery) -> Option<Route> {
-    route(&leg.chart(view), leg).or_else(|| {
-        let bridges: Vec<Crossing> = worksites::planned_crossings(view).collect();
-        bridges.first()?;
-        route(&LegQuery { bridges, ..leg.clone() }.chart(view), leg)
-    })
+fn sketched(view: &SideView, who: &Recipient, waypoints: Vec<Waypoint>) -> Sketched {
+    let units =
+        members(view, who).into_iter().filter(|unit| unit.status == Status::Active && unit.speed == 0.0);
+    (who.clone(), waypoints, units.map(|unit| unit.at.cell()).collect())
 }
 
-fn route(nav: &NavMap, leg: &LegQuery) -> Option<Route> {
-    let mobility = Mobility::of_group(&leg.party.movers);
-    let from = nav.start_for(leg.from, mobility);
-    nav.route(from, nav.goal_for(from, leg.to, mobility)?, leg.path, &leg.party.movers)
+/// A march with no other way waits for the bridges that its side is about to lay.
+fn plan(view: &SideView, who: &Recipient, waypoints: &[Waypoint]) -> FoundRoute {
+    let Some(marchers) = Marchers::seen(view, who, waypoints) else { return FoundRoute::default() };
+    let mut planner = view.planner(view.delay_to(who));
+    let plan = planner.plan(marchers.clone(), waypoints);
+    if plan.legs.len() == waypoints.len() || worksites::planned_crossings(view).next().is_none() {
+        return plan;
+    }
+    worksites::planned_crossings(view).for_each(|bridge| bridge.lay_on(&mut planner.nav));
+    planner.plan(marchers, waypoints)
+}
+
+/// `leg` is the last of the waypoints, by the kind of route that is wanted.
+fn preview(
+    view: &SideView,
+    who: &Recipient,
+    mut waypoints: Vec<Waypoint>,
+    leg: &LegQuery,
+) -> Result<PreviewedRoute, String> {
+    waypoints.last_mut().into_iter().for_each(|last| last.path = leg.path);
+    let FoundRoute { legs, refusal, .. } = plan(view, who, &waypoints);
+    let last = legs
+        .get(waypoints.len() - 1)
+        .ok_or_else(|| refusal.map_or_else(|| barrier(&view.nav, leg), |it| it.to_string()))?;
+    let seconds = leg.starts_in as f32 + legs.iter().map(|leg| leg.seconds).sum::<f32>();
+    let mut party = leg.party.clone();
+    if legs.iter().any(|leg| leg.mounting.is_some()) && !waypoints[waypoints.len() - 1].walk {
+        let (rules, units) = (&view.setting.rules, members(view, who));
+        let vehicles = Vec::from_iter(units.into_iter().filter(|unit| !rules[unit.kind].on_foot()));
+        party = exposure::party(view, &vehicles)
+            .map_or(party, |riding| riding.doing(waypoints[waypoints.len() - 1].task));
+    }
+    Ok(PreviewedRoute {
+        length: Metres(last.points.windows(2).map(|ends| ends[0].distance(ends[1]).0).sum()),
+        exposure: view.danger().exposure(&view.nav, &party, &last.points, seconds - last.seconds),
+        points: last.points.clone(),
+        seconds,
+    })
 }
 
 fn barrier(nav: &NavMap, leg: &LegQuery) -> String {
@@ -279,30 +331,11 @@ fn barrier(nav: &NavMap, leg: &LegQuery) -> String {
 
 #[cfg(test)]
 mod tests {
-    use model::{Area, Party, Rules};
+    use model::{Party, Rules};
     use nav::NavGrid;
     use terrain::{Map, Terrain};
 
     use super::*;
-
-    #[test]
-    fn a_waypoint_in_a_closed_yard_has_a_preview_as_it_has_a_march() {
-        let (mut map, yard) = (Map::blank(30, 12), Cell::new(20, 5));
-        let walls = Area::between(Cell::new(19, 4), Cell::new(21, 6)).cells().filter(|cell| *cell != yard);
-        walls.for_each(|cell| map.set_terrain(cell, Terrain::Building));
-        let (nav, rules) = (NavMap::new(Arc::new(NavGrid::new(Arc::new(map)))), Rules::builtin());
-        let party = Party::new(rules, rules.type_id("m1")).unwrap();
-        let leg = LegQuery {
-            from: Cell::new(2, 5),
-            to: yard,
-            path: PathMode::Shortest,
-            party,
-            starts_in: 0,
-            bridges: Vec::new(),
-        };
-        let end = *route(&nav, &leg).unwrap().cells.last().unwrap();
-        assert_eq!(end.distance(leg.to).0, 60.0);
-    }
 
     #[test]
     fn no_route_names_the_river_and_not_a_house_on_the_way_to_it() {
@@ -319,7 +352,6 @@ mod tests {
             starts_in: 0,
             bridges: Vec::new(),
         };
-        assert!(route(&nav, &leg).is_none());
         assert!(barrier(&nav, &leg).ends_with("water in the way"), "{}", barrier(&nav, &leg));
     }
 }

@@ -1,15 +1,16 @@
 //! The mouse on the map while a tool is in hand: each tool's preview, and the click or drag that uses it.
 
-use bevy_egui::egui::{CursorIcon, PointerButton, Pos2};
+use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Stroke};
+use model::march::has_view;
 use model::plan::Goal;
 use model::{Battery, ObstacleKind, Order, SideView};
-use terrain::{Cell, Point};
+use terrain::{Cell, Metres, Point};
 
 use super::fire_call::{Sheaf, Timing};
 use super::order_input::{OrderInput, OrderTool};
 use super::pointer::{Drag, MapPointer};
 use super::{aiming, demolitions, lift, marking};
-use crate::situation_map::SituationMap;
+use crate::situation_map::{SituationMap, marches};
 use crate::{effects, symbols, theme, words};
 
 impl MapPointer<'_> {
@@ -38,12 +39,36 @@ impl MapPointer<'_> {
                 demolitions::prepare(painter, camera, view, order_input, (at, place), clicked)
             }
             OrderTool::Suspect => marking::aim(painter, camera, view, order_input, (at, place), clicked),
+            OrderTool::Watch if clicked => order_input.watch(view, selection, cell),
+            OrderTool::Watch => self.preview_watch(situation_map, order_input, at, cell),
             OrderTool::Register if clicked => order_input.order(Order::Register { at: cell }),
             OrderTool::Take if clicked => order_input.delegate(view, selection, Goal::Take(cell)),
             OrderTool::Hold if clicked => order_input.delegate(view, selection, Goal::Hold(cell)),
             OrderTool::Register | OrderTool::Take | OrderTool::Hold | OrderTool::Command => {}
         }
         *self.drag = Drag::None;
+    }
+
+    /// The line from the waypoint in focus to what it would watch, and whether it could see that.
+    fn preview_watch(&self, situation_map: &SituationMap, order_input: &OrderInput, at: Pos2, cell: Cell) {
+        let (view, selection) = (&*situation_map.view, &situation_map.selection);
+        let Some((chain, index)) = order_input.focused(view, selection) else { return };
+        let (from, setting) = (chain.waypoints[index].to, &view.setting);
+        marches::dashed(
+            self.painter,
+            &[self.camera.to_screen(from.centre()), at],
+            Stroke::new(2.0, theme::INK),
+        );
+        let Some(unit) = selection.units(view).first().copied() else { return };
+        let near =
+            setting.map.around(from, Metres(setting.figures.drills.position_radius).cells() as u16 * 2 / 3);
+        let is_seen = near.step_by(2).any(|place| has_view(setting, &setting.rules[unit.kind], place, cell));
+        let text = if is_seen {
+            format!("Fire on this · {}", from.distance(cell))
+        } else {
+            "Little or no view of this from there".into()
+        };
+        symbols::pointer_tag(self.painter, at, text);
     }
 
     fn clicked(&self) -> bool {

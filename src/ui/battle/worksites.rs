@@ -5,9 +5,8 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Context, Painter, Stroke};
-use model::Crossing;
-use model::{SideView, Status, Task, UnitView};
-use nav::{Mark, Mobility};
+use model::{Crossing, SideView, Status, Task, UnitView, bridge_stands};
+use nav::Mobility;
 use terrain::{Cell, Point, Terrain};
 
 use crate::background::BackgroundJob;
@@ -43,10 +42,7 @@ pub fn crossing(view: &SideView, layer: &UnitView, from: Cell, gap: Cell) -> Opt
 }
 
 pub fn bridge_near(view: &SideView, camera: &MapCamera, place: Point) -> Option<Cell> {
-    let stands = |cell| match view.setting.map.terrain(cell) {
-        Terrain::Bridge => !view.nav.has_mark(cell, Mark::BridgeDown),
-        _ => false,
-    };
+    let stands = |cell| bridge_stands(&view.nav, cell);
     view.nav.nearest(place.cell(), (SNAP / camera.pixels_per_cell).ceil().min(30.0) as u16, stands)
 }
 

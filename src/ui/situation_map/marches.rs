@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use model::plan::{Plan, Tasking};
-use model::{MarchView, Recipient, SeenStretch, SideId, SideView, Task, Waypoint};
+use model::{MarchView, Recipient, SeenStretch, SideId, SideView, Task, Tick, Waypoint};
 use terrain::Point;
 
 use super::SituationMap;
@@ -16,6 +16,26 @@ use crate::{deferred_shapes, symbols, tactical_graphics, theme};
 pub const MOST_IN_DETAIL: usize = 6;
 const DASH: f32 = 8.0;
 const GAP: f32 = 6.0;
+
+/// Seconds by which a march may miss its time and still be shown as keeping it.
+const ON_TIME: u32 = 30;
+
+/// The window's own plan, for legs that the battle has not planned yet: the line and the seconds of each.
+#[derive(Clone, Default)]
+pub struct Sketch {
+    pub lines: Vec<Vec<Point>>,
+    pub seconds: Vec<f32>,
+}
+
+/// When a march will be done with each waypoint, as far as that is known. With `soonest`, as if none had a time to keep.
+pub fn arrivals(view: &SideView, march: &MarchView, sketch: &Sketch, soonest: bool) -> Vec<Tick> {
+    let mut seconds = march.seconds_ahead();
+    seconds.extend(sketch.seconds.iter().skip(seconds.len()));
+    let untimed =
+        |waypoint: &Waypoint| Waypoint { arrive: waypoint.arrive.filter(|_| !soonest), ..waypoint.clone() };
+    let starts = march.starts.map_or(view.tick, |starts| starts.max(view.tick));
+    model::march::arrivals(starts, &Vec::from_iter(march.waypoints.iter().map(untimed)), &seconds)
+}
 
 /// The line to each waypoint, from where the march now is. `false` marks a straight stand-in.
 pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(Vec<Point>, bool)> {
@@ -54,11 +74,11 @@ pub fn dashed(painter: &Painter, points: &[Pos2], stroke: Stroke) {
 }
 
 /// `sketch` gives the window's own routes for legs that the battle has not planned yet.
-pub fn paint<'a>(
+pub fn paint(
     painter: &Painter,
     camera: &MapCamera,
     situation_map: &SituationMap,
-    sketch: impl Fn(&MarchView) -> &'a [Vec<Point>],
+    sketch: impl Fn(&MarchView) -> Sketch,
     seen: &[SeenStretch],
     marked: Option<usize>,
     labels: &mut MapLabels,
@@ -67,7 +87,7 @@ pub fn paint<'a>(
     let is_thin =
         |(_, march): &(usize, &MarchView)| !detailed.iter().any(|other| std::ptr::eq(*other, *march));
     let thin = situation_map.view.marches.iter().enumerate().filter(is_thin);
-    let thin: Vec<_> = thin.map(|(index, march)| (index, sketch(march).to_vec())).collect();
+    let thin: Vec<_> = thin.map(|(index, march)| (index, sketch(march).lines)).collect();
     let (view, seen_from) = (situation_map.view.clone(), *camera);
     deferred_shapes::defer(painter, move |_| {
         let line =
@@ -79,7 +99,7 @@ pub fn paint<'a>(
     }
     for march in &detailed {
         for ((leg, routed), waypoint) in
-            legs(&situation_map.view, march, sketch(march)).iter().zip(&march.waypoints)
+            legs(&situation_map.view, march, &sketch(march).lines).iter().zip(&march.waypoints)
         {
             let (line, colour) = (on_screen(camera, leg), theme::path_colour(waypoint.path));
             if *routed {
@@ -91,11 +111,16 @@ pub fn paint<'a>(
     }
     super::exposure::paint(painter, camera, seen, 3.0);
     for march in detailed {
+        let times = arrivals(&situation_map.view, march, &sketch(march), false);
         for (index, waypoint) in march.waypoints.iter().enumerate() {
             let (at, colour) = (camera.to_screen(waypoint.to.centre()), theme::path_colour(waypoint.path));
             if let Some(facing) = waypoint.facing {
                 let way = facing.direction();
                 arrow(painter, at, at + vec2(way.x, way.y) * 34.0, Stroke::new(2.5, colour));
+            }
+            if let Some(watch) = waypoint.watch.map(|watch| camera.to_screen(watch.centre())) {
+                dashed(painter, &[at, watch], Stroke::new(1.5, colour));
+                cross_hair(painter, watch, 9.0, colour);
             }
             symbols::waypoint(painter, at, index + 1, colour, marked == Some(index));
             let disc = Rect::from_center_size(at, Vec2::splat(20.0));
@@ -103,7 +128,7 @@ pub fn paint<'a>(
             labels.write(
                 disc,
                 &BELOW,
-                &note(&situation_map.view, march, index),
+                &note(&situation_map.view, march, index, times.get(index).copied()),
                 theme::bold(11.0),
                 theme::INK,
             );
@@ -132,14 +157,28 @@ fn paint_landing_zones(
 }
 
 /// What is written under a waypoint.
-fn note(view: &SideView, march: &MarchView, index: usize) -> String {
+fn note(view: &SideView, march: &MarchView, index: usize, arrives: Option<Tick>) -> String {
     let waypoint = &march.waypoints[index];
     let task = (waypoint.task != Task::Move).then(|| waypoint.task.name().to_string());
     let patrol = (march.patrol && index == 0).then(|| "Patrol".to_string());
     let wait = waypoint.wait.map(|wait| words::wait(&view.setting.conditions, wait));
     let delay = march.starts.filter(|starts| index == 0 && *starts > view.tick);
     let delay = delay.map(|starts| format!("starts in {} s", starts.since(view.tick)));
-    [patrol, task, wait, delay].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    let conditions = &view.setting.conditions;
+    let time = match (waypoint.arrive, arrives) {
+        (Some(wanted), Some(time)) if time > wanted + ON_TIME => Some(format!(
+            "{}, late for {}",
+            words::rough_clock(conditions, time),
+            words::short_clock(conditions, wanted)
+        )),
+        (Some(wanted), _) => Some(format!("be there {}", words::short_clock(conditions, wanted))),
+        (None, time) => time.filter(|_| !march.patrol).map(|time| words::rough_clock(conditions, time)),
+    };
+    [patrol, task, waypoint.walk.then(|| "on foot".into()), wait, time, delay]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {

@@ -3,7 +3,7 @@
 //! A name may be singular or plural, so none is the subject of a verb in the present tense, or takes `'s`.
 
 use bevy_egui::egui::Color32;
-use model::{Battery, Cause, Damage, Event, FormationId, Loss, SideId, SideView, UnitId, Viewer};
+use model::{Battery, Cause, Damage, Event, FormationId, Loss, Reaction, SideId, SideView, UnitId, Viewer};
 use terrain::Point;
 
 use crate::theme;
@@ -95,6 +95,31 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
         Event::Withdrawing { formation, at } => {
             (format!("{} began to withdraw", name(formation)), WARNING, *at)
         }
+        Event::Reacted { formation, at, reaction } => {
+            let (deed, colour) = match reaction {
+                Reaction::LeftShells => {
+                    ("came under shellfire, and began to move out from under it", WARNING)
+                }
+                Reaction::WentBack => ("set off back to its position, as the shells had stopped", DIM),
+                Reaction::Outmatched => ("backed off from an enemy that it could not harm", WARNING),
+                Reaction::Flanked => ("took a hit from a flank, and backed off", WARNING),
+                Reaction::WentRound => ("found a way round that fire, and went on", TEXT),
+                Reaction::Mounted => ("began to mount for a long move", DIM),
+                Reaction::SomeWalk => ("had too few seats, and left some squads to follow on foot", WARNING),
+                Reaction::LeftStragglers => ("went on without a few stragglers, who will follow", DIM),
+                Reaction::CarriersStayBack => ("went in on foot, and left its carriers to cover it", DIM),
+            };
+            (format!("{} {deed}", name(formation)), colour, *at)
+        }
+        Event::Late { formation, to, seconds } => {
+            let late = words::duration(*seconds as f32);
+            (format!("{} will be {late} late {}", name(formation), near(to.centre())), WARNING, to.centre())
+        }
+        Event::Lifted { battery, at, .. } => (
+            format!("{} lifted fire {}: friends are near", battery_name(*battery)?, near(at.centre())),
+            TEXT,
+            at.centre(),
+        ),
         Event::Ambushed { formation, at } => {
             (format!("{}: ambushed {}", name(formation), near(*at)), BAD, *at)
         }

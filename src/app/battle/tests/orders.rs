@@ -214,3 +214,19 @@ fn a_marked_position_puts_a_route_in_view_and_pointing_there_says_of_whom() {
     harness.left_click([41, 31]);
     assert!(harness.answered().suspicions.is_empty());
 }
+
+#[test]
+fn a_position_is_given_a_place_to_watch_and_a_time() {
+    let mut harness = open(game(FAR_ENEMY));
+    harness.click("First");
+    harness.click("Position");
+    harness.order([40, 40], Modifiers::NONE);
+    harness.order([70, 45], Modifiers::NONE);
+    harness.wait_for("At a time…");
+    harness.click("At a time…");
+    let [waypoint] = &harness.waypoints()[..] else { panic!("{:?}", harness.waypoints()) };
+    assert_eq!((waypoint.task, waypoint.watch), (Task::Position, Some(Cell::new(70, 45))));
+    assert!(waypoint.arrive.is_some_and(|time| time.0 % 60 == 0));
+    harness
+        .until("its time on the map", |harness| harness.texts().iter().any(|text| text.contains("be there")));
+}

@@ -42,6 +42,8 @@ fn a_fire_plan_has_lines_areas_times_and_signals() {
         radius: None,
         shell: Shell::Mines,
         volleys: 2,
+        seconds: None,
+        lift_within: None,
         wait: Some(Wait::Until(Tick(150))),
     };
     let area = PlannedFire {
@@ -50,6 +52,8 @@ fn a_fire_plan_has_lines_areas_times_and_signals() {
         radius: Some(Metres(150.0)),
         shell: Shell::Smoke,
         volleys: 3,
+        seconds: None,
+        lift_within: None,
         wait: Some(Wait::Signal(2)),
     };
     assert_eq!(
