@@ -9,7 +9,7 @@ use sim::scene::BLUE;
 use terrain::{Cell, Metres, Point};
 
 use super::exercise::{Exercise, Kind, Twist};
-use super::play::{BARRAGE, Played, able};
+use super::play::{BARRAGE, Played};
 
 /// A formation stands within this of its waypoint, and so much more for each unit that is out of a carrier.
 const NEAR: (Metres, Metres) = (Metres(150.0), Metres(55.0));
@@ -21,7 +21,7 @@ fn require(holds: bool, fault: impl ToString) -> Result<(), String> {
 /// The first thing that is not as it was meant.
 pub fn check(exercise: &Exercise, played: &Played) -> Result<(), String> {
     let (battle, goal) = (&played.battle, exercise.goal());
-    let (view, units) = (battle.view(Viewer::Side(BLUE)), able(battle));
+    let (view, units) = (battle.view(Viewer::Side(BLUE)), played.able());
     let (setting, last) = (&*view.setting, &exercise.waypoints[exercise.waypoints.len() - 1]);
     let kind = |unit: &UnitView| &setting.rules[unit.kind];
     let squads = || units.iter().filter(|unit| kind(unit).on_foot());

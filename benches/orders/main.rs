@@ -85,7 +85,7 @@ fn judge(place: &str, seed: u64, exercise: &Exercise, prints_each: bool) -> Row 
         as_meant,
         was_told,
         is_on_time,
-        units: played.units,
+        units: played.able().len(),
         stuck: played.stuck,
     }
 }

@@ -31,7 +31,8 @@ pub struct Played {
     pub track: Vec<Point>,
     /// The way that its route last ran.
     pub last_stretch: Option<Bearing>,
-    pub units: usize,
+    /// The squads in the carrier that was lost.
+    stranded: Vec<UnitId>,
     pub stuck: usize,
 }
 
@@ -40,10 +41,27 @@ impl Played {
     pub fn complaints(&self) -> Vec<String> {
         let told = self.events.iter().filter_map(|(_, event)| match event {
             Event::OrderFailed { reason, .. } => Some(reason.clone()),
+            Event::Broke { formation, .. } if *formation == self.battle.id("b") => Some("it broke".into()),
             Event::NoRoute { to, .. } => Some(format!("no route to {to}")),
             _ => None,
         });
         self.refusal.map(|refusal| refusal.to_string()).into_iter().chain(told).collect()
+    }
+
+    /// The formation's units, but for those of which the side was told that they have dropped out.
+    pub fn able(&self) -> Vec<UnitView> {
+        let (view, id) = (self.battle.situation(Viewer::Side(BLUE)), self.battle.id("b"));
+        let has_dropped_out = |unit: &UnitView| {
+            let is_stranded = self.stranded.contains(&unit.id);
+            self.events.iter().any(|(_, event)| match *event {
+                Event::Routed { unit: routed, .. } => routed == unit.id || unit.status == Status::Aboard(routed),
+                Event::Broke { formation, .. } => formation == unit.platoon,
+                Event::Reacted { reaction: Reaction::SquadsStranded, .. } => is_stranded,
+                _ => false,
+            })
+        };
+        let own = view.units.iter().filter(|unit| view.is_within(unit.platoon, id));
+        own.filter(|unit| unit.status != Status::Destroyed && !unit.immobilised && !has_dropped_out(unit)).cloned().collect()
     }
 
     /// The seconds by which it was late, and those that it was to take.
@@ -54,13 +72,6 @@ impl Played {
             estimate.since(self.given) as f32,
         ))
     }
-}
-
-/// The formation's units that can take part.
-pub fn able(battle: &Battle) -> Vec<UnitView> {
-    let (view, id) = (battle.situation(Viewer::Side(BLUE)), battle.id("b"));
-    let own = view.units.iter().filter(|unit| view.is_within(unit.platoon, id));
-    own.filter(|unit| unit.status != Status::Destroyed && !unit.immobilised).cloned().collect()
 }
 
 impl Exercise {
@@ -133,7 +144,7 @@ impl Exercise {
         let (given, (order, estimate)) = (battle.tick(), self.order(&battle));
         let refusal = if is_written { None } else { battle.order(BLUE, order).err() };
         let (mut events, mut track, mut stuck, mut still) = (Vec::new(), Vec::new(), Stuck::default(), 0);
-        let (id, mut laps, mut last_stretch) = (battle.id("b"), 0, None);
+        let (id, mut laps, mut last_stretch, mut stranded) = (battle.id("b"), 0, None, Vec::new());
         while still < SETTLED && battle.outcome().is_none() && laps < 2 {
             battle.step();
             if let Some(broken) = battle.broken_invariant() {
@@ -170,7 +181,10 @@ impl Exercise {
             if self.twist == Twist::Losses && view.tick == given + 70 && own().count() > 2 {
                 let is_spare =
                     |unit: &&UnitView| battle.scenario().setting.rules[unit.kind].role != Role::Engineer;
-                own().find(is_spare).into_iter().for_each(|unit| battle.knock_out(unit.id));
+                if let Some(lost) = own().find(is_spare) {
+                    stranded.extend(view.units.iter().filter(|unit| unit.status == Status::Aboard(lost.id)).map(|unit| unit.id));
+                    battle.knock_out(lost.id);
+                }
             }
         }
         let is_done = |event: &Event| match event {
@@ -179,7 +193,7 @@ impl Exercise {
             _ => false,
         };
         let done = events.iter().find(|(_, event)| is_done(event)).map(|(tick, _)| *tick);
-        let (units, stuck) = (able(&battle).len(), stuck.units().len());
-        Ok(Played { battle, refusal, events, given, estimate, done, track, last_stretch, units, stuck })
+        let stuck = stuck.units().len();
+        Ok(Played { battle, refusal, events, given, estimate, done, track, last_stretch, stranded, stuck })
     }
 }

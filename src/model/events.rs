@@ -228,6 +228,8 @@ pub enum Reaction {
     /// Squads for which there are no seats follow by themselves.
     SomeWalk,
     LeftStragglers,
+    /// Squads whose carrier is lost or crippled have dropped out of its march, and wait for orders.
+    SquadsStranded,
     CarriersStayBack,
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use model::march::{self, BOARDING_RANGE, Marcher, meeting_place};
-use model::{ForceId, FormationId, ON_FOOT, Status, UnitId, Waypoint, can_land};
+use model::{ForceId, FormationId, ON_FOOT, Reaction, Status, UnitId, Waypoint, can_land};
 use nav::{Mark, NavMap};
 use terrain::Cell;
 
@@ -164,6 +164,10 @@ pub fn escape(field: &mut Battlefield, carrier: UnitId) {
     if !field.index().units_of(field.index().info(carrier).platoon).any(walks) {
         let squads = passengers(field, carrier);
         movement::halt(field, &squads);
+        if let Some(squad) = squads.first().filter(|_| march.is_some()) {
+            let platoon = field.index().info(*squad).platoon;
+            field.react(platoon, Reaction::SquadsStranded);
+        }
     }
     let_out(field, carrier, None, STEP_OUT, |nav, cell| nav.passable(cell, ON_FOOT));
     let_out(field, carrier, None, SWIM, |nav, cell| {
