@@ -54,14 +54,18 @@ impl Played {
         let has_dropped_out = |unit: &UnitView| {
             let is_stranded = self.stranded.contains(&unit.id);
             self.events.iter().any(|(_, event)| match *event {
-                Event::Routed { unit: routed, .. } => routed == unit.id || unit.status == Status::Aboard(routed),
+                Event::Routed { unit: routed, .. } => {
+                    routed == unit.id || unit.status == Status::Aboard(routed)
+                }
                 Event::Broke { formation, .. } => formation == unit.platoon,
                 Event::Reacted { reaction: Reaction::SquadsStranded, .. } => is_stranded,
                 _ => false,
             })
         };
         let own = view.units.iter().filter(|unit| view.is_within(unit.platoon, id));
-        own.filter(|unit| unit.status != Status::Destroyed && !unit.immobilised && !has_dropped_out(unit)).cloned().collect()
+        own.filter(|unit| unit.status != Status::Destroyed && !unit.immobilised && !has_dropped_out(unit))
+            .cloned()
+            .collect()
     }
 
     /// The seconds by which it was late, and those that it was to take.
@@ -160,7 +164,7 @@ impl Exercise {
                     unit.status == Status::Active && !unit.immobilised && view.is_within(unit.platoon, id)
                 })
             };
-            track.extend(Point::mean(own().map(|unit| unit.at)));
+            track.extend(Point::mean(own().filter(|unit| !stranded.contains(&unit.id)).map(|unit| unit.at)));
             if let Some([.., from, to]) = view
                 .latest_march(&Recipient::Formation(id))
                 .and_then(|march| march.legs.last())
@@ -182,8 +186,15 @@ impl Exercise {
                 let is_spare =
                     |unit: &&UnitView| battle.scenario().setting.rules[unit.kind].role != Role::Engineer;
                 if let Some(lost) = own().find(is_spare) {
-                    stranded.extend(view.units.iter().filter(|unit| unit.status == Status::Aboard(lost.id)).map(|unit| unit.id));
+                    stranded.extend(
+                        view.units
+                            .iter()
+                            .filter(|unit| unit.status == Status::Aboard(lost.id))
+                            .map(|unit| unit.id),
+                    );
                     battle.knock_out(lost.id);
+                    let news = battle.events(Viewer::Side(BLUE)).iter().skip(view.events.len());
+                    events.extend(news.map(|event| (view.tick, event.clone())));
                 }
             }
         }

@@ -141,6 +141,11 @@ impl Shell {
 }
 
 impl FireMission {
+    /// It was given neither a time nor a number of volleys that a battery could have, and goes on until it lifts.
+    pub fn is_open_ended(&self) -> bool {
+        self.lift_within.is_some() && self.seconds.is_none() && self.volleys_left > u8::MAX / 2
+    }
+
     /// From a point to the edge of the ground that it is aimed at.
     pub fn distance_to(&self, point: Point) -> Metres {
         let nearest = nearest_between(self.at.centre(), self.to.unwrap_or(self.at).centre(), point);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use terrain::{Bearing, Cell, Map, Metres, Point};
 
 use crate::{
-    Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal,
-    Shell, Tick, UnitId,
+    Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal, Role,
+    Shell, Tick, UnitId, UnitType,
 };
 
 /// The most waypoints in one chain.
@@ -199,6 +199,18 @@ impl Waypoint {
     /// Whether each unit picks its own place to fire from.
     pub fn takes_position(&self) -> bool {
         self.task == Task::Position || self.task == Task::Defend && self.watch.is_some()
+    }
+
+    /// Whether units of these types could ever do its task.
+    pub fn check_means<'a>(&self, mut kinds: impl Iterator<Item = &'a UnitType>) -> Result<(), Refusal> {
+        let (has, otherwise): (fn(&UnitType) -> bool, _) = match self.task {
+            Task::Demolish => (|kind| kind.role == Role::Engineer, Refusal::NeedsEngineers),
+            Task::LayBridge => (|kind| kind.span > 0, Refusal::NeedsBridgeLayer),
+            Task::LayMines => (|kind| kind.mines > 0, Refusal::NoMines),
+            Task::PickUp => (|kind| kind.seats > 0, Refusal::NoSeats),
+            _ => return Ok(()),
+        };
+        kinds.any(has).then_some(()).ok_or(otherwise)
     }
 
     /// Whether a helicopter with seats must find open ground there.

@@ -68,8 +68,12 @@ pub fn waiting_at(troops: &Troops, carriers: FormationId, waypoint: &Waypoint) -
     let is_other = |id: &&UnitId| {
         troops.units.body(**id).is_active() && !index.platoons(carriers).contains(&index.info(**id).platoon)
     };
-    let squads =
-        Vec::from_iter(index.squads[carriers.side()].iter().filter(is_other).map(|id| marcher(troops, *id)));
+    // One that shells have driven off is still the one that was meant.
+    let at_post = |id: &UnitId| {
+        let squad = marcher(troops, *id);
+        Marcher { at: troops.units.get(*id).drive.post.unwrap_or(squad.at), ..squad }
+    };
+    let squads = Vec::from_iter(index.squads[carriers.side()].iter().filter(is_other).map(at_post));
     march::waiting_at(index.setting(), squads.iter(), waypoint).map(|(platoon, _)| platoon)
 }
 
@@ -98,6 +102,7 @@ pub fn mount(forces: &mut Forces, units: &[UnitId]) -> bool {
         let (at, door) = (forces.units.body(squad).at, forces.units.body(carrier).at);
         if at.distance(door) <= BOARDING_RANGE && (!kind.flies() || can_land(nav, door.cell())) {
             board(forces, squad, carrier);
+            forces.units.get_mut(squad).drive.post = None;
             continue;
         }
         let bound_for = |forces: &Forces, unit: UnitId| {

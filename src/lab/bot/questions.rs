@@ -1,5 +1,6 @@
 //! A bot's questions about sight, routes and marches, answered from its side's view alone.
 
+use model::march::Marchers;
 use model::odds::ENEMY_EYE;
 use model::{MAX_WAYPOINTS, Order, Party, Refusal, SideId, SideView};
 use nav::PathMode;
@@ -54,9 +55,12 @@ impl Question {
                 if !(1..=MAX_WAYPOINTS).contains(&waypoints.len()) {
                     return Err(Refusal::WaypointCount(MAX_WAYPOINTS).to_string());
                 }
+                let marchers =
+                    Marchers::seen(view, &who, &waypoints).ok_or_else(|| Refusal::NobodyLeft.to_string())?;
+                let kinds = || marchers.units.iter().map(|unit| &setting.rules[unit.kind]);
                 waypoints
                     .iter()
-                    .try_for_each(|waypoint| waypoint.check(&setting.map))
+                    .try_for_each(|waypoint| waypoint.check(&setting.map).and(waypoint.check_means(kinds())))
                     .map_err(|refusal| refusal.to_string())?;
                 let (plan, times) = view.quote(&who, &waypoints);
                 match waypoints.get(plan.legs.len()) {

@@ -1,12 +1,12 @@
 //! Who is to make a march, and who rides in what.
 
 use nav::{Mobility, NavMap};
-use terrain::{Cell, Metres, Point};
+use terrain::{Cell, Class, Metres, Point};
 
 use super::{COMPANY, IN_FILE};
 use crate::{
     Activity, FormationId, Party, Procedures, Recipient, Rules, Shape, SideId, SideView, Status, Task,
-    TypeId, UnitId, UnitView, Waypoint, is_wet, landing_zone, same_bank,
+    TypeId, UnitId, UnitType, UnitView, Waypoint, is_wet, landing_zone, same_bank,
 };
 
 /// How close a squad must be to climb in.
@@ -57,6 +57,25 @@ pub fn are_few(some: usize, all: usize) -> bool {
 /// A company goes on without a few stragglers. A platoon waits for its own.
 pub fn leaves_stragglers(stragglers: usize, all: usize) -> bool {
     all >= COMPANY && are_few(stragglers, all)
+}
+
+/// When helicopters have landed their squads, which of the two go on to the `rest` of the waypoints: the helicopters to
+/// a plain move, and the squads to anything else. None if they stay together.
+pub fn after_landing<'a>(
+    afield: impl Iterator<Item = &'a UnitType>,
+    landing: &Waypoint,
+    rest: &[Waypoint],
+) -> Option<Class> {
+    let classes = Vec::from_iter(afield.map(|kind| kind.class));
+    let is_air_assault = [Class::Air, Class::Foot].iter().all(|class| classes.contains(class))
+        && classes.iter().all(|class| matches!(class, Class::Air | Class::Foot));
+    let parts = is_air_assault && landing.task.dismounts() && rest.iter().all(|it| it.task != Task::Mount);
+    let next = rest.first().filter(|_| parts)?;
+    Some(if matches!(next.task, Task::Move | Task::PickUp | Task::Rearm) && !next.walk {
+        Class::Air
+    } else {
+        Class::Foot
+    })
 }
 
 impl Marchers {
@@ -213,7 +232,7 @@ pub fn seating(rules: &Rules, units: &[Marcher]) -> Vec<(Marcher, Marcher)> {
 
 /// Where a carrier comes to fetch a squad: the nearest ground that it can get to on the squad's bank.
 pub fn meeting_place(nav: &NavMap, mobility: Mobility, carrier: Point, squad: Point) -> Option<Point> {
-    if mobility.class == terrain::Class::Air {
+    if mobility.class == Class::Air {
         return landing_zone(nav, squad.cell()).map(Cell::centre);
     }
     let (map, from) = (nav.map(), nav.start_for(carrier.cell(), mobility));

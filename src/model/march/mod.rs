@@ -16,7 +16,9 @@ mod stops;
 mod timing;
 mod work;
 
-pub use marchers::{BOARDING_RANGE, Marcher, Marchers, are_few, leaves_stragglers, meeting_place, seating};
+pub use marchers::{
+    BOARDING_RANGE, Marcher, Marchers, after_landing, are_few, leaves_stragglers, meeting_place, seating,
+};
 pub use places::{Halt, final_facing};
 pub use planner::{FoundRoute, Leg, Planner, way_home};
 pub use polyline::RoutePolyline;

@@ -38,6 +38,8 @@ pub struct Halt<'a> {
     pub waypoint: &'a Waypoint,
     pub procedures: &'a Procedures,
     pub deployed: bool,
+    /// It has squads aboard.
+    pub is_laden: bool,
     /// How it stands, for one that has gone nowhere.
     pub heading: Bearing,
 }
@@ -105,7 +107,15 @@ impl Halt<'_> {
                 Some(firing) => firing.best(*kind, wanted, spacing, &taken),
                 None => ground.place(*kind, slot, wanted, keeps_file, is_free, &is_safe),
             };
-            let place = place.unwrap_or(goal);
+            // Where there is no room at all, they close up on the route.
+            let on_route = || {
+                (0..)
+                    .map(|step| self.end - step as f32 * room)
+                    .take_while(|along| *along >= 0.0)
+                    .map(|along| self.line.at(along).0)
+                    .find(|place| is_free(*place))
+            };
+            let place = place.or_else(on_route).unwrap_or(goal);
             taken.push(place);
             (slot, place)
         };
@@ -114,7 +124,10 @@ impl Halt<'_> {
 
     fn lands(&self, kind: TypeId) -> bool {
         let kind = &self.setting.rules[kind];
-        kind.flies() && kind.seats > 0 && self.waypoint.lands()
+        kind.flies()
+            && kind.seats > 0
+            && self.waypoint.lands()
+            && (self.is_laden || self.waypoint.task == Task::PickUp)
     }
 }
 
@@ -156,7 +169,7 @@ impl Ground<'_> {
             let is_dry = |along: &f32| {
                 !minds_water || line.stretches(*along, end).all(|(from, to, _)| same_bank(map, from, to))
             };
-            let on_this_bank = alongs.by_ref().take_while(|along| *along >= 0.0 && is_dry(along));
+            let on_this_bank = alongs.by_ref().take_while(|along| *along >= 0.0 && !lands && is_dry(along));
             on_this_bank.map(|along| line.at(along).0).find(|place| is_usable(*place))
         };
         let near = keeps_file

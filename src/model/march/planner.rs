@@ -9,7 +9,7 @@ use terrain::{Cell, Metres, Point};
 use super::stops::{self, Stop};
 use super::timing::Run;
 use super::work;
-use super::{Marchers, are_few, arrivals, first_run, waiting_at};
+use super::{Marchers, after_landing, are_few, arrivals, first_run, waiting_at};
 use crate::{
     Area, DangerPicture, Party, Recipient, Refusal, Setting, SideView, Task, Tick, Waypoint, is_wet,
 };
@@ -170,7 +170,7 @@ impl Planner {
             }
             planner.nav = routes.bridged.unwrap_or(planner.nav);
             (marchers.from, marchers.go_as_they_are, marchers.under_fire) = (None, false, false);
-            self.finish(&mut marchers, &run[count - 1]);
+            self.finish(&mut marchers, &run[count - 1], &waypoints[plan.legs.len()..]);
         }
         plan
     }
@@ -214,7 +214,7 @@ impl Planner {
     }
 
     /// Who is in and who is out once a waypoint's task is done.
-    fn finish(&self, marchers: &mut Marchers, waypoint: &Waypoint) {
+    fn finish(&self, marchers: &mut Marchers, waypoint: &Waypoint, rest: &[Waypoint]) {
         if waypoint.task.dismounts() {
             marchers.unload(waypoint.passengers);
         } else if waypoint.task == Task::PickUp
@@ -223,6 +223,11 @@ impl Planner {
             marchers.board(&marchers.seats_for(&self.setting.rules, Some(platoon)));
         }
         marchers.told_to_walk |= waypoint.task == Task::Dismount && waypoint.passengers.is_none();
+        let rules = &self.setting.rules;
+        if let Some(goes_on) = after_landing(marchers.afield().map(|unit| &rules[unit.kind]), waypoint, rest)
+        {
+            marchers.units.retain(|unit| rules[unit.kind].class == goes_on);
+        }
     }
 
     fn chart(&self, nav: &NavMap, party: &Party, from: Cell, waypoint: &Waypoint, seconds: f32) -> NavMap {

@@ -248,6 +248,7 @@ impl<'a> Stage<'a> {
         let (rules, deployed, layout) =
             (&setting.rules, waypoint.task == Task::Assault, self.layout(waypoint));
         let slots = if self.folded { &layout.folded } else { &layout.open };
+        let is_laden = marchers.riders().next().is_some();
         let (depth, mut put) = (depth(slots), |unit: &Marcher, at: Point| {
             marchers.units.iter_mut().filter(|it| it.id == unit.id).for_each(|it| it.at = at)
         });
@@ -288,6 +289,7 @@ impl<'a> Stage<'a> {
             waypoint,
             procedures: &self.procedures,
             deployed,
+            is_laden,
             heading: Default::default(),
         };
         let places = halt.places(

@@ -102,7 +102,10 @@ pub(super) fn way_off_mines(
     let (line, wanted) = (from.bearing_to(end), layers + 1 + MINES_ARMED_BEHIND as usize);
     let furthest = |turn: f32| {
         let steps = (1..=wanted).map(|cells| end + line.turned(turn).direction() * cells as f32);
-        steps.take_while(|step| nav.line_clear(end, *step, mobility) && same_bank(nav.map(), end, *step)).enumerate().last()
+        steps
+            .take_while(|step| nav.line_clear(end, *step, mobility) && same_bank(nav.map(), end, *step))
+            .enumerate()
+            .last()
     };
     let ways = WAYS_OFF.into_iter().filter_map(furthest);
     ways.min_by_key(|(cells, _)| std::cmp::Reverse(*cells)).map(|(_, point)| point)

@@ -40,7 +40,11 @@ impl Run<'_> {
             times.last_mut().into_iter().for_each(|time| *time += fanning_out);
             marchers.unload(None);
             if marchers.procedures.carriers == Carriers::StayBack {
-                stayed_back.extend(marchers.units.extract_if(.., |unit| rules[unit.kind].seats > 0 && !rules[unit.kind].on_foot()));
+                stayed_back.extend(
+                    marchers
+                        .units
+                        .extract_if(.., |unit| rules[unit.kind].seats > 0 && !rules[unit.kind].on_foot()),
+                );
             }
             from = gets_down;
         }
@@ -80,11 +84,11 @@ impl Run<'_> {
     fn gets_down(&self, marchers: &Marchers, line: &RoutePolyline, ends: &[f32]) -> Option<f32> {
         let (rules, length) = (&self.setting.rules, line.length());
         let kinds = || marchers.units.iter().map(|unit| &rules[unit.kind]);
-        let is_with_it = |squad: &Marcher| squad.aboard.is_none_or(|carrier| marchers.units.iter().any(|unit| unit.id == carrier));
+        let is_with_it = |squad: &Marcher| {
+            squad.aboard.is_none_or(|carrier| marchers.units.iter().any(|unit| unit.id == carrier))
+        };
         let has_squads = marchers.units.iter().any(|unit| rules[unit.kind].on_foot() && is_with_it(unit));
-        let has_both = kinds().any(|kind| kind.seats > 0)
-            && has_squads
-            && !kinds().any(|kind| kind.flies());
+        let has_both = kinds().any(|kind| kind.seats > 0) && has_squads && !kinds().any(|kind| kind.flies());
         let first = (length - DISMOUNT_RANGE.cells()).max(ends.iter().rev().nth(1).copied().unwrap_or(0.0));
         let can_walk = |from: &f32| {
             line.stretches(*from, length)

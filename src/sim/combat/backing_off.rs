@@ -17,16 +17,12 @@ const SAYS_AGAIN: u32 = 120;
 /// A unit has just been fired on, and may have been lost. Says whether it backs off.
 pub fn consider(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, incoming: Incoming) -> bool {
     let (index, now, unit) = (forces.index(), forces.now(), forces.units.get(id));
-    let (kind, platoon, body) = (index.kind(id), index.info(id).platoon, *unit.body);
-    let has_drill =
-        !kind.on_foot() && !kind.flies() && forces.procedures(id).under_fire != UnderFire::Continue;
-    // On a bridge or in a river, the quickest way out is on.
-    let may_leave = !body.is_settled() && !is_wet(index.map(), body.at.cell()) && unit.condition.is_ready();
-    let Some(bearing) = incoming.bearing().filter(|_| incoming.deadly && has_drill && may_leave) else {
+    let (platoon, body) = (index.info(id).platoon, *unit.body);
+    let Some(bearing) = incoming.bearing().filter(|_| incoming.deadly && has_drill(forces, id)) else {
         return false;
     };
-    let can_move = body.is_active() && !unit.condition.immobilised && !unit.condition.routing;
-    if can_move && unit.condition.reacts_at > now && incoming.kind != IncomingKind::Hit {
+    let is_able = can_move(forces, id);
+    if is_able && unit.condition.reacts_at > now && incoming.kind != IncomingKind::Hit {
         return false;
     }
     let dangers = retreat::dangers(forces, id, Some(incoming));
@@ -35,24 +31,51 @@ pub fn consider(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, incoming: 
         _ if is_outmatched(forces, id, dangers[0]) => Reaction::Outmatched,
         _ => return false,
     };
-    let is_backing = unit.drive.errand.as_ref().is_some_and(|trip| trip.errand == Errand::BackAway);
-    let backs = can_move && !is_backing && movement::may_give_ground(forces, id, dangers[0]);
-    if backs {
-        let unit = forces.units.get_mut(id);
-        (unit.drive.face, unit.body.turret, unit.condition.reacts_at) =
-            (Some(bearing), bearing, now + REACTS_EVERY);
-        if !clouds.screen(body.at, dangers[0]) {
-            support::pop_smoke(forces, clouds, id, bearing);
+    let backs = is_able
+        && movement::may_give_ground(forces, id, dangers[0])
+        && back_off(forces, clouds, id, &dangers);
+    let exposed = movement::stop_for(forces, platoon, body.at, dangers[0]);
+    for &other in exposed.iter().flatten() {
+        if has_drill(forces, other) && can_move(forces, other) && forces.units.get(other).arms.aim.is_none() {
+            back_off(forces, clouds, other, &dangers);
         }
-        back_away(forces, id, &dangers);
     }
-    let stops = movement::stop_for(forces, platoon, body.at, dangers[0]);
     let said = &mut forces.formations.get_mut(platoon).backed_off_at;
-    if (backs || stops) && said.is_none_or(|tick| now.since(tick) >= SAYS_AGAIN) {
+    if (backs || exposed.is_some()) && said.is_none_or(|tick| now.since(tick) >= SAYS_AGAIN) {
         *said = Some(now);
         forces.react(platoon, reaction);
     }
     backs
+}
+
+fn has_drill(forces: &Forces, id: UnitId) -> bool {
+    let (index, unit) = (forces.index(), forces.units.get(id));
+    let is_vehicle = !index.kind(id).on_foot() && !index.kind(id).flies();
+    // On a bridge or in a river, the quickest way out is on.
+    let may_leave =
+        !unit.body.is_settled() && !is_wet(index.map(), unit.body.at.cell()) && unit.condition.is_ready();
+    is_vehicle && may_leave && forces.procedures(id).under_fire != UnderFire::Continue
+}
+
+fn can_move(forces: &Forces, id: UnitId) -> bool {
+    let unit = forces.units.get(id);
+    unit.body.is_active() && !unit.condition.immobilised && !unit.condition.routing
+}
+
+/// Turns to the first of the dangers, smokes and backs away. Says whether it was not doing that already.
+fn back_off(forces: &mut Forces, clouds: &mut Clouds, id: UnitId, dangers: &[Point]) -> bool {
+    let (now, at) = (forces.now(), forces.units.body(id).at);
+    let (unit, bearing) = (forces.units.get_mut(id), at.bearing_to(dangers[0]));
+    if unit.drive.errand.as_ref().is_some_and(|trip| trip.errand == Errand::BackAway) {
+        return false;
+    }
+    (unit.drive.face, unit.body.turret, unit.condition.reacts_at) =
+        (Some(bearing), bearing, now + REACTS_EVERY);
+    if !clouds.screen(at, dangers[0]) {
+        support::pop_smoke(forces, clouds, id, bearing);
+    }
+    back_away(forces, id, dangers);
+    true
 }
 
 pub fn back_away(forces: &mut Forces, id: UnitId, dangers: &[Point]) {

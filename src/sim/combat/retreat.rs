@@ -1,7 +1,7 @@
 //! Finding a way back. Every rout, withdrawal and backing off uses it, and it reads only what the side knows.
 
 use model::odds::ENEMY_EYE;
-use model::{Flood, ForceId, UnitId, is_wet};
+use model::{Flood, ForceId, Objective, UnitId, is_wet};
 use nav::Mobility;
 use terrain::{Bearing, Cell, Metres, Point};
 
@@ -19,6 +19,8 @@ const GUESSED_RANGE: Metres = Metres(600.0);
 const SAME_FIRER: f32 = 20.0;
 /// Cells by which the way may close with the enemy, to get round a corner.
 const LEEWAY: f32 = 1.5;
+/// It keeps this far outside an exit, which leaves room for the wings of a platoon.
+const OFF_EXITS: Metres = Metres(90.0);
 /// The most places that are checked for being out of sight.
 const MOST_CHECKED: usize = 64;
 /// Places whose dangers differ by less than this many losses a second are as safe as each other. The view of the
@@ -57,14 +59,35 @@ pub fn way_back(
     dangers: &[Point],
     distance: Metres,
 ) -> Option<Vec<Point>> {
+    way_back_within(forces, id, mobility, dangers, distance, |_| true)
+}
+
+/// The same over ground that is `allowed`. Neither leads into an exit, since nobody leaves the battle unbidden.
+pub fn way_back_within(
+    forces: &Forces,
+    id: UnitId,
+    mobility: Mobility,
+    dangers: &[Point],
+    distance: Metres,
+    allowed: impl Fn(Cell) -> bool,
+) -> Option<Vec<Point>> {
     let index = forces.index();
     let (kind, at, map) = (index.kind(id), forces.units.body(id).at, index.map());
     let nav = forces.knowledge[id.side()].obstacles.nav();
     let clearance =
         |point: Point| dangers.iter().map(|danger| (*danger - point).length()).fold(f32::MAX, f32::min);
     let (here, reach) = (clearance(at), distance.cells());
-    let flood =
-        Flood::from(nav, at.cell(), mobility, reach, |cell| clearance(cell.centre()) >= here - LEEWAY);
+    let exits = Vec::from_iter(index.setting().objectives.iter().filter(|it| it.exit_for == Some(id.side())));
+    let is_open = |cell: Cell| {
+        let is_near = |exit: &&Objective| {
+            exit.at.distance(cell).0
+                <= (exit.radius.0 + OFF_EXITS.0).min(exit.at.centre().distance(at).0 - 1.0)
+        };
+        allowed(cell) && !exits.iter().any(is_near)
+    };
+    let flood = Flood::from(nav, at.cell(), mobility, reach, |cell| {
+        clearance(cell.centre()) >= here - LEEWAY && is_open(cell)
+    });
 
     let taken = movement::places_taken(forces, id, at, |other| other != id);
     let is_refuge = |cell: Cell| {
@@ -93,7 +116,9 @@ pub fn way_back(
     let mut corners = Vec::new();
     let (mut from, mut last) = (at, at);
     for next in flood.path_to(goal).into_iter().map(Cell::centre) {
-        if last != from && !nav.line_clear(from, next, mobility) {
+        let is_clear =
+            nav.line_clear(from, next, mobility) && from.cell().line_to(next.cell()).skip(1).all(is_open);
+        if last != from && !is_clear {
             corners.push(last);
             from = last;
         }

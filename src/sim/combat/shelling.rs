@@ -1,13 +1,15 @@
 //! A halted platoon that is not dug in moves out from under shells, and goes back when they stop.
 
-use model::{Activity, ForceId, FormationId, Reaction, SideId, Status, UnderFire, UnderShells, UnitId};
-use terrain::{Metres, Point, Terrain};
+use model::{
+    Activity, ForceId, FormationId, Reaction, SideId, Status, UnderFire, UnderShells, UnitId, is_wet,
+};
+use terrain::{CELL_METRES, Cell, Metres, Point, Terrain};
 
 use super::retreat;
 use crate::context::{Forces, ForcesParam, HarmParam};
 use crate::movement::{self, Errand};
-use crate::transport;
 use crate::unit::Incoming;
+use crate::{command, transport};
 
 /// Seconds before a platoon that has moved for shells does so again, and between its thoughts of going back.
 const AGAIN_AFTER: u32 = 60;
@@ -52,8 +54,18 @@ pub fn leave(forces: &mut Forces, id: UnitId, incoming: Incoming) -> bool {
     for unit in movers {
         let (kind, figures) = (index.kind(unit), &index.figures().drills);
         let distance = Metres(if kind.on_foot() { figures.clear_on_foot } else { figures.clear_of_shells });
+        let at = forces.units.body(unit).at;
+        let (map, charges) = (index.map(), command::charges_minded(forces, unit));
+        // It keeps to its bank, and within reach of any bridge that it is to blow.
+        let allowed = |cell: Cell| {
+            (!is_wet(map, cell) || is_wet(map, at.cell()))
+                && charges.iter().all(|charge| {
+                    charge.distance(cell).0 + CELL_METRES <= index.figures().engineers.firing_range
+                })
+        };
         if forces.units.body(unit).is_active()
-            && let Some(way) = retreat::way_back(forces, unit, kind.mobility(), &[from], distance)
+            && let Some(way) =
+                retreat::way_back_within(forces, unit, kind.mobility(), &[from], distance, allowed)
         {
             movement::send_along(forces, unit, way, Errand::Shelter);
         }
@@ -67,11 +79,11 @@ pub fn leave(forces: &mut Forces, id: UnitId, incoming: Incoming) -> bool {
 fn would_move(forces: &Forces, id: UnitId) -> bool {
     let (index, unit) = (forces.index(), forces.units.get(id));
     let is_halted = unit.drive.march.is_none() || unit.drive.activity == Activity::Waiting;
-    let is_busy = unit
-        .drive
-        .errand
-        .as_ref()
-        .is_some_and(|trip| matches!(trip.errand, Errand::Shelter | Errand::Mount | Errand::BackAway));
+    let is_busy =
+        unit.drive.activity == Activity::Supporting
+            || unit.drive.errand.as_ref().is_some_and(|trip| {
+                matches!(trip.errand, Errand::Shelter | Errand::Mount | Errand::BackAway)
+            });
     let is_sheltered =
         unit.body.is_settled() || index.map().terrain(unit.body.at.cell()) == Terrain::Building;
     let is_able = unit.body.is_active()
@@ -116,7 +128,7 @@ pub fn go_back(forces: ForcesParam, harm: HarmParam) {
         if away().any(|(_, post)| is_shelled(post)) {
             continue;
         }
-        let (away, mut goes) = (Vec::from_iter(away()), false);
+        let (away, mut goes, mut is_cut_off) = (Vec::from_iter(away()), false, false);
         if away.is_empty() {
             field.formations.get_mut(platoon).left_shells_at = None;
         }
@@ -128,6 +140,8 @@ pub fn go_back(forces: ForcesParam, harm: HarmParam) {
                     continue;
                 }
                 transport::dismount(field, carrier, None, Some(platoon));
+            } else if !can_reach(field, id, post) {
+                is_cut_off = true;
             } else {
                 goes |= field.units.body(id).at.distance(post) > ALL_ROUND;
             }
@@ -137,5 +151,13 @@ pub fn go_back(forces: ForcesParam, harm: HarmParam) {
         if goes {
             field.react(platoon, Reaction::WentBack);
         }
+        if is_cut_off {
+            field.fail(platoon, "it has no way back to where the shells drove it from");
+        }
     }
+}
+
+fn can_reach(forces: &Forces, id: UnitId, post: Point) -> bool {
+    let (nav, mobility) = (forces.knowledge[id.side()].obstacles.nav(), forces.index().kind(id).mobility());
+    nav.goal_for(nav.start_for(forces.units.body(id).at.cell(), mobility), post.cell(), mobility).is_some()
 }

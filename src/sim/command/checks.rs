@@ -2,7 +2,7 @@
 
 use model::{
     Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT,
-    MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire, Procedures, Recipient, Refusal, Role,
+    MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire, Procedures, Recipient, Refusal,
     SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint, bridge_meant, landing_zone,
 };
 use terrain::{Bearing, Cell, Metres};
@@ -61,12 +61,8 @@ fn check_means(forces: &Forces, loads: &Loads, units: &[UnitId], waypoint: &Wayp
         landing_zone(nav, waypoint.to).ok_or(Refusal::NoLandingZone(waypoint.to))?;
     }
     match waypoint.task {
-        Task::Demolish => {
-            bridge_meant(nav, waypoint.to).ok_or(Refusal::NoBridge(waypoint.to))?;
-            any(&|unit| index.kind(unit).role == Role::Engineer, Refusal::NeedsEngineers)
-        }
+        Task::Demolish => bridge_meant(nav, waypoint.to).map(drop).ok_or(Refusal::NoBridge(waypoint.to)),
         Task::LayMines => any(&|unit| loads.of(unit).mines > 0, Refusal::NoMines),
-        Task::PickUp => any(&|unit| index.kind(unit).seats > 0, Refusal::NoSeats),
         Task::Rearm => require(!index.suppliers[side].is_empty(), Refusal::NoSupply),
         Task::LayBridge => {
             any(&|unit| loads.of(unit).bridge, Refusal::NeedsBridgeLayer)?;
@@ -79,7 +75,8 @@ fn check_means(forces: &Forces, loads: &Loads, units: &[UnitId], waypoint: &Wayp
             )
         }
         _ => Ok(()),
-    }
+    }?;
+    waypoint.check_means(units.iter().map(|unit| index.kind(*unit)))
 }
 
 /// Whether a unit will take an order to move. Passengers go by their carrier.

@@ -1,7 +1,7 @@
 //! Bridges that are prepared for demolition before the battle, and blown on an order or a signal.
 
 use bevy_ecs::prelude::*;
-use model::{Demolition, Event, Refusal, SideId, UnitId, bridge_stands};
+use model::{Demolition, Event, ForceId, Refusal, SideId, UnitId, bridge_stands};
 use terrain::{Cell, Metres};
 
 use super::checks::require;
@@ -85,19 +85,29 @@ fn charges_near(forces: &Forces, side: SideId, at: Cell) -> Option<usize> {
         .map(|(place, _)| place)
 }
 
+/// The charges that a unit could set off from where it stands.
+pub fn charges_minded(forces: &Forces, id: UnitId) -> Vec<Cell> {
+    let charges = forces.formations.preparations[id.side()].demolitions.iter();
+    charges.filter(|it| is_at_post(forces, id, it)).map(|it| it.at).collect()
+}
+
+fn is_at_post(troops: &Troops, id: UnitId, demolition: &Demolition) -> bool {
+    let index = troops.index();
+    id.side() == demolition.side
+        && demolition.party.is_none_or(|party| index.platoons(party).contains(&index.info(id).platoon))
+        && !index.kind(id).flies()
+        && troops.units.body(id).at.distance(demolition.at.centre()).0
+            <= index.figures().engineers.firing_range
+}
+
 fn is_manned(troops: &Troops, demolition: &Demolition) -> bool {
     let index = troops.index();
     let can_fire = |id: UnitId| {
-        let (unit, info) = (troops.units.get(id), index.info(id));
-        let named = info.side == demolition.side
-            && demolition.party.is_none_or(|party| index.platoons(party).contains(&info.platoon));
-        let steady = unit.body.is_active()
+        let unit = troops.units.get(id);
+        unit.body.is_active()
             && !unit.condition.routing
             && !unit.condition.is_pinned(index)
-            && !index.kind(id).flies();
-        named
-            && steady
-            && unit.body.at.distance(demolition.at.centre()).0 <= index.figures().engineers.firing_range
+            && is_at_post(troops, id, demolition)
     };
     index.unit_ids().any(can_fire)
 }

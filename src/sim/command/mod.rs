@@ -20,6 +20,7 @@ use crate::support::{Batteries, Clouds};
 
 pub use checks::{check_form, require};
 pub use delay::{link, radio};
+pub use demolitions::charges_minded;
 pub use demolitions::forget_fallen_charges;
 pub use formations::{FormationState, Formations};
 

@@ -1,8 +1,8 @@
 //! What a march does when it has closed up at a waypoint.
 
-use model::march::{FiringPlaces, can_fire_directly, final_facing, has_view};
-use model::{Event, Task, UnitId, Waypoint};
-use terrain::Metres;
+use model::march::{FiringPlaces, after_landing, can_fire_directly, final_facing, has_view};
+use model::{Activity, Event, Task, UnitId, Waypoint};
+use terrain::{Class, Metres};
 
 use super::march::{March, Motive, SlotProgress};
 use super::parking::places_taken;
@@ -42,6 +42,7 @@ pub fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
     }
     assault::call_up_carriers(field, march, !rest.is_empty());
     if !rest.is_empty() {
+        part_company(field, march, &rest);
         setting_out::begin_run(field, march, rest);
         return true;
     }
@@ -61,10 +62,28 @@ pub fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
     } else if waypoint.task == Task::Defend {
         combat::take_positions(field, &march.units().collect::<Vec<_>>());
     }
-    if !march.route.cut_short && march.motive != Motive::Following {
+    if !march.route.cut_short && !matches!(march.motive, Motive::Following | Motive::Withdrawal) {
         field.log.report(march.side, Event::Arrived { formation: march.formation, at: march.goal() });
     }
     false
+}
+
+/// Helicopters do not keep pace with the squads that they have landed.
+fn part_company(forces: &mut Forces, march: &mut March, rest: &[Waypoint]) {
+    let (index, afield) = (forces.index(), march.units().filter(|unit| forces.units.body(*unit).is_active()));
+    let afield = Vec::from_iter(afield);
+    let Some(goes_on) = after_landing(afield.iter().map(|unit| index.kind(*unit)), &march.waypoints[0], rest)
+    else {
+        return;
+    };
+    let others = Vec::from_iter(afield.into_iter().filter(|unit| index.kind(*unit).class != goes_on));
+    if goes_on == Class::Air {
+        march.members.retain(|member| !others.contains(&member.unit));
+        others.iter().for_each(|unit| forces.units.get_mut(*unit).drive.leave_march(Activity::Idle));
+    } else {
+        let home = Waypoint::new(march.route.line.at(0.0).0.cell(), march.waypoints[0].path, Task::Move);
+        stragglers::split_off(forces, march, others, vec![home]);
+    }
 }
 
 /// Those who are not yet in their places go on alone, and do the waypoint's task there.

@@ -1,7 +1,7 @@
 //! A march that has run into fire which it cannot answer stops, and goes on only by a way round.
 
 use model::odds::ENEMY_EYE;
-use model::{FormationId, Reaction, Task, Tick, UnitId};
+use model::{FormationId, Reaction, Setting, Task, Tick, UnitId};
 use nav::PathMode;
 use serde::{Deserialize, Serialize};
 use terrain::{Metres, Point};
@@ -27,6 +27,13 @@ pub struct Check {
     since: Tick,
 }
 
+impl Check {
+    fn exposes(&self, setting: &Setting, at: Point, height: Metres) -> bool {
+        at.distance(self.firer).0 <= self.spot.distance(self.firer).0 * REACHES
+            && setting.sight().clear(self.firer.cell(), ENEMY_EYE, at.cell(), height)
+    }
+}
+
 fn march_of<'a>(forces: &'a Forces, unit: UnitId) -> Option<&'a March> {
     Some(&forces.marches.all[forces.marches.place_of(forces.units.get(unit).drive.march?)?])
 }
@@ -49,11 +56,9 @@ pub fn may_give_ground(forces: &Forces, unit: UnitId, firer: Point) -> bool {
 }
 
 /// Stops a platoon's march for what has befallen one of its units at `spot`, unless the rest have come to fight and
-/// can. Says whether it did.
-pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: Point) -> bool {
-    let Some(march) = forces.index().units_of(platoon).find_map(|unit| march_of(forces, unit)) else {
-        return false;
-    };
+/// can. If it does, gives the members that are left standing in the firer's sight.
+pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: Point) -> Option<Vec<UnitId>> {
+    let march = forces.index().units_of(platoon).find_map(|unit| march_of(forces, unit))?;
     let answers = || {
         march.waypoints[0].task.halts_to_fire()
             && march.units().any(|unit| forces.units.get(unit).arms.aim.is_some())
@@ -65,15 +70,23 @@ pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: P
         || answers()
         || is_there()
     {
-        return false;
+        return None;
     }
     let check = Check { spot, firer: forces.index().map().clamp(firer), since: forces.now() };
+    let is_seen = |unit: &UnitId| {
+        check.exposes(
+            forces.index().setting(),
+            forces.units.body(*unit).at,
+            forces.index().kind(*unit).height,
+        )
+    };
+    let exposed = march.units().filter(is_seen).collect();
     let place = forces.marches.place_of(march.id).expect("it was found there");
     let march = &mut forces.marches.all[place];
     (march.run.check, march.phase, march.waypoints[0].path) =
         (Some(check), MarchPhase::Starting, PathMode::Covered);
     march.route.caution.rethinking = false;
-    true
+    Some(exposed)
 }
 
 pub fn is_backing_off(forces: &Forces, march: &March) -> bool {
@@ -89,14 +102,10 @@ pub fn is_backing_off(forces: &Forces, march: &March) -> bool {
 
 /// Whether a march's new route keeps clear of what stopped it, if anything did. Either way its side is told.
 pub fn is_way_round(forces: &mut Forces, march: &mut March) -> bool {
-    let Some(Check { spot, firer, .. }) = march.run.check.take() else { return true };
+    let Some(check) = march.run.check.take() else { return true };
     let (setting, line) = (forces.index().setting(), &march.route.line);
     let height = planning::party(forces, march).map_or(ENEMY_EYE, |party| setting.rules[party.lead].height);
-    let is_exposed = |at: Point| {
-        let is_in_reach = at.distance(firer).0 <= spot.distance(firer).0 * REACHES;
-        at.distance(spot) < SAME_SPOT
-            || is_in_reach && setting.sight().clear(firer.cell(), ENEMY_EYE, at.cell(), height)
-    };
+    let is_exposed = |at: Point| at.distance(check.spot) < SAME_SPOT || check.exposes(setting, at, height);
     // It has to get away from where it stands.
     let cells = SAME_SPOT.cells() as usize..march.route.legs[0].1 as usize;
     let is_clear = !cells.into_iter().any(|along| is_exposed(line.at(along as f32).0));

@@ -149,6 +149,9 @@ fn take_stock(forces: &mut Forces, march: &mut March) -> Option<Pace> {
     if afield > march.layout.afield {
         // Squads have got out.
         shape::fall_in(forces, march, march.rear());
+    } else if afield < march.layout.afield && !march.layout.closing {
+        // The rest close up, and another leads if need be.
+        shape::take_shape(forces, march);
     }
     march.layout.afield = afield;
     last_kind.map(|_| pace)

@@ -34,7 +34,7 @@ pub use detour::{may_give_ground, stop_for};
 pub use driving::{drive, is_stopped};
 pub use errands::{Errand, send, send_along};
 pub use legs::march;
-pub use march::{MarchId, Marches, Motive, release};
+pub use march::{March, MarchId, Marches, Motive, release};
 pub use orders::{begin, halt};
 pub use parking::places_taken;
 pub use planning::plan;

@@ -10,6 +10,7 @@ use super::march::{March, Member, Motive, SlotProgress};
 use super::parking::places_taken;
 use super::{Errand, errands, lanes};
 use crate::context::{Forces, Troops};
+use crate::transport;
 
 /// Seconds after the last shot before a march takes its ordered shape again.
 const STAYS_DEPLOYED: u32 = 60;
@@ -141,6 +142,7 @@ pub fn halt<'a>(forces: &'a Forces, march: &'a March, end: f32) -> Halt<'a> {
         waypoint: &march.waypoints[0],
         procedures: &forces.formations.get(march.formation).procedures,
         deployed: march.layout.deployed_until.is_some(),
+        is_laden: march.units().any(|unit| !transport::passengers(forces, unit).is_empty()),
         heading: forces.units.body(march.members[0].unit).heading,
     }
 }

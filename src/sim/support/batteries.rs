@@ -137,6 +137,12 @@ impl Guns {
         self.queue.iter().enumerate().filter(|(_, mission)| matches!(mission.wait, Some(Wait::Until(_))))
     }
 
+    /// The volleys that the missions in its queue will need. Those on signals may be meant as a choice.
+    pub(super) fn volleys_promised(&self) -> u16 {
+        let due = self.queue.iter().filter(|mission| !matches!(mission.wait, Some(Wait::Signal(_))));
+        due.map(|mission| if mission.is_open_ended() { 1 } else { u16::from(mission.volleys_left) }).sum()
+    }
+
     /// Takes up a timed mission that is due, or if it is idle, the next in turn. Timed missions share the guns, volley
     /// by volley, and one that has yet to open goes first.
     pub(super) fn take_next(&mut self, now: Tick) {

@@ -12,6 +12,7 @@ use crate::command::Formations;
 use crate::context::{Troops, TroopsParam};
 use crate::dice::{Dice, Purpose};
 use crate::knowledge::Intelligence;
+use crate::movement::Marches;
 use crate::unit::Flash;
 use crate::{combat, knowledge};
 
@@ -29,6 +30,7 @@ pub fn fire_missions(
     troops: TroopsParam,
     mut knowledge: ResMut<Intelligence>,
     formations: Res<Formations>,
+    marches: Res<Marches>,
     clouds: Res<Clouds>,
     mut batteries: ResMut<Batteries>,
 ) {
@@ -36,7 +38,7 @@ pub fn fire_missions(
     let (now, mut shelled) = (troops.now(), Vec::new());
     for guns in all.iter_mut() {
         guns.take_next(now);
-        lifting::lift(troops, guns);
+        lifting::lift(troops, &marches, guns);
         let Some(mission) = guns.mission.filter(|mission| mission.next_volley <= now) else { continue };
         let reloaded = now + u32::from(troops.index().rules()[guns.weapon].reload);
         // It keeps its guns loaded for a timed mission that is nearly due.
@@ -153,6 +155,9 @@ fn volley(
     mission.volleys_left = mission.volleys_left.saturating_sub(1);
     mission.ends = mission.ends.or(mission.seconds.map(|seconds| now + u32::from(seconds)));
     let to_come = u32::from(mission.volleys_left).min(u32::from(stock) - 1);
+    if mission.is_open_ended() && stock - 1 <= guns.volleys_promised() {
+        return None;
+    }
     let pause = match mission.ends {
         Some(ends) => ends.since(now) / to_come.max(1),
         None if mission.shell.fades() || mission.lift_within.is_some() => {

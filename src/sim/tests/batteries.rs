@@ -133,3 +133,54 @@ fn a_mission_lifts_before_friends_come_under_it() {
     }
     assert!(lifted == 1 && (Metres(380.0)..Metres(700.0)).contains(&last), "{lifted} times, at {last}");
 }
+
+fn air_assault(orders: &str) -> Scene {
+    Scene::open(90, 20).quiet(
+        "b",
+        "uh60 rifle-squad",
+        [5, 10],
+        &format!("mounted = true; orders = [{orders}]"),
+    )
+}
+
+#[test]
+fn a_mission_lifts_before_helicopters_land_under_it() {
+    let mut battle = air_assault("{ to = [60, 10], task = 'dismount', arrive_minute = 4 }")
+        .with("[[support]]; id = 'guns'; side = 'blue'; weapon = 'howitzer-155'; guns = 6; volleys = 50")
+        .with("[[fire_plan]]; battery = 'guns'; at = [60, 10]; minute = 1; lift_within = 300")
+        .exercise();
+    battle.play_until(300, |event| matches!(event, Event::Lifted { .. }));
+    assert!((160..220).contains(&battle.tick().0), "{:?}", battle.tick());
+    battle.play_until(100, |event| matches!(event, Event::Arrived { .. }));
+    assert!(!battle.play(60, Viewer::Observer).iter().any(|event| matches!(event, Event::Burst { .. })));
+}
+
+#[test]
+fn helicopters_part_from_the_squads_that_they_have_landed() {
+    for (next, helicopter, squad) in
+        [("{ to = [20, 5] }", 20.0, 60.0), ("{ to = [70, 10], task = 'advance' }", 5.0, 70.0)]
+    {
+        let mut battle = air_assault(&format!("{{ to = [60, 10], task = 'dismount' }}, {next}")).exercise();
+        battle.play_with_reloads(400);
+        let units = battle.platoon("b");
+        assert!((units[0].at.x - helicopter).abs() < 3.0 && (units[1].at.x - squad).abs() < 3.0, "{units:?}");
+    }
+}
+
+#[test]
+fn a_mission_that_never_lifts_leaves_the_volleys_for_the_next() {
+    let mut battle = Scene::open(90, 20)
+        .quiet("b", "m1", [5, 10], "")
+        .with("[[support]]; id = 'guns'; side = 'blue'; weapon = 'howitzer-155'; guns = 1; volleys = 10")
+        .with("[[fire_plan]]; battery = 'guns'; at = [60, 10]; minute = 1; lift_within = 300")
+        .with("[[fire_plan]]; battery = 'guns'; at = [30, 10]; minute = 10; volleys = 3")
+        .exercise();
+    let mut bursts = |seconds| {
+        battle
+            .play(seconds, Viewer::Observer)
+            .iter()
+            .filter(|event| matches!(event, Event::Burst { .. }))
+            .count()
+    };
+    assert_eq!([bursts(540), bursts(200)], [7, 3]);
+}

@@ -56,7 +56,10 @@ fn a_company_in_wedge_passes_a_known_platoon_unseen_through_a_narrow_strip_of_de
     assert!(!events.iter().any(|event| matches!(event, Event::Sighted { side: RED, .. })));
 
     let orders = format!("orders = [{{ to = {EAST:?} }}]");
-    assert!(company(scene, "t72*3", &orders).battles(3, 900).all(|battle| battle.tallies()[BLUE].lost > 1));
+    let lost = Vec::from_iter(
+        company(scene, "t72*3", &orders).battles(3, 900).map(|battle| battle.tallies()[BLUE].lost),
+    );
+    assert!(lost.iter().sum::<u32>() > 6, "{lost:?}");
 }
 
 #[test]

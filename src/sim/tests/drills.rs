@@ -239,3 +239,80 @@ fn a_preset_sets_the_drills_and_leaves_the_rest() {
         (Some(Drills::Evasive), Shape::Line)
     );
 }
+
+#[test]
+fn a_platoon_that_leaves_shells_keeps_to_its_bank() {
+    let scene = shelled("bmp2*3", "").paint(Terrain::Water, [43, 0], [43, 59]).paint(
+        Terrain::Water,
+        [36, 0],
+        [36, 59],
+    );
+    for battle in scene.battles(4, 200) {
+        assert!(
+            living(&battle, "b").iter().all(|unit| (37.0..43.0).contains(&unit.at.x)),
+            "{}",
+            brief(&battle.platoon("b"))
+        );
+    }
+}
+
+#[test]
+fn nobody_runs_from_shells_into_an_exit() {
+    for at in [[26, 30], [54, 30], [40, 16], [40, 44]] {
+        let scene = shelled("m1*3", "").with(&format!(
+            "[[objective]]; id = 'out'; at = {at:?}; radius = 240; kind = 'exit'; side = 'blue'"
+        ));
+        assert!(
+            scene
+                .battles(2, 200)
+                .all(|battle| battle.platoon("b").iter().all(|unit| unit.status != Status::Exited))
+        );
+    }
+}
+
+#[test]
+fn a_firing_party_that_leaves_shells_stays_within_reach_of_its_bridge() {
+    let scene = shelled("m1*3", "")
+        .paint(Terrain::Water, [56, 0], [56, 59])
+        .paint(Terrain::Bridge, [56, 30], [56, 30])
+        .with("[[demolition]]; side = 'blue'; at = [56, 30]; party = 'b'");
+    for battle in scene.battles(4, 200) {
+        assert!(
+            living(&battle, "b")
+                .iter()
+                .all(|unit| unit.at.distance(Cell::new(56, 30).centre()) <= Metres(600.0))
+        );
+    }
+}
+
+#[test]
+fn carriers_fetch_squads_that_shells_have_driven_off() {
+    let orders = "orders = [{ to = [40, 30], task = 'pick-up', wait_until_minute = 3 }, { to = [5, 5], task = 'dismount' }]";
+    let scene = Scene::open(80, 60)
+        .set("morale = false")
+        .quiet("b", "rifle-squad", [MARK.x, MARK.y], "")
+        .quiet("b2", "m113", [5, 30], orders)
+        .with("[[support]]; id = 'guns'; side = 'red'; weapon = 'mortar-81'; guns = 1; volleys = 20")
+        .with("[[fire_plan]]; battery = 'guns'; at = [41, 30]; minute = 0.5; minutes = 4");
+    let mut battle = scene.exercise();
+    assert!(reactions(&battle.play_with_reloads(900)).contains(&Reaction::LeftShells));
+    assert!(battle.stands_near("b", [5, 5], 3.0), "{}", brief(&battle.platoon("b")));
+}
+
+#[test]
+fn a_march_that_is_stopped_leaves_nobody_standing_in_the_firers_sight() {
+    for mut battle in ambush("m113*4", "").set("morale = false").battles(4, 0) {
+        battle.play_until(500, |event| matches!(event, Event::Reacted { .. }));
+        battle.play(3, Viewer::Observer);
+        let (view, tank) = (battle.view(Viewer::Observer), battle.platoon("r")[0].at.cell());
+        for unit in living(&battle, "b") {
+            let is_seen = view.setting.sight().clear(
+                tank,
+                odds::ENEMY_EYE,
+                unit.at.cell(),
+                view.setting.rules[unit.kind].height,
+            );
+            assert!(!is_seen || unit.activity == Activity::Withdrawing, "{unit:?}");
+        }
+    }
+}

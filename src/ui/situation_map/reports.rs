@@ -107,7 +107,9 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
                 Reaction::Mounted => ("began to mount for a long move", DIM),
                 Reaction::SomeWalk => ("had too few seats, and left some squads to follow on foot", WARNING),
                 Reaction::LeftStragglers => ("went on without a few stragglers, who will follow", DIM),
-                Reaction::SquadsStranded => ("lost the use of a carrier, whose squads were left to wait for orders", WARNING),
+                Reaction::SquadsStranded => {
+                    ("lost the use of a carrier, whose squads were left to wait for orders", WARNING)
+                }
                 Reaction::CarriersStayBack => ("went in on foot, and left its carriers to cover it", DIM),
             };
             (format!("{} {deed}", name(formation)), colour, *at)
