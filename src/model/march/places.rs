@@ -156,7 +156,10 @@ impl Ground<'_> {
         let minds_water = (!kind.flies() || lands) && !is_wet(map, goal.cell());
         let pace = |at| nav.pace(at, Point::ZERO, mobility);
         let is_usable = |place: Point| {
-            nav.passable(place.cell(), mobility) && (!lands || can_land(nav, place.cell())) && is_free(place)
+            nav.line_clear(place.cell().centre(), place, mobility)
+                && nav.passable(place.cell(), mobility)
+                && (!lands || can_land(nav, place.cell()))
+                && is_free(place)
         };
         let is_good =
             |place: Point| is_usable(place) && pace(place) >= pace(goal) * WORST_GOING && is_safe(place);

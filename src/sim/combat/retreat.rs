@@ -2,7 +2,7 @@
 
 use model::odds::ENEMY_EYE;
 use model::{Flood, ForceId, Objective, UnitId, is_wet};
-use nav::Mobility;
+use nav::{Mobility, NavMap};
 use terrain::{Bearing, Cell, Metres, Point};
 
 use crate::context::Forces;
@@ -77,14 +77,8 @@ pub fn way_back_within(
     let clearance =
         |point: Point| dangers.iter().map(|danger| (*danger - point).length()).fold(f32::MAX, f32::min);
     let (here, reach) = (clearance(at), distance.cells());
-    let exits = Vec::from_iter(index.setting().objectives.iter().filter(|it| it.exit_for == Some(id.side())));
-    let is_open = |cell: Cell| {
-        let is_near = |exit: &&Objective| {
-            exit.at.distance(cell).0
-                <= (exit.radius.0 + OFF_EXITS.0).min(exit.at.centre().distance(at).0 - 1.0)
-        };
-        allowed(cell) && !exits.iter().any(is_near)
-    };
+    let is_outside = outside_exits(forces, id);
+    let is_open = |cell: Cell| allowed(cell) && is_outside(cell);
     let flood = Flood::from(nav, at.cell(), mobility, reach, |cell| {
         clearance(cell.centre()) >= here - LEEWAY && is_open(cell)
     });
@@ -112,7 +106,42 @@ pub fn way_back_within(
         ((losses / AS_SAFE) as u32).saturating_add(FIRER * u32::from(firer_sees(*cell)))
     };
     let (goal, _) = sample.into_iter().zip(losses).min_by_key(danger)?;
+    Some(corners(nav, &flood, (at, goal), mobility, is_open))
+}
 
+/// The corners of a way round any exit to a place near by. None if there is no exit near, or no such way.
+pub fn way_round_exits(forces: &Forces, id: UnitId, goal: Point) -> Option<Vec<Point>> {
+    let (at, mobility) = (forces.units.body(id).at, forces.index().kind(id).mobility());
+    let (nav, reach) = (forces.knowledge[id.side()].obstacles.nav(), 2.0 * (goal - at).length() + 2.0);
+    let is_near = |it: &Objective| {
+        it.exit_for == Some(id.side()) && it.at.centre().distance(at).cells() < reach + it.radius.cells()
+    };
+    forces.index().setting().objectives.iter().find(|it| is_near(it))?;
+    let is_outside = outside_exits(forces, id);
+    let is_open = |cell: Cell| is_outside(cell) || cell.centre().distance(goal) < Metres(OFF_EXITS.0 / 2.0);
+    let flood = Flood::from(nav, at.cell(), mobility, reach, is_open);
+    flood.reached.iter().find(|(cell, _)| *cell == goal.cell())?;
+    Some(corners(nav, &flood, (at, goal.cell()), mobility, is_open).into_iter().chain([goal]).collect())
+}
+
+/// Whether a cell is clear of the unit's exits, or no nearer to them than the unit is.
+fn outside_exits<'a>(forces: &'a Forces, id: UnitId) -> impl Fn(Cell) -> bool + 'a {
+    let (at, objectives) = (forces.units.body(id).at, &forces.index().setting().objectives);
+    let exits = Vec::from_iter(objectives.iter().filter(|it| it.exit_for == Some(id.side())));
+    move |cell| {
+        let margin =
+            |exit: &Objective| (exit.radius.0 + OFF_EXITS.0).min(exit.at.centre().distance(at).0 - 1.0);
+        exits.iter().all(|exit| exit.at.distance(cell).0 > margin(exit))
+    }
+}
+
+fn corners(
+    nav: &NavMap,
+    flood: &Flood,
+    (at, goal): (Point, Cell),
+    mobility: Mobility,
+    is_open: impl Fn(Cell) -> bool + Copy,
+) -> Vec<Point> {
     let mut corners = Vec::new();
     let (mut from, mut last) = (at, at);
     for next in flood.path_to(goal).into_iter().map(Cell::centre) {
@@ -125,5 +154,5 @@ pub fn way_back_within(
         last = next;
     }
     corners.push(last);
-    Some(corners)
+    corners
 }

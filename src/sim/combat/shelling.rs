@@ -146,7 +146,10 @@ pub fn go_back(forces: ForcesParam, harm: HarmParam) {
                 goes |= field.units.body(id).at.distance(post) > ALL_ROUND;
             }
             field.units.get_mut(id).drive.post = None;
-            movement::send(field, id, post, Errand::Position);
+            match retreat::way_round_exits(field, id, post) {
+                Some(way) => movement::send_along(field, id, way, Errand::Position),
+                None => movement::send(field, id, post, Errand::Position),
+            }
         }
         if goes {
             field.react(platoon, Reaction::WentBack);

@@ -124,6 +124,10 @@ fn can_withdraw(troops: &Troops, id: UnitId) -> bool {
 fn withdraw(forces: &mut Forces, clouds: &mut Clouds, platoon: FormationId, incoming: Incoming) -> bool {
     let (index, now) = (forces.index(), forces.now());
     let first_try = forces.formations.get_mut(platoon).withdrew_at.replace(now).is_none();
+    let mut marches = forces.marches.all.iter().filter(|march| march.formation == platoon);
+    if marches.any(|march| march.waypoints.iter().any(Waypoint::is_lift)) {
+        forces.fail(platoon, "it has been driven off, and has given up its lift");
+    }
     transport::board_if_near(forces, &Vec::from_iter(index.units_of(platoon)));
     let able = index.units_of(platoon).filter(|unit| can_withdraw(forces, *unit));
     let (squads, vehicles): (Vec<UnitId>, Vec<UnitId>) = able.partition(|unit| index.kind(*unit).on_foot());

@@ -12,6 +12,8 @@ use crate::{combat, transport};
 
 /// A member that is further than this from its place has not arrived.
 const THERE: Metres = Metres(30.0);
+/// One that is further than this has a march of its own to make, and may find no way.
+const FAR_BEHIND: Metres = Metres(400.0);
 /// How far a squad goes from its carrier for a place to fire from.
 const SQUADS_SPREAD: Metres = Metres(120.0);
 
@@ -24,8 +26,8 @@ pub fn arrive(field: &mut Battlefield, march: &mut March) -> bool {
         }
         _ => march.waypoints[1..].to_vec(),
     };
-    if waypoint.task.dismounts() && rest.is_empty() {
-        leave_latecomers(field, march);
+    if rest.is_empty() {
+        leave_latecomers(field, march, if waypoint.task.dismounts() { THERE } else { FAR_BEHIND });
     }
     let afield: Vec<UnitId> = march.units().filter(|unit| field.units.body(*unit).is_active()).collect();
     if waypoint.task.dismounts() {
@@ -87,12 +89,12 @@ fn part_company(forces: &mut Forces, march: &mut March, rest: &[Waypoint]) {
 }
 
 /// Those who are not yet in their places go on alone, and do the waypoint's task there.
-fn leave_latecomers(forces: &mut Forces, march: &mut March) {
+fn leave_latecomers(forces: &mut Forces, march: &mut March, beyond: Metres) {
     let late = march.members.iter().filter(|member| {
         let unit = forces.units.get(member.unit);
         member.progress != SlotProgress::Halted
             && unit.body.is_active()
-            && unit.body.at.distance(member.place) > THERE
+            && unit.body.at.distance(member.place) > beyond
     });
     let late = Vec::from_iter(late.map(|member| (member.unit, member.place)));
     let others = march

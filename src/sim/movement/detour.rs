@@ -1,7 +1,7 @@
 //! A march that has run into fire which it cannot answer stops, and goes on only by a way round.
 
 use model::odds::ENEMY_EYE;
-use model::{FormationId, Reaction, Setting, Task, Tick, UnitId};
+use model::{ForceId, FormationId, Identity, Reaction, Setting, Task, Tick, UnitId, WeaponKind};
 use nav::PathMode;
 use serde::{Deserialize, Serialize};
 use terrain::{Metres, Point};
@@ -16,7 +16,7 @@ const STANDS: (u32, u32) = (20, 90);
 const ASTERN: f32 = 120.0;
 /// It does not stop this near to its waypoint, and a way round keeps this far from the spot.
 const SAME_SPOT: Metres = Metres(120.0);
-/// The firer is taken to be as dangerous out to so many times the range at which he fired.
+/// The firer is taken to be dangerous out to at least so many times the range at which he fired.
 const REACHES: f32 = 1.2;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -24,12 +24,14 @@ pub struct Check {
     pub spot: Point,
     /// Where he is known or thought to be.
     pub firer: Point,
+    /// How far he is taken to be dangerous.
+    reach: Metres,
     since: Tick,
 }
 
 impl Check {
     fn exposes(&self, setting: &Setting, at: Point, height: Metres) -> bool {
-        at.distance(self.firer).0 <= self.spot.distance(self.firer).0 * REACHES
+        at.distance(self.firer) <= self.reach
             && setting.sight().clear(self.firer.cell(), ENEMY_EYE, at.cell(), height)
     }
 }
@@ -72,7 +74,8 @@ pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: P
     {
         return None;
     }
-    let check = Check { spot, firer: forces.index().map().clamp(firer), since: forces.now() };
+    let reach = reach(forces, platoon, spot, firer);
+    let check = Check { spot, firer: forces.index().map().clamp(firer), reach, since: forces.now() };
     let is_seen = |unit: &UnitId| {
         check.exposes(
             forces.index().setting(),
@@ -87,6 +90,21 @@ pub fn stop_for(forces: &mut Forces, platoon: FormationId, spot: Point, firer: P
         (Some(check), MarchPhase::Starting, PathMode::Covered);
     march.route.caution.rethinking = false;
     Some(exposed)
+}
+
+/// That of his longest weapon against vehicles, if he has been identified.
+fn reach(forces: &Forces, platoon: FormationId, spot: Point, firer: Point) -> Metres {
+    let (rules, near) = (forces.index().rules(), spot.distance(firer).0 * REACHES);
+    let kinds =
+        forces.knowledge[platoon.side()].contacts_near(firer, SAME_SPOT).filter_map(|contact| match contact
+            .identity
+        {
+            Identity::Identified(kind) => Some(&rules[kind]),
+            _ => None,
+        });
+    let weapons =
+        kinds.flat_map(|kind| rules.weapons_of(kind)).filter(|weapon| weapon.kind != WeaponKind::Indirect);
+    Metres(weapons.map(|weapon| weapon.range.0).fold(near, f32::max))
 }
 
 pub fn is_backing_off(forces: &Forces, march: &March) -> bool {

@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use model::march::{FoundRoute, Marchers, Planner, RoutePolyline, way_home};
-use model::{Activity, Avoided, Barrier, Event, Party, SideId, Task, Threat, TypeId, UnitId};
+use model::{
+    Activity, Avoided, Barrier, Event, Party, SideId, Task, Threat, Tick, TypeId, UnitId, Wait, Waypoint,
+};
 use nav::{Mark, Mobility, Mover, PathMode};
 use terrain::{Cell, Point};
 
@@ -33,13 +35,7 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
                         let waits = plan.is_partial
                             || plan.legs.len() < marches[place].waypoints.len()
                                 && plan.refusal.is_none()
-                                && may_be_bridged(
-                                    &forces,
-                                    &queue,
-                                    &marches,
-                                    &marches[place],
-                                    plan.legs.len(),
-                                );
+                                && may_be_opened(now, &queue, &marches, &marches[place], plan.legs.len());
                         take_delivery(&mut forces, &mut marches[place], plan, waits);
                     }
                 }
@@ -73,10 +69,9 @@ pub fn plan(forces: ForcesParam, queue: Res<OrderQueue>) {
     forces.marches.all = marches;
 }
 
-/// Whether a leg that has no route may yet get one: a friend is on the way to lay a bridge, or has one to lay before
-/// the leg is due to begin.
-fn may_be_bridged(troops: &Troops, queue: &OrderQueue, marches: &[March], march: &March, leg: usize) -> bool {
-    let index = troops.index();
+/// Whether a leg that has no route may yet get one: it is not yet due to begin, or a friend is on the way to lay a
+/// bridge.
+fn may_be_opened(now: Tick, queue: &OrderQueue, marches: &[March], march: &March, leg: usize) -> bool {
     let others = marches
         .iter()
         .filter(|other| other.side == march.side && other.id != march.id && !other.route.legs.is_empty())
@@ -86,15 +81,13 @@ fn may_be_bridged(troops: &Troops, queue: &OrderQueue, marches: &[March], march:
         .iter()
         .filter(|other| other.side == march.side && other.id != march.id && other.route.state.is_searching())
         .map(|other| &other.waypoints);
-    let has_layer = || {
-        index.infos.iter().any(|info| {
-            info.side == march.side && index.kind(info.id).span > 0 && troops.units.body(info.id).is_active()
-        })
+    let is_later = |waypoint: &Waypoint| {
+        waypoint.wait.is_some_and(|wait| !matches!(wait, Wait::Until(tick) if tick <= now))
     };
     matches!(march.motive, Motive::Order | Motive::Following)
         && march.waypoints[leg].task != Task::LayBridge
         && (others.chain(sent).chain(searching).flatten().any(|waypoint| waypoint.task == Task::LayBridge)
-            || march.waypoints[..=leg].iter().any(|waypoint| waypoint.wait.is_some()) && has_layer())
+            || march.waypoints[..=leg].iter().any(is_later))
 }
 
 /// The units that set a march's pace and choose its ground, if any is out of a carrier.

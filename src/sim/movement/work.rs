@@ -84,7 +84,7 @@ pub fn go_on(
                     if task == Task::Demolish {
                         "no engineers are at the bridge, so it stands"
                     } else {
-                        "no bridge layer has reached the bank"
+                        "it has no bridge layer at the bank"
                     },
                 );
                 return WorkState::Failed;

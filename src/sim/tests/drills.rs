@@ -258,13 +258,13 @@ fn a_platoon_that_leaves_shells_keeps_to_its_bank() {
 
 #[test]
 fn nobody_runs_from_shells_into_an_exit() {
-    for at in [[26, 30], [54, 30], [40, 16], [40, 44]] {
+    for at in [[26, 30], [54, 30], [40, 16], [40, 44], [30, 24], [48, 38]] {
         let scene = shelled("m1*3", "").with(&format!(
             "[[objective]]; id = 'out'; at = {at:?}; radius = 240; kind = 'exit'; side = 'blue'"
         ));
         assert!(
             scene
-                .battles(2, 200)
+                .battles(2, 600)
                 .all(|battle| battle.platoon("b").iter().all(|unit| unit.status != Status::Exited))
         );
     }
@@ -315,4 +315,32 @@ fn a_march_that_is_stopped_leaves_nobody_standing_in_the_firers_sight() {
             assert!(!is_seen || unit.activity == Activity::Withdrawing, "{unit:?}");
         }
     }
+}
+
+#[test]
+fn a_straggler_that_is_cut_off_is_reported() {
+    let company = Scene::open(220, 40)
+        .paint(Terrain::Water, [30, 0], [31, 39])
+        .with("[[formation]]; id = 'c'; side = 'blue'");
+    let company =
+        company.quiet("b1", "m1*4", [100, 15], "parent = 'c'").quiet("b2", "m1*4", [100, 25], "parent = 'c'");
+    let mut battle = company.quiet("b3", "m1", [5, 20], "parent = 'c'").exercise();
+    battle.send("c", vec![to(150, 20)]);
+    let events = battle.play_with_reloads(600);
+    assert!(
+        events
+            .iter()
+            .any(|event| matches!(event, Event::NoRoute { formation, .. } if *formation == battle.id("b3")))
+    );
+}
+
+#[test]
+fn a_leg_that_waits_for_a_breach_is_kept_until_it_is_due() {
+    let mut battle = Scene::open(70, 9)
+        .with("[[obstacle]]; kind = 'mines'; side = 'red'; from = [32, 0]; to = [32, 8]; known = true")
+        .quiet("b1", "m113 engineer-squad", [20, 4], "orders = [{ to = [40, 4], task = 'breach' }]")
+        .quiet("b2", "m1*2", [5, 4], "orders = [{ to = [60, 4], wait_until_minute = 12 }]")
+        .exercise();
+    battle.play_with_reloads(1100);
+    assert!(battle.stands_near("b2", [60, 4], 4.0));
 }
