@@ -1,7 +1,6 @@
 //! The data files of this folder, embedded so that an installed game runs from anywhere.
 
 pub const DOCTRINE: &str = include_str!("doctrine.toml");
-pub const FIRST_DOCTRINE: &str = include_str!("first-doctrine.toml");
 pub const FIRST_IDS: &str = include_str!("first-ids.toml");
 pub const RULES: &str = include_str!("rules.toml");
 pub const TERRAIN: &str = include_str!("terrain.toml");

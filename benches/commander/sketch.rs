@@ -57,7 +57,7 @@ impl Sketch {
                 side_colour(unit.side),
             );
         }
-        let plan = game.seat(self.side).commander().plan().cloned().unwrap_or_default();
+        let plan = game.seat(self.side).plans().next().cloned().unwrap_or_default();
         for tasking in &plan.taskings {
             canvas.line(&[tasking.from, tasking.to], PLAN, 1.2);
             canvas.text(tasking.to + Point::new(0.0, width / 70.0), tasking.duty.name(), 12.0, PLAN);

@@ -16,14 +16,13 @@ impl Story {
     pub fn watch(&mut self, game: &Game) {
         let (battle, scenario) = (game.battle(), game.battle().scenario());
         let (tick, rules) = (battle.tick(), &scenario.setting.rules);
-        if let Some(plan) = game.seat(self.side).commander().plan().filter(|plan| plan.intent != self.intent)
-        {
+        if let Some(plan) = game.seat(self.side).plans().next().filter(|plan| plan.intent != self.intent) {
             println!("{tick} {}", plan.intent);
             self.intent.clone_from(&plan.intent);
         }
         let duty = |unit: UnitId| {
             let (platoon, _) = scenario.units()[unit];
-            let plan = game.seat(scenario.formations[platoon].side).commander().plan()?;
+            let plan = game.seat(scenario.formations[platoon].side).plans().next()?;
             Some(plan.taskings.iter().find(|tasking| tasking.formation == platoon)?.duty.name())
         };
         let whose = |side: SideId| if side == self.side { "own" } else { "enemy" };

@@ -48,7 +48,7 @@ impl Baseline {
         let (platoon, side) = (units[0].platoon, units[0].side);
         let able = || units.iter().filter(|unit| unit.status == Status::Active && !unit.immobilised);
         let at = Point::mean(able().map(|unit| unit.at))
-            .filter(|_| view.formation(platoon).is_some_and(|it| !it.scripted))?;
+            .filter(|_| view.formation(platoon).is_some_and(|it| !it.scripted && it.mission.is_none()))?;
         if able().any(|unit| unit.march.is_some() || unit.activity == Activity::AwaitingOrders) {
             return None;
         }

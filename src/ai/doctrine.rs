@@ -37,34 +37,34 @@ impl From<f32> for Retired {
     }
 }
 
-const RETIRED: [&str; 2] = ["suspicion", "gun_reach"];
-
 /// Says once, however many battles read the file, which of its weights do nothing.
 fn name_retired(text: &str) {
     static NAMED: Once = Once::new();
     let Ok(file) = Document::parse(text) else { return };
     let is_set = |name: &&str| file.get("weights").is_some_and(|weights| weights.get(name).is_some());
-    let names: Vec<&str> = RETIRED.into_iter().filter(is_set).collect();
+    let names: Vec<&str> = RETIRED.iter().copied().filter(is_set).collect();
     if !names.is_empty() {
-        let note = "has no effect: the commander now goes by its side's picture of danger, whose figures are [rules.danger]";
         NAMED.call_once(|| {
-            _ = writeln!(io::stderr(), "warning: in a doctrine, `{}` {note}", names.join("` or `"))
+            _ = writeln!(
+                io::stderr(),
+                "warning: a doctrine sets weights that the commander no longer has: {}",
+                names.join(", ")
+            )
         });
     }
 }
 
 /// Each weight is written once here, with the range in which it makes sense.
 macro_rules! weights {
-    ($($name:ident: $range:expr,)*) => {
+    ($($name:ident: $range:expr,)* ; retired: $($retired:ident)*) => {
+        const RETIRED: &[&str] = &[$(stringify!($retired),)*];
+
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Weights {
             $(pub $name: f32,)*
-            /// Doctrines and saves may have these two. The side's picture of danger has taken their place.
-            #[serde(skip_serializing)]
-            pub suspicion: Retired,
-            #[serde(skip_serializing)]
-            pub gun_reach: Retired,
+            // Users' doctrines and saves may have these.
+            $(#[serde(skip_serializing)] pub $retired: Retired,)*
         }
 
         impl Weights {
@@ -76,7 +76,7 @@ macro_rules! weights {
 
         impl Default for Weights {
             fn default() -> Self {
-                Weights { $($name: shipped(&["weights", stringify!($name)]),)* suspicion: Retired, gun_reach: Retired }
+                Weights { $($name: shipped(&["weights", stringify!($name)]),)* $($retired: Retired,)* }
             }
         }
     };
@@ -85,60 +85,33 @@ macro_rules! weights {
 weights! {
     objectives: 0.3..=4.0,
     caution: 0.2..=2.0,
-    urgency: 1.0..=4.0,
-    luck: 0.0..=12.0,
     commitment: 0.0..=0.4,
     steadfastness: 0.0..=1.0,
     breadth: 0.0..=4.0,
-    approach: 0.0..=200.0,
-    defender_edge: 1.0..=4.0,
-    lethality: 0.02..=0.25,
-    frontage: 1.0..=6.0,
-    crossfire: 0.0..=1.0,
-    enemy_reaction: 0.0..=1800.0,
     enemy_estimate: 0.4..=1.5,
     field_of_fire: 0.0..=14.0,
-    return_fire: 0.0..=12.0,
     cover: 0.0..=4.0,
-    hull_down: 0.0..=3.0,
-    crest: 0.0..=6.0,
-    keyhole: 0.0..=20.0,
     overlooked: 0.0..=30.0,
-    outgunned: 0.1..=100.0,
     giving_ground: 1.0..=100.0,
     haste: 0.0..=2.0,
     wariness: 0.0..=20.0,
-    detour: 1.0..=80.0,
-    worth_avoiding: 0.02..=1.0,
-    detour_danger: 0.3..=1.0,
-    detour_time: 1.2..=6.0,
-    boldness: 0.2..=20.0,
     ambush_range: 400.0..=4500.0,
-    killing_range: 600.0..=3000.0,
     stand_off: 0.0..=1800.0,
     garrison: 0.1..=1.0,
     reserve: 0.0..=0.5,
     overwatch_distance: 0.0..=3000.0,
     patience: 0.0..=900.0,
     attack_odds: 0.5..=4.0,
-    prudence: 1.0..=6.0,
-    probe_distance: 1000.0..=4000.0,
-    probing: 0.0..=600.0,
-    support_distance: 300.0..=2500.0,
-    readiness: 0.3..=1.0,
-    start_line: 200.0..=2200.0,
-    assault_breadth: 0.3..=3.0,
-    assault_spacing: 20.0..=120.0,
-    assembly: 120.0..=1800.0,
     fire_support: 0.0..=1.0,
     fixing: 0.0..=0.6,
     preparation: 0.0..=600.0,
-    spent: 0.0..=0.6,
     worth_shelling: 5.0..=200.0,
     worth_screening: 1.0..=400.0,
-    screen_unsighted: 0.0..=2.0,
-    unmask_range: 200.0..=2500.0,
-    shell_reserve: 0.0..=30.0,
+    ; retired:
+    urgency luck approach defender_edge lethality frontage crossfire enemy_reaction return_fire
+    hull_down crest keyhole outgunned detour worth_avoiding detour_danger detour_time boldness
+    killing_range prudence probe_distance probing support_distance readiness start_line assault_breadth
+    assault_spacing assembly spent screen_unsighted unmask_range shell_reserve suspicion gun_reach
 }
 
 fn shipped<T: DeserializeOwned>(keys: &[&str]) -> T {
@@ -179,15 +152,14 @@ impl Doctrine {
                 garrison: 0.8,
                 overwatch_distance: 0.0,
                 patience: 0.0,
-                ambush_range: 1500.0,
-                readiness: 0.3,
+                ambush_range: 1200.0,
                 worth_shelling: 200.0,
                 ..usual.weights
             },
         }
     }
 
-    /// Quicker to react and further-sighted. It lies in wait longer and closer, and wants better odds.
+    /// Quicker to react and further-sighted. It waits for the enemy further back and for longer, and fires at any range.
     pub fn hard() -> Doctrine {
         let usual = Doctrine::default();
         Doctrine {
@@ -195,23 +167,19 @@ impl Doctrine {
             turn_seconds: 8,
             misjudgement: 0.0,
             weights: Weights {
-                objectives: 0.7,
-                commitment: 0.2,
-                enemy_estimate: 1.1,
-                field_of_fire: 12.0,
-                keyhole: 4.0,
                 overwatch_distance: 1000.0,
-                patience: 900.0,
-                attack_odds: 1.4,
+                patience: 500.0,
+                ambush_range: 4500.0,
                 ..usual.weights
             },
             ..usual
         }
     }
 
-    /// That of the first release.
-    pub fn first() -> Doctrine {
-        Doctrine::parse(assets::FIRST_DOCTRINE).expect("the embedded doctrine is valid")
+    /// The shipped one.
+    pub fn usual() -> &'static Doctrine {
+        static USUAL: LazyLock<Doctrine> = LazyLock::new(Doctrine::default);
+        &USUAL
     }
 
     /// An error names the file and the line.
@@ -317,7 +285,7 @@ mod tests {
 
     #[test]
     fn weights_that_have_gone_are_still_read() {
-        assert_eq!(read("[weights]\nsuspicion = 2\ngun_reach = 900.0"), Ok(Doctrine::default()));
+        assert_eq!(read("[weights]\nsuspicion = 2\nkeyhole = 9.0"), Ok(Doctrine::default()));
     }
 
     #[test]

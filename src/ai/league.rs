@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use model::odds::ENEMY_EYE;
 use model::{
-    FormationId, Objective, Order, Recipient, Role, Shell, SideId, SideView, Status, Task, Tick, UnitView,
-    Waypoint,
+    FormationId, Objective, Order, PlannedFire, Recipient, Role, Shell, SideId, SideView, Status, Task, Tick,
+    UnitView, Wait, Waypoint,
 };
 use nav::PathMode;
 use serde::{Deserialize, Serialize};
-use terrain::{Cell, Metres, Point};
+use terrain::{Cell, Metres, Point, Terrain};
 
 const TURN_SECONDS: u32 = 30;
 /// How long a platoon that has stopped short is left alone before it is sent on again.
@@ -20,6 +21,12 @@ const WAITS_FOR: f32 = 0.65;
 /// How far to one side a flank march goes, and how far short of a place a gun line stops.
 const WIDE: Metres = Metres(2000.0);
 const STAND_OFF: Metres = Metres(1500.0);
+/// How far short of a place an ambush or an assault waits, and the cells within which it looks for its ground.
+const IN_WAIT: Metres = Metres(900.0);
+const SEARCH: u16 = 25;
+/// The seconds until a storm breaks, and those of its shelling.
+const GATHERS_FOR: u32 = 600;
+const SHELLS_FOR: u32 = 300;
 const DANGER_CLOSE: Metres = Metres(300.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,10 +48,16 @@ pub enum Style {
     GunLine,
     /// Each half of the force takes an outer objective by bounds, and they meet in the middle.
     Pincer,
+    /// It lies in wait in the edges of the woods short of the objectives, and goes in late.
+    Ambush,
+    /// Its infantry races into the houses nearest to the objectives, and the rest dig in on them.
+    Houses,
+    /// It gathers in dead ground, and assaults one objective after another behind its shells.
+    Storm,
 }
 
 impl Style {
-    pub const ALL: [Style; 8] = [
+    pub const ALL: [Style; 11] = [
         Style::Rush,
         Style::Barrage,
         Style::SitTight,
@@ -53,6 +66,9 @@ impl Style {
         Style::Flank,
         Style::GunLine,
         Style::Pincer,
+        Style::Ambush,
+        Style::Houses,
+        Style::Storm,
     ];
     /// Those that tuning may meet. The rest are kept for measuring it.
     pub const FOR_TUNING: [Style; 6] =
@@ -68,6 +84,9 @@ impl Style {
             Style::Flank => "league-flank",
             Style::GunLine => "league-gun-line",
             Style::Pincer => "league-pincer",
+            Style::Ambush => "league-ambush",
+            Style::Houses => "league-houses",
+            Style::Storm => "league-storm",
         }
     }
 }
@@ -100,7 +119,8 @@ impl Opponent {
                     Role::Mortar | Role::Artillery | Role::Radar | Role::Supply
                 )
             };
-            !units.iter().any(in_the_rear) && view.formation(units[0].platoon).is_some_and(|it| !it.scripted)
+            !units.iter().any(in_the_rear)
+                && view.formation(units[0].platoon).is_some_and(|it| !it.scripted && it.mission.is_none())
         };
         let platoons: Vec<&[UnitView]> =
             view.units.chunk_by(|a, b| a.platoon == b.platoon).filter(fights).collect();
@@ -111,6 +131,25 @@ impl Opponent {
         };
         self.home = Some(home);
         let places = across_the_front(view, self.side, home);
+        let next = places
+            .iter()
+            .filter(|(_, held)| !held)
+            .min_by_key(|(place, _)| place.at.centre().distance(home).0 as u32);
+        if let Some((place, _)) =
+            next.filter(|_| self.style == Style::Storm && (0..TURN_SECONDS).contains(&view.tick.0))
+        {
+            let wait = Some(Wait::Until(Tick(GATHERS_FOR - SHELLS_FOR / 2)));
+            let mission = PlannedFire {
+                at: place.at,
+                radius: Some(place.radius),
+                wait,
+                seconds: Some(SHELLS_FOR as u16),
+                lift_within: Some(DANGER_CLOSE),
+                ..PlannedFire::default()
+            };
+            let off_map = view.batteries.iter().filter(|battery| battery.at.is_none());
+            orders.extend(off_map.map(|battery| Order::PlanFire { battery: battery.battery, mission }));
+        }
         for (rank, units) in platoons.iter().enumerate().filter(|_| !places.is_empty()) {
             let Some(at) = middle(units) else { continue };
             let share = (rank as f32 + 0.5) / platoons.len() as f32;
@@ -146,6 +185,10 @@ impl Opponent {
         platoon: FormationId,
     ) -> Option<Vec<Waypoint>> {
         let go = |to: Cell, path, task| Some(vec![Waypoint::new(to, path, task)]);
+        let map = &view.setting.map;
+        let short_of = |at: Cell, by: Metres| {
+            map.clamp(at.centre() + (home - at.centre()).direction() * by.cells()).cell()
+        };
         let waiting = (view.tick.0 as f32) < WAITS_FOR * view.setting.end().0 as f32;
         let own = places[(share * places.len() as f32) as usize].0.at;
         let nearest = |among: &dyn Fn(bool) -> bool| {
@@ -169,15 +212,45 @@ impl Opponent {
             Style::SitTight => go(nearest(&|_| true)?, PathMode::Quickest, Task::Defend),
             Style::Spread => go(own, PathMode::Covered, Task::Defend),
             Style::Dash if waiting => None,
-            Style::GunLine if waiting => go(
-                view.setting
-                    .map
-                    .clamp(own.centre() + (home - own.centre()).direction() * STAND_OFF.cells())
-                    .cell(),
-                PathMode::Covered,
-                Task::Defend,
-            ),
-            Style::Dash | Style::GunLine => go(own, PathMode::Quickest, Task::Defend),
+            Style::GunLine if waiting => go(short_of(own, STAND_OFF), PathMode::Covered, Task::Defend),
+            Style::Ambush if waiting => {
+                let (near, sight) = (short_of(own, IN_WAIT), view.setting.sight());
+                let is_edge = |cell: Cell| {
+                    map.figures(cell).concealment > 0.3 && sight.clear(cell, ENEMY_EYE, own, ENEMY_EYE)
+                };
+                let to = view.nav.nearest(near, SEARCH, is_edge).unwrap_or(near);
+                Some(vec![Waypoint {
+                    watch: Some(own),
+                    ..Waypoint::new(to, PathMode::Covered, Task::Defend)
+                }])
+            }
+            Style::Houses
+                if waiting
+                    && view.units_of(platoon).iter().any(|unit| view.setting.rules[unit.kind].on_foot()) =>
+            {
+                let houses = view.nav.nearest(own, SEARCH, |cell| map.terrain(cell) == Terrain::Building);
+                go(houses.unwrap_or(own), PathMode::Quickest, Task::Defend)
+            }
+            Style::Storm => match nearest(&|held| !held) {
+                Some(to) if is_gathering(view) => {
+                    let is_dead = |cell: Cell| {
+                        !view.setting.sight().clear(to, ENEMY_EYE, cell, ENEMY_EYE)
+                            && view.nav.passable(cell, model::ON_FOOT)
+                    };
+                    go(
+                        view.nav
+                            .nearest(short_of(to, IN_WAIT), SEARCH, is_dead)
+                            .unwrap_or(short_of(to, IN_WAIT)),
+                        PathMode::Covered,
+                        Task::Advance,
+                    )
+                }
+                Some(to) => go(to, PathMode::Quickest, Task::Assault),
+                None => stay(),
+            },
+            Style::Dash | Style::GunLine | Style::Ambush | Style::Houses => {
+                go(own, PathMode::Quickest, Task::Defend)
+            }
             Style::Pincer => {
                 first_free(share > 0.5).map_or_else(stay, |to| go(to, PathMode::Covered, Task::Bound))
             }
@@ -203,6 +276,10 @@ impl Opponent {
             }
         }
     }
+}
+
+fn is_gathering(view: &SideView) -> bool {
+    view.tick.0 < GATHERS_FOR
 }
 
 fn middle(units: &[UnitView]) -> Option<Point> {

@@ -1,24 +1,33 @@
 //! Commanders: a side's view in, orders out.
+//!
+//! The layers are folders, and each uses only those before it: `ground`, `estimate`, `tasks`, `missions`, `command`.
+//! The side's commander and a player's subordinates carry out their missions by the same code.
 
+mod assistant;
 mod baseline;
-mod commander;
+mod command;
 mod doctrine;
+mod estimate;
 mod evolution;
+mod ground;
 mod league;
+mod missions;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 use baseline::Baseline;
-use commander::Commander;
+use command::Commander;
 
+pub use assistant::Assistant;
 pub use doctrine::Doctrine;
 pub use evolution::Population;
 use league::Opponent;
 pub use league::Style;
-use model::plan::{Goal, Plan};
-use model::{FormationId, Order, SideId, SideView, Tick};
+use model::plan::Plan;
+use model::{Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
 /// Raised whenever a built-in AI would give other orders or its memory changes shape, so that a batch does not mix
@@ -38,6 +47,7 @@ pub struct Ai {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Mind {
+    None,
     Baseline(Baseline),
     Commander(Box<Commander>),
     League(Opponent),
@@ -60,13 +70,12 @@ impl Ai {
             return Ok(Ai::league(style, side));
         }
         let doctrine = match (kind.as_str(), file) {
-            ("none", None) => return Ok(Ai { name: "none".into(), ..Ai::assistant(side) }),
+            ("none", None) => return Ok(Ai { name: "none".into(), mind: Mind::None }),
             ("baseline", None) => return Ok(Ai::baseline()),
             ("commander", None) => Doctrine::default(),
             ("commander", Some(file)) => Doctrine::read(Path::new(file)).map_err(UnknownAi::Doctrine)?,
             ("commander-easy", None) => Doctrine::easy(),
             ("commander-hard", None) => Doctrine::hard(),
-            ("league-first-doctrine", None) => Doctrine::first(),
             _ => return Err(UnknownAi::Name(name.to_owned())),
         };
         // The digest tells the battles of an edited file from the earlier ones.
@@ -95,11 +104,6 @@ impl Ai {
         Ai { name: "commander".into(), mind: Mind::Commander(Box::new(Commander::new(side, doctrine, seed))) }
     }
 
-    /// A player's deputy: it commands only what is handed to it.
-    pub fn assistant(side: SideId) -> Ai {
-        Ai { name: "assistant".into(), mind: Mind::Commander(Box::new(Commander::assistant(side))) }
-    }
-
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -107,6 +111,7 @@ impl Ai {
     /// Whether it has anything to think about at this tick, so that a view is worth making.
     pub fn wants_turn(&self, tick: Tick) -> bool {
         match &self.mind {
+            Mind::None => false,
             Mind::Baseline(baseline) => baseline.wants_turn(tick),
             Mind::Commander(commander) => commander.wants_turn(tick),
             Mind::League(opponent) => opponent.wants_turn(tick),
@@ -115,27 +120,20 @@ impl Ai {
 
     pub fn think(&mut self, view: &SideView) -> Vec<Order> {
         match &mut self.mind {
+            Mind::None => Vec::new(),
             Mind::Baseline(baseline) => baseline.think(view),
             Mind::Commander(commander) => commander.think(view),
             Mind::League(opponent) => opponent.think(view),
         }
     }
 
-    /// What it means to do and why. The baseline has no plan, nor has an assistant with nothing to command.
+    /// What it means to do and why. Only the commander has a plan.
     pub fn plan(&self) -> Option<&Plan> {
-        self.as_commander()?.plan()
+        Some(&self.as_commander()?.plan)
     }
 
-    /// Hands it a company or platoon with a goal, or with none takes it back. The orders already given stand.
-    pub fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
-        if let Mind::Commander(commander) = &mut self.mind {
-            commander.delegate(formation, goal);
-        }
-    }
-
-    /// Of a commander with a side of its own.
     pub fn doctrine(&self) -> Option<&Doctrine> {
-        self.as_commander()?.doctrine()
+        Some(&self.as_commander()?.doctrine)
     }
 
     fn as_commander(&self) -> Option<&Commander> {

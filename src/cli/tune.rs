@@ -212,10 +212,7 @@ fn fitness(candidate: &Doctrine, founder: &Doctrine, scenarios: &[Arc<Scenario>]
     results.iter().sum::<f32>() / results.len() as f32
 }
 
-/// The simple opponents and the first release's doctrine take turns.
+/// The simple opponents take turns.
 fn league_member(number: u64, side: SideId) -> Ai {
-    match Style::FOR_TUNING.get((number % (Style::FOR_TUNING.len() as u64 + 1)) as usize) {
-        Some(style) => Ai::league(*style, side),
-        None => Ai::commander(Doctrine::first(), side, number),
-    }
+    Ai::league(Style::FOR_TUNING[(number % Style::FOR_TUNING.len() as u64) as usize], side)
 }

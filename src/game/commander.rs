@@ -6,6 +6,7 @@ use ai::{Ai, Doctrine};
 use anyhow::Result;
 use model::plan::Plan;
 use model::{Event, Order, Outcome, Refusal, SideId, SideView, Tally, Tick};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -71,23 +72,26 @@ pub fn commander_seed(battle_seed: u64, side: SideId) -> u64 {
 }
 
 impl StoredAi {
-    pub(crate) fn of(ai: &Ai) -> StoredAi {
+    fn of(ai: &Ai) -> StoredAi {
         let memory = Some((ai::VERSION, Packed::of(ai)));
         StoredAi { name: ai.name().into(), doctrine: ai.doctrine().cloned(), memory }
     }
+}
 
-    /// Just as it was, if this version can read its memory.
-    pub(crate) fn recall(&self, bounds: &Bounds) -> Option<Ai> {
-        let (_, memory) = self.memory.as_ref().filter(|(version, _)| *version == ai::VERSION)?;
-        memory.value().ok().filter(|ai| bounds.audit(ai).is_ok())
-    }
+/// An AI's memory just as it was, if this version can read it.
+pub(crate) fn recall<T: Serialize + DeserializeOwned>(
+    memory: &Option<(u32, Packed)>,
+    bounds: &Bounds,
+) -> Option<T> {
+    let (_, memory) = memory.as_ref().filter(|(version, _)| *version == ai::VERSION)?;
+    memory.value().ok().filter(|mind| bounds.audit(mind).is_ok())
 }
 
 impl StoredCommander {
     pub(crate) fn restore(self, side: SideId, seed: u64, bounds: &Bounds) -> Box<dyn Commander> {
         match self {
             StoredCommander::Ai(ai) => Box::new(
-                ai.recall(bounds)
+                recall(&ai.memory, bounds)
                     .unwrap_or_else(|| Ai::afresh(ai.name, ai.doctrine, side, commander_seed(seed, side))),
             ),
             StoredCommander::Program(inbox) => Box::new(inbox),

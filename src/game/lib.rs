@@ -17,12 +17,12 @@ use std::sync::{Arc, OnceLock};
 pub use commander::{BotInbox, Commander, StoredCommander, commander_seed};
 pub use host::*;
 pub use saving::{OpenError, Snapshot};
-pub use seat::{Owner, Seat};
+pub use seat::Seat;
 pub use summary::{BattleSummary, Men};
 
 use ai::{Ai, Doctrine};
 use anyhow::Result;
-use model::{ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, SideId, SideView, Tick, Viewer};
+use model::{FormationId, Order, Recipient, Refusal, SideId, SideView, Tick, Viewer};
 use nav::cores;
 use scenario::Scenario;
 use sim::Battle;
@@ -86,7 +86,6 @@ impl Game {
     /// With none, the seat is a person's.
     pub fn appoint(&mut self, side: SideId, commander: Option<Box<dyn Commander>>) {
         self.seats[side].commander = commander;
-        self.seats[side].brief_assistant(side);
         self.brief(side);
     }
 
@@ -98,35 +97,33 @@ impl Game {
 
     /// The side's commander, if it is of this type.
     pub fn commander_as<C: Commander>(&mut self, side: SideId) -> Option<&mut C> {
-        (self.seats[side].commander_mut() as &mut dyn Any).downcast_mut()
+        (self.seats[side].commander.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
-    /// From the person in the seat, who owns again whatever they send somewhere or halt.
-    pub fn request(&mut self, side: SideId, request: SeatRequest) -> Result<(), Refusal> {
-        let scenario = self.battle.scenario().clone();
-        match request {
-            _ if !self.seats[side].has_person() => return Err(Refusal::NotYours),
-            SeatRequest::Order(order) => {
-                self.order(side, order.clone())?;
-                for formation in order.movers().iter().flat_map(|who| formations_of(&scenario, who)) {
-                    while let Owner::Assistant(handed) = self.seats[side].owner(&scenario, formation) {
-                        self.seats[side].delegate(handed, None);
-                    }
+    /// From the person in the seat.
+    pub fn request(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        if self.seats[side].has_person() { self.order(side, order) } else { Err(Refusal::NotYours) }
+    }
+
+    /// Whatever it sends somewhere or halts is taken out of its mission.
+    pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        let (movers, is_news) = (order.movers(), matches!(order, Order::Mission(_) | Order::TakeBack { .. }));
+        self.give(side, order)?;
+        if is_news {
+            self.seats[side].assistant.wake();
+        }
+        if self.battle.has_missions(side) {
+            let scenario = self.battle.scenario().clone();
+            for formation in movers.iter().flat_map(|who| formations_of(&scenario, who)) {
+                if self.battle.has_mission(formation) {
+                    self.give(side, Order::TakeBack { formation })?;
                 }
-            }
-            SeatRequest::Delegate(formation, goal) => {
-                let is_own = formation.side() == side && scenario.formations.find(formation).is_some();
-                if !is_own || goal.is_some_and(|goal| !scenario.setting.map.contains(goal.place())) {
-                    return Err(Refusal::NotYours);
-                }
-                self.seats[side].delegate(formation, goal);
-                self.revision += 1;
             }
         }
         Ok(())
     }
 
-    pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+    fn give(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
         let noted = self.recorder.is_some().then(|| order.clone());
         self.change().order(side, order)?;
         if let Some((recorder, order)) = self.recorder.as_mut().zip(noted) {
@@ -148,8 +145,8 @@ impl Game {
             return;
         }
         let (battle, views) = (&self.battle, &self.views);
-        let commanders = self.seats.each_mut().map(Seat::commander_mut);
-        let [first, second] = commanders.map(|it| it.wants_turn(battle.tick()).then_some(it));
+        let commanders = self.seats.each_mut().map(|seat| seat.commander.as_deref_mut());
+        let [first, second] = commanders.map(|it| it.filter(|it| it.wants_turn(battle.tick())));
         let think = |commander: Option<&mut dyn Commander>, side| {
             commander.map(|it| it.think(&shared_view(battle, views, Viewer::Side(side))))
         };
@@ -160,13 +157,26 @@ impl Game {
             match turn {
                 Some(Ok(orders)) => {
                     let answers = Vec::from_iter(orders.into_iter().map(|order| self.order(side, order)));
-                    self.seats[side].commander_mut().hear(&answers);
+                    self.seats[side].commander.iter_mut().for_each(|it| it.hear(&answers));
                 }
                 Some(Err(failure)) => {
                     self.failures.push(failure);
                     self.stand_in(side);
                 }
                 None => {}
+            }
+            self.lead_missions(side);
+        }
+    }
+
+    fn lead_missions(&mut self, side: SideId) {
+        let assistant = &mut self.seats[side].assistant;
+        if assistant.wants_turn(self.battle.tick())
+            && (self.battle.has_missions(side) || assistant.plan().is_some())
+        {
+            for order in assistant.think(&shared_view(&self.battle, &self.views, Viewer::Side(side))) {
+                // It will see from its next view if one has been refused.
+                _ = self.give(side, order);
             }
         }
     }
@@ -218,11 +228,15 @@ impl Game {
 
     fn dismiss_commanders(&mut self) {
         let (tick, outcome, tallies) = (self.battle.tick(), self.battle.outcome(), self.battle.tallies());
-        self.seats.iter_mut().for_each(|seat| seat.commander_mut().dismiss(tick, outcome, tallies));
+        self.seats
+            .iter_mut()
+            .flat_map(|seat| &mut seat.commander)
+            .for_each(|it| it.dismiss(tick, outcome, tallies));
     }
 
     fn brief(&mut self, side: SideId) {
-        self.seats[side].commander_mut().learn(self.battle.tick(), self.battle.events(Viewer::Side(side)));
+        let (tick, events) = (self.battle.tick(), self.battle.events(Viewer::Side(side)));
+        self.seats[side].commander.iter_mut().for_each(|it| it.learn(tick, events));
     }
 
     fn change(&mut self) -> &mut Battle {

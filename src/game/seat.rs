@@ -1,43 +1,30 @@
-//! A side's seat: who sits in it, and who owns each of the side's formations.
+//! A side's seat: who sits in it, and the subordinates who carry out the side's missions.
 
-use std::collections::BTreeMap;
-
-use ai::{Ai, UnknownAi};
-use model::plan::Goal;
-use model::{FormationId, SideId};
+use ai::{Ai, Assistant, UnknownAi};
+use model::SideId;
+use model::plan::Plan;
 use scenario::Scenario;
 use serde::{Deserialize, Serialize};
-use store::Bounds;
+use store::{Bounds, Packed};
 
-use crate::commander::{Commander, StoredAi, StoredCommander, commander_seed};
+use crate::commander::{Commander, StoredCommander, commander_seed, recall};
 
 pub struct Seat {
     /// None while a person sits here.
     pub(crate) commander: Option<Box<dyn Commander>>,
-    /// What the person has handed to the assistant. It waits while a commander stands in.
-    missions: BTreeMap<FormationId, Goal>,
-    assistant: Ai,
-}
-
-/// Who gives a formation its orders.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Owner {
-    Person,
-    /// By the mission of this formation, which is the same one or one above it.
-    Assistant(FormationId),
-    Commander,
+    pub(crate) assistant: Assistant,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredSeat {
     commander: Option<StoredCommander>,
-    missions: BTreeMap<FormationId, Goal>,
-    assistant: Option<StoredAi>,
+    /// With the version of the AIs that can read it.
+    assistant: Option<(u32, Packed)>,
 }
 
 impl Seat {
     pub fn person(side: SideId) -> Seat {
-        Seat { commander: None, missions: BTreeMap::new(), assistant: Ai::assistant(side) }
+        Seat { commander: None, assistant: Assistant::new(side) }
     }
 
     pub fn with(side: SideId, commander: impl Commander) -> Seat {
@@ -67,50 +54,24 @@ impl Seat {
         self.commander.is_none()
     }
 
-    /// The side's own, or the person's assistant.
-    pub fn commander(&self) -> &dyn Commander {
-        self.commander.as_deref().unwrap_or(&self.assistant)
+    pub fn commander(&self) -> Option<&dyn Commander> {
+        self.commander.as_deref()
     }
 
-    pub(crate) fn commander_mut(&mut self) -> &mut dyn Commander {
-        self.commander.as_deref_mut().unwrap_or(&mut self.assistant)
-    }
-
-    pub fn missions(&self) -> impl Iterator<Item = (FormationId, Goal)> {
-        self.missions.iter().map(|(formation, goal)| (*formation, *goal))
-    }
-
-    pub fn owner(&self, scenario: &Scenario, formation: FormationId) -> Owner {
-        let handed = scenario.chain_of_command(formation).find(|id| self.missions.contains_key(id));
-        if self.has_person() { handed.map_or(Owner::Person, Owner::Assistant) } else { Owner::Commander }
-    }
-
-    /// With no goal it takes the formation back, and the orders already given stand.
-    pub(crate) fn delegate(&mut self, formation: FormationId, goal: Option<Goal>) {
-        self.missions.remove(&formation);
-        self.missions.extend(goal.map(|goal| (formation, goal)));
-        self.assistant.delegate(formation, goal);
-    }
-
-    /// The assistant forgets all but its missions.
-    pub(crate) fn brief_assistant(&mut self, side: SideId) {
-        self.assistant = Ai::assistant(side);
-        self.missions.iter().for_each(|(formation, goal)| self.assistant.delegate(*formation, Some(*goal)));
+    /// The commander's, and the subordinates'.
+    pub fn plans(&self) -> impl Iterator<Item = &Plan> {
+        self.commander().and_then(Commander::plan).into_iter().chain(self.assistant.plan())
     }
 
     pub(crate) fn stored(&self) -> StoredSeat {
         let commander = self.commander.as_ref().map(|commander| commander.stored());
-        let assistant = Some(StoredAi::of(&self.assistant));
-        StoredSeat { commander, missions: self.missions.clone(), assistant }
+        StoredSeat { commander, assistant: Some((ai::VERSION, Packed::of(&self.assistant))) }
     }
 
+    /// Subordinates whose memory is lost plan afresh, from the missions that the battle has.
     pub(crate) fn restore(stored: StoredSeat, side: SideId, seed: u64, bounds: &Bounds) -> Seat {
         let commander = stored.commander.map(|commander| commander.restore(side, seed, bounds));
-        let mut seat = Seat { commander, missions: stored.missions, ..Seat::person(side) };
-        match stored.assistant.and_then(|assistant| assistant.recall(bounds)) {
-            Some(assistant) => seat.assistant = assistant,
-            None => seat.brief_assistant(side),
-        }
-        seat
+        let assistant = recall(&stored.assistant, bounds).filter(Assistant::is_sound);
+        Seat { commander, assistant: assistant.unwrap_or_else(|| Assistant::new(side)) }
     }
 }

@@ -89,7 +89,7 @@ impl Appointment {
 pub fn appoint(game: &mut Game, commanders: [Option<Appointment>; 2], bot_timeout: Duration) -> Result<()> {
     for (side, commander) in SideId::BOTH.into_iter().zip(commanders) {
         let Some(Appointment { name, kind }) = commander else {
-            if let StoredCommander::Program(_) = game.seat(side).commander().stored() {
+            if let Some(StoredCommander::Program(_)) = game.seat(side).commander().map(|it| it.stored()) {
                 let id = &game.battle().scenario().setting.sides[side].id;
                 bail!("a program commanded `{id}`, and a save cannot name one: add --ai {id}=...");
             }
@@ -106,7 +106,7 @@ pub fn appoint(game: &mut Game, commanders: [Option<Appointment>; 2], bot_timeou
             Kind::BuiltIn => None,
         };
         // Naming the AI that a save already has must not wipe its memory.
-        if name != game.seat(side).commander().name() {
+        if game.seat(side).commander().is_none_or(|it| name != it.name()) {
             let fresh = Ai::afresh(name, doctrine, side, commander_seed(game.battle().seed(), side));
             game.appoint(side, Some(Box::new(fresh)));
         }

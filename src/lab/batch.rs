@@ -64,7 +64,9 @@ impl BatchScenario {
         // Whatever the scenario names goes through here, and so is never a program.
         let own = Seat::both(sample, 0, None, None)?;
         let [first, second] = SideId::BOTH.map(|side| {
-            named[side].clone().map_or_else(|| Appointment::read(own[side].commander().name()), Ok)
+            named[side]
+                .clone()
+                .map_or_else(|| Appointment::read(own[side].commander().map_or("none", |it| it.name())), Ok)
         });
         let commanders = [first?, second?];
         let inputs = commanders.iter().fold(maker.identity.clone(), |all, it| all.and(&it.identity()));

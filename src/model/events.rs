@@ -7,6 +7,7 @@ use nav::Mark;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
+use crate::plan::Progress;
 use crate::{
     Barrier, Battery, FormationId, Identity, ObjectiveId, Shell, SideId, ThreatSource, Tick, TypeId, UnitId,
     WeaponId,
@@ -90,6 +91,12 @@ pub enum Event {
         formation: FormationId,
         at: Point,
         reaction: Reaction,
+    },
+    /// Of its mission.
+    Reported {
+        formation: FormationId,
+        at: Point,
+        progress: Progress,
     },
     /// It will miss the time of a waypoint by about so many seconds.
     Late {

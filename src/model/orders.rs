@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use terrain::{Bearing, Cell, Map, Metres, Point};
 
+use crate::plan::{Mission, Progress};
 use crate::{
     Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal, Role,
     Shell, Tick, UnitId, UnitType,
@@ -28,6 +29,12 @@ pub enum Order {
     Patrol { who: Recipient, waypoints: Vec<Waypoint> },
     /// Stops at once, and drops any order still on its way.
     Halt { who: Recipient },
+    /// Leaves formations to a subordinate commander. It replaces any mission that they had.
+    Mission(Mission),
+    /// Takes a formation out of its mission. The orders that it has been given stand.
+    TakeBack { formation: FormationId },
+    /// From a subordinate commander, for the side's log.
+    Report { formation: FormationId, progress: Progress },
     /// A company passes these on to its platoons.
     Procedures { formation: FormationId, procedures: Procedures },
     /// Sets those of the standing procedures that a preset covers, and leaves the rest.

@@ -1,25 +1,95 @@
 //! What a commander is asked to do, and what it shows of its thinking.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
 
-use crate::{FormationId, Tick};
+use crate::{Battery, FormationId, Tick};
 
-/// What a player wants of a formation that is handed over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Goal {
-    /// Attack this place, then hold it.
-    Take(Cell),
-    Hold(Cell),
+/// The most points of an axis, and the most support positions.
+pub const MAX_MISSION_POINTS: usize = 8;
+/// The most formations, and the most batteries, that one mission names.
+pub const MAX_MISSION_FORCES: usize = 256;
+
+/// What some formations are to achieve together. How they do it is left to their commander.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mission {
+    /// With all under them.
+    pub formations: Vec<FormationId>,
+    pub task: MissionTask,
+    pub at: Cell,
+    /// The axis. In a delay, the positions to fight from on the way back to `at`.
+    #[serde(default)]
+    pub via: Vec<Cell>,
+    /// When an attack crosses its start line, or a support opens fire. A delay keeps the enemy from `at` until then.
+    pub time: Option<Tick>,
+    /// The percentage of its strength on losing which it gives up.
+    pub losses: Option<u8>,
+    /// Those that are lent to it. Guns among its formations need not be named.
+    #[serde(default)]
+    pub batteries: Vec<Battery>,
+    /// Where an attack forms up, and the places from which it is supported, if that is not left to it.
+    pub start_line: Option<Cell>,
+    #[serde(default)]
+    pub support: Vec<Cell>,
 }
 
-impl Goal {
-    pub fn place(self) -> Cell {
+impl Mission {
+    pub fn new(formations: Vec<FormationId>, task: MissionTask, at: Cell) -> Mission {
+        Mission { formations, task, at, ..Mission::default() }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        [self.at].into_iter().chain(self.start_line).chain(self.via.iter().chain(&self.support).copied())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MissionTask {
+    /// Take the place, and then hold it.
+    #[default]
+    Attack,
+    Defend,
+    /// Fight from one position after another, back to the place.
+    Delay,
+    /// Watch the ground round the place, and give way to any enemy who comes near.
+    Screen,
+    /// Fire on the place from afar.
+    Support,
+}
+
+impl MissionTask {
+    pub const ALL: [MissionTask; 5] = [
+        MissionTask::Attack,
+        MissionTask::Defend,
+        MissionTask::Delay,
+        MissionTask::Screen,
+        MissionTask::Support,
+    ];
+
+    pub fn name(self) -> &'static str {
         match self {
-            Goal::Take(place) | Goal::Hold(place) => place,
+            MissionTask::Attack => "attack",
+            MissionTask::Defend => "defend",
+            MissionTask::Delay => "delay",
+            MissionTask::Screen => "screen",
+            MissionTask::Support => "support",
         }
     }
+}
+
+/// What a subordinate says of its mission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Progress {
+    /// It is on its start line, or in its positions.
+    Ready,
+    /// It has lost half of what it was to accept, or its assault has been thrown back.
+    InTrouble,
+    Done,
+    GivenUp,
 }
 
 /// A commander's plan, for drawing on the map.
@@ -34,6 +104,14 @@ pub struct Plan {
     /// The courses that it weighed, the chosen one first.
     pub courses: Vec<CourseOfAction>,
     pub taskings: Vec<Tasking>,
+    pub start_lines: Vec<StartLine>,
+}
+
+/// The line that an attack crosses at its H-hour.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StartLine {
+    pub ends: [Point; 2],
+    pub time: Tick,
 }
 
 /// A course of action that was weighed.
@@ -54,6 +132,10 @@ pub struct Tasking {
     /// What it watches or fires on from there.
     pub watching: Option<Point>,
     pub reason: String,
+    /// About when it will be there.
+    pub arrives: Option<Tick>,
+    /// Its own objective, if it is forming up for an assault.
+    pub then: Option<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,23 +4,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::plan::{Goal, Plan};
-use crate::{FormationId, Order, SideId};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SeatRequest {
-    Order(Order),
-    /// Hands a formation to the assistant, or with no goal takes it back.
-    Delegate(FormationId, Option<Goal>),
-}
+use crate::SideId;
+use crate::plan::Plan;
 
 /// What comes with a view: the AIs' plans, and figures for the performance card, which stay on the host's computer.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ViewExtras {
     /// The assistant's for a player, and both commanders' for the observer.
     pub plans: Vec<(SideId, Plan)>,
-    pub delegated: Vec<(FormationId, Goal)>,
     pub tick_time: Duration,
     pub searches_pending: usize,
     /// From the last order to march until every march was under way on its route.

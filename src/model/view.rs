@@ -6,6 +6,7 @@ use nav::{Mark, NavMap};
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell, Map, Metres, Point};
 
+use crate::plan::Mission;
 use crate::{
     Allowance, BatteryView, Contact, ContactId, DangerCache, DangerPicture, Demolition, Event, FireArc,
     FormationId, LocatedGuns, MAX_WEAPONS, Masking, ObjectiveId, Outcome, Procedures, Recipient, Setting,
@@ -350,6 +351,8 @@ pub struct FormationView {
     /// A platoon is running out of rounds for one of its weapons.
     #[serde(default)]
     pub low_ammunition: bool,
+    /// That of a platoon which has been left to a subordinate commander.
+    pub mission: Option<Arc<Mission>>,
 }
 
 /// A body of units with a chain of waypoints, or such an order still on its way to them.

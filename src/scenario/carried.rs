@@ -82,6 +82,12 @@ impl Scenario {
         self.formations = kept.map(|id| self.formations[*id].clone());
         self.formations.iter_mut().flat_map(|it| &mut it.parent).for_each(|parent| _ = renumber(parent));
         self.fire_plan.retain_mut(|(battery, _)| renumber_guns(battery));
+        let renumber_mission = |mission: &mut model::plan::Mission| {
+            mission.formations.retain_mut(renumber);
+            mission.batteries.retain_mut(renumber_guns);
+            !mission.formations.is_empty()
+        };
+        self.missions.retain_mut(renumber_mission);
         self.demolitions.retain_mut(|demolition| demolition.party.as_mut().is_none_or(renumber));
         self.intelligence.retain_mut(|(_, report)| match report {
             crate::Report::Formation(formation) => renumber(formation),
@@ -90,6 +96,7 @@ impl Scenario {
         for trigger in &mut self.triggers {
             trigger.effects.retain_mut(|effect| match effect {
                 Effect::Order { order: Order::PlanFire { battery, .. }, .. } => renumber_guns(battery),
+                Effect::Order { order: Order::Mission(mission), .. } => renumber_mission(mission),
                 Effect::Order { order: Order::Move { who: Recipient::Formation(id), .. }, .. }
                 | Effect::Reinforce(id)
                 | Effect::Release(id) => renumber(id),

@@ -26,6 +26,9 @@ pub struct Scenario {
     /// The missions that are in the batteries' queues at the start.
     #[serde(default)]
     pub fire_plan: Vec<(Battery, PlannedFire)>,
+    /// Those that formations have from the start, the larger formations first.
+    #[serde(default)]
+    pub missions: Vec<model::plan::Mission>,
     #[serde(default)]
     pub demolitions: Vec<Demolition>,
     /// What each side is told of its enemy.

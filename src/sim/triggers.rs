@@ -139,7 +139,9 @@ fn apply(field: &mut Battlefield, orders: &mut OrdersParam, effect: &Effect) {
         }
         Effect::Order { side, order } => command::accept_scripted(field, orders, *side, order.clone()),
         Effect::Release(formation) => {
-            for id in field.index().with_subordinates(*formation) {
+            let index = field.index();
+            field.formations.take_back(index, *formation);
+            for id in index.with_subordinates(*formation) {
                 field.formations.get_mut(*id).released = true;
             }
         }

@@ -236,6 +236,14 @@ impl Battle {
         })
     }
 
+    pub fn has_mission(&self, platoon: FormationId) -> bool {
+        self.world.resource::<Formations>().missions.contains_key(&platoon)
+    }
+
+    pub fn has_missions(&self, side: SideId) -> bool {
+        self.world.resource::<Formations>().missions.keys().any(|platoon| platoon.side() == side)
+    }
+
     fn formation_view(
         &self,
         id: FormationId,
@@ -259,6 +267,7 @@ impl Battle {
             broken_until: formations.get(id).broken_until,
             scripted: !formations.get(id).released
                 && index.scenario.chain_of_command(id).any(|above| index.formation(above).scripted),
+            mission: formations.missions.get(&id).cloned(),
             low_ammunition: formations.get(id).low_ammunition,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use game::{Game, Host, HostCommand, Joiner, Link, LinkClosed, News, Role, Seat, ToHost};
-use model::{FormationId, Order, Recipient, SeatRequest, SideId, Tick, Viewer};
+use model::{FormationId, Order, Recipient, SideId, Tick, Viewer};
 
 use crate::desk::Desk;
 use crate::network::{Running, serve};
@@ -37,7 +37,7 @@ impl Link for Person {
             self.0.push(ToHost::Seen(view.tick));
             if view.tick == Tick(10) && view.marches.iter().any(|march| march.formation == FormationId(1)) {
                 let halt = Order::Halt { who: Recipient::Formation(FormationId(1)) };
-                self.0.push(ToHost::Requests(vec![SeatRequest::Order(halt)]));
+                self.0.push(ToHost::Requests(vec![halt]));
             }
         }
         Ok(())

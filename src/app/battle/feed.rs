@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use game::{MAX_TURN, ToHost, TurnSpan};
-use model::{Event, Refusal, SeatRequest, SideView, Tick, ViewExtras};
+use model::{Event, Order, Refusal, SideView, Tick, ViewExtras};
 use ui::seat::SeatUpdate;
 
 /// Of the events that the log and the craters are made from.
@@ -116,8 +116,8 @@ impl BattleFeed {
         self.updates.push(SeatUpdate::View(view, extras));
     }
 
-    pub fn send(&mut self, (requests, speed): (Vec<SeatRequest>, Option<u32>)) {
-        self.unanswered += requests.iter().filter(|request| matches!(request, SeatRequest::Order(_))).count();
+    pub fn send(&mut self, (requests, speed): (Vec<Order>, Option<u32>)) {
+        self.unanswered += requests.len();
         if let Some(speed) = speed.filter(|_| !self.is_by_turns) {
             self.wanted_speed = speed;
             self.outbox.push(ToHost::Speed(speed));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::platform::cell::SyncCell;
 use bevy_egui::egui::Context;
 use game::{HostCommand, HostHandle, Joiner, Link, LinkClosed, News, Notice, Role, ToHost, Wakeup};
-use model::{Order, SeatRequest, SideView, ViewExtras, Viewer};
+use model::{Order, SideView, ViewExtras, Viewer};
 use net::{Guest, Invite};
 use terrain::Point;
 use ui::seat::PauseCause;
@@ -101,7 +101,7 @@ struct LinkMemory {
 impl Link for LocalLink {
     fn receive(&mut self, now: Instant) -> Result<Option<ToHost>, LinkClosed> {
         let message = self.memory.replies.pop().or_else(|| self.inbox.get().try_recv().ok());
-        let is_march = |it: &SeatRequest| matches!(it, SeatRequest::Order(Order::Move { .. }));
+        let is_march = |it: &Order| matches!(it, Order::Move { .. });
         if matches!(&message, Some(ToHost::Requests(requests)) if requests.iter().any(is_march)) {
             (self.memory.ordered, self.memory.planning_time) = (Some(now), None);
         }

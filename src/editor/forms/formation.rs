@@ -69,7 +69,20 @@ pub fn show(ui: &mut Ui, file: &mut ScenarioFile, index: usize, context: FormCon
         CollapsingHeader::new("Condition of its units")
             .show_unindented(ui, |ui| unit_states::show(ui, &mut own.condition, &units, ammunition));
     }
-    waypoints::show(ui, &mut own.orders, map);
+    if own.orders.is_empty() || own.mission.is_some() {
+        let side = file.side(&own.side);
+        let batteries = super::fire_mission::names(&context.batteries(file), &fields::sides(file));
+        super::mission::show(
+            ui,
+            &mut own.mission,
+            context,
+            &context.formations(|it| it.side == side),
+            &batteries,
+        );
+    }
+    if own.mission.is_none() || !own.orders.is_empty() {
+        waypoints::show(ui, &mut own.orders, map);
+    }
     if !own.orders.is_empty() || own.patrol.is_some() {
         fields::flag(ui, "Patrol these points", &mut own.patrol, false);
     }

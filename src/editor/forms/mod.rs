@@ -3,6 +3,7 @@
 mod figures;
 mod fire_mission;
 mod formation;
+mod mission;
 mod trigger;
 mod unit_states;
 mod waypoints;

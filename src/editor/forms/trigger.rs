@@ -175,8 +175,19 @@ fn effects(ui: &mut Ui, file: &ScenarioFile, own: &mut TriggerEntry, context: Fo
     let had_marcher = own.formation.is_some();
     fields::optional_id(ui, "Orders for", &mut own.formation, Some("Nobody"), &formations);
     if own.formation.is_some() {
-        waypoints::show(ui, &mut own.orders, context.map);
+        if own.orders.is_empty() || own.mission.is_some() {
+            super::mission::show(
+                ui,
+                &mut own.mission,
+                context,
+                &formations,
+                &fire_mission::names(&batteries, &sides),
+            );
+        }
+        if own.mission.is_none() || !own.orders.is_empty() {
+            waypoints::show(ui, &mut own.orders, context.map);
+        }
     } else if had_marcher {
-        own.orders.clear();
+        (own.orders, own.mission) = Default::default();
     }
 }

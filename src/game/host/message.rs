@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use model::{Event, Order, Refusal, SeatRequest, Setting, SideId, SideView, Tick, ViewExtras};
+use model::{Event, Order, Refusal, Setting, SideId, SideView, Tick, ViewExtras};
 use scenario::Purchase;
 use serde::{Deserialize, Serialize};
 use store::Replay;
@@ -34,7 +34,7 @@ pub fn plain(text: &str) -> String {
 pub enum ToHost {
     /// Leaves the lobby. Where forces are bought, the computer buys for a side that has nothing.
     Enter(Purchase),
-    Requests(Vec<SeatRequest>),
+    Requests(Vec<Order>),
     /// Battle seconds to a real one; 0 asks for a pause.
     Speed(u32),
     /// Has finished its orders for the turn that begins at this tick, or after all has not.

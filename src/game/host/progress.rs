@@ -1,6 +1,6 @@
 //! How far a match has come, apart from the battle itself.
 
-use model::{Refusal, SeatRequest, SideId, Tick};
+use model::{Order, Refusal, SideId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{ChatLine, HostOptions, TurnSpan};
@@ -35,7 +35,7 @@ pub(super) struct SeatProgress {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Change {
-    Request(SeatRequest),
+    Request(Order),
     StandIn(bool),
 }
 

@@ -80,9 +80,8 @@ impl Host {
         let own = || SideId::BOTH.into_iter().filter(|side| viewer.commands(*side));
         let extras = ViewExtras {
             plans: own()
-                .filter_map(|side| Some((side, game.seat(side).commander().plan()?.clone())))
+                .flat_map(|side| game.seat(side).plans().map(move |plan| (side, plan.clone())))
                 .collect(),
-            delegated: own().flat_map(|side| game.seat(side).missions()).collect(),
             // It would tell how busy the enemy is.
             tick_time: if self.is_for_two { Default::default() } else { self.tick_time },
             searches_pending: game.battle().searches_pending(viewer),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use model::{Order, Refusal, SeatRequest, SideId};
+use model::{Order, Refusal, SideId};
 use scenario::Purchase;
 
 use super::{
@@ -33,7 +33,7 @@ impl Host {
         let is_asked = connection.asked == Some(tick) && self.answers[side].is_none();
         let (seat, is_fighting) =
             (&mut self.progress.seats[side], connection.is_in_battle && self.ended.is_none());
-        let order = |order| Change::Request(SeatRequest::Order(order));
+        let order = Change::Request;
         match message {
             ToHost::Enter(purchase) if !seat.entered => self.enter(side, purchase),
             ToHost::Requests(requests) if connection.is_in_battle => {
@@ -81,24 +81,19 @@ impl Host {
         self.progress.seats[side].entered = true;
     }
 
-    /// One answer for each order among them.
+    /// One answer for each.
     pub(super) fn carry_out(
         &mut self,
         side: SideId,
-        requests: Vec<SeatRequest>,
+        requests: Vec<Order>,
         barred: Option<Refusal>,
     ) -> Vec<Result<(), Refusal>> {
-        let mut answers = Vec::new();
-        for request in requests {
-            let is_order = matches!(request, SeatRequest::Order(_));
-            let answer = match barred {
-                Some(refusal) => Err(refusal),
-                None if self.requests[side] >= MAX_REQUESTS => Err(Refusal::TooFrequent),
-                None => self.apply(side, Change::Request(request)).inspect(|()| self.requests[side] += 1),
-            };
-            answers.extend(is_order.then_some(answer));
-        }
-        answers
+        let answer = |order| match barred {
+            Some(refusal) => Err(refusal),
+            None if self.requests[side] >= MAX_REQUESTS => Err(Refusal::TooFrequent),
+            None => self.apply(side, Change::Request(order)).inspect(|()| self.requests[side] += 1),
+        };
+        requests.into_iter().map(answer).collect()
     }
 
     fn chat(&mut self, side: SideId, text: &str) {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use model::{SeatRequest, SideId};
+use model::SideId;
 
 use super::{Connection, Host, IDLE, News, Notice, TurnSpan};
 
@@ -140,8 +140,7 @@ impl Host {
     fn play_tick(&mut self) {
         for side in SideId::BOTH {
             if let Some((orders, next)) = self.answers[side].take() {
-                let answers =
-                    self.carry_out(side, orders.into_iter().map(SeatRequest::Order).collect(), None);
+                let answers = self.carry_out(side, orders, None);
                 self.progress.seats[side].wakes = next;
                 self.tell(side, News::Answers(answers));
             }

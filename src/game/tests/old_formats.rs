@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use model::ForceId;
+
 use super::*;
 
 fn mixed(file: &str) -> String {
@@ -46,7 +48,7 @@ fn every_id_of_an_old_save_names_what_it_did() {
     assert!(!replay.losses().is_empty());
     assert!(replay.losses().iter().all(|loss| kinds[loss.unit.unwrap()].1 == loss.kind));
     assert_eq!(
-        SideId::BOTH.map(|side| game.seat(side).commander().name().to_owned()),
+        SideId::BOTH.map(|side| game.seat(side).commander().map_or("a person", |it| it.name()).to_owned()),
         ["commander", "baseline"]
     );
     assert!(until(game, u32::MAX).battle().broken_invariant().is_none());

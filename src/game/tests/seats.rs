@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use model::plan::Goal;
+use model::plan::{Mission, MissionTask};
 use model::{
-    Battery, ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, Shell, SideId, SupportId, Viewer,
-    Waypoint,
+    Battery, ForceId, FormationId, Order, Recipient, Refusal, Shell, SideId, SupportId, Viewer, Waypoint,
 };
 use sim::scene::Scene;
 use terrain::Cell;
 
-use crate::{Game, Owner, Seat};
+use crate::{Game, Seat};
 
 /// The side has a platoon with squads aboard, and a battery. The enemy's are listed before, between and after them.
 fn game(side: SideId, enemies: &str) -> Game {
@@ -66,23 +65,26 @@ fn a_seat_is_the_same_whatever_the_enemy_has() {
 }
 
 #[test]
-fn a_formation_is_its_owners_until_a_person_moves_it_and_waits_for_a_stand_in_to_go() {
+fn a_formation_keeps_its_mission_until_it_is_sent_elsewhere() {
     let side = SideId::Second;
     let (mut game, platoon) = (game(side, "t72"), FormationId::new(side, 0));
-    let owner = |game: &Game| game.seat(side).owner(game.battle().scenario(), platoon);
-    let hand_over = SeatRequest::Delegate(platoon, Some(Goal::Hold(Cell::new(20, 5))));
-    let send = |x| {
-        let waypoints = vec![Waypoint { to: Cell::new(x, 5), ..Waypoint::default() }];
-        SeatRequest::Order(Order::Move { who: Recipient::Formation(platoon), waypoints })
+    let mission = Order::Mission(Mission::new(vec![platoon], MissionTask::Defend, Cell::new(20, 5)));
+    let send = |x| Order::Move {
+        who: Recipient::Formation(platoon),
+        waypoints: vec![Waypoint { to: Cell::new(x, 5), ..Waypoint::default() }],
     };
-    assert_eq!(game.request(side.enemy(), hand_over.clone()), Err(Refusal::NotYours));
-    game.request(side, hand_over).unwrap();
+    assert_eq!(game.request(side.enemy(), mission.clone()), Err(Refusal::NotYours));
+    game.record();
+    game.request(side, mission).unwrap();
+    game.step();
+    assert_eq!(game.view(Viewer::Side(side)).marches.len(), 1);
     game.stand_in(side);
-    assert_eq!((owner(&game), game.request(side, send(9))), (Owner::Commander, Err(Refusal::NotYours)));
+    assert_eq!(game.request(side, send(9)), Err(Refusal::NotYours));
     game.appoint(side, None);
-    let mut game = super::reloaded(&game);
-    assert!(game.request(side, send(999)).is_err());
-    assert_eq!(owner(&game), Owner::Assistant(platoon));
+    let mut copy = super::reloaded(&game);
+    (0..100).for_each(|_| [&mut game, &mut copy].into_iter().for_each(Game::step));
+    assert_eq!(game.battle().hash(), copy.battle().hash());
+    assert!(game.request(side, send(999)).is_err() && game.battle().has_mission(platoon));
     game.request(side, send(9)).unwrap();
-    assert_eq!(owner(&game), Owner::Person);
+    assert!(!game.battle().has_mission(platoon));
 }

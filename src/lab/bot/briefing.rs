@@ -111,6 +111,7 @@ fn formation(formation: &FormationView, now: &Situation) -> Value {
     let times = march.map(|march| march.arrivals(now.tick)).unwrap_or_default();
     let arrivals = list(0..march.map_or(0, |march| march.waypoints.len()), |leg| json!(times.get(leg)));
     json!({
+        "mission": formation.mission.as_ref().map(|it| json!({ "task": it.task, "at": it.at })),
         "arrivals": arrivals, "drills": Drills::of(formation.procedures),
         "formation": formation.id, "parent": formation.parent, "delay": formation.delay, "waypoints": waypoints,
         "broken_until": formation.broken_until, "in_contact": formation.in_contact,

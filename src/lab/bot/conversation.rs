@@ -34,7 +34,7 @@ impl Conversation {
         let support = game.battle().scenario().support.of(side).iter().map(|it| it.id.clone()).collect();
         let seed = commander_seed(game.battle().seed(), side);
         let mut conversation = Conversation::new(&game.view(Viewer::Side(side)), side, support, seed);
-        if let StoredCommander::Program(inbox) = game.seat(side).commander().stored() {
+        if let Some(StoredCommander::Program(inbox)) = game.seat(side).commander().map(|it| it.stored()) {
             conversation.inbox = inbox;
         }
         conversation

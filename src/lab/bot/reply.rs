@@ -53,9 +53,12 @@ pub fn march(mut fields: Map<String, Value>, names: &IdNames, side: SideId) -> R
 /// A turn gives places with fractions, and a bot may send them back as they are. `stray` is set to any place that no
 /// map could have.
 fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) {
-    for (_, place) in
-        fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "at" | "from" | "to" | "watch"))
-    {
+    let places = fields.iter_mut().flat_map(|(key, value)| match (key.as_str(), value) {
+        ("via" | "support", Value::Array(places)) => places.iter_mut().collect(),
+        ("at" | "from" | "to" | "watch" | "start_line", place) => vec![place],
+        _ => Vec::new(),
+    });
+    for place in places {
         if let Ok([x, y]) = <[f64; 2]>::deserialize(&*place).map(|place| place.map(f64::floor)) {
             let cell = [x as u16, y as u16];
             if cell.map(f64::from) != [x, y] {
@@ -90,6 +93,12 @@ impl OwnForces<'_> {
             }
         }
         if let Some(battery) = fields.get_mut("battery") {
+            *battery = self.battery(battery)?;
+        }
+        for formation in fields.get_mut("formations").and_then(Value::as_array_mut).into_iter().flatten() {
+            *formation = self.formation(formation)?;
+        }
+        for battery in fields.get_mut("batteries").and_then(Value::as_array_mut).into_iter().flatten() {
             *battery = self.battery(battery)?;
         }
         if has_recipient(fields.get("order")) {
@@ -129,6 +138,13 @@ impl OwnForces<'_> {
     fn battery(&self, battery: &Value) -> Result<Value> {
         match (battery.get("on-map"), battery.get("off-map")) {
             (Some(name), None) => Ok(json!({ "on-map": self.formation(name)? })),
+            // Or by its place among the side's.
+            (None, Some(Value::Number(place)))
+                if let Some(name) =
+                    place.as_u64().and_then(|place| self.names.support.of(self.side).get(place as usize)) =>
+            {
+                self.battery(&json!({ "off-map": name }))
+            }
             (None, Some(name)) => Ok(json!({ "off-map": self.find("battery", name, &self.names.support)? })),
             _ => bail!("a battery is {{\"on-map\": NAME}} or {{\"off-map\": NAME}}"),
         }

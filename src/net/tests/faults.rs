@@ -30,18 +30,24 @@ fn the_clock_waits_for_one_who_drops_until_the_ai_stands_in() {
     SideId::BOTH.into_iter().for_each(|side| table.send(side, ToHost::Speed(60)));
     table.send(BLUE, ToHost::StandIn);
     table.run(0.5);
-    assert_eq!(table.host.game().seat(RED).commander().name(), "assistant");
+    assert_eq!(table.host.game().seat(RED).commander().map_or("a person", |it| it.name()), "a person");
     table.leave(RED);
     let dropped_at = table.tick();
     table.run(5.0);
     assert_eq!((table.tick(), table.client(BLUE).status.may_stand_in), (dropped_at, true));
     table.send(BLUE, ToHost::StandIn);
     table.run(0.5);
-    assert!(table.tick() > dropped_at && table.host.game().seat(RED).commander().name() == "commander");
+    assert!(
+        table.tick() > dropped_at
+            && table.host.game().seat(RED).commander().map_or("a person", |it| it.name()) == "commander"
+    );
     table.join(RED);
     assert_eq!(
-        (table.client(RED).view().tick, table.host.game().seat(RED).commander().name()),
-        (table.tick(), "assistant")
+        (
+            table.client(RED).view().tick,
+            table.host.game().seat(RED).commander().map_or("a person", |it| it.name())
+        ),
+        (table.tick(), "a person")
     );
 }
 
@@ -115,7 +121,7 @@ fn a_flood_or_a_huge_message_ends_only_that_connection() {
         assert!(table.client(RED).error.as_ref().unwrap().to_string().contains(words));
     }
     let mut table = Table::new(MILL, None);
-    let orders = ToHost::Requests(vec![SeatRequest::Order(Order::Go { signal: 1 }); 3000]);
+    let orders = ToHost::Requests(vec![Order::Go { signal: 1 }; 3000]);
     (0..2).for_each(|_| table.send(RED, orders.clone()));
     assert_eq!([0, 3000].map(|order| table.client(RED).answers[order]), [Ok(()), Err(Refusal::TooFrequent)]);
 }
@@ -162,9 +168,13 @@ fn spoil_value(dice: &mut fuzz::Dice, value: &mut Value) {
 
 #[test]
 fn spoilt_messages_to_the_host_never_panic() {
-    let delegate = SeatRequest::Delegate(FormationId(1), Some(model::plan::Goal::Take(Cell::new(21, 5))));
+    let delegate = Order::Mission(model::plan::Mission::new(
+        vec![FormationId(1)],
+        model::plan::MissionTask::Attack,
+        Cell::new(21, 5),
+    ));
     let ToHost::Requests(requests) = march(BLUE, 1, 20, 5) else { panic!() };
-    let SeatRequest::Order(order) = requests[0].clone() else { panic!() };
+    let order = requests[0].clone();
     let mut table = Table::new(MILL, None);
     fuzz::rounds(1500, |dice, spoilt| {
         if table.host.replay().is_some() {
@@ -212,7 +222,11 @@ fn spoilt_messages_to_a_guest_never_panic() {
     table.run(1.2);
     table.leave(BLUE);
     table.join(BLUE);
-    let handed = SeatRequest::Delegate(FormationId(2), Some(model::plan::Goal::Take(Cell::new(21, 5))));
+    let handed = Order::Mission(model::plan::Mission::new(
+        vec![FormationId(2)],
+        model::plan::MissionTask::Attack,
+        Cell::new(21, 5),
+    ));
     for message in [
         march(BLUE, 1, 20, 5),
         ToHost::Requests(vec![handed]),

@@ -3,7 +3,6 @@
 use std::fs;
 
 use model::Ending;
-use model::plan::Goal;
 
 use super::*;
 
@@ -60,10 +59,11 @@ fn a_paused_battle_is_autosaved_by_the_wall_clock_until_it_ends() {
     let path = table.host.autosave.insert(Autosave::in_folder(home.path(), "Mill", None)).path.clone();
     table.send(
         RED,
-        ToHost::Requests(vec![SeatRequest::Delegate(
-            FormationId::new(RED, 0),
-            Some(Goal::Hold(Cell::new(30, 5))),
-        )]),
+        ToHost::Requests(vec![Order::Mission(model::plan::Mission::new(
+            vec![FormationId::new(RED, 0)],
+            model::plan::MissionTask::Defend,
+            Cell::new(30, 5),
+        ))]),
     );
     table.run(25.0);
     let began = Instant::now();
@@ -72,7 +72,7 @@ fn a_paused_battle_is_autosaved_by_the_wall_clock_until_it_ends() {
         std::thread::yield_now();
     }
     let kept = Game::load(&path).unwrap();
-    assert!(kept.saved_match.is_some() && kept.seat(RED).missions().count() == 1);
+    assert!(kept.saved_match.is_some() && kept.battle().has_missions(RED));
     table.send(RED, ToHost::Surrender);
     assert_eq!(fs::read_dir(Autosave::folder(home.path())).unwrap().count(), 0);
 }

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use game::*;
 use model::{
-    ForceId, FormationId, Order, Recipient, Refusal, SeatRequest, SideId, SideView, Task, Tick, Viewer,
-    Waypoint,
+    ForceId, FormationId, Order, Recipient, Refusal, SideId, SideView, Task, Tick, Viewer, Waypoint,
 };
 use nav::PathMode;
 use terrain::Cell;
@@ -34,10 +33,10 @@ fn options(turn_seconds: Option<u32>) -> HostOptions {
 
 fn march(side: SideId, formation: usize, x: u16, y: u16) -> ToHost {
     let waypoints = vec![Waypoint::new(Cell::new(x, y), PathMode::Quickest, Task::Move)];
-    ToHost::Requests(vec![SeatRequest::Order(Order::Move {
+    ToHost::Requests(vec![Order::Move {
         who: Recipient::Formation(FormationId::new(side, formation)),
         waypoints,
-    })])
+    }])
 }
 
 /// A guest that keeps all that it is sent.

@@ -3,7 +3,7 @@
 use model::{Area, SideId, same_id};
 use terrain::{Cell, Map};
 
-use crate::{FireMissionEntry, Problem, ScenarioFile, TriggerEntry, WaypointEntry};
+use crate::{FireMissionEntry, MissionEntry, Problem, ScenarioFile, TriggerEntry, WaypointEntry};
 
 /// One entry of a file, by its list and its place there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +155,9 @@ impl ScenarioFile {
         match entry {
             Entry::Formation(index) => Some(&mut self.formations[index].orders),
             Entry::Trigger(index) => Some(&mut self.triggers[index])
-                .filter(|trigger| trigger.formation.is_some() || !trigger.orders.is_empty())
+                .filter(|trigger| {
+                    trigger.formation.is_some() && trigger.mission.is_none() || !trigger.orders.is_empty()
+                })
                 .map(|trigger| &mut trigger.orders),
             _ => None,
         }
@@ -201,13 +203,22 @@ impl ScenarioFile {
         match entry {
             Entry::Formation(index) => {
                 let own = &mut self.formations[index];
-                own.at.iter_mut().chain(own.orders.iter_mut().flat_map(WaypointEntry::cells_mut)).collect()
+                let mission = own.mission.iter_mut().flat_map(MissionEntry::cells_mut);
+                own.at
+                    .iter_mut()
+                    .chain(own.orders.iter_mut().flat_map(WaypointEntry::cells_mut))
+                    .chain(mission)
+                    .collect()
             }
             Entry::Trigger(index) => {
-                let TriggerEntry { from, to, and, or, orders, fire_mission, .. } = &mut self.triggers[index];
+                let TriggerEntry { from, to, and, or, orders, fire_mission, mission, .. } =
+                    &mut self.triggers[index];
                 let more = and.iter_mut().chain(or).flat_map(|other| [&mut other.from, &mut other.to]);
                 let corners = [from, to].into_iter().chain(more).flatten();
-                let targets = fire_mission.iter_mut().flat_map(FireMissionEntry::cells_mut);
+                let targets = fire_mission
+                    .iter_mut()
+                    .flat_map(FireMissionEntry::cells_mut)
+                    .chain(mission.iter_mut().flat_map(MissionEntry::cells_mut));
                 corners.chain(orders.iter_mut().flat_map(WaypointEntry::cells_mut)).chain(targets).collect()
             }
             Entry::Zone(index) => {

@@ -212,8 +212,10 @@ impl ScenarioFile {
             ($($kind:ident: $ids:expr),*) => {{ $(all.extend($ids.into_iter().map(|id| ($kind, id)));)* }};
         }
         let mut batteries: Vec<&mut String> = self.fire_plan.iter_mut().map(|it| &mut it.battery).collect();
+        let mut missions: Vec<&mut MissionEntry> = Vec::new();
         for it in &mut self.formations {
             mention!(Side: [&mut it.side], Formation: &mut it.parent, Template: &mut it.template, Unit: it.units.iter_mut().flatten());
+            missions.extend(&mut it.mission);
         }
         for it in &mut self.objectives {
             mention!(Side: &mut it.held_by, Side: &mut it.side, Side: &mut it.known_to);
@@ -223,10 +225,15 @@ impl ScenarioFile {
             mention!(Side: it.go.as_mut().map(|go| &mut go.side), Side: it.score.as_mut().map(|to| &mut to.side));
             mention!(Formation: &mut it.reinforce, Formation: &mut it.release, Formation: &mut it.formation);
             mention!(Trigger: &mut it.after, Trigger: &mut it.unless);
+            missions.extend(&mut it.mission);
             batteries.extend(it.fire_mission.as_mut().map(|mission| &mut mission.battery));
             for condition in it.and.iter_mut().chain(&mut it.or) {
                 mention!(Side: &mut condition.side, Objective: &mut condition.objective);
             }
+        }
+        for mission in missions {
+            mention!(Formation: &mut mission.with);
+            batteries.extend(&mut mission.batteries);
         }
         self.zones.iter_mut().for_each(|it| mention!(Side: [&mut it.side]));
         self.obstacles.iter_mut().for_each(|it| mention!(Side: [&mut it.side]));

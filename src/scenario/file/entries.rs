@@ -1,5 +1,6 @@
 //! The entries that put forces, goals and preparations on the map.
 
+use model::plan::{MAX_MISSION_FORCES, MAX_MISSION_POINTS, MissionTask};
 use model::{
     FireDiscipline, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, MAX_WAYPOINTS, ObstacleKind, Shape, Shell,
     Task, Training, UnderFire,
@@ -82,6 +83,46 @@ pub struct FormationEntry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_WAYPOINTS))]
     pub orders: Vec<WaypointEntry>,
+    /// In place of orders: what it is to achieve, in its own way.
+    pub mission: Option<MissionEntry>,
+}
+
+/// A mission, which a subordinate commander plans and leads.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MissionEntry {
+    pub task: MissionTask,
+    pub at: Cell,
+    /// The axis. In a delay, the positions to fight from on the way back to `at`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_MISSION_POINTS))]
+    pub via: Vec<Cell>,
+    /// When an attack crosses its start line, or a support opens fire. A delay keeps the enemy from `at` until then.
+    #[schemars(range(min = 0, max = MAX_MINUTES))]
+    pub minute: Option<f32>,
+    /// The percentage of its strength on losing which it gives up.
+    #[schemars(range(min = 1, max = 100))]
+    pub losses: Option<u8>,
+    /// The ids of `support` entries, or of platoons of mortars or guns, that are lent to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_MISSION_FORCES))]
+    pub batteries: Vec<String>,
+    /// Other formations that carry it out with this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_MISSION_FORCES - 1))]
+    pub with: Vec<String>,
+    /// Where an attack forms up.
+    pub start_line: Option<Cell>,
+    /// The places from which an attack is supported by fire.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_MISSION_POINTS))]
+    pub support: Vec<Cell>,
+}
+
+impl MissionEntry {
+    pub fn cells_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
+        [&mut self.at].into_iter().chain(&mut self.via).chain(&mut self.start_line).chain(&mut self.support)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

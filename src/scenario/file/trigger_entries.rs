@@ -56,14 +56,15 @@ pub struct TriggerEntry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 1000))]
     pub reinforce: Vec<String>,
-    /// The formation that gets the `orders`.
+    /// The formation that gets the `orders` or the `mission`.
     pub formation: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_WAYPOINTS))]
     pub orders: Vec<WaypointEntry>,
+    pub mission: Option<super::MissionEntry>,
     pub go: Option<SignalEntry>,
     pub fire_mission: Option<FireMissionEntry>,
-    /// Scripted formations that their side's AI commands from now on.
+    /// Formations, scripted or on a mission, that their side's AI commands from now on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 1000))]
     pub release: Vec<String>,

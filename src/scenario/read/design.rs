@@ -58,7 +58,7 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
         if let Some((key, reason)) = circle.or_else(|| review.never(&trigger.when)) {
             report.warn(&at.then(key), format!("the trigger `{}` can never fire", trigger.id), reason);
         } else if trigger.effects.is_empty() && !scenario.triggers.iter().any(leads) {
-            let help = "give it a `message`, `reinforce`, `orders`, `go`, `fire_mission`, `release`, `score` or `end`";
+            let help = "give it a `message`, `reinforce`, `orders`, `mission`, `go`, `fire_mission`, `release`, `score` or `end`";
             report.warn(&at, format!("the trigger `{}` does nothing", trigger.id), help);
         }
         let released = trigger.effects.iter().filter_map(|effect| match effect {
@@ -66,7 +66,10 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             _ => None,
         });
         for (number, id) in released.enumerate() {
-            if !review.platoons_of(id).any(|platoon| scenario.formations[platoon.id].scripted) {
+            if !review
+                .platoons_of(id)
+                .any(|platoon| scenario.formations[platoon.id].scripted || review.gets_a_mission(platoon.id))
+            {
                 let cause = format!("`{}` is not `scripted`", scenario.formations[id].id);
                 report.warn(
                     &at.then("release").then(number),
@@ -247,6 +250,19 @@ impl DesignCheck<'_> {
         self.platoons
             .iter()
             .filter(move |platoon| self.scenario.chain_of_command(platoon.id).any(|above| above == id))
+    }
+
+    fn gets_a_mission(&self, platoon: FormationId) -> bool {
+        let triggered =
+            self.scenario.triggers.iter().flat_map(|trigger| &trigger.effects).filter_map(|effect| {
+                match effect {
+                    Effect::Order { order: Order::Mission(mission), .. } => Some(mission),
+                    _ => None,
+                }
+            });
+        let mut named =
+            self.scenario.missions.iter().chain(triggered).flat_map(|mission| &mission.formations);
+        named.any(|formation| self.scenario.chain_of_command(platoon).any(|above| above == *formation))
     }
 
     /// What a formation lacks for a task, and why it needs that.

@@ -1,8 +1,8 @@
 //! Reads the batteries off the map, and fire missions.
 
 use model::{
-    Battery, BySide, MAX_FIRE_LINE, MAX_QUEUED_MISSIONS, PlannedFire, Rules, Shell, SideId, Wait, WeaponId,
-    WeaponKind, same_id,
+    Battery, BySide, MAX_FIRE_LINE, MAX_QUEUED_MISSIONS, PlannedFire, Rules, Shell, SideId, Wait, Weapon,
+    WeaponId, WeaponKind, same_id,
 };
 
 use super::forces::ReadFormations;
@@ -63,16 +63,6 @@ pub fn mission(
     forces: &ReadFormations,
     support: &BySide<Support>,
 ) -> Option<(SideId, Battery, PlannedFire)> {
-    let rules = names.rules;
-    let off_map =
-        support.with_ids().map(|(id, it)| (&it.id, it.side, Battery::OffMap(id), &rules[it.weapon]));
-    let on_map = forces.formations.with_ids().filter_map(|(id, platoon)| {
-        let weapons = platoon.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
-        let indirect = weapons.filter(|weapon| weapon.kind == WeaponKind::Indirect);
-        let weapon = indirect.min_by_key(|weapon| !weapon.fires(entry.shell.unwrap_or_default()))?;
-        Some((&platoon.id, platoon.side, Battery::OnMap(id), weapon))
-    });
-    let batteries: Vec<_> = off_map.chain(on_map).collect();
     let (target, to) = (
         names.cell(report, &at.then("at"), entry.at),
         entry.to.map(|to| names.cell(report, &at.then("to"), to)),
@@ -94,21 +84,8 @@ pub fn mission(
             "keep one of them",
         );
     }
-    let mut named = batteries.iter().filter(|(id, ..)| same_id(id, &entry.battery));
-    let Some(&(id, side, battery, weapon)) = named.next() else {
-        report.unknown_rule(
-            &at.then("battery"),
-            "battery",
-            &entry.battery,
-            batteries.iter().map(|(id, ..)| id.as_str()),
-        );
-        return None;
-    };
-    if named.next().is_some() {
-        let cause = format!("the `battery` `{id}` is both a support entry and a platoon");
-        report.error_with(&at.then("battery"), cause, "give one of them another id");
-    }
-    let shell = entry.shell.unwrap_or_default();
+    let (id, shell) = (entry.battery.trim(), entry.shell.unwrap_or_default());
+    let (battery, weapon) = battery(report, names, &at.then("battery"), id, shell, forces, support)?;
     if !(weapon.fires(shell) || shell == Shell::Mines && weapon.cargo) {
         let others: Vec<String> =
             choices::<Shell>().iter().filter(|shell| weapon.fires(**shell)).map(word).collect();
@@ -123,7 +100,7 @@ pub fn mission(
     let wait =
         entry.minute.map(|minute| Wait::Until(resolver::tick(minute))).or(entry.signal.map(Wait::Signal));
     Some((
-        side,
+        battery.side(),
         battery,
         PlannedFire {
             at: target,
@@ -136,6 +113,36 @@ pub fn mission(
             lift_within,
         },
     ))
+}
+
+/// The battery with this id, and its best weapon for a shell.
+pub fn battery<'a>(
+    report: &mut ProblemSink,
+    names: &'a Resolver,
+    at: &At,
+    id: &str,
+    shell: Shell,
+    forces: &ReadFormations,
+    support: &BySide<Support>,
+) -> Option<(Battery, &'a Weapon)> {
+    let rules = names.rules;
+    let off_map = support.with_ids().map(|(id, it)| (&it.id, Battery::OffMap(id), &rules[it.weapon]));
+    let on_map = forces.formations.with_ids().filter_map(|(id, platoon)| {
+        let weapons = platoon.units.iter().flat_map(|unit| rules.weapons_of(&rules[*unit]));
+        let indirect = weapons.filter(|weapon| weapon.kind == WeaponKind::Indirect);
+        Some((&platoon.id, Battery::OnMap(id), indirect.min_by_key(|weapon| !weapon.fires(shell))?))
+    });
+    let batteries: Vec<_> = off_map.chain(on_map).collect();
+    let mut named = batteries.iter().filter(|(other, ..)| same_id(other, id));
+    let Some(&(id, battery, weapon)) = named.next() else {
+        report.unknown_rule(at, "battery", id, batteries.iter().map(|(id, ..)| id.as_str()));
+        return None;
+    };
+    if named.next().is_some() {
+        let cause = format!("the `battery` `{id}` is both a support entry and a platoon");
+        report.error_with(at, cause, "give one of them another id");
+    }
+    Some((battery, weapon))
 }
 
 /// An author who writes a mission of mines has given that weapon some, though the real one had none.

@@ -7,6 +7,7 @@ mod fires;
 mod forces;
 mod ground;
 mod intelligence;
+mod missions;
 mod overrides;
 mod packs;
 mod preparations;
@@ -158,6 +159,7 @@ fn resolve(
     let support = fires::support(report, &names, &file.support);
     let triggers = triggers::read(report, &names, &file.triggers, &mut forces, &support);
     let fire_plan = fires::plan(report, &names, &file.fire_plan, &forces, &support);
+    let missions = missions::read(report, &names, &file.formations, &forces, &support);
     let obstacles = preparations::obstacles(report, &names, &file.obstacles);
     let demolitions = preparations::demolitions(report, &names, &file.demolitions, &forces);
     let intelligence = intelligence::read(report, &names, &file.intelligence, &forces);
@@ -200,6 +202,7 @@ fn resolve(
         support,
         triggers,
         fire_plan,
+        missions,
         demolitions,
         intelligence,
         in_campaign: false,

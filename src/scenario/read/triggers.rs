@@ -1,9 +1,9 @@
 //! Reads the triggers. A formation that one calls in stays off the map until then.
 
-use super::fires;
 use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Ids, Resolver};
+use super::{fires, missions};
 use crate::setup::chain_of_command;
 use crate::*;
 use model::*;
@@ -28,7 +28,7 @@ pub fn read(
             each(&at.then("reinforce"), &entry.reinforce)
                 .filter_map(|(at, id)| reinforce(report, &at, forces, id)),
         );
-        effects.extend(march(report, names, &at, entry, forces));
+        effects.extend(march(report, names, &at, entry, forces, support));
         if let Some(go) = &entry.go {
             let side = names.side(report, &at.then("go").then("side"), &go.side);
             effects.push(Effect::Order { side, order: Order::Go { signal: go.signal } });
@@ -145,14 +145,34 @@ fn march(
     at: &At,
     entry: &TriggerEntry,
     forces: &ReadFormations,
+    support: &BySide<Support>,
 ) -> Option<Effect> {
-    match (&entry.formation, entry.orders.is_empty()) {
-        (None, false) => report.missing(&at.then("formation"), "name the formation that gets the `orders`"),
+    if entry.mission.is_some() && !entry.orders.is_empty() {
+        report.error_with(
+            &at.then("mission"),
+            "a trigger has both `orders` and a `mission`",
+            "keep one of them",
+        );
+    }
+    match (&entry.formation, entry.orders.is_empty() && entry.mission.is_none()) {
+        (None, false) => report
+            .missing(&at.then("formation"), "name the formation that gets the `orders` or the `mission`"),
         (Some(_), true) => report.missing(&at.then("orders"), "give the waypoints for the `formation`"),
         _ => {}
     }
     let waypoints = names.waypoints(report, &at.then("orders"), &entry.orders);
     let index = forces.find(report, &at.then("formation"), entry.formation.as_ref()?)?;
-    let order = Order::Move { who: Recipient::Formation(index), waypoints };
+    let order = match &entry.mission {
+        Some(mission) => Order::Mission(missions::mission(
+            report,
+            names,
+            &at.then("mission"),
+            mission,
+            index,
+            forces,
+            support,
+        )),
+        None => Order::Move { who: Recipient::Formation(index), waypoints },
+    };
     Some(Effect::Order { side: forces.formations[index].side, order })
 }

@@ -1,9 +1,11 @@
 //! Whether an order makes sense. Nothing here looks at the enemy.
 
+use model::plan::{MAX_MISSION_FORCES, MAX_MISSION_POINTS, Mission};
 use model::{
-    Crossing, FireArc, ForceId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT,
-    MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire, Procedures, Recipient, Refusal,
-    SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint, bridge_meant, landing_zone,
+    Battery, Crossing, FireArc, ForceId, FormationId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS,
+    MAX_FIRE_SECONDS, MAX_LIFT, MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire,
+    Procedures, Recipient, Refusal, SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint, bridge_meant,
+    landing_zone,
 };
 use terrain::{Bearing, Cell, Metres};
 
@@ -116,7 +118,11 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         Order::Deploy { formation, at, facing } => {
             own(formation).and(on_map(index, *at)).and(check_facing(Some(*facing)))
         }
-        Order::Entrench { formation, .. } | Order::Drills { formation, .. } => own(formation),
+        Order::Entrench { formation, .. }
+        | Order::Drills { formation, .. }
+        | Order::TakeBack { formation }
+        | Order::Report { formation, .. } => own(formation),
+        Order::Mission(mission) => check_mission(index, side, mission),
         Order::Lift { carriers, passengers, to, .. } => {
             own(carriers).and(own(passengers)).and(on_map(index, *to))
         }
@@ -143,6 +149,28 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         | Order::CancelFire { .. }
         | Order::CounterBattery { .. } => Ok(()),
     }
+}
+
+fn check_mission(index: &ScenarioIndex, side: SideId, mission: &Mission) -> Result<(), Refusal> {
+    require(!mission.formations.is_empty(), Refusal::NobodyLeft)?;
+    let is_sound = mission.via.len().max(mission.support.len()) <= MAX_MISSION_POINTS
+        && mission.formations.len().max(mission.batteries.len()) <= MAX_MISSION_FORCES
+        && mission.losses.is_none_or(|losses| (1..=100).contains(&losses));
+    require(is_sound, Refusal::BadFigure)?;
+    let own = |formation: &FormationId| check_recipient(index, side, &Recipient::Formation(*formation));
+    mission.formations.iter().try_for_each(own)?;
+    mission.batteries.iter().try_for_each(|battery| match battery {
+        Battery::OnMap(platoon) => own(platoon).and_then(|()| {
+            require(
+                index.units_of(*platoon).any(|unit| index.indirect_mounting(unit).is_some()),
+                Refusal::NotYours,
+            )
+        }),
+        Battery::OffMap(id) => {
+            require(id.side() == side && index.scenario.support.find(*id).is_some(), Refusal::NotYours)
+        }
+    })?;
+    mission.cells().try_for_each(|cell| on_map(index, cell))
 }
 
 pub fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {

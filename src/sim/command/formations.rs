@@ -1,6 +1,10 @@
 //! What each formation has been told, and how it stands.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
+use model::plan::Mission;
 use model::{BySide, FireArc, FormationId, Procedures, SideId, Tick};
 use scenario::Formation;
 use serde::{Deserialize, Serialize};
@@ -14,6 +18,9 @@ pub struct Formations {
     /// One for each formation, companies too.
     pub states: BySide<FormationState>,
     pub preparations: [Preparations; 2],
+    /// For each platoon that has one.
+    #[serde(default)]
+    pub missions: BTreeMap<FormationId, Arc<Mission>>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -46,7 +53,8 @@ impl Formations {
     pub fn new(index: &ScenarioIndex) -> Formations {
         let state =
             |formation: &Formation| FormationState { procedures: formation.procedures, ..Default::default() };
-        Formations {
+        let mut formations = Formations {
+            missions: BTreeMap::new(),
             states: index.scenario.formations.map(state),
             preparations: SideId::BOTH.map(|side| Preparations {
                 demolitions: index
@@ -58,7 +66,19 @@ impl Formations {
                     .collect(),
                 ..Preparations::default()
             }),
-        }
+        };
+        index.scenario.missions.iter().for_each(|mission| formations.give(index, mission.clone()));
+        formations
+    }
+
+    pub fn give(&mut self, index: &ScenarioIndex, mission: Mission) {
+        let mission = Arc::new(mission);
+        let platoons = mission.formations.iter().flat_map(|formation| index.platoons(*formation));
+        self.missions.extend(platoons.map(|platoon| (*platoon, mission.clone())));
+    }
+
+    pub fn take_back(&mut self, index: &ScenarioIndex, formation: FormationId) {
+        index.platoons(formation).iter().for_each(|platoon| _ = self.missions.remove(platoon));
     }
 
     #[inline]

@@ -20,11 +20,10 @@ use crate::support::{Batteries, Clouds};
 
 pub use checks::{check_form, require};
 pub use delay::{link, radio};
-pub use demolitions::charges_minded;
-pub use demolitions::forget_fallen_charges;
+pub use demolitions::{charges_minded, forget_fallen_charges};
 pub use formations::{FormationState, Formations};
 
-use model::{Order, PlannedFire, Recipient, Refusal, SideId, Tick, UnitId, Wait, Waypoint};
+use model::{Event, Order, PlannedFire, Recipient, Refusal, SideId, Tick, UnitId, Wait, Waypoint};
 
 use super::scenario_index::ScenarioIndex;
 use super::{movement, support};
@@ -105,6 +104,18 @@ pub fn accept(
             let heeding: Vec<UnitId> =
                 halted.into_iter().filter(|unit| checks::obeys(field, *unit)).collect();
             movement::halt(field, &heeding);
+        }
+        Order::Mission(mission) => {
+            let index = field.index();
+            field.formations.give(index, mission)
+        }
+        Order::TakeBack { formation } => {
+            let index = field.index();
+            field.formations.take_back(index, formation)
+        }
+        Order::Report { formation, progress } => {
+            let at = field.centre(formation).ok_or(Refusal::NobodyLeft)?;
+            field.log.report(side, Event::Reported { formation, at, progress });
         }
         Order::Procedures { formation, procedures } => {
             for id in field.index().with_subordinates(formation) {
@@ -196,12 +207,13 @@ pub fn accept_scripted(field: &mut Battlefield, orders: &mut OrdersParam, side: 
         }
         Order::Move { who, waypoints } => {
             orders.queue.signals[side].iter().for_each(|signal| movement::release(waypoints, *signal));
-            let formation = field.index().reports_as(who);
+            let (index, formation) = (field.index(), field.index().reports_as(who));
+            field.formations.take_back(index, formation);
             if let Err(refusal) = accept(field, orders, side, order) {
                 field.fail(formation, refusal);
             }
         }
-        // The only other is a signal, which is never refused.
+        // The others are a signal and a mission, which are never refused.
         _ => _ = accept(field, orders, side, order),
     }
 }

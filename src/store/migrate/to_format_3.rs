@@ -1,8 +1,10 @@
 //! From formats 1 and 2, which numbered ids through both sides and stored the AIs' memory by name.
 
+use std::collections::BTreeMap;
+
 use model::{
-    BySide, Event, ForceId, FormationId, Loss, Objective, ObjectiveId, SeatRequest, SideId, SupportId, Tick,
-    UnitId,
+    BySide, Echelon, Event, ForceId, FormationId, Loss, Objective, ObjectiveId, Order, SideId, SupportId,
+    Tick, UnitId,
 };
 use rmpv::Value;
 use scenario::Scenario;
@@ -105,7 +107,9 @@ fn battle(file: &mut Value) -> Result<(), Fault> {
     let new = &|kind: &str, old| ids.of_old(kind, old);
     select(file, "scenario").into_iter().try_for_each(scenario)?;
     select(file, "battle").into_iter().try_for_each(|it| state(it, ids))?;
-    select(file, "command").into_iter().for_each(|it| seats(it, ids));
+    let missions = missions(&file["command"], &file["scenario"], ids);
+    select(file, "battle.formations").into_iter().for_each(|it| set(it, "missions", missions.clone()));
+    select(file, "command").into_iter().for_each(seats);
     select(file, "losses").into_iter().try_for_each(|it| renumber::<Vec<Loss>>(it, new))?;
     inside(select(file, "recording.start_state"), |_, it| state(it, ids))?;
     for chapter in select(file, "recording.chapters.*") {
@@ -167,9 +171,9 @@ fn march(march: &mut Value) {
     progress.filter(|it| it.as_str() == Some("on-rail")).for_each(|it| *it = "on-route".into());
 }
 
-/// Each AI keeps its name, doctrine and missions, and plans afresh.
-fn seats(command: &mut Value, ids: &Ids) {
-    let seat = |(side, controller): (SideId, &Value)| {
+/// Each AI keeps its name and doctrine, and plans afresh.
+fn seats(command: &mut Value) {
+    let seat = |controller: &Value| {
         let (ai, mind) = (&controller["ai"], &controller["ai"]["mind"]["commander"]);
         let doctrine = if mind["planner"].is_nil() { Value::Nil } else { mind["doctrine"].clone() };
         let commander = match () {
@@ -177,18 +181,57 @@ fn seats(command: &mut Value, ids: &Ids) {
             () if !controller["program"].is_nil() => controller.clone(),
             () => Value::Nil,
         };
+        map([("commander", commander)])
+    };
+    let seats: Value = items(&command["controllers"]).iter().map(seat).collect();
+    set(command, "seats", seats);
+}
+
+/// A formation was handed over to take or to hold a place.
+fn mission(formation: u16, goal: &Value) -> [(&'static str, Value); 3] {
+    let (task, at) =
+        if goal["take"].is_nil() { ("defend", &goal["hold"]) } else { ("attack", &goal["take"]) };
+    [("formations", vec![Value::from(formation)].into()), ("task", task.into()), ("at", at.clone())]
+}
+
+/// Those goals were the seats', and are now each platoon's. The `scenario` is up to date.
+fn missions(command: &Value, scenario: &Value, ids: &Ids) -> Value {
+    let mut goals = BTreeMap::new();
+    for (side, controller) in SideId::BOTH.into_iter().zip(items(&command["controllers"])) {
         // Format 2 had each side's own numbers here, and format 1 the battle's.
         let id = |old: u16| match is_true(&command["seated"]) {
             true => Some(FormationId::new(side, old.into()).0),
             false => ids.of_old(FormationId::SERDE_NAME, old),
         };
-        let goals = controller["player"]["assistant"]["mind"]["commander"]["goals"].as_map();
-        let mission = |(old, goal): &(Value, Value)| Some((id(old.as_u64()? as u16)?.into(), goal.clone()));
-        let missions = Value::Map(goals.into_iter().flatten().filter_map(mission).collect());
-        map([("commander", commander), ("missions", missions)])
+        let handed = controller["player"]["assistant"]["mind"]["commander"]["goals"].as_map();
+        goals.extend(
+            handed.into_iter().flatten().filter_map(|(old, goal)| Some((id(old.as_u64()? as u16)?, goal))),
+        );
+    }
+    let mut numbers = ids.formations.clone();
+    numbers.sort_unstable();
+    let formations = BTreeMap::from_iter(numbers.into_iter().zip(items(&scenario["formations"]["items"])));
+    let parent = |id: &u16| Some(formations.get(id)?["parent"].as_u64()? as u16);
+    let platoons = formations.iter().filter(|(_, formation)| !items(&formation["units"]).is_empty());
+    let own = |(platoon, _): (&u16, _)| {
+        let mut chain = std::iter::successors(Some(*platoon), parent).take(Echelon::ALL.len());
+        chain.find_map(|id| Some(((*platoon).into(), map(mission(id, goals.get(&id)?)))))
     };
-    let seats: Value = SideId::BOTH.into_iter().zip(items(&command["controllers"])).map(seat).collect();
-    set(command, "seats", seats);
+    Value::Map(platoons.filter_map(own).collect())
+}
+
+/// A request was an order, or else handed a formation over or took it back.
+fn as_order(request: &Value) -> Value {
+    let (formation, goal) = (&request["delegate"][0], &request["delegate"][1]);
+    match formation.as_u64() {
+        None => request["order"].clone(),
+        Some(_) if goal.is_nil() => map([("order", "take-back".into()), ("formation", formation.clone())]),
+        Some(id) => {
+            let mut order = map(mission(id as u16, goal));
+            set(&mut order, "order", "mission");
+            order
+        }
+    }
 }
 
 /// Its journal had each side's own numbers, and a person's offer of a ceasefire was no order.
@@ -203,7 +246,10 @@ fn served(progress: &mut Value) -> Result<(), Fault> {
         let is_own =
             |kind: &str| [UnitId::SERDE_NAME, FormationId::SERDE_NAME, SupportId::SERDE_NAME].contains(&kind);
         let new = |kind: &str, old: u16| is_own(kind).then(|| UnitId::new(side, old.into()).0);
-        select(entry, "*.request").into_iter().try_for_each(|it| renumber::<SeatRequest>(it, &new))?;
+        for request in select(entry, "*.request") {
+            *request = as_order(request);
+            renumber::<Order>(request, &new)?;
+        }
     }
     set(progress, "journal", journal);
     Ok(())

@@ -10,6 +10,7 @@ mod fire_panel;
 mod hotkeys;
 mod lift;
 mod marking;
+mod mission_draft;
 mod mission_panel;
 mod notices;
 mod order_input;
@@ -28,7 +29,7 @@ mod worksites;
 use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Context, Ui};
-use model::{SeatRequest, SideId, SideView, Tick, ViewExtras, Viewer};
+use model::{Order, SideId, SideView, Tick, ViewExtras, Viewer};
 
 use self::fire_call::{Sheaf, Timing};
 use self::notices::Notices;
@@ -41,7 +42,7 @@ use crate::map_view::MapCamera;
 use crate::seat::SeatUpdate;
 use crate::situation_map::game_speed::GameSpeed;
 use crate::situation_map::selection::Selection;
-use crate::situation_map::{self, SituationMap, marches, minimap};
+use crate::situation_map::{self, SituationMap, marches, minimap, plan_graphics};
 use crate::theme;
 
 /// What the player wants of the screen round the panels, since no seat can do it.
@@ -158,6 +159,9 @@ impl BattlePanels {
         if selected != self.situation_map.selection {
             self.order_input.clear();
         }
+        if !matches!(self.order_input.tool, OrderTool::Mission(_)) {
+            self.order_input.draft = None;
+        }
         std::mem::take(&mut self.screen_requests)
     }
 
@@ -215,7 +219,6 @@ impl BattlePanels {
                 if view.tick == Tick(1) && is_new {
                     self.order_input.tool = OrderTool::Command;
                 }
-                self.order_input.delegated.clone_from(&extras.delegated);
                 self.extras = extras;
                 self.situation_map.follow(view);
             }
@@ -291,10 +294,18 @@ impl BattlePanels {
         );
         for (side, plan) in &self.extras.plans {
             if view.viewer != Viewer::Observer || self.plan_shown == Some(*side) {
-                marches::paint_plan(&painter, camera, *side, plan, &mut labels);
+                plan_graphics::paint(&painter, camera, &view, *side, plan, &mut labels);
             }
         }
+        if let (Some(draft), Viewer::Side(side)) = (&mut self.order_input.draft, view.viewer) {
+            draft.update(ui.ctx(), &view, side);
+            draft
+                .plan()
+                .into_iter()
+                .for_each(|plan| plan_graphics::paint(&painter, camera, &view, side, plan, &mut labels));
+        }
         self.situation_map.show_forces(&response, &painter, camera, labels);
+        self.order_input.draft.iter().for_each(|draft| draft.paint_handles(&painter, camera));
         self.route_previews.paint_tag(&painter, camera, &self.situation_map, response.hover_pos());
         if view.viewer == Viewer::Observer || self.ended {
             self.situation_map.select(&response, camera);
@@ -319,7 +330,7 @@ impl BattlePanels {
     }
 
     /// This frame's orders, and the speed if it has changed: battle seconds to a real one, or 0 for a pause.
-    pub fn take_requests(&mut self, is_held: bool) -> (Vec<SeatRequest>, Option<u32>) {
+    pub fn take_requests(&mut self, is_held: bool) -> (Vec<Order>, Option<u32>) {
         let speed = if self.game_speed.paused || is_held { 0 } else { self.game_speed.speed };
         let is_new = self.sent_speed.replace(speed) != Some(speed);
         (std::mem::take(&mut self.order_input.outbox), is_new.then_some(speed))

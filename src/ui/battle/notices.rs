@@ -118,8 +118,13 @@ impl BattlePanels {
                 "Click the middle of the arc's far edge · its width is at the right · Esc cancels".into()
             }
             OrderTool::Aim(AimedOrder::Face) => "Click the place to face · Esc cancels".into(),
-            OrderTool::Take => "Click the place that the AI is to take · Esc cancels".into(),
-            OrderTool::Hold => "Click the place that the AI is to hold · Esc cancels".into(),
+            OrderTool::Mission(_) if self.order_input.draft.is_some() => {
+                "Drag a ring to change the plan · right-click adds to the axis · Esc cancels".into()
+            }
+            OrderTool::Mission(task) => format!(
+                "Click the place to {} · Esc cancels",
+                if task == model::plan::MissionTask::Delay { "delay back to" } else { task.name() }
+            ),
             OrderTool::Lay(_) => "Drag a line, or click one cell · Esc when done".into(),
             OrderTool::Suspect => {
                 "Click where you suspect the enemy, or a mark to take it away · Esc when done".into()

@@ -2,17 +2,17 @@
 
 use std::collections::VecDeque;
 
-use model::plan::Goal;
+use model::plan::MissionTask;
 use model::{
-    Battery, FormationId, MarchView, ObstacleKind, Order, Procedures, Recipient, SeatRequest, Shape,
-    SideView, Task, Waypoint,
+    Battery, MarchView, ObstacleKind, Order, Procedures, Recipient, Shape, SideView, Task, Waypoint,
 };
 use nav::PathMode;
 use terrain::{Bearing, Cell, Point};
 
 use super::fire_call::FireCall;
 use super::lift::LiftParties;
-use crate::situation_map::selection::{Selection, centre, formation_of, members};
+use super::mission_draft::MissionDraft;
+use crate::situation_map::selection::{Selection, centre, members};
 
 /// What a click on the map does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,8 +22,8 @@ pub enum OrderTool {
     Command,
     FireMission(Battery),
     Aim(AimedOrder),
-    Take,
-    Hold,
+    /// Its place, and then the parts of its plan.
+    Mission(MissionTask),
     /// With no kind, it takes obstacles up.
     Lay(Option<ObstacleKind>),
     Register,
@@ -98,9 +98,9 @@ pub struct OrderInput {
     pub area_seconds: u16,
     /// Of the next arc, in degrees.
     pub arc_width: f32,
-    /// What the assistant commands.
-    pub delegated: Vec<(FormationId, Goal)>,
-    pub outbox: Vec<SeatRequest>,
+    /// The mission that is being drawn up.
+    pub(super) draft: Option<MissionDraft>,
+    pub outbox: Vec<Order>,
     /// Orders that the view does not show yet. The next waypoint must add to these.
     pub unanswered: VecDeque<Order>,
 }
@@ -116,7 +116,7 @@ impl Default for OrderInput {
             demolition_signal: None,
             area_seconds: 60,
             arc_width: 60.0,
-            delegated: Vec::new(),
+            draft: None,
             outbox: Vec::new(),
             unanswered: VecDeque::new(),
         }
@@ -126,7 +126,7 @@ impl Default for OrderInput {
 impl OrderInput {
     pub fn order(&mut self, order: Order) {
         self.unanswered.push_back(order.clone());
-        self.outbox.push(SeatRequest::Order(order));
+        self.outbox.push(order);
     }
 
     /// A new selection starts afresh, but keeps the kind of route.
@@ -155,19 +155,6 @@ impl OrderInput {
             (false, true) => Order::Patrol { who, waypoints },
             (false, false) => Order::Move { who, waypoints },
         });
-    }
-
-    /// The formations and goals by which the assistant commands this body, or parts of it.
-    pub fn delegations(&self, view: &SideView, who: &Recipient) -> Vec<(FormationId, Goal)> {
-        let Some(body) = formation_of(view, who) else { return Vec::new() };
-        let overlaps =
-            |(id, _): &(FormationId, Goal)| view.is_within(*id, body.id) || view.is_within(body.id, *id);
-        self.delegated.iter().copied().filter(overlaps).collect()
-    }
-
-    pub fn take_back(&mut self, view: &SideView, who: &Recipient) {
-        let handed = self.delegations(view, who).into_iter();
-        self.outbox.extend(handed.map(|(formation, _)| SeatRequest::Delegate(formation, None)));
     }
 
     /// Sends the selection to a place, or with `adding` on to it. Several bodies keep their places to one another.
@@ -352,16 +339,5 @@ impl OrderInput {
                 self.send(who, WaypointChain { patrol: self.patrol, ..chain });
             }
         }
-    }
-
-    /// Hands the selection to the assistant.
-    pub fn delegate(&mut self, view: &SideView, selection: &Selection, goal: Goal) {
-        self.outbox.extend(
-            selection
-                .formations(view)
-                .iter()
-                .map(|formation| SeatRequest::Delegate(formation.id, Some(goal))),
-        );
-        self.clear();
     }
 }

@@ -54,6 +54,10 @@ impl BattlePanels {
                         _ = page("lift")
                             .show(ui, |ui| lift::show(ui, view, selection, &mut self.order_input, parties))
                     }
+                    OrderTool::Mission(_) if self.order_input.draft.is_some() => {
+                        _ = page("draft")
+                            .show(ui, |ui| assistant_panel::show_draft(ui, view, &mut self.order_input))
+                    }
                     _ if selection.0.is_empty() => {
                         _ = page("situation").show(ui, |ui| self.situation(ui, camera))
                     }
@@ -80,7 +84,7 @@ impl BattlePanels {
                 (SidePanelPage::Orders, "Orders"),
                 (SidePanelPage::Fire, "Fire"),
                 (SidePanelPage::Procedures, "Drills"),
-                (SidePanelPage::Assistant, "AI"),
+                (SidePanelPage::Assistant, "Mission"),
                 (SidePanelPage::Units, "Units"),
             ],
         );

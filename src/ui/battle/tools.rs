@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{CursorIcon, PointerButton, Pos2, Stroke};
 use model::march::has_view;
-use model::plan::Goal;
 use model::{Battery, ObstacleKind, Order, SideView};
 use terrain::{Cell, Metres, Point};
 
@@ -42,9 +41,8 @@ impl MapPointer<'_> {
             OrderTool::Watch if clicked => order_input.watch(view, selection, cell),
             OrderTool::Watch => self.preview_watch(situation_map, order_input, at, cell),
             OrderTool::Register if clicked => order_input.order(Order::Register { at: cell }),
-            OrderTool::Take if clicked => order_input.delegate(view, selection, Goal::Take(cell)),
-            OrderTool::Hold if clicked => order_input.delegate(view, selection, Goal::Hold(cell)),
-            OrderTool::Register | OrderTool::Take | OrderTool::Hold | OrderTool::Command => {}
+            OrderTool::Mission(task) => return self.draw_up(situation_map, order_input, task, at, cell),
+            OrderTool::Register | OrderTool::Command => {}
         }
         *self.drag = Drag::None;
     }
@@ -71,7 +69,7 @@ impl MapPointer<'_> {
         symbols::pointer_tag(self.painter, at, text);
     }
 
-    fn clicked(&self) -> bool {
+    pub(super) fn clicked(&self) -> bool {
         self.response.clicked() || self.response.secondary_clicked()
     }
 

@@ -1,8 +1,7 @@
 //! Paints marches and a commander's plan.
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use model::plan::{Plan, Tasking};
-use model::{MarchView, Recipient, SeenStretch, SideId, SideView, Task, Tick, Waypoint};
+use model::{MarchView, Recipient, SeenStretch, SideView, Task, Tick, Waypoint};
 use terrain::Point;
 
 use super::SituationMap;
@@ -185,7 +184,7 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
     painter.extend(arrow_shapes(from, to, stroke));
 }
 
-fn arrow_shapes(from: Pos2, to: Pos2, stroke: Stroke) -> [Shape; 2] {
+pub(super) fn arrow_shapes(from: Pos2, to: Pos2, stroke: Stroke) -> [Shape; 2] {
     let way = (to - from).normalized() * (5.0 + stroke.width * 1.8);
     let wing = way.rot90() * 0.6;
     let head = Shape::convex_polygon(vec![to, to - way - wing, to - way + wing], stroke.color, Stroke::NONE);
@@ -198,34 +197,4 @@ pub fn cross_hair(painter: &Painter, at: Pos2, radius: f32, colour: Color32) {
     for way in [Vec2::X, Vec2::Y] {
         painter.line_segment([at - way * 8.0, at + way * 8.0], stroke);
     }
-}
-
-/// An arrow for each platoon's part in the plan.
-pub fn paint_plan(painter: &Painter, camera: &MapCamera, side: SideId, plan: &Plan, labels: &mut MapLabels) {
-    let ink = theme::side_ink(side);
-    let in_view = |tasking: &&Tasking| {
-        camera.viewport.intersects(
-            Rect::from_two_pos(camera.to_screen(tasking.from), camera.to_screen(tasking.to)).expand(46.0),
-        )
-    };
-    let mut lines = Vec::new();
-    for tasking in plan.taskings.iter().filter(in_view) {
-        let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));
-        lines.push((from, to, tasking.watching.map(|watched| camera.to_screen(watched))));
-        let goal = Rect::from_center_size(to, Vec2::splat(8.0));
-        labels.write(goal, &BELOW, tasking.duty.name(), theme::bold(10.5), ink);
-    }
-    deferred_shapes::defer(painter, move |_| {
-        let mut shapes = Vec::new();
-        for &(from, to, watched) in &lines {
-            if from.distance(to) > 24.0 {
-                shapes.extend(arrow_shapes(from, to, Stroke::new(4.0, ink.gamma_multiply(0.4))));
-            }
-            if let Some(watched) = watched {
-                let sight = [to, to + (watched - to).normalized() * 46.0];
-                shapes.extend(Shape::dashed_line(&sight, Stroke::new(1.3, ink), DASH, GAP));
-            }
-        }
-        Shape::Vec(shapes)
-    });
 }

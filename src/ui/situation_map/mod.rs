@@ -21,6 +21,7 @@ mod order_of_battle;
 pub mod overlay_images;
 mod overlays;
 mod picking;
+pub mod plan_graphics;
 mod ranges;
 mod reports;
 pub mod rounds_left;

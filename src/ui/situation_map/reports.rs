@@ -3,6 +3,7 @@
 //! A name may be singular or plural, so none is the subject of a verb in the present tense, or takes `'s`.
 
 use bevy_egui::egui::Color32;
+use model::plan::Progress;
 use model::{Battery, Cause, Damage, Event, FormationId, Loss, Reaction, SideId, SideView, UnitId, Viewer};
 use terrain::Point;
 
@@ -113,6 +114,15 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
                 Reaction::CarriersStayBack => ("went in on foot, and left its carriers to cover it", DIM),
             };
             (format!("{} {deed}", name(formation)), colour, *at)
+        }
+        Event::Reported { formation, at, progress } => {
+            let (news, colour) = match progress {
+                Progress::Ready => ("is in position, and ready", DIM),
+                Progress::InTrouble => ("is in trouble", WARNING),
+                Progress::Done => ("has carried out its mission", GOOD),
+                Progress::GivenUp => ("has given up its mission, after heavy losses", BAD),
+            };
+            (format!("{} {news}", name(formation)), colour, *at)
         }
         Event::Late { formation, to, seconds } => {
             let late = words::duration(*seconds as f32);

@@ -14,7 +14,6 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{Key, Modifiers, PointerButton, Pos2};
 use game::{Game, Seat};
-use model::plan::Goal;
 use model::{
     FireDiscipline, ForceId, FormationId, Recipient, Shell, SideId, SideView, Task, Tick, UnderFire, Viewer,
     Wait, Waypoint,

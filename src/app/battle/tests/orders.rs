@@ -161,14 +161,19 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     assert_eq!((mission.at, mission.shell), (Cell::new(60, 50), Shell::Smoke));
 
     harness.click("Alpha");
-    harness.click("AI");
-    harness.click("Take…");
+    harness.click("Mission");
+    harness.click("Attack…");
     harness.order([70, 60], Modifiers::NONE);
-    harness.until("the hand-over", |harness| {
-        harness.screen().panels().extras.delegated == [(FormationId(0), Goal::Take(Cell::new(70, 60)))]
-    });
+    harness.order([40, 60], Modifiers::NONE);
+    harness.click("30%");
+    harness.click("Confirm");
+    let mission = harness.answered().formation(FIRST).unwrap().mission.clone().unwrap();
+    assert_eq!(
+        (mission.at, &mission.via[..], mission.losses),
+        (Cell::new(70, 60), &[Cell::new(40, 60)][..], Some(30))
+    );
     harness.click("Take back");
-    harness.until("the taking back", |harness| harness.screen().panels().extras.delegated.is_empty());
+    assert_eq!(harness.answered().formation(FIRST).unwrap().mission, None);
 
     harness.click("Drills");
     harness.click("Withdraw");

@@ -33,7 +33,10 @@ fn the_commander_takes_over_from_a_bot() {
     game.appoint(SideId::Second, Some(Box::new(game::BotInbox::default())));
     let home = tempfile::tempdir().unwrap();
     let mut host = BattleStart::alone(game, UserFolder(home.path().into()), None).host.unwrap();
-    assert_eq!(host.get().game().seat(SideId::Second).commander().name(), "commander");
+    assert_eq!(
+        host.get().game().seat(SideId::Second).commander().map_or("a person", |it| it.name()),
+        "commander"
+    );
 }
 
 #[test]
@@ -70,13 +73,15 @@ fn the_second_side_sees_orders_and_hands_over_by_its_own_ids() {
         (0, &Recipient::Formation(FormationId::new(SideId::Second, 0)))
     );
     assert!(view.setting.sides[SideId::First].ai.is_empty());
-    harness.click("AI");
-    harness.click("Hold…");
+    harness.click("Mission");
+    harness.click("Defend…");
     harness.order([170, 30], Modifiers::NONE);
-    harness.until("the hand-over", |harness| {
-        harness.screen().panels().extras.delegated
-            == [(FormationId::new(SideId::Second, 0), Goal::Hold(Cell::new(170, 30)))]
-    });
+    harness.click("Confirm");
+    let mission = harness.answered().formations[0].mission.clone().unwrap();
+    assert_eq!(
+        (&mission.formations[..], mission.at),
+        (&[FormationId::new(SideId::Second, 0)][..], Cell::new(170, 30))
+    );
 }
 
 #[test]

@@ -1,0 +1,102 @@
+//! Where an attack forms up: dead ground that can be reached unseen, with a short way in from it.
+
+use nav::Mobility;
+use terrain::{Cell, Class, Metres, Point};
+
+use super::operation::Operation;
+use crate::estimate::cache::Approach;
+use crate::estimate::danger::WORTH_A_PLATOON;
+use crate::estimate::force::Platoon;
+use crate::estimate::turn::Turn;
+
+const TRACKS: Mobility = Mobility { class: Class::Tracked, swims: false };
+/// How near to the place's edge the line may be, and how far from its middle.
+const NEAREST: Metres = Metres(400.0);
+const FURTHEST: Metres = Metres(2700.0);
+
+/// The cosine of the widest swing round a flank.
+const WIDEST_SWING: f32 = -0.2;
+/// Every so many cells, one is tried.
+const STRIDE: usize = 3;
+/// The cells round a spot that a platoon spreads over.
+const SPREAD: [(f32, f32); 5] = [(0.0, 0.0), (2.0, 0.0), (-2.0, 0.0), (0.0, 2.0), (0.0, -2.0)];
+/// Waiting in the enemy's view is like driving through it this many times.
+const WAITING: f32 = 25.0;
+/// What the drive to the line counts for, against the assault from it.
+const DRIVE_THERE: f32 = 0.4;
+const ELBOW_ROOM: Metres = Metres(200.0);
+/// The second echelon waits at least this far from the place, with so many metres between its platoons.
+const SECOND_ECHELON: (Metres, f32) = (Metres(1500.0), 600.0);
+/// A start line that has been given may be moved this far. One that has only an axis keeps to this cosine of it.
+const GIVEN: Metres = Metres(350.0);
+const ON_THE_AXIS: f32 = 0.9;
+/// What it costs to attack again from where an assault was thrown back, in kilometres of road.
+const TRIED_BEFORE: f32 = 4.0;
+
+/// A spot for each platoon, apart from the others and from those that are `taken`.
+///
+/// Platoons make their own ways to the line, and would be picked off one by one. They leave it together,
+/// so fire after the line counts for much less than fire before it.
+/// The first so many are the `first_echelon`, and the rest stay further back.
+pub fn choose(turn: &Turn, operation: &Operation, platoons: &[&Platoon], first_echelon: usize) -> Vec<Cell> {
+    let Some(home) = Point::mean(platoons.iter().map(|platoon| platoon.at)) else { return Vec::new() };
+    let (place, mut taken) = (&operation.place, Vec::from_iter(operation.posts.values().map(|post| post.at)));
+    let spots = spots(turn, operation, home);
+    let earlier = taken.len();
+    for (rank, platoon) in platoons.iter().enumerate() {
+        let (nearest, elbow_room) =
+            if rank < first_echelon { (Metres(0.0), ELBOW_ROOM.0) } else { SECOND_ECHELON };
+        let drive = turn.approach(platoon, place.centre(), FURTHEST, WORTH_A_PLATOON);
+        let given =
+            operation.mission.start_line.filter(|_| rank < first_echelon && operation.failed_from.is_empty());
+        let is_its_ground = |cell: Cell| {
+            given.map_or(place.outside(cell.centre()) >= nearest, |given| cell.distance(given) <= GIVEN)
+        };
+        let mut best = (f32::INFINITY, platoon.at.cell());
+        for (cell, assault) in spots.iter().filter(|(cell, _)| is_its_ground(*cell)) {
+            let cost = assault + DRIVE_THERE * drive.cost(*cell);
+            if cost < best.0 {
+                let crowding =
+                    taken.iter().map(|other| (1.0 - other.distance(*cell).0 / elbow_room).max(0.0));
+                let cost = cost + crowding.sum::<f32>();
+                best = if cost < best.0 { (cost, *cell) } else { best };
+            }
+        }
+        taken.push(best.1);
+    }
+    taken.split_off(earlier)
+}
+
+/// The cells on the `home` side of a place, each with the cost of waiting there and then going in.
+fn spots(turn: &Turn, operation: &Operation, home: Point) -> Vec<(Cell, f32)> {
+    let Operation { place, mission, failed_from, .. } = operation;
+    let from = |at: Point| (at - place.centre()).direction();
+    let (room, wariness) = (turn.square(place.centre(), FURTHEST), turn.weights().wariness);
+    let inside = turn.square(place.centre(), place.radius).cells();
+    let inside: Vec<Cell> = inside.filter(|cell| place.outside(cell.centre()).0 <= 0.0).collect();
+    let assault = Approach::new(&turn.wary(wariness), TRACKS, room, &inside);
+    let lattice = (room.from.y..=room.to.y)
+        .step_by(STRIDE)
+        .flat_map(|y| (room.from.x..=room.to.x).step_by(STRIDE).map(move |x| Cell::new(x, y)));
+    let allowed =
+        |cell: &Cell| match (mission.start_line.filter(|_| failed_from.is_empty()), mission.via.last()) {
+            (Some(given), _) => {
+                cell.distance(given) <= GIVEN
+                    || place.outside(cell.centre()) > SECOND_ECHELON.0
+                        && from(cell.centre()).dot(from(given.centre())) > ON_THE_AXIS
+                        && cell.distance(place.at) > given.distance(place.at)
+            }
+            _ if place.outside(cell.centre()) <= NEAREST => false,
+            (None, Some(last)) if last.distance(place.at) > place.radius => {
+                from(cell.centre()).dot(from(last.centre())) > ON_THE_AXIS
+            }
+            _ => from(cell.centre()).dot(from(home)) > WIDEST_SWING,
+        };
+    let priced = |cell: Cell| {
+        let seen: f32 = SPREAD.iter().map(|(x, y)| turn.hazard_at(cell.centre() + Point::new(*x, *y))).sum();
+        let again =
+            failed_from.iter().filter(|at| from(at.centre()).dot(from(cell.centre())) > ON_THE_AXIS).count();
+        (cell, assault.cost(cell) + WAITING * wariness * seen + TRIED_BEFORE * again as f32)
+    };
+    lattice.filter(allowed).chain(mission.start_line.filter(|_| failed_from.is_empty())).map(priced).collect()
+}
