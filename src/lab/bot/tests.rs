@@ -179,3 +179,14 @@ fn a_bot_can_ask_when_a_march_would_arrive_and_give_it_a_time() {
     };
     assert_eq!((waypoints[1].watch, waypoints[1].arrive), (Some(Cell::new(30, 4)), Some(model::Tick(900))));
 }
+
+#[test]
+fn a_bot_can_give_a_mission_by_names_and_places() {
+    let line = br#"{"orders": [{"order": "mission", "formations": ["a"], "task": "attack", "at": [30.5, 4], "via": [[9.5, 5]]}]}"#;
+    let [order @ Order::Mission(mission)] = &read(line).unwrap()[..] else { panic!("it is not read") };
+    assert_eq!((mission.at, &mission.via[..]), (Cell::new(30, 4), &[Cell::new(9, 5)][..]));
+    let mut game = game();
+    game.order(SideId::First, order.clone()).unwrap();
+    game.step();
+    assert!(game.seat(SideId::First).plans().any(|plan| !plan.taskings.is_empty()));
+}

@@ -425,3 +425,22 @@ fn a_patrol_that_begins_with_a_demolition_can_be_saved() {
     assert_eq!(battle.situation(Viewer::Side(BLUE)).marches[0].waypoints.len(), 2);
     assert_eq!(battle.reloaded().hash(), battle.hash());
 }
+
+#[test]
+fn a_scenario_and_its_triggers_give_missions_and_end_them() {
+    let scene = Scene::open(60, 20)
+        .with("[[formation]]; id = 'c'; side = 'blue'; mission = { task = 'attack', at = [40, 5], minute = 2, batteries = ['guns'] }")
+        .quiet("b1", "m1", [5, 5], "parent = 'c'")
+        .quiet("b2", "m1", [5, 9], "parent = 'c'; mission = { task = 'screen', at = [9, 9] }")
+        .with("[[support]]; id = 'guns'; side = 'blue'; weapon = 'howitzer-155'; guns = 6; volleys = 9")
+        .with("[[trigger]]; id = 't1'; when = 'time'; minute = 1; formation = 'b1'; mission = { task = 'delay', at = [1, 1], with = ['b2'] }")
+        .with("[[trigger]]; id = 't2'; when = 'time'; minute = 2; formation = 'b1'; orders = [{ to = [9, 1] }]");
+    let mut battle = scene.exercise();
+    let mut tasks = |seconds| {
+        battle.play_with_reloads(seconds);
+        let view = battle.situation(Viewer::Side(BLUE));
+        ["b1", "b2"]
+            .map(|id| view.formation(battle.id(id)).unwrap().mission.as_ref().map_or("", |it| it.task.name()))
+    };
+    assert_eq!([tasks(1), tasks(70), tasks(60)], [["attack", "screen"], ["delay", "delay"], ["", "delay"]]);
+}

@@ -59,7 +59,8 @@ fn serve(order_input: &mut OrderInput, game: &mut Game) -> Arc<SideView> {
 
 #[test]
 fn a_patrol_that_is_added_to_keeps_the_points_it_has_passed() {
-    let (mut game, mut order_input) = (game(FAR_ENEMY), OrderInput { patrol: true, ..OrderInput::default() });
+    let (mut game, mut order_input) = (game(FAR_ENEMY), OrderInput::default());
+    order_input.patrol = true;
     let selection = Selection(vec![Recipient::Formation(FIRST)]);
     for (x, y) in [(14, 40), (14, 46)] {
         let view = serve(&mut order_input, &mut game);
