@@ -121,6 +121,7 @@ fn the_drills_take_any_range_and_a_change_of_position() {
     slide(&mut harness, 0, 0.9, 0.18);
     let Metres(range) = drills(&mut harness).armour_range.unwrap();
     assert!((600.0..1000.0).contains(&range), "{range}");
+    harness.click("Details");
     harness.click("2");
     assert_eq!(drills(&mut harness).relocate_after, Some(2));
 }

@@ -177,6 +177,7 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
     assert_eq!(harness.answered().formation(FIRST).unwrap().mission, None);
 
     harness.click("Drills");
+    harness.click("Details");
     harness.click("Withdraw");
     assert_eq!(harness.answered().formation(FIRST).unwrap().procedures.under_fire, UnderFire::Withdraw);
 }
