@@ -4,6 +4,9 @@ use ai::{Ai, Doctrine};
 use model::SideId;
 use scenario::{Armies, BattleGenerator, Mission};
 
+/// In place of an AI: the force is given one attack mission after another.
+const BY_MISSIONS: &str = "missions";
+
 /// `TRIED/MISSION/OPPONENT`, such as `no-cover/attack/commander`.
 #[derive(Clone)]
 pub struct Contest {
@@ -26,6 +29,10 @@ impl Contest {
         };
         contest.generator(BattleGenerator::default(), SideId::First)?;
         contest.ais(&Doctrine::default(), SideId::First, 0).map(|_| contest)
+    }
+
+    pub fn is_by_missions(&self) -> bool {
+        self.tried == BY_MISSIONS
     }
 
     /// Whether `other` is the same contest with the whole commander.
@@ -73,6 +80,8 @@ impl Contest {
             "shipped" => Ok(Ai::commander(Doctrine::default(), side, seed)),
             "no-cover" => Ok(Ai::commander(Doctrine { covered_routes: false, ..usual.clone() }, side, seed)),
             "no-fire-plan" => Ok(Ai::commander(Doctrine { fire_plan: false, ..usual.clone() }, side, seed)),
+            "no-scouts" => Ok(Ai::commander(Doctrine { reconnaissance: false, ..usual.clone() }, side, seed)),
+            BY_MISSIONS => Ai::named("none", side, seed).map_err(|error| error.to_string()),
             "no-look-ahead" => Ok(Ai::commander(Doctrine { look_ahead: 0, ..usual.clone() }, side, seed)),
             _ if name.contains('=') => {
                 usual.with(&name.replace(',', "\n")).map(|doctrine| Ai::commander(doctrine, side, seed))

@@ -3,8 +3,10 @@
 //! `cargo bench --no-default-features --bench commander -- --help` lists the options.
 
 mod contest;
+mod crowding;
 #[path = "../realism/figures.rs"]
 mod figures;
+mod missions;
 mod sketch;
 mod story;
 mod stuck;
@@ -17,20 +19,21 @@ use ai::Doctrine;
 use clap::Parser;
 use contest::Contest;
 use lab::{in_parallel, margin, trial};
-use model::{SideId, Viewer};
-use scenario::{BattleGenerator, Scenario};
+use missions::ByMissions;
+use model::{Loss, Role, SideId, Viewer};
+use scenario::{BattleGenerator, Landscape, Scenario};
 use sketch::Sketch;
 use stuck::Stuck;
 
 #[derive(Parser)]
 struct Options {
-    /// Each is TRIED/MISSION/OPPONENT. An AI is any built-in one, no-cover, no-fire-plan, no-look-ahead, shipped, or
-    /// changes to the doctrine such as weights.cover=3. A mission is meeting, attack, delay, breakthrough or crossing,
-    /// with any of +defend, +even and
-    /// +night, and nations as in +us-v-soviet
+    /// Each is TRIED/MISSION/OPPONENT. An AI is any built-in one, no-cover, no-fire-plan, no-scouts, no-look-ahead,
+    /// shipped, missions (one attack mission after another), or changes to the doctrine such as weights.cover=3.
+    /// A mission is meeting, attack, delay, breakthrough or crossing, with any of +defend, +even and +night, and
+    /// nations as in +us-v-soviet
     #[arg(value_parser = Contest::parse, default_value = "commander/meeting/baseline")]
     contests: Vec<Contest>,
-    /// Maps for each contest. The side that is tried alternates from one to the next
+    /// Maps for each contest. They take the landscapes in turn, and the side that is tried alternates
     #[arg(long, default_value_t = 200)]
     maps: u64,
     #[arg(long, default_value_t = 60_001)]
@@ -74,6 +77,9 @@ struct Fought {
     lost: [f32; 2],
     /// The share of all units.
     stuck: f32,
+    /// Of the tried side, in its worst minute.
+    crowd: usize,
+    lost_headquarters: bool,
 }
 
 fn main() {
@@ -86,6 +92,7 @@ fn main() {
         let (side, Options { size, units, minutes, .. }) = (SideId::BOTH[(seed % 2) as usize], &options);
         let usual = BattleGenerator {
             seed,
+            landscape: Some(Landscape::ALL[seed as usize / 2 % Landscape::ALL.len()]),
             size: *size,
             units: *units,
             minutes: *minutes,
@@ -116,7 +123,7 @@ fn main() {
         });
         results.collect::<Vec<_>>()
     });
-    println!("      won %  margin  lost %  killed %  minutes  stuck %  contest");
+    println!("      won %  margin  lost %  killed %  minutes  stuck %  crowd  HQ lost %  contest");
     let column = |index: usize| results.iter().map(|row| &row[index]).collect::<Vec<_>>();
     for (index, contest) in options.contests.iter().enumerate() {
         report(contest, &column(index));
@@ -141,8 +148,11 @@ fn fight(
         Sketch::new(folder.join(format!("{}-{seed}", contest.name.replace('/', "-"))), side)
     };
     let mut sketch = options.pictures.as_ref().map(picture);
+    let (mut player, mut crowd) = (contest.is_by_missions().then(|| ByMissions::new(side)), 0);
     while game.battle().outcome().is_none() {
+        player.iter_mut().for_each(|player| player.play(&mut game));
         game.step();
+        crowd = crowd.max(crowding::now(game.battle(), side));
         stuck.watch(game.battle());
         sketch.iter_mut().for_each(|sketch| sketch.watch(&game));
         story.iter_mut().for_each(|story| story.watch(&game));
@@ -164,7 +174,10 @@ fn fight(
             stuck.units()
         );
     }
+    let is_headquarters = |loss: &Loss| battle.scenario().setting.rules[loss.kind].role == Role::Headquarters;
     Fought {
+        crowd,
+        lost_headquarters: battle.losses().iter().any(|loss| loss.side == side && is_headquarters(loss)),
         won,
         margin: margin(battle, side),
         minutes: end.tick.0 as f32 / 60.0,
@@ -185,14 +198,19 @@ fn report(contest: &Contest, results: &[&Fought]) {
     let mean = |figure: fn(&Fought) -> f32| {
         results.iter().map(|result| figure(result)).sum::<f32>() / results.len() as f32
     };
+    let mut crowds = Vec::from_iter(results.iter().map(|it| it.crowd));
+    crowds.sort_unstable();
+    // The crowd is the median's, and the headquarters count only in battles that it won.
     println!(
-        "{} {:+7.1} {:7.1} {:9.1} {:8.1} {:8.2}  {}",
+        "{} {:+7.1} {:7.1} {:9.1} {:8.1} {:8.2} {:6} {:10.1}  {}",
         interval(results.iter().map(|it| f32::from(it.won))),
         100.0 * mean(|it| it.margin),
         100.0 * mean(|it| it.lost[0]),
         100.0 * mean(|it| it.lost[1]),
         mean(|it| it.minutes),
         100.0 * mean(|it| it.stuck),
+        crowds[crowds.len() / 2],
+        100.0 * mean(|it| f32::from(it.won && it.lost_headquarters)) / mean(|it| f32::from(it.won)),
         contest.name
     );
 }

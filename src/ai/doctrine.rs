@@ -20,6 +20,7 @@ pub struct Doctrine {
     pub look_ahead: u32,
     pub covered_routes: bool,
     pub fire_plan: bool,
+    pub reconnaissance: bool,
     pub turn_seconds: u32,
     pub plan_seconds: u32,
     pub misjudgement: f32,
@@ -127,6 +128,7 @@ impl Default for Doctrine {
             look_ahead: shipped(&["look_ahead"]),
             covered_routes: shipped(&["covered_routes"]),
             fire_plan: shipped(&["fire_plan"]),
+            reconnaissance: shipped(&["reconnaissance"]),
             turn_seconds: shipped(&["turn_seconds"]),
             plan_seconds: shipped(&["plan_seconds"]),
             misjudgement: shipped(&["misjudgement"]),
@@ -143,6 +145,7 @@ impl Doctrine {
             look_ahead: 1,
             covered_routes: false,
             fire_plan: false,
+            reconnaissance: false,
             turn_seconds: 60,
             plan_seconds: 600,
             misjudgement: 0.3,
@@ -248,6 +251,7 @@ impl Doctrine {
         file["look_ahead"] = value(i64::from(self.look_ahead));
         file["covered_routes"] = value(self.covered_routes);
         file["fire_plan"] = value(self.fire_plan);
+        file["reconnaissance"] = value(self.reconnaissance);
         file["turn_seconds"] = value(i64::from(self.turn_seconds));
         file["plan_seconds"] = value(i64::from(self.plan_seconds));
         file["misjudgement"] = decimal(self.misjudgement);

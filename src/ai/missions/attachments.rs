@@ -52,7 +52,7 @@ impl Attachments {
                 continue;
             }
             let post = match platoon.arm {
-                Arm::Scouts => self.scout(turn, platoon, main, turn.places),
+                Arm::Scouts if turn.doctrine.reconnaissance => self.scout(turn, platoon, main, turn.places),
                 arm if arm.fights() => pull_out(turn, platoon, standing),
                 Arm::Bridging | Arm::Minelayers
                     if standing.is_some_and(|post| matches!(post.duty, Duty::Bridge | Duty::Mine)) =>

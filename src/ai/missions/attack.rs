@@ -6,7 +6,7 @@ use terrain::{Metres, Point};
 
 use super::operation::{OUTSKIRTS, Operation, Stage};
 use super::support::GIVEN_ROOM;
-use super::{assault, defence, start_line};
+use super::{assault, axis, defence, start_line};
 use crate::estimate::force::{Arm, Platoon, centre_of_mass, strength};
 use crate::estimate::turn::{Turn, step};
 use crate::ground::study::GroundStudy;
@@ -26,6 +26,7 @@ const FIXES_FROM: f32 = 2300.0;
 const SUPPORTS_FROM: f32 = 850.0;
 /// An assault that has lost this share of its strength, and has no foothold, has been thrown back.
 const THROWN_BACK: f32 = 0.5;
+const BESIDE: Metres = Metres(3000.0);
 /// The most platoons in the first echelon. More would only crowd each other.
 pub const FIRST_ECHELON: usize = 12;
 
@@ -106,8 +107,8 @@ fn next_stage(
                 .iter()
                 .flat_map(|march| &march.waypoints)
                 .any(|it| it.task == Task::LayBridge);
-            let patience = operation.since + LONGEST_FORMING_UP;
-            let is_ready = operation.readiness(platoons, dispatch) >= READY || now >= patience;
+            let is_ready =
+                operation.readiness(platoons, dispatch) >= READY || now >= operation.forms_up_until;
             let is_time = mission.time.is_none_or(|time| now + preparation(turn, operation) >= time);
             (is_ready && is_time && !is_bridging).then_some(Stage::Softening)
         }
@@ -146,6 +147,15 @@ fn enter(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], stage: S
     operation.enter(turn, stage);
     match stage {
         Stage::FormingUp => {
+            let (place, mission, failed_from) =
+                (&operation.place, &operation.mission, &operation.failed_from);
+            let is_free = mission.via.is_empty() && mission.start_line.is_none();
+            let rolls_on = is_free && failed_from.is_empty() && has_taken_ground_beside(turn, place);
+            operation.flank = match is_free {
+                true if rolls_on => Some(operation.axis),
+                true => axis::best(turn, place, platoons, failed_from).map(|axis| axis.direction),
+                false => None,
+            };
             form_up(turn, operation, platoons);
             let drive = |platoon: &&Platoon| {
                 operation.posts.get(&platoon.id).filter(|post| post.then.is_some()).map(|post| {
@@ -156,7 +166,13 @@ fn enter(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], stage: S
             let mut drives = Vec::from_iter(platoons.iter().filter_map(drive));
             drives.sort_unstable();
             let most = drives.get((drives.len() as f32 * READY) as usize).copied().unwrap_or(0);
-            operation.h_hour = (now + most + turn.order_delay() + preparation(turn, operation))
+            let longest = match is_free {
+                true if rolls_on => 0,
+                true => LONGEST_FORMING_UP,
+                false => LONGEST_FORMING_UP + most,
+            };
+            operation.forms_up_until = now + longest;
+            operation.h_hour = (now + longest.min(most + turn.order_delay()) + preparation(turn, operation))
                 .max(operation.mission.time.unwrap_or_default());
         }
         Stage::Softening => {
@@ -168,6 +184,15 @@ fn enter(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], stage: S
         Stage::Holding => operation.progress = Some(Progress::Done),
         _ => {}
     }
+}
+
+/// Whether the enemy's line has been broken next to a place. Then it is rolled up from there before he can turn.
+fn has_taken_ground_beside(turn: &Turn, place: &KeyTerrain) -> bool {
+    turn.view.setting.objectives.iter().zip(&turn.view.holders).any(|(objective, holder)| {
+        *holder == Some(turn.side)
+            && objective.held_by != *holder
+            && objective.at.distance(place.at) <= BESIDE
+    })
 }
 
 /// Finds posts for those who have none: the fire support, the first echelon on the start line, and the rest behind it.

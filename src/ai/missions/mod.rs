@@ -4,6 +4,7 @@ pub mod arms;
 pub mod assault;
 pub mod attachments;
 pub mod attack;
+pub mod axis;
 pub mod briefing;
 pub mod defence;
 pub mod delay;

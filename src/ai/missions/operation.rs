@@ -50,7 +50,11 @@ pub struct Operation {
     pub last_fighting: Tick,
     /// From the place towards where its attack comes from.
     pub axis: Point,
+    /// The side to which its start line must keep, if it has chosen one.
+    pub flank: Option<Point>,
     pub posts: BTreeMap<FormationId, Post>,
+    /// Those who have not formed up by then are not waited for.
+    pub forms_up_until: Tick,
     /// An estimate until it is softening the place up.
     pub h_hour: Tick,
     /// The share of its full strength that it had when it got the mission.
@@ -69,6 +73,7 @@ impl Operation {
     pub fn new(mission: Mission, place: KeyTerrain, now: Tick) -> Operation {
         Operation {
             axis: -place.front(),
+            flank: None,
             mission,
             place,
             members: Vec::new(),
@@ -76,6 +81,7 @@ impl Operation {
             since: now,
             last_fighting: now,
             posts: BTreeMap::new(),
+            forms_up_until: now,
             h_hour: now,
             condition_at_first: None,
             began_with: 0.0,

@@ -8,11 +8,12 @@ use crate::estimate::cache::Approach;
 use crate::estimate::danger::WORTH_A_PLATOON;
 use crate::estimate::force::Platoon;
 use crate::estimate::turn::Turn;
+use crate::ground::survey::KeyTerrain;
 
 const TRACKS: Mobility = Mobility { class: Class::Tracked, swims: false };
 /// How near to the place's edge the line may be, and how far from its middle.
-const NEAREST: Metres = Metres(400.0);
-const FURTHEST: Metres = Metres(2700.0);
+pub const NEAREST: Metres = Metres(400.0);
+pub const FURTHEST: Metres = Metres(2700.0);
 
 /// The cosine of the widest swing round a flank.
 const WIDEST_SWING: f32 = -0.2;
@@ -23,7 +24,7 @@ const SPREAD: [(f32, f32); 5] = [(0.0, 0.0), (2.0, 0.0), (-2.0, 0.0), (0.0, 2.0)
 /// Waiting in the enemy's view is like driving through it this many times.
 const WAITING: f32 = 25.0;
 /// What the drive to the line counts for, against the assault from it.
-const DRIVE_THERE: f32 = 0.4;
+pub const DRIVE_THERE: f32 = 0.4;
 const ELBOW_ROOM: Metres = Metres(200.0);
 /// The second echelon waits at least this far from the place, with so many metres between its platoons.
 const SECOND_ECHELON: (Metres, f32) = (Metres(1500.0), 600.0);
@@ -41,7 +42,8 @@ const TRIED_BEFORE: f32 = 4.0;
 pub fn choose(turn: &Turn, operation: &Operation, platoons: &[&Platoon], first_echelon: usize) -> Vec<Cell> {
     let Some(home) = Point::mean(platoons.iter().map(|platoon| platoon.at)) else { return Vec::new() };
     let (place, mut taken) = (&operation.place, Vec::from_iter(operation.posts.values().map(|post| post.at)));
-    let spots = spots(turn, operation, home);
+    let mut spots = spots(turn, place, &operation.failed_from, operation.mission.start_line);
+    spots.retain(|(cell, _)| is_allowed(operation, home, *cell));
     let earlier = taken.len();
     for (rank, platoon) in platoons.iter().enumerate() {
         let (nearest, elbow_room) =
@@ -67,10 +69,33 @@ pub fn choose(turn: &Turn, operation: &Operation, platoons: &[&Platoon], first_e
     taken.split_off(earlier)
 }
 
-/// The cells on the `home` side of a place, each with the cost of waiting there and then going in.
-fn spots(turn: &Turn, operation: &Operation, home: Point) -> Vec<(Cell, f32)> {
-    let Operation { place, mission, failed_from, .. } = operation;
+/// Whether a cell lies in the way from a place that an axis takes.
+pub fn is_on_axis(place: &KeyTerrain, axis: Point, cell: Cell) -> bool {
+    (cell.centre() - place.centre()).direction().dot(axis) > ON_THE_AXIS
+}
+
+/// Whether an operation may form up on a cell, with its platoons coming from `home`.
+fn is_allowed(operation: &Operation, home: Point, cell: Cell) -> bool {
+    let Operation { place, mission, failed_from, flank, .. } = operation;
     let from = |at: Point| (at - place.centre()).direction();
+    match (mission.start_line.filter(|_| failed_from.is_empty()), mission.via.last(), flank) {
+        (Some(given), ..) => {
+            cell.distance(given) <= GIVEN
+                || place.outside(cell.centre()) > SECOND_ECHELON.0
+                    && is_on_axis(place, from(given.centre()), cell)
+                    && cell.distance(place.at) > given.distance(place.at)
+        }
+        _ if place.outside(cell.centre()) <= NEAREST => false,
+        (_, Some(last), _) if last.distance(place.at) > place.radius => {
+            is_on_axis(place, from(last.centre()), cell)
+        }
+        (.., Some(flank)) => is_on_axis(place, *flank, cell),
+        _ => from(cell.centre()).dot(from(home)) > WIDEST_SWING,
+    }
+}
+
+/// Cells all round a place and any that is `given`, each with the cost of waiting there and then going in.
+pub fn spots(turn: &Turn, place: &KeyTerrain, failed_from: &[Cell], given: Option<Cell>) -> Vec<(Cell, f32)> {
     let (room, wariness) = (turn.square(place.centre(), FURTHEST), turn.weights().wariness);
     let inside = turn.square(place.centre(), place.radius).cells();
     let inside: Vec<Cell> = inside.filter(|cell| place.outside(cell.centre()).0 <= 0.0).collect();
@@ -78,25 +103,11 @@ fn spots(turn: &Turn, operation: &Operation, home: Point) -> Vec<(Cell, f32)> {
     let lattice = (room.from.y..=room.to.y)
         .step_by(STRIDE)
         .flat_map(|y| (room.from.x..=room.to.x).step_by(STRIDE).map(move |x| Cell::new(x, y)));
-    let allowed =
-        |cell: &Cell| match (mission.start_line.filter(|_| failed_from.is_empty()), mission.via.last()) {
-            (Some(given), _) => {
-                cell.distance(given) <= GIVEN
-                    || place.outside(cell.centre()) > SECOND_ECHELON.0
-                        && from(cell.centre()).dot(from(given.centre())) > ON_THE_AXIS
-                        && cell.distance(place.at) > given.distance(place.at)
-            }
-            _ if place.outside(cell.centre()) <= NEAREST => false,
-            (None, Some(last)) if last.distance(place.at) > place.radius => {
-                from(cell.centre()).dot(from(last.centre())) > ON_THE_AXIS
-            }
-            _ => from(cell.centre()).dot(from(home)) > WIDEST_SWING,
-        };
     let priced = |cell: Cell| {
         let seen: f32 = SPREAD.iter().map(|(x, y)| turn.hazard_at(cell.centre() + Point::new(*x, *y))).sum();
-        let again =
-            failed_from.iter().filter(|at| from(at.centre()).dot(from(cell.centre())) > ON_THE_AXIS).count();
+        let is_same_way = |at: &&Cell| is_on_axis(place, (at.centre() - place.centre()).direction(), cell);
+        let again = failed_from.iter().filter(is_same_way).count();
         (cell, assault.cost(cell) + WAITING * wariness * seen + TRIED_BEFORE * again as f32)
     };
-    lattice.filter(allowed).chain(mission.start_line.filter(|_| failed_from.is_empty())).map(priced).collect()
+    lattice.chain(given).map(priced).collect()
 }

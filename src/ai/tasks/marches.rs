@@ -10,21 +10,21 @@ use super::ways;
 use super::ways::JudgedRoute;
 use crate::estimate::force::{Arm, Platoon};
 use crate::estimate::turn::{Turn, step};
-use crate::ground::study::{across_water, closeness};
+use crate::ground::study::across_water;
 use crate::ground::survey::KeyTerrain;
 
 /// Infantry walks a shorter way than this, and mounts for a longer.
 const WALK: Metres = Metres(350.0);
 /// Nobody halts to fire during an assault, so only this last stretch is one.
 const FINAL_RUSH: Metres = Metres(350.0);
-const LONGEST_CHARGE: Metres = Metres(1800.0);
+const LONGEST_CHARGE: Metres = Metres(3500.0);
 /// Within this of an enemy or an objective, a platoon moves ready to fight.
 const IN_TOUCH: Metres = Metres(1200.0);
 /// The most hazard through which a platoon goes just to better its position, and through which the rear follows.
 const BOLDNESS: f32 = 6.0;
 const REAR_BOLDNESS: f32 = 0.6;
 /// The hazard of a cell that is not worth slowing for.
-const NEGLIGIBLE: f32 = 0.001;
+const NEGLIGIBLE: f32 = 0.007;
 const BETWEEN_VIAS: Metres = Metres(900.0);
 const MOST_VIAS: usize = 24;
 /// A safe stretch that is shorter than this is not worth a leg of its own.
@@ -86,7 +86,7 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
     if platoon.dismounted && here.distance(post.at) > WALK && turn.view.tick > Tick(0) {
         legs.push(leg(here, Task::Mount));
     }
-    if way.path == PathMode::Covered {
+    if way.path == PathMode::Covered || post.duty == Duty::Assemble && !way.route.is_empty() {
         // The wings of a line would stick out of the dead ground, and a column would come out of it singly.
         let via = |to: Cell, task: Task| Waypoint { shape: Some(Shape::Wedge), ..leg(to, task) };
         let mut cells = way.route.iter().map(|point| point.cell()).collect::<Vec<_>>();
@@ -142,8 +142,6 @@ fn is_safe(turn: &Turn, cell: Cell) -> bool {
 }
 
 fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
-    // Woods and streets have to be cleared on foot; in the open, vehicles fight their way in.
-    let on_foot = || platoon.has_infantry && closeness(&turn.view.setting.map, post.at, Metres(150.0)) > 0.2;
     let undefended = || turn.intel.near(post.at.centre(), Metres(400.0)).next().is_none();
     match post.duty {
         Duty::Scout if turn.intel.near(post.at.centre(), Metres(3000.0)).next().is_some() => Task::Scout,
@@ -152,7 +150,8 @@ fn task(turn: &Turn, platoon: &Platoon, post: &Post) -> Task {
         Duty::Assault | Duty::Claim if turn.is_last_chance(platoon, post.at.centre()) && undefended() => {
             Task::Move
         }
-        Duty::Assault if on_foot() => Task::Assault,
+        // Only men on foot find men in trenches, woods and streets.
+        Duty::Assault if platoon.has_infantry => Task::Assault,
         Duty::Assault | Duty::Assemble | Duty::Reserve | Duty::Claim => Task::Advance,
         Duty::Breach => Task::Breach,
         Duty::Bridge => Task::LayBridge,

@@ -11,10 +11,11 @@ use terrain::Metres;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::doctrine::{MAX_LOOK_AHEAD, Weights};
-use crate::estimate::danger::{PLATOON, WORTH_A_PLATOON};
+use crate::estimate::danger::PLATOON;
 use crate::estimate::force::{Platoon, centre_of_mass, fighting_worth, strength};
-use crate::estimate::turn::Turn;
+use crate::estimate::turn::{Turn, kilometres};
 use crate::ground::survey::{ENEMY_SPEED, KeyTerrain, MAX_PLACES, MapStudy};
+use crate::missions::axis;
 use crate::missions::operation::{Operation, Stage};
 use state::{CoarseMap, State, THEM, Team, US};
 
@@ -27,7 +28,9 @@ const ONE_THRUST: usize = 24;
 /// The share of the hazard on the straight way to an objective that it expects to pay.
 const CROSSFIRE: f32 = 0.1;
 /// The points that a kilometre of the best way to a prepared position counts against attacking there.
-const WAY_IN: f32 = 80.0;
+const WAY_IN: f32 = 160.0;
+/// The same for a kilometre to the next position once it is among them, since it would pass others on the way.
+const PASSING_BY: f32 = 800.0;
 /// How many times more it cares for ground, and less for losses, while it is behind.
 const URGENCY: f32 = 2.3;
 /// The furthest that it looks ahead.
@@ -145,15 +148,14 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
         Scheme::Mass(place) | Scheme::MainEffort(place) if thrusts => state.holders[place] != Some(US),
         _ => !thrusts && (committed || *scheme != Scheme::CarryOn),
     };
-    let leader = fighters.iter().max_by_key(|platoon| platoon.strength as u32);
-    let way_in = |scheme: Scheme| match (scheme, leader) {
-        (Scheme::Mass(place) | Scheme::MainEffort(place), Some(leader)) if thrusts => {
-            let (place, detour) = (&places[place], WORTH_A_PLATOON);
-            let (approach, edge) = (
-                turn.approach(leader, place.centre(), place.radius, detour),
-                turn.square(place.centre(), place.radius),
-            );
-            edge.cells().map(|cell| approach.cost(cell)).fold(f32::MAX, f32::min)
+    let middle = centre_of_mass(fighters.iter().map(|platoon| (platoon.at, platoon.strength)));
+    let way_in = |scheme: Scheme| match (scheme, middle) {
+        (Scheme::Mass(place) | Scheme::MainEffort(place), Some(middle)) if thrusts => {
+            let (place, away) = (&places[place], kilometres(middle, places[place].centre()));
+            match committed {
+                true => PASSING_BY * away,
+                false => WAY_IN * axis::best(turn, place, &fighters, &[]).map_or(away, |axis| axis.cost),
+            }
         }
         _ => 0.0,
     };
@@ -182,8 +184,7 @@ fn weigh(turn: &Turn, state: &State, depth: u32, committed: bool, seed: u64) -> 
             }
             _ => 0.0,
         };
-        let value =
-            minimax::value(&state.after(&goals), depth - 1) + error * at_stake - WAY_IN * way_in(scheme);
+        let value = minimax::value(&state.after(&goals), depth - 1) + error * at_stake - way_in(scheme);
         weighed.push((value + steadiness * at_stake, (scheme, value)));
         tried.push(goals);
     }
