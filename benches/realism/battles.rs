@@ -143,8 +143,10 @@ pub fn counter_battery(trials: &Trials) {
             attacker: SideId::BOTH[seed as usize % 2],
             ..BattleGenerator::default()
         };
-        let (idle, commander) =
-            (Ai::assistant(SideId::First), Ai::commander(Doctrine::default(), SideId::Second, seed));
+        let (idle, commander) = (
+            Ai::named("none", SideId::First, seed).expect("it is built in"),
+            Ai::commander(Doctrine::default(), SideId::Second, seed),
+        );
         let mut game = lab::trial(trials.with_figures(generator.scenario()), SideId::First, idle, commander);
         let known = game.battle().situation(Viewer::Side(SideId::First));
         let (battery, guns) = known.batteries.iter().find_map(|it| Some((it.battery, it.at?)))?;

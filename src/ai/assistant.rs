@@ -1,12 +1,12 @@
 //! The subordinate commanders who carry out the missions that a player, a scenario or a program gives.
 
-use model::plan::{Mission, Plan, Progress};
+use model::plan::{Mission, MissionTask, Plan, Progress};
 use model::{Battery, FormationId, Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::doctrine::Doctrine;
 use crate::estimate::cache::ApproachCache;
-use crate::estimate::force::Platoon;
+use crate::estimate::force::{Arm, Platoon};
 use crate::estimate::intel::Intel;
 use crate::estimate::turn::Turn;
 use crate::ground::survey::KeyTerrain;
@@ -111,7 +111,10 @@ fn lead(
         deploying: false,
         is_subordinate: true,
     };
-    staff.operations[0].set_members(turn.fighters().iter().map(|platoon| platoon.id).collect());
+    // Guns and headquarters can hold ground at need, but are not sent to fight for it.
+    let holds = staff.operations[0].mission.task == MissionTask::Defend;
+    let fit = turn.fighters().into_iter().filter(|it| holds || it.arm.fights() || it.arm == Arm::Scouts);
+    staff.operations[0].set_members(fit.map(|platoon| platoon.id).collect());
     staff.make_posts(&turn);
     let (posts, lent) = (staff.posts(), staff.operations[0].mission.batteries.clone());
     if let Some(orders) = orders {

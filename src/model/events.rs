@@ -314,7 +314,9 @@ pub enum Refusal {
     OffMap(Cell),
     #[error("an order takes 1 to {0} waypoints")]
     WaypointCount(usize),
-    #[error("a spacing, range, time or facing is out of range")]
+    #[error(
+        "a spacing, range, time, facing or share of losses is out of range, or a list of places is too long"
+    )]
     BadFigure,
     #[error("those units are routing or falling back, and take no orders to move yet")]
     Broken,

@@ -99,6 +99,8 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
                     _ if place.outside(platoon.at).0 > 0.0 && place.outside(post.at.centre()).0 > 0.0 => {
                         place.centre()
                     }
+                    // Defenders who hold their fire are found only by going through the place.
+                    None if turn.is_subordinate && (platoon.has_infantry || !has_infantry) => place.centre(),
                     _ => continue,
                 },
                 _ => {
@@ -134,6 +136,19 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
     if operation.since == turn.view.tick {
         synchronise(turn, operation, platoons);
     }
+}
+
+/// Whether it has been right through the place, or as far into it as it can get.
+pub fn has_swept(operation: &Operation, platoons: &[&Platoon], dispatch: &OrdersSent) -> bool {
+    let place = &operation.place;
+    let has_infantry = platoons.iter().any(|platoon| platoon.has_infantry);
+    platoons.iter().filter(|platoon| platoon.has_infantry || !has_infantry).any(|platoon| {
+        let is_through = |post: &Post| post.at == place.at && !dispatch.is_pursuing(platoon, post);
+        place.outside(platoon.at).0 <= 0.0
+            && !platoon.firing
+            && !platoon.under_fire
+            && operation.posts.get(&platoon.id).is_some_and(is_through)
+    })
 }
 
 /// Holds back those with less far to go, so that all come into the defenders' view together.

@@ -79,7 +79,8 @@ fn next_stage(
     let (holder, enemy) = (turn.holder(place), turn.enemy_at(place, OUTSKIRTS));
     let is_late = seconds_to_spare(turn, place, platoons) <= 0.0;
     // The side's commander needs only the ground, and has other uses for the time.
-    let is_cleared = !turn.is_subordinate || turn.enemy_at(place, Metres(0.0)) == 0.0;
+    let is_clear = turn.enemy_at(place, Metres(0.0)) == 0.0;
+    let is_cleared = !turn.is_subordinate || is_clear && assault::has_swept(operation, platoons, dispatch);
     let is_taken = holder == Some(turn.side) && enemy < 0.2 * own && is_cleared;
     let is_unguarded = || match turn.exit_for(place) == Some(turn.side) {
         true => turn.enemy_at(place, Metres(1000.0)) == 0.0 && turn.intel.unsighted() < 0.2 * own,
@@ -90,7 +91,11 @@ fn next_stage(
             .is_some_and(|at| place.outside(at) <= OUTSKIRTS)
     };
     match operation.stage {
-        Stage::Holding => (holder == Some(turn.side.enemy())).then_some(Stage::Assault),
+        Stage::Holding => {
+            let holds_out =
+                turn.is_subordinate && turn.intel.near(place.centre(), place.radius).any(|it| !it.moving);
+            (holder == Some(turn.side.enemy()) || holds_out).then_some(Stage::Assault)
+        }
         _ if is_taken => Some(Stage::Holding),
         Stage::Assault => {
             let has_foothold = platoons.iter().any(|platoon| place.outside(platoon.at).0 <= 0.0);
@@ -107,8 +112,9 @@ fn next_stage(
                 .iter()
                 .flat_map(|march| &march.waypoints)
                 .any(|it| it.task == Task::LayBridge);
-            let is_ready =
-                operation.readiness(platoons, dispatch) >= READY || now >= operation.forms_up_until;
+            let is_cut_off = platoons.iter().any(|platoon| platoon.no_route);
+            let is_ready = operation.readiness(platoons, dispatch) >= READY && !is_cut_off
+                || now >= operation.forms_up_until;
             let is_time = mission.time.is_none_or(|time| now + preparation(turn, operation) >= time);
             (is_ready && is_time && !is_bridging).then_some(Stage::Softening)
         }

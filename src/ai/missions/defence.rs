@@ -17,7 +17,11 @@ use crate::tasks::dispatch::OrdersSent;
 use crate::tasks::post::Post;
 
 /// Metres before a place out to which its defence is sited to fire.
-const KILLING_RANGE: f32 = 1800.0;
+const KILLING_RANGE: f32 = 1500.0;
+/// Where an attack round an open flank will drive: degrees off the front, and shares of that range.
+const OPEN_FLANK: [(f32, f32); 4] = [(90.0, 0.5), (80.0, 1.0), (120.0, 0.6), (110.0, 1.0)];
+/// The cosine of a flank within which another objective guards it.
+const GUARDED: f32 = 0.6;
 /// What being seen from far beyond that takes from a position.
 const SEEN_FROM_AFAR: f32 = 1.0;
 /// How far outside the place a small defence reaches; a large one needs more room.
@@ -79,6 +83,15 @@ pub fn killing_ground(turn: &Turn, place: &KeyTerrain) -> Vec<Point> {
         out(-55.0, 0.45 * depth),
         out(55.0, 0.45 * depth),
     ];
+    let is_prepared = turn.started_with(place) == Some(turn.side) && !turn.is_subordinate;
+    for hand in [-1.0, 1.0].into_iter().filter(|_| is_prepared) {
+        let flank = front.turned(90.0 * hand).direction();
+        let guards =
+            |it: &KeyTerrain| it.at != place.at && (it.centre() - centre).direction().dot(flank) >= GUARDED;
+        if !turn.places.iter().any(guards) {
+            aims.extend(OPEN_FLANK.map(|(degrees, share)| out(degrees * hand, share * depth)));
+        }
+    }
     let way_in = place.crossing.iter().chain(&place.approach).map(|cell| cell.centre());
     aims.extend(way_in.filter(|at| place.outside(*at).0 <= depth));
     aims

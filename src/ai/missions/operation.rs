@@ -20,6 +20,8 @@ use crate::tasks::post::Post;
 pub const OUTSKIRTS: Metres = Metres(300.0);
 /// The percentage of its strength that a subordinate will lose, if it has not been told.
 const USUAL_LOSSES: u8 = 60;
+/// How long those who are cut off wait for their own bridge layers.
+const BRIDGING_SECONDS: u32 = 1200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -138,6 +140,7 @@ impl Operation {
         }
         if turn.is_subordinate && self.stage != Stage::Withdrawn {
             self.count_losses(turn);
+            self.count_cut_off(turn, &platoons);
         }
         match self.mission.task {
             _ if platoons.is_empty() => {}
@@ -152,7 +155,8 @@ impl Operation {
             self.posts.extend(aviation::battle_position(turn, flight, self).map(|post| (flight.id, post)));
         }
         let waits = matches!(self.stage, Stage::Covering | Stage::Holding);
-        if waits && self.progress.is_none() && self.readiness(&platoons, dispatch) > 0.99 {
+        let is_cut_off = platoons.iter().all(|platoon| platoon.no_route);
+        if waits && !is_cut_off && self.progress.is_none() && self.readiness(&platoons, dispatch) > 0.99 {
             self.progress = Some(Progress::Ready);
         }
     }
@@ -168,6 +172,23 @@ impl Operation {
             self.enter(turn, Stage::Withdrawn);
             self.progress = Some(Progress::GivenUp);
         } else if lost >= limit / 2.0 && self.progress != Some(Progress::Done) {
+            self.progress = Some(Progress::InTrouble);
+        }
+    }
+
+    /// It is in trouble if half of it finds no way to its posts, and gives up if nobody does or nobody is left to fight.
+    fn count_cut_off(&mut self, turn: &Turn, platoons: &[&Platoon]) {
+        let is_cut_off = |platoon: &&&Platoon| {
+            platoon.no_route && self.posts.get(&platoon.id).is_some_and(|post| !post.reached_by(platoon))
+        };
+        let cut_off = platoons.iter().filter(is_cut_off).count();
+        let may_bridge = turn.platoons.iter().any(|platoon| platoon.arm == Arm::Bridging)
+            && turn.view.tick.since(self.since) < BRIDGING_SECONDS;
+        let is_manned = !self.members.is_empty() || self.mission.task == MissionTask::Support;
+        if !is_manned || !may_bridge && cut_off > 0 && cut_off == self.members.len() {
+            self.enter(turn, Stage::Withdrawn);
+            self.progress = Some(Progress::GivenUp);
+        } else if !may_bridge && 2 * cut_off >= platoons.len().max(1) && self.progress.is_none() {
             self.progress = Some(Progress::InTrouble);
         }
     }

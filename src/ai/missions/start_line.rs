@@ -33,6 +33,8 @@ const GIVEN: Metres = Metres(350.0);
 const ON_THE_AXIS: f32 = 0.9;
 /// What it costs to attack again from where an assault was thrown back, in kilometres of road.
 const TRIED_BEFORE: f32 = 4.0;
+/// The same for the very edge of the map, where there is no room to deploy.
+const CRAMPED: f32 = 2.0;
 
 /// A spot for each platoon, apart from the others and from those that are `taken`.
 ///
@@ -103,11 +105,15 @@ pub fn spots(turn: &Turn, place: &KeyTerrain, failed_from: &[Cell], given: Optio
     let lattice = (room.from.y..=room.to.y)
         .step_by(STRIDE)
         .flat_map(|y| (room.from.x..=room.to.x).step_by(STRIDE).map(move |x| Cell::new(x, y)));
+    let map = &turn.view.setting.map;
     let priced = |cell: Cell| {
         let seen: f32 = SPREAD.iter().map(|(x, y)| turn.hazard_at(cell.centre() + Point::new(*x, *y))).sum();
         let is_same_way = |at: &&Cell| is_on_axis(place, (at.centre() - place.centre()).direction(), cell);
         let again = failed_from.iter().filter(is_same_way).count();
-        (cell, assault.cost(cell) + WAITING * wariness * seen + TRIED_BEFORE * again as f32)
+        let is_cramped =
+            |(x, y): &(f32, f32)| map.cell_at(cell.centre() + Point::new(*x, *y) * 3.0).is_none();
+        let cramped = CRAMPED * f32::from(SPREAD.iter().any(is_cramped));
+        (cell, assault.cost(cell) + WAITING * wariness * seen + TRIED_BEFORE * again as f32 + cramped)
     };
     lattice.chain(given).map(priced).collect()
 }

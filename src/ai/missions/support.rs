@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use model::plan::Duty;
-use model::{FormationId, Tick};
+use model::plan::{Duty, MissionTask};
+use model::{FormationId, Tick, UnitView};
 use terrain::{Metres, Point};
 
 use super::attack::defenders;
@@ -79,6 +79,21 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
             operation.mission.time.map(|time| Tick(time.0.saturating_sub(post.seconds_for(platoon) as u32)));
         operation.posts.insert(platoon.id, Post { start, ..post });
     }
+}
+
+/// Whether a subordinate who supports should fire on his place now: at his time, or else as friends close on it.
+pub fn is_called_for(turn: &Turn, operation: &Operation) -> bool {
+    let closes = |unit: &UnitView| {
+        unit.march.is_some()
+            && turn.platoon(unit.platoon).is_none()
+            && operation.place.outside(unit.at).0 < STAND_OFF
+    };
+    turn.is_subordinate
+        && operation.mission.task == MissionTask::Support
+        && operation
+            .mission
+            .time
+            .map_or_else(|| turn.view.units.iter().any(closes), |time| turn.view.tick >= time)
 }
 
 /// Gives each of the platoons that has no post the best firing position that is left in a study.

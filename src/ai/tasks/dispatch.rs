@@ -148,7 +148,10 @@ impl OrdersSent {
 fn procedures_for(turn: &Turn, platoon: &Platoon, post: &Post, standing: Procedures) -> Procedures {
     let duty = post.duty;
     let lightly_armed = turn.range(platoon) < Metres(2000.0);
-    let in_ambush = matches!(duty, Duty::Defend | Duty::Overwatch) && !platoon.arm.stands_off();
+    // Those who are dug in on their own ground win a duel at any range.
+    let is_prepared = turn.places.iter().any(|place| turn.started_with(place) == Some(turn.side));
+    let in_ambush =
+        matches!(duty, Duty::Defend | Duty::Overwatch) && !platoon.arm.stands_off() && !is_prepared;
     Procedures {
         fire: if duty == Duty::Scout && lightly_armed {
             FireDiscipline::Return

@@ -118,7 +118,10 @@ pub fn waypoints(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Vec<Wayp
 /// The order for a platoon's squads to go in without their carriers, if it has come up to ground that only they can enter.
 pub fn on_foot_alone(turn: &Turn, platoon: &Platoon, post: &Post) -> Option<Order> {
     let (nav, mobility) = (&turn.view.nav, platoon.mover.mobility);
-    let is_closed = || nav.goal_for(nav.start_for(platoon.at.cell(), mobility), post.at, mobility).is_none();
+    let is_closed = || {
+        let goal = nav.goal_for(nav.start_for(platoon.at.cell(), mobility), post.at, mobility);
+        goal.is_none_or(|goal| platoon.dismounted && goal != post.at)
+    };
     let is_due = post.duty == Duty::Assault
         && platoon.has_infantry
         && platoon.at.distance(post.at.centre()).0 < 2.0 * FINAL_RUSH.0;

@@ -335,3 +335,62 @@ fn the_plan_that_is_proposed_is_the_one_that_is_begun() {
     let proposed = Assistant::propose(&battle.view(Viewer::Side(BLUE)), BLUE, &mission);
     assert_eq!(Puzzle::attack(&scene).assistant.plan(), Some(&proposed));
 }
+
+#[test]
+fn an_attack_is_not_done_while_anyone_hides_in_the_place() {
+    let scene = ground().with("[[objective]]; id = 'o'; at = [150, 60]; held_by = 'red'");
+    let scene = scene.paint(Terrain::Building, [147, 56], [153, 64]);
+    let mut puzzle = Puzzle::attack(&company(scene.platoon("r", "rifle-squad", [151, 60], "dug_in = true")));
+    while !puzzle.reports().contains(&Progress::Done) && puzzle.battle.outcome().is_none() {
+        puzzle.play(15);
+    }
+    assert!(puzzle.reports().contains(&Progress::Done) && puzzle.living("r").is_empty());
+}
+
+fn beyond_a_river() -> Scene {
+    held("btr70").paint(Terrain::Water, [80, 0], [81, 119]).platoon("c1", "m1*4", [20, 60], "parent = 'c'")
+}
+
+#[test]
+fn those_who_cannot_get_there_give_up_and_never_say_that_they_are_ready() {
+    for task in [MissionTask::Attack, MissionTask::Defend] {
+        let mut puzzle = Puzzle::new(&beyond_a_river(), task, GOAL, |_, _| {});
+        let reports = puzzle.play(1200).reports();
+        assert!(
+            !reports.contains(&Progress::Ready) && reports.last() == Some(&Progress::GivenUp),
+            "{task:?} {reports:?}"
+        );
+    }
+}
+
+#[test]
+fn a_bridge_is_laid_for_those_who_cannot_swim() {
+    let mut puzzle = Puzzle::attack(&beyond_a_river().platoon("c2", "avlb", [15, 60], "parent = 'c'"));
+    assert!(puzzle.play(2400).has_taken_it());
+}
+
+#[test]
+fn guns_with_nobody_to_fight_for_them_do_not_assault() {
+    let mut puzzle = Puzzle::attack(&held("btr70").platoon("c1", "m106*2", [20, 60], "parent = 'c'"));
+    assert_eq!(puzzle.play(600).reports(), [Progress::GivenUp]);
+    assert!(puzzle.living("c1")[0].at.x < 30.0);
+}
+
+#[test]
+fn a_delay_sends_its_guns_back_first() {
+    let scene = company(ground()).platoon("c4", "m106*2", [40, 60], "parent = 'c'");
+    let mut puzzle = Puzzle::new(&scene, MissionTask::Delay, Cell::new(120, 60), |_, it| {
+        it.via = vec![Cell::new(20, 60), Cell::new(70, 60)]
+    });
+    assert!(puzzle.play(900).living("c4")[0].at.x > 75.0);
+}
+
+#[test]
+fn a_support_shells_its_place_at_its_time_though_nobody_shows() {
+    let guns = "[[support]]; id = 'g'; side = 'blue'; weapon = 'howitzer-155'; guns = 6; volleys = 20";
+    let mut puzzle = Puzzle::new(&company(ground().with(guns)), MissionTask::Support, GOAL, |_, it| {
+        (it.time, it.batteries) = (Some(Tick(400)), vec![Battery::OffMap(model::SupportId(0))])
+    });
+    let has_fired = |puzzle: &Puzzle| puzzle.events.iter().any(|it| matches!(it, Event::Firing { .. }));
+    assert!(!has_fired(puzzle.play(380)) && has_fired(puzzle.play(200)));
+}

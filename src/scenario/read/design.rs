@@ -6,7 +6,7 @@ use nav::{Mark, Mobility, NavMap};
 use terrain::{Cell, Metres, Terrain};
 
 use super::problem_sink::{At, ProblemSink, each};
-use super::{fire_plan, timetable};
+use super::{fire_plan, missions, timetable};
 use crate::*;
 use model::*;
 
@@ -42,6 +42,11 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
     let review = DesignCheck { scenario, ground: &ground, platoons };
     review.sides(report);
     review.formations(report, file, origins);
+    for (id, origin) in scenario.formations.ids::<FormationId>().zip(origins) {
+        for mission in scenario.missions.iter().filter(|mission| mission.formations[0] == id) {
+            missions::review(report, &At::top("formation").then(*origin).then("mission"), scenario, mission);
+        }
+    }
     review.objectives(report);
     review.demolitions(report);
     timetable::review(report, scenario, &ground, origins);
@@ -79,6 +84,9 @@ pub fn review(report: &mut ProblemSink, file: &ScenarioFile, scenario: &Scenario
             }
         }
         for effect in &trigger.effects {
+            if let Effect::Order { order: Order::Mission(mission), .. } = effect {
+                missions::review(report, &at.then("mission"), scenario, mission);
+            }
             if let Effect::Order { order: Order::Move { who: Recipient::Formation(id), waypoints }, .. } =
                 effect
             {

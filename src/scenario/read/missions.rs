@@ -1,15 +1,15 @@
 //! Reads the missions that formations and triggers give.
 
-use model::plan::Mission;
+use model::plan::{Mission, MissionTask};
 use model::{BySide, ForceId, FormationId, Shell, same_id};
-use terrain::Cell;
+use terrain::{Cell, Terrain};
 
 use super::fires;
 use super::forces::ReadFormations;
 use super::problem_sink::{At, ProblemSink, each};
 use super::resolver::{self, Resolver};
 use crate::setup::chain_of_command;
-use crate::{FormationEntry, MissionEntry, Support};
+use crate::{FormationEntry, MissionEntry, Scenario, Support};
 
 /// The larger formations' come first, so that a platoon's own takes the place of its company's.
 pub fn read(
@@ -79,4 +79,20 @@ pub fn mission(
         }
     }
     mission
+}
+
+/// Warns of what a mission cannot do as it is written.
+pub fn review(report: &mut ProblemSink, at: &At, scenario: &Scenario, mission: &Mission) {
+    if mission.task != MissionTask::Delay && mission.time.is_some_and(|time| time >= scenario.setting.end()) {
+        report.warn(&at.then("minute"), "the battle is over by then", "give it an earlier `minute`");
+    }
+    if mission.task != MissionTask::Attack && mission.start_line.is_some() {
+        report.warn(&at.then("start_line"), "only an attack has a start line", "leave it out");
+    }
+    let start_line = mission.start_line.iter().map(|cell| (at.then("start_line"), cell));
+    for (at, cell) in start_line.chain(each(&at.then("support"), &mission.support)) {
+        if scenario.setting.map.terrain(*cell) == Terrain::Water {
+            report.warn(&at, format!("{cell} is in deep water"), "move it to a bank");
+        }
+    }
 }

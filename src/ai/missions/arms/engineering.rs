@@ -50,7 +50,8 @@ pub fn bridge(turn: &Turn, layers: &Platoon, operation: &Operation) -> Option<Po
     let start_line = Point::mean(forming_up.map(|post| post.at.centre())).unwrap_or(force);
     let covered =
         force.distance(start_line) < WITH_THE_FORCE || force.distance(river.centre()) < WITH_THE_FORCE;
-    if laid || !covered || turn.holder(place) == Some(turn.side) {
+    let is_awaited = operation.platoons(turn).iter().any(|platoon| platoon.no_route);
+    if laid || !(covered || is_awaited) || turn.holder(place) == Some(turn.side) {
         return None;
     }
     let (span, mobility, detour) =

@@ -14,7 +14,9 @@ use crate::estimate::force::centre_of_mass;
 use crate::estimate::intel::Enemy;
 use crate::estimate::turn::{Turn, step};
 use crate::ground::study::TURRET;
+use crate::ground::survey::KeyTerrain;
 use crate::missions::operation::{Operation, Stage};
+use crate::missions::support;
 
 /// The ground that one mission beats.
 const BEATEN: Metres = Metres(110.0);
@@ -209,7 +211,10 @@ fn targets(turn: &Turn, operations: &[Operation]) -> Vec<Target> {
     let going_in = || {
         operations
             .iter()
-            .filter(|operation| turn.doctrine.fire_plan && operation.is_going_in())
+            .filter(|operation| {
+                turn.doctrine.fire_plan
+                    && (operation.is_going_in() || support::is_called_for(turn, operation))
+            })
             .map(|operation| &operation.place)
     };
     let weigh = |aim: &&Enemy| {
@@ -251,7 +256,11 @@ fn targets(turn: &Turn, operations: &[Operation]) -> Vec<Target> {
         halted.iter().step_by(halted.len().div_ceil(MOST_TARGETS).max(1)).filter_map(weigh).collect();
     // A position that is about to be assaulted is searched with fire, along its near edge.
     let hidden = 0.2 * turn.intel.unsighted() / turn.places.len().max(1) as f32;
-    for place in going_in().filter(|place| turn.holder(place) == Some(turn.side.enemy())) {
+    // A subordinate has been told that the enemy is there.
+    let hidden = if turn.is_subordinate { hidden.max(2.0 * turn.weights().worth_shelling) } else { hidden };
+    let is_his =
+        |place: &&KeyTerrain| turn.holder(place).map_or(turn.is_subordinate, |side| side != turn.side);
+    for place in going_in().filter(is_his) {
         let edge = [-place.front(), place.front().right(), -place.front().right()]
             .map(|way| step(place.centre(), way, 0.45 * place.radius.0));
         targets.extend(edge.into_iter().filter(|at| !endangers_bridge(turn, *at)).map(|at| Target {

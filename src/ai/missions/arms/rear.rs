@@ -1,6 +1,6 @@
 //! Those who stay out of the fight: guns, headquarters, air defence, transport and spent platoons.
 
-use model::plan::Duty;
+use model::plan::{Duty, MissionTask};
 use model::{Battery, Recipient, radio};
 use terrain::{Metres, Point};
 
@@ -49,6 +49,9 @@ pub fn follow(
         return withdraw(turn, platoon, "gets away from an enemy who has come too near");
     }
     let place = &operation.place;
+    if operation.mission.task == MissionTask::Delay {
+        return behind_a_delay(turn, platoon, at, operation);
+    }
     let ahead = operation.platoons(turn).into_iter().map(|other| (other.at, other.strength));
     let (ahead, back) = (centre_of_mass(ahead)?, -place.front());
     let (wanted, reason) = match platoon.arm {
@@ -86,6 +89,17 @@ pub fn follow(
     }
     let spot = turn.hide(platoon, wanted, &defenders(turn, place))?;
     Some(Post::new(Duty::Follow, spot.at, place.centre(), reason))
+}
+
+/// Keeps behind the last position that a delay has manned.
+fn behind_a_delay(turn: &Turn, platoon: &Platoon, at: Point, operation: &Operation) -> Option<Post> {
+    let front = operation.axis.direction();
+    let posts = operation.posts.values().map(|post| post.at.centre());
+    let last = posts
+        .min_by(|a, b| a.dot(front).total_cmp(&b.dot(front)))
+        .filter(|last| (at - *last).dot(front) > 0.0)?;
+    let spot = turn.hide(platoon, step(last, -front, BOUND.0 / 2.0), &[step(last, front, TOO_NEAR.0)])?;
+    Some(Post::new(Duty::Follow, spot.at, last, "goes back ahead of those who fight"))
 }
 
 /// Dead ground behind the main body from which the radio reaches more platoons, if any are out of contact.

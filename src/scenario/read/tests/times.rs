@@ -97,3 +97,24 @@ fn what_cannot_happen_as_it_is_written_is_one_problem_at_its_line() {
         );
     }
 }
+
+#[test]
+fn a_mission_that_cannot_be_as_it_is_written_is_one_problem_at_its_line() {
+    let with = |keys: &str| {
+        let formation = "[[formation]]\nid = 'extra'\nside = 'blue'\nunits = ['m1']\nat = [8, 0]";
+        format!("{TIMED}\n{formation}\nmission = {{ at = [40, 0], {keys} }}\n")
+    };
+    assert!(problems(&with("task = 'attack', minute = 9, start_line = [30, 0]")).list.is_empty());
+    let cases = [
+        ("task = 'attack', minute = 99", "over by then"),
+        ("task = 'defend', start_line = [30, 0]", "only an attack"),
+        ("task = 'attack', support = [[20, 1]]", "deep water"),
+    ];
+    for (keys, cause) in cases {
+        let (found, line) = (problems(&with(keys)).list, line_of(&with(keys), keys));
+        assert!(
+            matches!(&found[..], [one] if one.cause.contains(cause) && one.excerpt.as_ref().unwrap().line == line),
+            "{keys}: {found:?}"
+        );
+    }
+}
