@@ -95,7 +95,7 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
                 Duty::SupportByFire | Duty::Reserve if room == 0 => continue,
                 Duty::Assault if platoon.under_fire => continue,
                 Duty::Assault => match holdout(turn, place, platoon) {
-                    Some(enemy) if enemy.distance(post.at.centre()).0 > 100.0 => enemy,
+                    Some(enemy) if enemy.distance(post.at.centre()) > near_enough(platoon) => enemy,
                     _ if place.outside(platoon.at).0 > 0.0 && place.outside(post.at.centre()).0 > 0.0 => {
                         place.centre()
                     }
@@ -184,6 +184,11 @@ fn synchronise(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
 fn is_barred(turn: &Turn, platoon: &Platoon, post: &Post) -> bool {
     let ahead = cells_between(&turn.view.setting.map, platoon.at, post.at.centre());
     ahead.take(if platoon.no_route { usize::MAX } else { 12 }).any(|cell| is_obstacle(turn, cell))
+}
+
+/// Men in a house may not be found until squads are at its door.
+fn near_enough(platoon: &Platoon) -> Metres {
+    Metres(if platoon.has_infantry { 20.0 } else { 100.0 })
 }
 
 fn holdout(turn: &Turn, place: &KeyTerrain, platoon: &Platoon) -> Option<Point> {
