@@ -344,7 +344,8 @@ fn an_attack_is_not_done_while_anyone_hides_in_the_place() {
     while !puzzle.reports().contains(&Progress::Done) && puzzle.battle.outcome().is_none() {
         puzzle.play(15);
     }
-    assert!(puzzle.reports().contains(&Progress::Done) && puzzle.living("r").is_empty());
+    assert!(puzzle.reports().contains(&Progress::Done));
+    assert!(puzzle.living("r").iter().all(|squad| squad.at.distance(GOAL.centre()) > Metres(300.0)));
 }
 
 fn beyond_a_river() -> Scene {
