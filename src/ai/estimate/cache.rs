@@ -18,6 +18,7 @@ const OUT_OF_REACH: f32 = 200.0;
 #[derive(Default)]
 pub struct ApproachCache {
     pub danger: OnceCell<Arc<DangerField>>,
+    pub is_open_country: OnceCell<bool>,
     pub approaches: RefCell<Vec<Study>>,
     /// Spots for headquarters, best first, by the ground behind an operation and the place that it is for.
     pub command_posts: RefCell<BTreeMap<(Cell, Cell), Vec<Spot>>>,

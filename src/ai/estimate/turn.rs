@@ -7,10 +7,14 @@ use super::cache::ApproachCache;
 use super::force::{Arm, Platoon, fighting_worth, reach};
 use super::intel::Intel;
 use crate::doctrine::{Doctrine, Weights};
+use crate::ground::study::TURRET;
 use crate::ground::survey::{KeyTerrain, nearest_in};
 
 /// The share of its points that a platoon has left when it is pulled out.
 const SPENT: f32 = 0.1;
+/// The share of woods and houses below which country is open, among so many cells each way.
+const OPEN_COUNTRY: f32 = 0.06;
+const SAMPLES: u16 = 32;
 const SETTLING_SECONDS: f32 = 240.0;
 /// An enemy who has been seen this near a place is taken to be bound for it.
 const ON_HIS_WAY: Metres = Metres(1000.0);
@@ -170,6 +174,17 @@ impl<'a> Turn<'a> {
             .iter()
             .map(|wreck| if wreck.side == self.side { -worth(wreck) } else { worth(wreck) })
             .sum()
+    }
+
+    /// Whether there is next to nothing on the map to hide among, as in a desert.
+    pub fn is_open_country(&self) -> bool {
+        *self.studies.is_open_country.get_or_init(|| {
+            let map = &self.view.setting.map;
+            let along = |cells: u16| (0..cells).step_by(usize::from(cells.div_ceil(SAMPLES)));
+            let cells = || along(map.height()).flat_map(|y| along(map.width()).map(move |x| Cell::new(x, y)));
+            let tall = cells().filter(|cell| map.figures(*cell).height > TURRET).count();
+            (tall as f32) < OPEN_COUNTRY * cells().count() as f32
+        })
     }
 
     /// How far a type can see in this light.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use model::plan::{Duty, Mission, MissionTask, Progress};
-use model::{FormationId, Tick};
+use model::{FormationId, Status, Tick, UnitView};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
@@ -22,6 +22,8 @@ pub const OUTSKIRTS: Metres = Metres(300.0);
 const USUAL_LOSSES: u8 = 60;
 /// How long those who are cut off wait for their own bridge layers.
 const BRIDGING_SECONDS: u32 = 1200;
+/// The seconds after which an assault that has not cleared its place is in trouble.
+const LONGEST_ASSAULT: u32 = 1500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -168,10 +170,11 @@ impl Operation {
             100.0 * (1.0 - condition / self.condition_at_first.get_or_insert(condition).max(f32::EPSILON));
         let limit = f32::from(self.mission.losses.unwrap_or(USUAL_LOSSES));
         let holds_on = self.mission.losses.is_none() && self.stage == Stage::Holding;
+        let is_stalled = self.stage == Stage::Assault && turn.view.tick.since(self.since) > LONGEST_ASSAULT;
         if lost >= limit && !holds_on {
             self.enter(turn, Stage::Withdrawn);
             self.progress = Some(Progress::GivenUp);
-        } else if lost >= limit / 2.0 && self.progress != Some(Progress::Done) {
+        } else if (lost >= limit / 2.0 || is_stalled) && self.progress != Some(Progress::Done) {
             self.progress = Some(Progress::InTrouble);
         }
     }
@@ -182,6 +185,13 @@ impl Operation {
             platoon.no_route && self.posts.get(&platoon.id).is_some_and(|post| !post.reached_by(platoon))
         };
         let cut_off = platoons.iter().filter(is_cut_off).count();
+        let is_to_join = |unit: &UnitView| {
+            unit.status == Status::Expected
+                && self.mission.formations.iter().any(|id| turn.view.is_within(unit.platoon, *id))
+        };
+        if turn.view.units.iter().any(is_to_join) {
+            return;
+        }
         let may_bridge = turn.platoons.iter().any(|platoon| platoon.arm == Arm::Bridging)
             && turn.view.tick.since(self.since) < BRIDGING_SECONDS;
         let is_manned = !self.members.is_empty() || self.mission.task == MissionTask::Support;

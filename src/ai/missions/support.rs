@@ -34,6 +34,8 @@ const ROOM: f32 = 700.0;
 const ROOM_EACH: f32 = 100.0;
 /// How far short of a place that the enemy has it is searched.
 const STAND_OFF: f32 = 1500.0;
+/// In open country it waits this many times further back, since whoever is nearer is seen driving up.
+const IN_THE_OPEN: f32 = 3.5;
 /// How far from a position that it has been given a platoon may stand.
 pub const GIVEN_ROOM: Metres = Metres(200.0);
 
@@ -53,7 +55,11 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
     let is_held = turn.is_subordinate || turn.holder(place) == Some(turn.side.enemy());
     let from =
         operation.mission.via.last().map_or(turn.start_towards(from, place.centre()), |last| last.centre());
-    let short = if is_held { STAND_OFF } else { turn.weights().overwatch_distance };
+    let short = match turn.weights().overwatch_distance {
+        _ if is_held => STAND_OFF,
+        usual if turn.is_open_country() => (IN_THE_OPEN * usual).min(STAND_OFF.max(usual)),
+        usual => usual,
+    };
     let area =
         step(place.centre(), (from - place.centre()).direction(), short.min(place.centre().distance(from).0));
     let room = Metres(ROOM + ROOM_EACH * (platoons.len() as f32).sqrt());

@@ -148,10 +148,12 @@ impl OrdersSent {
 fn procedures_for(turn: &Turn, platoon: &Platoon, post: &Post, standing: Procedures) -> Procedures {
     let duty = post.duty;
     let lightly_armed = turn.range(platoon) < Metres(2000.0);
-    // Those who are dug in on their own ground win a duel at any range.
+    // Those who are dug in on their own ground win a duel at any range, and in the open nobody stays hidden for long.
     let is_prepared = turn.places.iter().any(|place| turn.started_with(place) == Some(turn.side));
-    let in_ambush =
-        matches!(duty, Duty::Defend | Duty::Overwatch) && !platoon.arm.stands_off() && !is_prepared;
+    let in_ambush = matches!(duty, Duty::Defend | Duty::Overwatch)
+        && !platoon.arm.stands_off()
+        && !is_prepared
+        && !turn.is_open_country();
     Procedures {
         fire: if duty == Duty::Scout && lightly_armed {
             FireDiscipline::Return

@@ -395,3 +395,14 @@ fn a_support_shells_its_place_at_its_time_though_nobody_shows() {
     let has_fired = |puzzle: &Puzzle| puzzle.events.iter().any(|it| matches!(it, Event::Firing { .. }));
     assert!(!has_fired(puzzle.play(380)) && has_fired(puzzle.play(200)));
 }
+
+#[test]
+fn it_waits_for_those_who_arrive_late() {
+    let late = "parent = 'c'; arrive_minute = 3";
+    let guns_first =
+        held("btr70").platoon("c1", "m106*2", [20, 60], "parent = 'c'").platoon("c2", "m1*4", [20, 50], late);
+    for scene in [guns_first, beyond_a_river().platoon("c2", "avlb", [15, 60], late)] {
+        let mut puzzle = Puzzle::attack(&scene);
+        assert!(puzzle.play(2700).has_taken_it() && !puzzle.reports().contains(&Progress::GivenUp));
+    }
+}
