@@ -108,22 +108,25 @@ pub fn go_on(
     if field.now() >= until { WorkState::Done } else { WorkState::UnderWay }
 }
 
-/// Whether any of the crew is at the bridge and can work. Those who are further back are called up.
+/// Whether any of the crew is at the bridge and can work. If not, the nearest of the rest is called up: only one, so
+/// that two do not stand in one place.
 fn mans_the_bridge(forces: &mut Forces, march: &March, crew: &[UnitId]) -> bool {
-    let mut manned = false;
-    for &id in crew {
-        let unit = forces.units.get(id);
-        if unit.body.at.distance(march.goal()) <= AT_THE_BRIDGE {
-            manned |= !unit.condition.is_pinned(forces.index());
-        } else {
-            // Short of the bridge, so that two who come do not stand in one place.
-            let (nav, goal) = (forces.knowledge[march.side].obstacles.nav(), march.goal());
-            let short = goal + (unit.body.at - goal).direction() * (AT_THE_BRIDGE.cells() * 0.8);
-            let is_clear = nav.line_clear(goal, short, forces.index().kind(id).mobility());
-            call_up(forces, id, if is_clear { short } else { goal });
-        }
+    let goal = march.goal();
+    let away = |id: &UnitId| forces.units.body(*id).at.distance(goal);
+    let (there, behind): (Vec<UnitId>, Vec<UnitId>) = crew.iter().partition(|id| away(id) <= AT_THE_BRIDGE);
+    let is_pinned = |id: &UnitId| forces.units.get(*id).condition.is_pinned(forces.index());
+    if !there.iter().all(is_pinned) {
+        return true;
     }
-    manned
+    let readiness =
+        |id: &UnitId| (is_pinned(id) || forces.units.get(*id).condition.immobilised, away(id).0 as u32);
+    if let Some(id) = behind.into_iter().min_by_key(readiness) {
+        let short = goal + (forces.units.body(id).at - goal).direction() * (AT_THE_BRIDGE.cells() * 0.8);
+        let nav = forces.knowledge[march.side].obstacles.nav();
+        let is_clear = nav.line_clear(goal, short, forces.index().kind(id).mobility());
+        call_up(forces, id, if is_clear { short } else { goal });
+    }
+    false
 }
 
 fn call_up(forces: &mut Forces, id: UnitId, to: Point) {
