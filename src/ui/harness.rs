@@ -88,6 +88,11 @@ impl<S, R: Default> ScreenHarness<S, R> {
         self.0.run_steps(2);
     }
 
+    pub fn scroll_to(&mut self, label: &str) {
+        self.0.get_by_label(label).scroll_to_me();
+        self.0.run_steps(6);
+    }
+
     pub fn place(&self, [x, y]: [u16; 2]) -> Pos2 {
         self.0.state().camera.to_screen(Cell::new(x, y).centre())
     }

@@ -1,6 +1,5 @@
 //! Entries made with the tools and changed in their forms.
 
-use egui_kittest::kittest::Queryable;
 use model::Shell;
 use scenario::{ObjectiveKind, When};
 use terrain::Metres;
@@ -102,7 +101,7 @@ fn a_platoon_gets_a_company_and_a_battalion_that_is_dragged_whole() {
     editor.left(&[[10, 10]]);
     editor.stroke(PointerButton::Secondary, &[[40, 30]]);
     editor.choose("Task", "Lay bridge");
-    editor.harness.0.get_by_label("Put it in a new company").scroll_to_me();
+    editor.harness.scroll_to("Put it in a new company");
     editor.harness.click("Put it in a new company");
     editor.harness.click("Put it in a new battalion");
     editor.left(&[[10, 10], [12, 12], [15, 15]]);
