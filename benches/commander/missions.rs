@@ -33,7 +33,7 @@ impl ByMissions {
                 batteries: batteries.filter(|it| matches!(it, Battery::OffMap(_))).collect(),
                 ..Mission::new(formations.collect(), MissionTask::Attack, at)
             };
-            game.request(self.side, Order::Mission(mission)).expect("a mission for its own force");
+            game.order(self.side, Order::Mission(mission)).expect("a mission for its own force");
         }
     }
 }
