@@ -100,7 +100,11 @@ fn a_platoon_gets_a_company_and_a_battalion_that_is_dragged_whole() {
     let mut editor = TestEditor::new("");
     editor.left(&[[10, 10]]);
     editor.stroke(PointerButton::Secondary, &[[40, 30]]);
-    editor.choose("Task", "Lay bridge");
+    editor.harness.scroll_to("Put it in a new company");
+    editor.tick("Task");
+    editor.harness.0.run_steps(6);
+    editor.harness.scroll_to("Lay bridge");
+    editor.harness.click("Lay bridge");
     editor.harness.scroll_to("Put it in a new company");
     editor.harness.click("Put it in a new company");
     editor.harness.click("Put it in a new battalion");
