@@ -1,7 +1,7 @@
 //! The subordinate commanders who carry out the missions that a player, a scenario or a program gives.
 
 use model::plan::{Mission, MissionTask, Plan, Progress};
-use model::{Battery, FormationId, Order, SideId, SideView, Tick};
+use model::{FireRole, FormationId, Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::doctrine::Doctrine;
@@ -10,9 +10,10 @@ use crate::estimate::force::{Arm, Platoon};
 use crate::estimate::intel::Intel;
 use crate::estimate::turn::Turn;
 use crate::ground::survey::KeyTerrain;
-use crate::missions::briefing;
+use crate::missions::arms::standing_fire;
 use crate::missions::operation::Operation;
 use crate::missions::staff::Staff;
+use crate::missions::{briefing, front};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Assistant {
@@ -39,7 +40,7 @@ impl Assistant {
 
     /// Whether one that has been stored can go on.
     pub fn is_sound(&self) -> bool {
-        self.staffs.iter().all(|(staff, _)| staff.operations.len() == 1)
+        self.staffs.iter().all(|(staff, _)| !staff.operations.is_empty())
     }
 
     /// A mission has been given or taken back.
@@ -72,12 +73,15 @@ impl Assistant {
                 all.iter().filter(|it| mission_of(it) == Some(&staff.operations[0].mission)).cloned(),
             );
             lead(view, self.side, &platoons, staff, &mut self.plan, Some(&mut orders));
-            let Operation { mission, progress, .. } = &staff.operations[0];
+            let (mission, progress) = (&staff.operations[0].mission, staff.operations[0].progress);
             if let Some(progress) = progress.filter(|progress| said.replace(*progress) != Some(*progress)) {
                 let is_manned = |id: &FormationId| platoons.iter().any(|it| it.is_part_of(*id));
                 let formation = mission.formations.iter().copied().find(is_manned).unwrap_or(platoons[0].id);
                 orders.push(Order::Report { formation, progress });
             }
+        }
+        if view.batteries.iter().any(|it| it.role != FireRole::General) {
+            with_turn(view, self.side, &all, &[], |turn| standing_fire::plan(turn, &mut orders));
         }
         orders
     }
@@ -97,32 +101,48 @@ fn lead(
     plan: &mut Plan,
     orders: Option<&mut Vec<Order>>,
 ) {
-    let (doctrine, places) = (Doctrine::usual(), [staff.operations[0].place.clone()]);
+    let places = Vec::from_iter(staff.operations.iter().map(|it| it.place.clone()));
+    with_turn(view, side, platoons, &places, |turn| {
+        // Guns and headquarters can hold ground at need, but are not sent to fight for it.
+        let holds = staff.operations[0].mission.task == MissionTask::Defend;
+        let mut fit = turn.fighters();
+        fit.retain(|it| holds || it.arm.fights() || it.arm == Arm::Scouts);
+        front::share_out(turn, &mut staff.operations, &fit);
+    });
+    let places = Vec::from_iter(staff.operations.iter().map(|it| it.place.clone()));
+    with_turn(view, side, platoons, &places, |turn| {
+        staff.make_posts(turn);
+        let (posts, mission) = (staff.posts(), staff.operations[0].mission.clone());
+        if let Some(orders) = orders {
+            let may_fire = |battery| {
+                view.batteries.iter().any(|it| it.battery == battery && turn.may_call(&mission, it))
+            };
+            staff.give_orders(turn, &posts, may_fire, orders);
+        }
+        briefing::add(turn, &staff.operations, &posts, plan);
+        plan.reasons.extend(briefing::paragraphs(turn, &staff.operations[0]));
+    });
+}
+
+fn with_turn(
+    view: &SideView,
+    side: SideId,
+    platoons: &[Platoon],
+    places: &[KeyTerrain],
+    work: impl FnOnce(&Turn),
+) {
+    let doctrine = Doctrine::usual();
     let (intel, studies) =
         (&Intel::of(view, side, doctrine.weights.enemy_estimate), &ApproachCache::default());
-    let turn = Turn {
+    work(&Turn {
         view,
         side,
         doctrine,
         platoons,
         intel,
         studies,
-        places: &places,
+        places,
         deploying: false,
         is_subordinate: true,
-    };
-    // Guns and headquarters can hold ground at need, but are not sent to fight for it.
-    let holds = staff.operations[0].mission.task == MissionTask::Defend;
-    let fit = turn.fighters().into_iter().filter(|it| holds || it.arm.fights() || it.arm == Arm::Scouts);
-    staff.operations[0].set_members(fit.map(|platoon| platoon.id).collect());
-    staff.make_posts(&turn);
-    let (posts, lent) = (staff.posts(), staff.operations[0].mission.batteries.clone());
-    if let Some(orders) = orders {
-        let may_fire = |battery| {
-            lent.contains(&battery) || matches!(battery, Battery::OnMap(id) if turn.platoon(id).is_some())
-        };
-        staff.give_orders(&turn, &posts, may_fire, orders);
-    }
-    briefing::add(&turn, &staff.operations, &posts, plan);
-    plan.reasons.extend(briefing::paragraphs(&turn, &staff.operations[0]));
+    });
 }

@@ -167,11 +167,14 @@ impl Doctrine {
         let usual = Doctrine::default();
         Doctrine {
             look_ahead: 6,
-            turn_seconds: 8,
+            turn_seconds: 4,
             misjudgement: 0.0,
             weights: Weights {
                 overwatch_distance: 1000.0,
-                patience: 500.0,
+                patience: 700.0,
+                caution: 2.0,
+                haste: 0.4,
+                worth_shelling: 10.0,
                 ambush_range: 4500.0,
                 ..usual.weights
             },

@@ -22,7 +22,7 @@ pub use summary::{BattleSummary, Men};
 
 use ai::{Ai, Doctrine};
 use anyhow::Result;
-use model::{FormationId, Order, Recipient, Refusal, SideId, SideView, Tick, Viewer};
+use model::{Order, Refusal, SideId, SideView, Tick, Viewer};
 use nav::cores;
 use scenario::Scenario;
 use sim::Battle;
@@ -107,14 +107,19 @@ impl Game {
 
     /// Whatever it sends somewhere or halts is taken out of its mission.
     pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
-        let (movers, is_news) = (order.movers(), matches!(order, Order::Mission(_) | Order::TakeBack { .. }));
+        let (movers, is_news) = (
+            order.movers(),
+            matches!(
+                order,
+                Order::Mission(_) | Order::TakeBack { .. } | Order::Attach { .. } | Order::Assign { .. }
+            ),
+        );
         self.give(side, order)?;
         if is_news {
             self.seats[side].assistant.wake();
         }
         if self.battle.has_missions(side) {
-            let scenario = self.battle.scenario().clone();
-            for formation in movers.iter().flat_map(|who| formations_of(&scenario, who)) {
+            for formation in Vec::from_iter(movers.iter().flat_map(|who| self.battle.platoons_of(who))) {
                 if self.battle.has_mission(formation) {
                     self.give(side, Order::TakeBack { formation })?;
                 }
@@ -171,9 +176,8 @@ impl Game {
 
     fn lead_missions(&mut self, side: SideId) {
         let assistant = &mut self.seats[side].assistant;
-        if assistant.wants_turn(self.battle.tick())
-            && (self.battle.has_missions(side) || assistant.plan().is_some())
-        {
+        let has_work = || self.battle.has_missions(side) || self.battle.has_assigned_guns(side);
+        if assistant.wants_turn(self.battle.tick()) && (has_work() || assistant.plan().is_some()) {
             for order in assistant.think(&shared_view(&self.battle, &self.views, Viewer::Side(side))) {
                 // It will see from its next view if one has been refused.
                 _ = self.give(side, order);
@@ -248,18 +252,4 @@ impl Game {
 fn shared_view(battle: &Battle, views: &[OnceLock<Arc<SideView>>; 2], viewer: Viewer) -> Arc<SideView> {
     let make = || Arc::new(battle.view(viewer));
     if let Viewer::Side(side) = viewer { views[side].get_or_init(make).clone() } else { make() }
-}
-
-/// Those that an accepted order reaches.
-fn formations_of(scenario: &Scenario, who: &Recipient) -> Vec<FormationId> {
-    match who {
-        Recipient::Formation(above) => {
-            let is_under = |id: &FormationId| scenario.chain_of_command(*id).any(|it| it == *above);
-            scenario.formations.ids().filter(is_under).collect()
-        }
-        Recipient::Units(named) => {
-            let units = scenario.units();
-            named.iter().map(|unit| units[*unit].0).collect()
-        }
-    }
 }

@@ -366,6 +366,18 @@ pub enum Refusal {
     NotMarked(Cell),
     #[error("{0} suspected positions are marked already")]
     TooManyMarks(usize),
+    #[error("the order has already reached them")]
+    AlreadyReceived,
+    #[error("only a platoon can be attached, and only to a company or battalion, once both are on the map")]
+    CannotAttach,
+    #[error("a company or battalion keeps at least one platoon")]
+    LastPlatoon,
+    #[error("a drawing has too few or too many points, or its text is not one short line")]
+    BadDrawing,
+    #[error("the map has {0} drawings already")]
+    TooManyDrawings(usize),
+    #[error("there is no such drawing")]
+    NotDrawn,
     #[error("deployment is over")]
     DeploymentOver,
     #[error("{0} is outside this side's deployment zones")]

@@ -64,6 +64,21 @@ pub struct BatteryView {
     pub mission: Option<FireMission>,
     #[serde(default)]
     pub queue: Vec<FireMission>,
+    #[serde(default)]
+    pub role: FireRole,
+}
+
+/// Who uses a battery while it has nothing else to fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FireRole {
+    /// It waits to be called.
+    #[default]
+    General,
+    /// It serves this formation's mission, or without one shells the halted enemies near it.
+    AtCallOf(FormationId),
+    /// It answers enemy guns as soon as they are located.
+    CounterBattery,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

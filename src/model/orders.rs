@@ -7,8 +7,8 @@ use terrain::{Bearing, Cell, Map, Metres, Point};
 
 use crate::plan::{Mission, Progress};
 use crate::{
-    Battery, ContactId, Drills, FormationId, LocatedId, ObstacleKind, PlannedFire, Procedures, Refusal, Role,
-    Shell, Tick, UnitId, UnitType,
+    Battery, ContactId, Drawing, Drills, FireRole, FormationId, LocatedId, ObstacleKind, PlannedFire,
+    Procedures, Refusal, Role, Shell, Tick, UnitId, UnitType,
 };
 
 /// The most waypoints in one chain.
@@ -24,34 +24,79 @@ pub const MOST_DEGREES: f32 = 720.0;
 pub enum Order {
     /// Replaces the chain of waypoints. It arrives after the command delay, unless it only amends
     /// the later legs of the march under way. A blocked goal becomes the nearest open cell.
-    Move { who: Recipient, waypoints: Vec<Waypoint> },
+    Move {
+        who: Recipient,
+        waypoints: Vec<Waypoint>,
+    },
     /// Visits the points in the cheapest order, returns to the start, and goes round again.
-    Patrol { who: Recipient, waypoints: Vec<Waypoint> },
+    Patrol {
+        who: Recipient,
+        waypoints: Vec<Waypoint>,
+    },
     /// Stops at once, and drops any order still on its way.
-    Halt { who: Recipient },
+    Halt {
+        who: Recipient,
+    },
+    /// Drops the orders to move that are still on their way to just these units. They go on with what they were doing.
+    Recall {
+        who: Recipient,
+    },
+    /// Puts a platoon under another company or battalion, and gives it any mission that all of that one has.
+    Attach {
+        formation: FormationId,
+        parent: FormationId,
+    },
     /// Leaves formations to a subordinate commander. It replaces any mission that they had.
     Mission(Mission),
     /// Takes a formation out of its mission. The orders that it has been given stand.
-    TakeBack { formation: FormationId },
+    TakeBack {
+        formation: FormationId,
+    },
     /// From a subordinate commander, for the side's log.
-    Report { formation: FormationId, progress: Progress },
+    Report {
+        formation: FormationId,
+        progress: Progress,
+    },
     /// A company passes these on to its platoons.
-    Procedures { formation: FormationId, procedures: Procedures },
+    Procedures {
+        formation: FormationId,
+        procedures: Procedures,
+    },
     /// Sets those of the standing procedures that a preset covers, and leaves the rest.
-    Drills { formation: FormationId, drills: Drills },
+    Drills {
+        formation: FormationId,
+        drills: Drills,
+    },
     /// Has units fire at a contact before any other, whatever their fire discipline, until it is destroyed
     /// or forgotten. With no contact it ends that, and any area fire.
-    Target { who: Recipient, contact: Option<ContactId> },
+    Target {
+        who: Recipient,
+        contact: Option<ContactId>,
+    },
     /// Has units fire at the ground round a cell while they have nothing better to fire at, to pin whoever is there.
-    AreaFire { who: Recipient, at: Cell, seconds: u16 },
+    AreaFire {
+        who: Recipient,
+        at: Cell,
+        seconds: u16,
+    },
     /// Has a platoon or company watch an arc, and open fire only inside it unless it is fired on. None lifts that.
-    CoverArc { formation: FormationId, arc: Option<FireArc> },
+    CoverArc {
+        formation: FormationId,
+        arc: Option<FireArc>,
+    },
     /// Vehicles fire a salvo of smoke grenades towards the danger.
-    PopSmoke { who: Recipient },
+    PopSmoke {
+        who: Recipient,
+    },
     /// Halted units turn at once, and a march ends facing this way.
-    Face { who: Recipient, facing: Bearing },
+    Face {
+        who: Recipient,
+        facing: Bearing,
+    },
     /// Releases every march, fire mission and demolition that waits for this signal.
-    Go { signal: u8 },
+    Go {
+        signal: u8,
+    },
     /// The side gives up the field, as if its losses had broken it.
     BreakOff,
     /// The side gives up the battle, whatever the score.
@@ -71,19 +116,48 @@ pub enum Order {
         path: PathMode,
     },
     /// Sends units to the nearest supply vehicle, and back when they are full.
-    Rearm { who: Recipient },
+    Rearm {
+        who: Recipient,
+    },
     /// Takes the place of the mission that the battery is on, and leaves its queue alone.
-    FireMission { battery: Battery, at: Cell, shell: Shell, volleys: u8 },
+    FireMission {
+        battery: Battery,
+        at: Cell,
+        shell: Shell,
+        volleys: u8,
+    },
     /// Adds a mission to a battery's queue.
-    PlanFire { battery: Battery, mission: PlannedFire },
+    PlanFire {
+        battery: Battery,
+        mission: PlannedFire,
+    },
     /// Ends the mission with this number, or takes it out of the queue.
-    CancelFire { battery: Battery, number: u16 },
+    CancelFire {
+        battery: Battery,
+        number: u16,
+    },
     /// Queues a mission on enemy guns that have been located, on the map or off it.
-    CounterBattery { battery: Battery, target: LocatedId, volleys: u8 },
+    CounterBattery {
+        battery: Battery,
+        target: LocatedId,
+        volleys: u8,
+    },
     /// Ends the mission that the battery is on. It goes on to the next in its queue.
-    CeaseFire { battery: Battery },
+    CeaseFire {
+        battery: Battery,
+    },
+    /// Says who may use a battery without being told.
+    Assign {
+        battery: Battery,
+        role: FireRole,
+    },
+    /// Draws on the side's map, and rubs that out again.
+    Draw(Drawing),
+    Erase(Drawing),
     /// Fires a prepared demolition at once, if its firing party is there to do it.
-    Blow { at: Cell },
+    Blow {
+        at: Cell,
+    },
     /// Marks a suspected enemy position, which covered routes then avoid. Or it takes away the mark, or the
     /// scenario's report, that covers the cell.
     Suspect {
@@ -92,19 +166,39 @@ pub enum Order {
         marked: bool,
     },
     /// Before the first tick: places a platoon inside one of its side's deployment zones.
-    Deploy { formation: FormationId, at: Cell, facing: Bearing },
+    Deploy {
+        formation: FormationId,
+        at: Cell,
+        facing: Bearing,
+    },
     /// Before the first tick: has a platoon start dug in, or not, from the side's allowance.
-    Entrench { formation: FormationId, dug_in: bool },
+    Entrench {
+        formation: FormationId,
+        dug_in: bool,
+    },
     /// Before the first tick: lays one cell of obstacle from the side's allowance, or takes it up again.
-    Lay { at: Cell, kind: Option<ObstacleKind> },
+    Lay {
+        at: Cell,
+        kind: Option<ObstacleKind>,
+    },
     /// Before the first tick: the same along a line, for as far as the allowance goes. It passes over cells that
     /// will not take it.
-    LayLine { from: Cell, to: Cell, kind: Option<ObstacleKind> },
+    LayLine {
+        from: Cell,
+        to: Cell,
+        kind: Option<ObstacleKind>,
+    },
     /// Before the first tick: prepares a bridge for demolition from the side's allowance, or takes the charges
     /// off. With a `signal`, that blows it too.
-    PrepareDemolition { at: Cell, prepared: bool, signal: Option<u8> },
+    PrepareDemolition {
+        at: Cell,
+        prepared: bool,
+        signal: Option<u8>,
+    },
     /// Before the first tick: registers an artillery target, or strikes out the one on that cell.
-    Register { at: Cell },
+    Register {
+        at: Cell,
+    },
 }
 
 impl Order {

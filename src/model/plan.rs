@@ -105,6 +105,22 @@ pub struct Plan {
     pub courses: Vec<CourseOfAction>,
     pub taskings: Vec<Tasking>,
     pub start_lines: Vec<StartLine>,
+    pub operations: Vec<OperationStatus>,
+}
+
+/// How far some platoons have got with their task at one place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OperationStatus {
+    pub platoons: Vec<FormationId>,
+    pub task: MissionTask,
+    pub at: Cell,
+    /// As it stands within a sentence.
+    pub place: String,
+    pub stage: Stage,
+    /// An estimate while an attack forms up.
+    pub h_hour: Tick,
+    /// The last that it has reported.
+    pub progress: Option<Progress>,
 }
 
 /// The line that an attack crosses at its H-hour.
@@ -179,4 +195,22 @@ impl Duty {
             Duty::Mine => "mine",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    /// Nothing has been planned yet.
+    Received,
+    /// Short of the place, with its guns or its eyes on it.
+    Covering,
+    /// Moving into positions there, or holding them.
+    Holding,
+    /// Making for the start line.
+    FormingUp,
+    /// H-hour has been set. The guns and the fire support open, and the rest wait.
+    Softening,
+    Assault,
+    /// It has given up, and what is left of it keeps out of harm.
+    Withdrawn,
 }

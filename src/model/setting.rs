@@ -39,13 +39,14 @@ impl Setting {
         self.prepared.get_or_init(|| Arc::new(NavGrid::new(self.map.clone())))
     }
 
-    /// Without the enemy's briefing, commander, zones and secret objectives.
+    /// Without the enemy's briefing, drawings, commander, zones and secret objectives.
     pub fn known_to(&self, side: SideId) -> Setting {
         // The copy shares the tables, if they are made first.
         self.nav_grid();
         let mut known = self.clone();
         known.sides[side.enemy()].briefing.clear();
         known.sides[side.enemy()].ai.clear();
+        known.sides[side.enemy()].drawings.clear();
         known.zones.retain(|zone| zone.side == side);
         known.objectives.retain(|objective| objective.is_known_to(side));
         known
@@ -115,6 +116,9 @@ pub struct Side {
     /// `none`, `baseline`, `commander` or another built-in AI's name; never a program.
     pub ai: String,
     pub briefing: String,
+    /// What is on its map at the start.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawings: Vec<crate::Drawing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -90,6 +90,8 @@ pub struct Situation {
     pub located: Vec<LocatedGuns>,
     /// The viewer's bridges that are ready to be blown.
     pub demolitions: Vec<Demolition>,
+    /// What the viewer has drawn. The observer has none.
+    pub drawings: Arc<Vec<crate::Drawing>>,
     /// What is left to prepare, before the first tick.
     pub allowance: Allowance,
     /// Who holds each objective of the viewer's setting, as far as the viewer knows.

@@ -119,9 +119,14 @@ impl Battle {
 
     /// Accepts an order or says why not. A refused order changes nothing.
     pub fn order(&mut self, side: SideId, order: Order) -> Result<(), Refusal> {
+        let regroups = matches!(order, Order::Attach { .. });
         self.world.resource_mut::<EventLog>().swap_with_held();
         let refusal = self.world.run_system_cached_with(command::receive, (side, order));
         self.world.resource_mut::<EventLog>().swap_with_held();
+        if regroups {
+            let attached = self.world.resource::<command::Formations>().attached.clone();
+            self.world.resource_mut::<ScenarioIndex>().regroup(&attached);
+        }
         refusal.expect("a battle has all its resources").map_or(Ok(()), Err)
     }
 

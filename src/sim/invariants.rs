@@ -1,6 +1,6 @@
 //! What must always be true of a battle, and of a stored state before it is trusted.
 
-use model::{BySide, Order, Status, UnitId};
+use model::{BySide, ForceId, Order, SideId, Status, UnitId};
 use terrain::{Map, Point};
 
 use super::command::check_form;
@@ -90,6 +90,14 @@ impl BattleState {
                 .all
                 .iter()
                 .all(|march| chain(march.side, &march.who, &march.waypoints) && march.is_sound(on_map))
+            && self.formations.attached.iter().all(|(&formation, &parent)| {
+                check_form(index, formation.side(), &Order::Attach { formation, parent }).is_ok()
+            })
+            && SideId::BOTH.into_iter().all(|side| {
+                self.formations.drawings[side]
+                    .iter()
+                    .all(|it| check_form(index, side, &Order::Draw(it.clone())).is_ok())
+            })
             && self.routes.is_sound(on_map)
             && self.shots.0.iter().all(|shot| on_map(shot.from))
             && self

@@ -1,12 +1,13 @@
-//! The scenario, indexed for quick look-up. It never changes during a battle.
+//! The scenario, indexed for quick look-up. Only its chain of command changes during a battle.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
 use model::{
-    BySide, ForceId, FormationId, Recipient, Role, RuleFigures, Rules, Setting, SideId, UnitId, UnitType,
-    Viewer, WeaponId, WeaponKind,
+    BySide, Echelon, ForceId, FormationId, Recipient, Role, RuleFigures, Rules, Setting, SideId, UnitId,
+    UnitType, Viewer, WeaponId, WeaponKind,
 };
 use scenario::{Formation, Scenario};
 use terrain::{Cell, Map, Terrain};
@@ -31,6 +32,7 @@ pub struct ScenarioIndex {
     units: BySide<Range<u16>>,
     platoons: BySide<Vec<FormationId>>,
     subordinates: BySide<Vec<FormationId>>,
+    parents: BySide<Option<FormationId>>,
     weapons: Vec<Vec<WeaponId>>,
     still_shares: Vec<f32>,
     known_settings: [OnceLock<Arc<Setting>>; 2],
@@ -68,15 +70,9 @@ impl ScenarioIndex {
             each_sides(|kind| kind.supply > 0),
             each_sides(UnitType::on_foot),
         );
-        let mut subordinates = scenario.formations.map(|_| Vec::new());
-        for id in scenario.formations.ids() {
-            scenario.chain_of_command(id).for_each(|above| subordinates[above].push(id));
-        }
-        let has_units = |id: &FormationId| !scenario.formations[*id].units.is_empty();
-        let platoons = subordinates.map(|all| all.iter().copied().filter(has_units).collect());
         let mounted =
             |kind: &UnitType| kind.weapons.iter().filter_map(|m| rules.weapon_id(&m.weapon)).collect();
-        ScenarioIndex {
+        let mut index = ScenarioIndex {
             seed,
             points: SideId::BOTH.map(|side| {
                 infos.iter().filter(|info| info.side == side).map(|info| rules[info.kind].cost.max(1)).sum()
@@ -93,14 +89,36 @@ impl ScenarioIndex {
             headquarters,
             suppliers,
             squads,
-            subordinates,
+            subordinates: scenario.formations.map(|_| Vec::new()),
+            parents: scenario.formations.map(|it| it.parent),
             labels: scenario.formations.map(|it| (it.id.as_str().into(), it.name.as_str().into())),
             units,
             known_settings: Default::default(),
-            platoons,
+            platoons: scenario.formations.map(|_| Vec::new()),
             weapons: rules.units.iter().map(mounted).collect(),
             scenario,
+        };
+        index.regroup(&BTreeMap::new());
+        index
+    }
+
+    /// Makes the chain of command the scenario's, but for the platoons that are `attached` elsewhere.
+    pub fn regroup(&mut self, attached: &BTreeMap<FormationId, FormationId>) {
+        let formations = &self.scenario.formations;
+        self.parents = formations.map(|it| it.parent);
+        attached.iter().for_each(|(platoon, parent)| self.parents[*platoon] = Some(*parent));
+        self.subordinates = formations.map(|_| Vec::new());
+        for id in formations.ids::<FormationId>() {
+            let chain = std::iter::successors(Some(id), |id| self.parents[*id]).take(Echelon::ALL.len());
+            chain.for_each(|above| self.subordinates[above].push(id));
         }
+        let has_units = |id: &FormationId| !formations[*id].units.is_empty();
+        self.platoons = self.subordinates.map(|all| all.iter().copied().filter(has_units).collect());
+    }
+
+    /// The company or battalion that a formation is under now.
+    pub fn parent(&self, formation: FormationId) -> Option<FormationId> {
+        self.parents[formation]
     }
 
     #[inline]

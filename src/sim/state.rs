@@ -88,7 +88,8 @@ impl BattleState {
         }
     }
 
-    pub(super) fn unpack(mut self, index: ScenarioIndex, world: &mut World) -> UnitQuery {
+    pub(super) fn unpack(mut self, mut index: ScenarioIndex, world: &mut World) -> UnitQuery {
+        index.regroup(&self.formations.attached);
         self.ground.obstacles.redraw(index.setting());
         self.knowledge.redraw(&index);
         world.insert_resource(self.clock);

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use model::{
-    Activity, Allowance, Battery, BatteryView, BySide, Contact, DangerCache, FireTarget, ForceId,
-    FormationId, FormationView, MarchView, Objective, Searchlight, Setting, SideId, SideView, Situation,
-    Tick, UnitId, UnitView, Viewer, odds,
+    Activity, Allowance, Battery, BatteryView, BySide, Contact, DangerCache, FireRole, FireTarget, ForceId,
+    FormationId, FormationView, MarchView, Objective, Recipient, Searchlight, Setting, SideId, SideView,
+    Situation, Tick, UnitId, UnitView, Viewer, odds,
 };
 use terrain::Metres;
 
@@ -99,6 +99,10 @@ impl Battle {
             contacts,
             suspicions: match viewer {
                 Viewer::Side(side) => intelligence[side].suspicions.shown().clone(),
+                Viewer::Observer => Default::default(),
+            },
+            drawings: match viewer {
+                Viewer::Side(side) => formations.drawings[side].clone(),
                 Viewer::Observer => Default::default(),
             },
             wrecks: obstacles.wrecks.clone(),
@@ -244,6 +248,23 @@ impl Battle {
         self.world.resource::<Formations>().missions.keys().any(|platoon| platoon.side() == side)
     }
 
+    pub fn has_assigned_guns(&self, side: SideId) -> bool {
+        self.world
+            .resource::<Batteries>()
+            .all
+            .iter()
+            .any(|guns| guns.side == side && guns.role != FireRole::General)
+    }
+
+    /// Those that an accepted order to `who` reaches, each once.
+    pub fn platoons_of(&self, who: &Recipient) -> Vec<FormationId> {
+        let index = self.index();
+        let mut platoons =
+            Vec::from_iter(index.addressees(who).into_iter().map(|unit| index.info(unit).platoon));
+        platoons.dedup();
+        platoons
+    }
+
     fn formation_view(
         &self,
         id: FormationId,
@@ -258,7 +279,7 @@ impl Battle {
             key,
             name,
             side: formation.side,
-            parent: formation.parent,
+            parent: index.parent(id),
             procedures: formations.get(id).procedures,
             training: formation.training,
             in_contact: link.in_contact,
@@ -326,5 +347,6 @@ fn battery_view(index: &ScenarioIndex, guns: &Guns, units: &BySide<UnitRef>) -> 
         at: ready.at,
         mission: guns.mission,
         queue: guns.queue.clone(),
+        role: guns.role,
     }
 }

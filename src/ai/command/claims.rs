@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use model::FormationId;
-use model::plan::Duty;
+use model::plan::{Duty, Stage};
 use terrain::{Class, Metres};
 
 use crate::estimate::force::{Arm, Platoon};
 use crate::estimate::turn::{Turn, kilometres, step};
 use crate::ground::survey::KeyTerrain;
 use crate::missions::arms::rear;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 use crate::tasks::post::Post;
 
 const LAST_SECONDS: u32 = 1200;

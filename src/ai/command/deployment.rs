@@ -1,6 +1,6 @@
 //! Before the first tick: an attacker lines up, and a defender digs in, lays mines and registers targets.
 
-use model::plan::Duty;
+use model::plan::{Duty, Stage};
 use model::{FormationId, ObstacleKind, Order};
 use terrain::{Cell, Class, Metres, Point};
 
@@ -10,7 +10,7 @@ use crate::estimate::turn::{Turn, step};
 use crate::ground::study::{GroundStudy, in_sight};
 use crate::ground::survey::KeyTerrain;
 use crate::missions::arms::engineering;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 
 /// The orders, and the platoons as they will stand once those are obeyed.
 pub fn deploy(turn: &Turn, operations: &[Operation]) -> (Vec<Order>, Vec<Platoon>) {

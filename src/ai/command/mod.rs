@@ -3,13 +3,15 @@
 mod claims;
 mod deployment;
 mod exits;
+mod offensive;
 mod planning;
+mod rearguard;
 mod reasons;
 mod tasking;
 mod wargame;
 
 use model::plan::Plan;
-use model::{Battery, Order, SideId, SideView, Tick};
+use model::{Battery, FireRole, Order, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::doctrine::Doctrine;
@@ -70,13 +72,15 @@ impl Commander {
         orders.extend(engineering::blow_bridges(&turn));
         let is_lent = |battery| {
             view.formations.iter().flat_map(|it| &it.mission).any(|it| it.batteries.contains(&battery))
+                || view.batteries.iter().any(|it| it.battery == battery && it.role != FireRole::General)
         };
         let may_fire = |battery| match battery {
             Battery::OnMap(id) => turn.platoon(id).is_some() && !is_lent(battery),
             Battery::OffMap(_) => !is_lent(battery),
         };
         staff.give_orders(&turn, &posts, may_fire, &mut orders);
-        (self.plan.intent, self.plan.taskings, self.plan.start_lines) = Default::default();
+        (self.plan.intent, self.plan.taskings, self.plan.start_lines, self.plan.operations) =
+            Default::default();
         briefing::add(&turn, &staff.operations, &posts, &mut self.plan);
         orders
     }

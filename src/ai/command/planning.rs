@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use model::plan::{MissionTask, Plan};
+use model::plan::{MissionTask, Plan, Stage};
 use model::{FormationId, SideId, SideView, Tick};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
 
-use super::{reasons, tasking, wargame};
+use super::{offensive, rearguard, reasons, tasking, wargame};
 use crate::estimate::force::{Platoon, strength};
 use crate::estimate::turn::Turn;
 use crate::ground::survey::{KeyTerrain, MapStudy, enemy_start};
-use crate::missions::operation::{OUTSKIRTS, Operation, Stage};
+use crate::missions::operation::{OUTSKIRTS, Operation};
 
 /// However surprising the news, a plan is given this long to get going.
 const SHORTEST_PLAN_SECONDS: u32 = 60;
@@ -30,6 +30,15 @@ pub struct Planner {
     searched: u16,
     /// The places that are better watched than attacked.
     contained: Vec<Cell>,
+    /// While it has one, the courses are not weighed again.
+    set_piece: Option<SetPiece>,
+}
+
+/// A battle that has one sound plan, which is spoilt by second thoughts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum SetPiece {
+    Offensive,
+    Rearguard,
 }
 
 /// What was so when the plan was made.
@@ -67,7 +76,7 @@ impl Premises {
 
 impl Planner {
     pub fn new(seed: u64) -> Planner {
-        Planner { seed, survey: None, premises: None, searched: 0, contained: Vec::new() }
+        Planner { seed, survey: None, premises: None, searched: 0, contained: Vec::new(), set_piece: None }
     }
 
     /// Made on first use. A battle with no objectives has none.
@@ -91,7 +100,10 @@ impl Planner {
             Some(survey) => self.share_out(turn, &survey, operations, &fighters, plan),
         }
         operations.retain(|operation| !operation.members.is_empty());
-        for operation in operations {
+        // A rearguard does not leave its positions to win ground back.
+        for operation in operations.iter_mut().filter(|it| {
+            self.set_piece != Some(SetPiece::Rearguard) || it.mission.task != MissionTask::Defend
+        }) {
             tasking::review(turn, operation, self.contained.contains(&operation.place.at));
         }
     }
@@ -105,10 +117,30 @@ impl Planner {
         plan: &mut Plan,
     ) {
         let now = Premises::now(turn, survey, fighters);
-        if tasking::fall_back(turn, operations) {
+        if rearguard::fall_back(turn, operations) {
             self.premises = Some(now);
             return;
         }
+        if self.premises.is_none() {
+            let is_large = fighters.len() > offensive::ONE_THRUST;
+            self.set_piece = rearguard::is_wanted(turn)
+                .then_some(SetPiece::Rearguard)
+                .or(is_large.then_some(SetPiece::Offensive));
+        }
+        let reason = match self.set_piece {
+            Some(SetPiece::Offensive) if offensive::conduct(turn, operations, fighters) => {
+                Some("It breaks in where the ways are best, and rolls the line up from there.")
+            }
+            Some(SetPiece::Rearguard) if rearguard::conduct(turn, operations, fighters) => {
+                Some("It fights as far forward as it can, and gives ground only when it must.")
+            }
+            _ => None,
+        };
+        if let Some(reason) = reason {
+            (self.premises, plan.reasons) = (Some(now), vec![reason.into()]);
+            return;
+        }
+        self.set_piece = None;
         // An attack that has been launched is seen through, and whoever turns up joins it.
         let total = strength(fighters.iter().copied());
         let launched = |operation: &&mut Operation| {
@@ -152,8 +184,10 @@ impl Planner {
         self.contained = decision.contained.iter().map(|index| survey.places[*index].at).collect();
         for (place, members) in survey.places.iter().zip(decision.groups) {
             let under_way = earlier.iter().position(|operation| operation.place.objective == place.objective);
-            let mut operation =
-                under_way.map_or_else(|| tasking::begin(turn, place.clone()), |index| earlier.remove(index));
+            let mut operation = under_way.map_or_else(
+                || tasking::begin(turn, MissionTask::Support, place.clone()),
+                |index| earlier.remove(index),
+            );
             operation.set_members(members);
             operations.push(operation);
         }
@@ -172,7 +206,7 @@ impl Planner {
         if !goes_on {
             let at = nearest
                 .map_or_else(|| self.next_to_search(turn), |at| turn.view.setting.map.clamp(at).cell());
-            let mut operation = tasking::begin(turn, KeyTerrain::around(turn.view, at));
+            let mut operation = tasking::begin(turn, MissionTask::Support, KeyTerrain::around(turn.view, at));
             // Nobody is known to be there, so there is nothing to lie in wait for.
             if nearest.is_none() {
                 operation.retask(MissionTask::Attack);

@@ -43,7 +43,7 @@ pub fn reasons(turn: &Turn, survey: &MapStudy, decision: &Decision, occasion: &s
         ),
         (true, false) => format!("The enemy has been found, and is {} strong.", size(sighted)),
     };
-    let mut reasons = vec![format!("Planned at {}: {occasion}.", turn.view.tick), enemy];
+    let mut reasons = vec![format!("Why then: {occasion}."), enemy];
     if let [(chosen, value), others @ ..] = &decision.weighed[..]
         && others.iter().any(|(_, other)| other > value)
     {

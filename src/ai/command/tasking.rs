@@ -1,13 +1,13 @@
 //! Which mission each group has at its place: to cover it, to hold it, or to take it.
 
-use model::plan::{Mission, MissionTask};
+use model::plan::{Mission, MissionTask, Stage};
 use terrain::Metres;
 
-use crate::estimate::force::{Platoon, strength};
+use crate::estimate::force::strength;
 use crate::estimate::turn::Turn;
 use crate::ground::survey::KeyTerrain;
-use crate::missions::operation::{OUTSKIRTS, Operation, Stage};
-use crate::missions::{attack, delay};
+use crate::missions::attack;
+use crate::missions::operation::{OUTSKIRTS, Operation};
 
 /// How many times better odds it wants for an attack while it is ahead.
 const PRUDENCE: f32 = 2.0;
@@ -19,11 +19,9 @@ const QUIET_SECONDS: f32 = 600.0;
 const HEAD_START_SECONDS: f32 = 120.0;
 /// The share of the losses that a side will bear at which it thinks of saving the rest.
 const NEARLY_BROKEN: f32 = 0.85;
-/// The next position of a delay is at least this much further from the enemy.
-const ONE_BOUND: Metres = Metres(800.0);
 
-pub fn begin(turn: &Turn, place: KeyTerrain) -> Operation {
-    Operation::new(Mission::new(Vec::new(), MissionTask::Support, place.at), place, turn.view.tick)
+pub fn begin(turn: &Turn, task: MissionTask, place: KeyTerrain) -> Operation {
+    Operation::new(Mission::new(Vec::new(), task, place.at), place, turn.view.tick)
 }
 
 /// A place that `is_contained` is watched and not attacked.
@@ -77,38 +75,4 @@ fn dares(turn: &Turn, operation: &Operation, own: f32, to_spare: f32) -> bool {
     let unsighted = turn.intel.unsighted() / places.max(1) as f32 / quiet.max(1.0);
     let need = if turn.lead() > 0.0 { PRUDENCE } else { (to_spare / TIME_TO_WORRY).clamp(0.0, 1.0) };
     own >= need * turn.weights().attack_odds * (turn.enemy_at(&operation.place, OUTSKIRTS) + unsighted)
-}
-
-/// When its task is to buy time, hands the vehicles of a position that cannot be held to the next behind it. Says
-/// whether any moved.
-pub fn fall_back(turn: &Turn, operations: &mut Vec<Operation>) -> bool {
-    let buys_time = turn.view.setting.objectives.iter().any(|objective| {
-        objective.exit_for == Some(turn.side.enemy())
-            || objective.points_per_minute > 0 && objective.held_by == Some(turn.side)
-    });
-    let pressed = |(index, operation): (usize, &Operation)| {
-        let (place, platoons) = (&operation.place, operation.platoons(turn));
-        let enemy =
-            delay::pressure(turn, place.centre(), &platoons).filter(|_| operation.stage == Stage::Holding)?;
-        let behind = |other: &&KeyTerrain| {
-            turn.holder(other) == Some(turn.side)
-                && other.centre().distance(enemy).0 > place.centre().distance(enemy).0 + ONE_BOUND.0
-        };
-        let next =
-            turn.places.iter().filter(behind).min_by_key(|other| other.at.distance(place.at).0 as u32)?;
-        platoons.iter().any(|platoon| !platoon.walks()).then_some((index, next))
-    };
-    let Some((index, behind)) = operations.iter().enumerate().filter(|_| buys_time).find_map(pressed) else {
-        return false;
-    };
-    // Men on foot would be run down, so they stay and fight.
-    let (staying, leaving): (Vec<_>, Vec<_>) =
-        operations[index].members.iter().partition(|id| turn.platoon(**id).is_none_or(Platoon::walks));
-    operations[index].set_members(staying);
-    let next = operations.iter().position(|operation| operation.place.at == behind.at).unwrap_or_else(|| {
-        operations.push(begin(turn, behind.clone()));
-        operations.len() - 1
-    });
-    operations[next].members.extend(leaving);
-    true
 }

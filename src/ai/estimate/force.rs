@@ -146,7 +146,11 @@ impl Platoon {
             id: units[0].platoon,
             company: view.formation(units[0].platoon)?.parent,
             battalion: view.chain_of_command(units[0].platoon).nth(2),
-            arm: Arm::of(&rules[lead]),
+            arm: if units.iter().any(|unit| Arm::of(kind(unit)) == Arm::Engineers) {
+                Arm::Engineers
+            } else {
+                Arm::of(&rules[lead])
+            },
             at,
             strength,
             condition: strength / units.iter().map(|unit| fighting_worth(kind(unit))).sum::<f32>(),

@@ -66,6 +66,11 @@ impl Intel {
         intel
     }
 
+    /// With only the known enemies that are `wanted`.
+    pub fn only(&self, wanted: impl Fn(&Enemy) -> bool) -> Intel {
+        Intel { known: self.known.iter().copied().filter(wanted).collect(), total: self.total }
+    }
+
     pub fn enemies(&self) -> impl Iterator<Item = &Enemy> {
         self.known.iter()
     }

@@ -17,6 +17,9 @@ const HULL_DOWN: (f32, f32) = (0.5, 2.5);
 /// What a kilometre of road takes from a position on which a defender can be set down.
 const AT_LEISURE: f32 = 0.1;
 
+/// A side that is paid for time cares so many times more for its field of fire.
+const TO_GAIN_TIME: f32 = 1.7;
+
 impl<'a> Turn<'a> {
     /// What it takes from a spot that the enemy's halted guns already bear on it.
     pub fn as_overlooked(&self, spots: &[&GroundStudy]) -> impl Fn(&Spot) -> f32 + use<> {
@@ -48,10 +51,11 @@ impl<'a> Turn<'a> {
             true => (0.5 * weights.haste, HULL_DOWN.1),
             false => (weights.haste, HULL_DOWN.0),
         };
+        let field_of_fire = weights.field_of_fire * if self.is_paid_for_time() { TO_GAIN_TIME } else { 1.0 };
         move |reading, spot| {
             let shelter = if has_infantry { (spot.shelter + spot.foot_shelter) / 2.0 } else { spot.shelter };
             let (dealt, taken) = reading.exchange(spot, &duel);
-            weights.field_of_fire * dealt.sqrt() - RETURN_FIRE * taken
+            field_of_fire * dealt.sqrt() - RETURN_FIRE * taken
                 + weights.cover * shelter
                 + hull_down * spot.hull_down()
                 + WAY_BACK * spot.backed()

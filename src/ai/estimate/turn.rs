@@ -1,6 +1,9 @@
 //! The inputs of one turn, which every part of the commander reads.
 
-use model::{Area, FormationId, Objective, SideId, SideView, Status, TypeId, Wreck};
+use model::plan::Mission;
+use model::{
+    Area, Battery, BatteryView, FireRole, FormationId, Objective, SideId, SideView, Status, TypeId, Wreck,
+};
 use terrain::{Cell, Metres, Point};
 
 use super::cache::ApproachCache;
@@ -79,6 +82,27 @@ impl<'a> Turn<'a> {
         );
         delays.sort_unstable();
         delays.get(delays.len() / 2).copied().unwrap_or(0)
+    }
+
+    /// Whether a battery is at the disposal of a subordinate with this mission.
+    pub fn may_call(&self, mission: &Mission, battery: &BatteryView) -> bool {
+        match battery.role {
+            FireRole::General => {
+                mission.batteries.contains(&battery.battery)
+                    || matches!(battery.battery, Battery::OnMap(id) if self.platoon(id).is_some())
+            }
+            FireRole::AtCallOf(formation) => self.platoons.iter().any(|it| it.is_part_of(formation)),
+            FireRole::CounterBattery => false,
+        }
+    }
+
+    /// Whether ground that the side starts with scores for each minute that it is held.
+    pub fn is_paid_for_time(&self) -> bool {
+        self.view
+            .setting
+            .objectives
+            .iter()
+            .any(|it| it.points_per_minute > 0 && it.held_by == Some(self.side))
     }
 
     pub fn seconds_left(&self) -> u32 {

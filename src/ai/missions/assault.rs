@@ -26,9 +26,8 @@ const LONGEST_BYPASS: (f32, f32) = (6.0, 3.6);
 
 /// The least front of each platoon.
 const LANE: f32 = 100.0;
-/// After so many seconds, fire support that has nothing to fire at goes in too. It stays longer where it was put by order.
-const IDLE_SUPPORT: u32 = 45;
-const IDLE_BY_ORDER: u32 = 300;
+/// After so many seconds, fire support that has nothing to fire at goes in too.
+const IDLE_SUPPORT: u32 = 300;
 
 fn is_obstacle(turn: &Turn, cell: Cell) -> bool {
     [Mark::Mines, Mark::Ditch, Mark::Wire].into_iter().any(|mark| turn.view.nav.has_mark(cell, mark))
@@ -80,8 +79,7 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
     let mut room =
         FIRST_ECHELON.saturating_sub(platoons.iter().filter(|platoon| !stays_back(platoon)).count());
     let has_infantry = platoons.iter().any(|platoon| platoon.has_infantry && platoon.arm == Arm::Infantry);
-    let patience = if operation.mission.support.is_empty() { IDLE_SUPPORT } else { IDLE_BY_ORDER };
-    let stalled = nobody_goes_in || turn.view.tick.since(operation.since) >= patience;
+    let stalled = nobody_goes_in || turn.view.tick.since(operation.since) >= IDLE_SUPPORT;
 
     for (rank, platoon) in abreast.iter().enumerate() {
         let sector = sector(turn, operation, rank, abreast.len());

@@ -1,15 +1,15 @@
 //! An attack: form up in dead ground, set an H-hour, open fire, go in together, and hold what has been taken.
 
-use model::plan::{Duty, Progress};
-use model::{Battery, BatteryView, Task};
+use model::plan::{Duty, Progress, Stage};
+use model::{BatteryView, Task};
 use terrain::{Metres, Point};
 
-use super::operation::{OUTSKIRTS, Operation, Stage};
+use super::operation::{OUTSKIRTS, Operation};
 use super::support::GIVEN_ROOM;
 use super::{assault, axis, defence, start_line};
 use crate::estimate::force::{Arm, Platoon, centre_of_mass, strength};
 use crate::estimate::turn::{Turn, step};
-use crate::ground::study::GroundStudy;
+use crate::ground::study::{GroundStudy, closeness};
 use crate::ground::survey::KeyTerrain;
 use crate::tasks::dispatch::OrdersSent;
 use crate::tasks::post::Post;
@@ -20,12 +20,14 @@ const WATCHERS: usize = 8;
 const CLEARING_SECONDS: f32 = 240.0;
 /// The share of an attack that must have formed up before H-hour is set, and the most seconds that it waits for that.
 const READY: f32 = 0.85;
-const LONGEST_FORMING_UP: u32 = 700;
+const LONGEST_FORMING_UP: u32 = 900;
 /// Metres from the place's edge at which those who fix the enemy, and those who support the assault, look for positions.
 const FIXES_FROM: f32 = 2300.0;
 const SUPPORTS_FROM: f32 = 850.0;
 /// An assault that has lost this share of its strength, and has no foothold, has been thrown back.
 const THROWN_BACK: f32 = 0.5;
+/// The share of woods and houses in a place from which no infantry is kept back to support by fire.
+const NEEDS_INFANTRY: f32 = 0.2;
 const BESIDE: Metres = Metres(3000.0);
 /// The most platoons in the first echelon. More would only crowd each other.
 pub const FIRST_ECHELON: usize = 12;
@@ -127,11 +129,7 @@ fn next_stage(
 
 /// The seconds from setting H-hour until then.
 fn preparation(turn: &Turn, operation: &Operation) -> u32 {
-    let is_its_own = |it: &BatteryView| {
-        !turn.is_subordinate
-            || operation.mission.batteries.contains(&it.battery)
-            || matches!(it.battery, Battery::OnMap(id) if turn.platoon(id).is_some())
-    };
+    let is_its_own = |it: &BatteryView| !turn.is_subordinate || turn.may_call(&operation.mission, it);
     let has_guns =
         turn.doctrine.fire_plan && turn.view.batteries.iter().any(|it| it.volleys_left > 0 && is_its_own(it));
     if has_guns { turn.weights().preparation as u32 } else { 0 }.max(2 * turn.order_delay())
@@ -257,6 +255,12 @@ fn long_guns<'a>(
     chosen.retain(|platoon| {
         platoon.arm != Arm::Engineers
             && (platoon.arm == Arm::Tanks || turn.range(platoon).0 > 2000.0 || platoon.arm.stands_off())
+    });
+    // Every squad is needed to clear houses and woods.
+    let is_close =
+        closeness(&turn.view.setting.map, operation.place.at, operation.place.radius) > NEEDS_INFANTRY;
+    chosen.retain(|platoon| {
+        !(is_close && platoon.arm == Arm::Infantry && operation.mission.support.is_empty())
     });
     chosen.sort_by_key(|platoon| (!platoon.arm.stands_off(), platoon.has_infantry));
     if !operation.mission.support.is_empty() {

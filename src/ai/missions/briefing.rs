@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use model::plan::{Duty, MissionTask, Plan, StartLine, Tasking};
-use model::{Battery, BatteryView, FormationId, Recipient};
+use model::plan::{Duty, MissionTask, OperationStatus, Plan, Stage, StartLine, Tasking};
+use model::{BatteryView, FormationId, Recipient};
 use terrain::{Cell, Metres, Point};
 
-use super::operation::{Operation, Stage};
+use super::operation::Operation;
 use crate::estimate::danger::PLATOON;
 use crate::estimate::force::Platoon;
 use crate::estimate::turn::Turn;
@@ -25,6 +25,21 @@ pub fn add(turn: &Turn, operations: &[Operation], posts: &BTreeMap<FormationId, 
         Vec::from_iter(earlier.into_iter().chain(operations.iter().map(|it| intent(turn, it)))).join(" ");
     plan.taskings.extend(posts.iter().filter_map(|(id, post)| Some(tasking(turn, turn.platoon(*id)?, post))));
     plan.start_lines.extend(operations.iter().filter_map(start_line));
+    plan.operations.extend(operations.iter().map(status));
+}
+
+fn status(operation: &Operation) -> OperationStatus {
+    let Operation { stage, h_hour, progress, .. } = *operation;
+    let (platoons, place) = (operation.members.clone(), operation.place.name.clone());
+    OperationStatus {
+        platoons,
+        task: operation.mission.task,
+        at: operation.place.at,
+        place,
+        stage,
+        h_hour,
+        progress,
+    }
 }
 
 fn with(operation: &Operation, is_wanted: impl Fn(&Post) -> bool) -> Vec<FormationId> {
@@ -71,10 +86,7 @@ pub fn paragraphs(turn: &Turn, operation: &Operation) -> Vec<String> {
         0.0 => format!("No enemy has been found at {}.", place.name),
         points => format!("The enemy has at least {} at {}.", size(points), place.name),
     };
-    let is_its_own = |it: &&BatteryView| {
-        mission.batteries.contains(&it.battery)
-            || matches!(it.battery, Battery::OnMap(id) if turn.platoon(id).is_some())
-    };
+    let is_its_own = |it: &&BatteryView| turn.may_call(mission, it);
     let guns = Vec::from_iter(turn.view.batteries.iter().filter(is_its_own).map(|it| &*it.name));
     let fires = match (guns.is_empty(), mission.task) {
         (true, _) => "It has no guns.".to_owned(),
@@ -97,18 +109,17 @@ fn start_line(operation: &Operation) -> Option<StartLine> {
     Some(StartLine { ends: [middle - across * reach, middle + across * reach], time: operation.h_hour })
 }
 
-/// Some platoons by name. Most of a company goes by the company's.
+/// Some platoons by name. Most of a company or battalion goes by its name.
 pub fn named(turn: &Turn, platoons: &[FormationId]) -> String {
-    let mut names: Vec<&str> = Vec::new();
+    let (view, mut names) = (turn.view, Vec::<&str>::new());
     let group = || platoons.iter().filter_map(|id| turn.platoon(*id));
+    let is_mostly_here = |above: &FormationId| {
+        let all = turn.platoons.iter().filter(|it| it.arm.fights() && it.is_part_of(*above)).count();
+        3 * group().filter(|it| it.is_part_of(*above)).count() > 2 * all
+    };
     for platoon in group() {
-        let is_mate = |other: &&Platoon| other.company == platoon.company;
-        let mostly = platoon.company.is_some()
-            && 2 * group().filter(is_mate).count() > turn.platoons.iter().filter(is_mate).count();
-        let name = turn
-            .view
-            .formation(platoon.company.filter(|_| mostly).unwrap_or(platoon.id))
-            .map(|formation| &*formation.name);
+        let largest = [platoon.battalion, platoon.company].into_iter().flatten().find(is_mostly_here);
+        let name = view.formation(largest.unwrap_or(platoon.id)).map(|formation| &*formation.name);
         names.extend(name.filter(|name| !names.contains(name)));
     }
     match names.as_slice() {

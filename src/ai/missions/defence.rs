@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use model::plan::{Duty, MissionTask};
+use model::plan::{Duty, MissionTask, Stage};
 use terrain::{Cell, Metres, Point};
 
-use super::operation::{Operation, Stage};
+use super::operation::Operation;
 use crate::estimate::danger::OUTGUNNED;
 use crate::estimate::force::{Arm, Platoon, centre_of_mass, strength};
 use crate::estimate::siting::as_hide;
@@ -164,6 +164,7 @@ fn site(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon]) {
             |spot: &Spot| Metres::from_cells((spot.point() - place.centre()).dot(place.front())).0 / 1000.0;
         let garrisons = garrison == 0.0 || (garrison < weights.garrison * total && !platoon.arm.stands_off());
         let in_reserve = platoons.len() >= FEWEST_FOR_RESERVE
+            && (turn.is_subordinate || !turn.is_paid_for_time())
             && platoon.arm == Arm::Tanks
             && reserve + platoon.strength / 2.0 < weights.reserve * total;
 

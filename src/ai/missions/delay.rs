@@ -1,10 +1,10 @@
 //! A delay: half of the force fights from one position while the other half makes ready the next behind it.
 
 use model::FormationId;
-use model::plan::{Duty, Progress};
+use model::plan::{Duty, Progress, Stage};
 use terrain::{Metres, Point};
 
-use super::operation::{Operation, Stage};
+use super::operation::Operation;
 use super::{defence, support};
 use crate::estimate::force::{Platoon, centre_of_mass, strength};
 use crate::estimate::turn::{Turn, step};

@@ -8,6 +8,7 @@ pub mod axis;
 pub mod briefing;
 pub mod defence;
 pub mod delay;
+pub mod front;
 pub mod operation;
 pub mod screen;
 pub mod staff;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::plan::{Duty, Mission, MissionTask, Progress};
+use model::plan::{Duty, Mission, MissionTask, Progress, Stage};
 use model::{FormationId, Status, Tick, UnitView};
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Metres, Point};
@@ -24,24 +24,6 @@ const USUAL_LOSSES: u8 = 60;
 const BRIDGING_SECONDS: u32 = 1200;
 /// The seconds after which an assault that has not cleared its place is in trouble.
 const LONGEST_ASSAULT: u32 = 1500;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Stage {
-    /// Nothing has been planned yet.
-    Received,
-    /// Short of the place, with its guns or its eyes on it.
-    Covering,
-    /// Moving into positions there, or holding them.
-    Holding,
-    /// Making for the start line.
-    FormingUp,
-    /// H-hour has been set. The guns and the fire support open, and the rest wait.
-    Softening,
-    Assault,
-    /// It has given up, and what is left of it keeps out of harm.
-    Withdrawn,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Operation {

@@ -1,9 +1,9 @@
 //! A screen: a line of hidden posts across the enemy's way to a place, each of which gives way when he comes near.
 
-use model::plan::Duty;
+use model::plan::{Duty, Stage};
 use terrain::Metres;
 
-use super::operation::{Operation, Stage};
+use super::operation::Operation;
 use crate::estimate::force::Platoon;
 use crate::estimate::turn::{Turn, step};
 use crate::ground::study::GroundStudy;

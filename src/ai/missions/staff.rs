@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use model::{Activity, Battery, FormationId, Order, UnitView};
 use serde::{Deserialize, Serialize};
 
+use super::arms::batteries::can_lay;
 use super::arms::{fires, gunnery, logistics};
 use super::attachments::Attachments;
 use super::operation::Operation;
@@ -51,15 +52,8 @@ impl Staff {
             }
         }
         self.operations.iter().for_each(|operation| gunnery::covering_fire(turn, operation, orders));
-        let can_lay = |battery: Battery| match battery {
-            Battery::OnMap(id) => {
-                turn.view.units_of(id).iter().all(|unit| unit.march.is_none())
-                    && turn.platoon(id).is_none_or(|it| !it.busy && !it.falling_back)
-            }
-            Battery::OffMap(_) => true,
-        };
         let batteries = Vec::from_iter(
-            turn.view.batteries.iter().filter(|it| batteries(it.battery) && can_lay(it.battery)),
+            turn.view.batteries.iter().filter(|it| batteries(it.battery) && can_lay(turn, it.battery)),
         );
         fires::plan(turn, &batteries, &self.operations, orders);
     }

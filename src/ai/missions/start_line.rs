@@ -25,12 +25,14 @@ const SPREAD: [(f32, f32); 5] = [(0.0, 0.0), (2.0, 0.0), (-2.0, 0.0), (0.0, 2.0)
 const WAITING: f32 = 25.0;
 /// What the drive to the line counts for, against the assault from it.
 pub const DRIVE_THERE: f32 = 0.4;
-const ELBOW_ROOM: Metres = Metres(200.0);
+const ELBOW_ROOM: Metres = Metres(300.0);
 /// The second echelon waits at least this far from the place, with so many metres between its platoons.
 const SECOND_ECHELON: (Metres, f32) = (Metres(1500.0), 600.0);
 /// A start line that has been given may be moved this far. One that has only an axis keeps to this cosine of it.
 const GIVEN: Metres = Metres(350.0);
 const ON_THE_AXIS: f32 = 0.9;
+/// The same for a side that it has chosen itself, which leaves it more room.
+const ON_ITS_SIDE: f32 = 0.7;
 /// What it costs to attack again from where an assault was thrown back, in kilometres of road.
 const TRIED_BEFORE: f32 = 4.0;
 /// The same for the very edge of the map, where there is no room to deploy.
@@ -91,7 +93,7 @@ fn is_allowed(operation: &Operation, home: Point, cell: Cell) -> bool {
         (_, Some(last), _) if last.distance(place.at) > place.radius => {
             is_on_axis(place, from(last.centre()), cell)
         }
-        (.., Some(flank)) => is_on_axis(place, *flank, cell),
+        (.., Some(flank)) => from(cell.centre()).dot(*flank) > ON_ITS_SIDE,
         _ => from(cell.centre()).dot(from(home)) > WIDEST_SWING,
     }
 }
@@ -111,7 +113,7 @@ pub fn spots(turn: &Turn, place: &KeyTerrain, failed_from: &[Cell], given: Optio
         let is_same_way = |at: &&Cell| is_on_axis(place, (at.centre() - place.centre()).direction(), cell);
         let again = failed_from.iter().filter(is_same_way).count();
         let is_cramped =
-            |(x, y): &(f32, f32)| map.cell_at(cell.centre() + Point::new(*x, *y) * 3.0).is_none();
+            |(x, y): &(f32, f32)| map.cell_at(cell.centre() + Point::new(*x, *y) * 6.0).is_none();
         let cramped = CRAMPED * f32::from(SPREAD.iter().any(is_cramped));
         (cell, assault.cost(cell) + WAITING * wariness * seen + TRIED_BEFORE * again as f32 + cramped)
     };

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use model::plan::{Duty, MissionTask};
+use model::plan::{Duty, MissionTask, Stage};
 use model::{FormationId, Tick, UnitView};
 use terrain::{Metres, Point};
 
 use super::attack::defenders;
-use super::operation::{Operation, Stage};
+use super::operation::Operation;
 use crate::estimate::force::{Platoon, centre_of_mass};
 use crate::estimate::turn::{Turn, step};
 use crate::ground::study::GroundStudy;

@@ -2,10 +2,13 @@ mod damage;
 mod old_formats;
 mod replays;
 mod seats;
+mod standing_fire;
 
 use std::sync::Arc;
 
 use tempfile::TempDir;
+
+use model::{FormationId, Recipient};
 
 use super::*;
 

@@ -54,7 +54,7 @@ pub fn march(mut fields: Map<String, Value>, names: &IdNames, side: SideId) -> R
 /// map could have.
 fn places_to_cells(fields: &mut Map<String, Value>, stray: &mut Option<String>) {
     let places = fields.iter_mut().flat_map(|(key, value)| match (key.as_str(), value) {
-        ("via" | "support", Value::Array(places)) => places.iter_mut().collect(),
+        ("via" | "support" | "points", Value::Array(places)) => places.iter_mut().collect(),
         ("at" | "from" | "to" | "watch" | "start_line", place) => vec![place],
         _ => Vec::new(),
     });
@@ -87,10 +87,13 @@ struct OwnForces<'a> {
 impl OwnForces<'_> {
     fn order(&self, mut fields: Map<String, Value>) -> Result<Result<Order, String>> {
         ensure!(!fields.contains_key("who"), "name a `formation`, or some `units`");
-        for key in ["formation", "carriers", "passengers"] {
+        for key in ["formation", "parent", "carriers", "passengers"] {
             if let Some(formation) = fields.get_mut(key) {
                 *formation = self.formation(formation)?;
             }
+        }
+        if let Some(formation) = fields.get_mut("role").and_then(|role| role.get_mut("at-call-of")) {
+            *formation = self.formation(formation)?;
         }
         if let Some(battery) = fields.get_mut("battery") {
             *battery = self.battery(battery)?;

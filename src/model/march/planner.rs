@@ -143,11 +143,16 @@ impl Planner {
     }
 
     pub fn plan(&self, mut marchers: Marchers, waypoints: &[Waypoint]) -> FoundRoute {
+        self.rehearse(&mut marchers, waypoints)
+    }
+
+    /// The same, and it leaves the marchers where they will stand at the end.
+    pub fn rehearse(&self, marchers: &mut Marchers, waypoints: &[Waypoint]) -> FoundRoute {
         let (mut planner, mut plan) = (self.clone(), FoundRoute::default());
         planner.to_the_end |= waypoints.iter().any(|waypoint| waypoint.arrive.is_some());
         while plan.legs.len() < waypoints.len() {
             let run = first_run(&waypoints[plan.legs.len()..]);
-            let (mounting, routes) = planner.set_out(&mut marchers, run, &plan.legs);
+            let (mounting, routes) = planner.set_out(marchers, run, &plan.legs);
             let (count, obstacles) = (routes.lines.len(), &planner.nav);
             let nav = routes.opened.as_ref().unwrap_or(obstacles);
             if count > 0 {
@@ -159,7 +164,7 @@ impl Planner {
                     lines: routes.lines,
                     halts: count == run.len(),
                 };
-                let mut legs = timed.legs(&mut marchers);
+                let mut legs = timed.legs(marchers);
                 legs[0].mounting = mounting;
                 legs[0].seconds += mounting.unwrap_or(0.0);
                 planner.starts_in += legs.iter().map(|leg| leg.seconds).sum::<f32>();
@@ -170,7 +175,7 @@ impl Planner {
             }
             planner.nav = routes.bridged.unwrap_or(planner.nav);
             (marchers.from, marchers.go_as_they_are, marchers.under_fire) = (None, false, false);
-            self.finish(&mut marchers, &run[count - 1], &waypoints[plan.legs.len()..]);
+            self.finish(marchers, &run[count - 1], &waypoints[plan.legs.len()..]);
         }
         plan
     }

@@ -106,6 +106,9 @@ impl NewExtent {
 
     /// Moves every entry's cells, and lists the entries that do not fit.
     fn fit(self, file: &mut ScenarioFile) -> Vec<(Entry, CropEffect)> {
+        let drawn =
+            file.sides.iter_mut().flat_map(|side| &mut side.drawings).flat_map(|drawing| &mut drawing.points);
+        drawn.for_each(|cell| *cell = self.nearest(cell.centre() + self.step).cell());
         let entries: Vec<Entry> = Entry::LISTS.iter().flat_map(|(_, kind)| file.entries(*kind)).collect();
         entries.into_iter().filter_map(|entry| Some((entry, self.fit_entry(file, entry)?))).collect()
     }

@@ -165,6 +165,10 @@ pub struct SideEntry {
     pub break_at: Option<u8>,
     /// Shown to this side before the battle.
     pub briefing: Option<String>,
+    /// Phase lines, axes, areas and notes on this side's map and in its briefing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = model::MAX_DRAWINGS))]
+    pub drawings: Vec<model::Drawing>,
 }
 
 /// The built-in AIs. A scenario can never name a program.

@@ -6,8 +6,8 @@ use terrain::{Cell, Point};
 
 use super::battlefield::{BattleSite, COMPANY_FRONT};
 use super::forces::{Group, PickedPlatoon};
-use super::{BattleGenerator, Mission, SIDES};
-use crate::call_signs::{letters, title};
+use super::{BattleGenerator, Mission, SIDES, battalions};
+use crate::call_signs::{Titles, letters, title};
 use crate::placing::company_slot;
 use crate::*;
 use model::*;
@@ -164,8 +164,17 @@ fn entries(
             ..plain.clone()
         }
     };
+    let across = |group: usize| stands[group][0].centre().dot(field.facing(side).direction().right());
+    let (battalions, loose) = battalions::form(force, across);
+    let battalion_id = |number: usize| format!("{colour}-bn-{number}");
+    let mut titles = BTreeMap::<Option<usize>, Titles>::new();
+    let numbered = battalions
+        .iter()
+        .zip(1..)
+        .flat_map(|(groups, number)| groups.iter().map(move |it| (*it, Some(number))));
     let (mut entries, mut counts) = (Vec::new(), BTreeMap::new());
-    for (group, cells) in force.iter().zip(stands) {
+    for (place, battalion) in numbered.chain(loose.iter().map(|it| (*it, None))) {
+        let (group, cells, parent) = (&force[place], &stands[place], battalion.map(battalion_id));
         let digs = generator.defends(side) && echelon(group) == 1;
         let title = if group.is_company { "Company" } else { title(group.platoons[0].role()) };
         let count: &mut usize = counts.entry(title).or_default();
@@ -176,6 +185,7 @@ fn entries(
             entries.push(FormationEntry {
                 id: id.clone(),
                 name: Some(format!("{letter} Company")),
+                parent,
                 ..plain.clone()
             });
             entries.extend(group.platoons.iter().zip(cells).zip(1..).map(|((platoon, at), number)| {
@@ -187,13 +197,21 @@ fn entries(
                 }
             }));
         } else {
+            let name = titles.entry(battalion).or_default().next(group.platoons[0].role());
+            let owner = battalion.filter(|_| battalions.len() > 1 || !loose.is_empty());
             entries.push(FormationEntry {
                 id: format!("{colour}-{}-{count}", title.to_lowercase().replace(' ', "-")),
-                name: Some(if *count == 1 { title.to_owned() } else { format!("{title} {count}") }),
+                name: Some(owner.map_or(name.clone(), |number| format!("{number} Bn {name}"))),
+                parent,
                 ..platoon_entry(&group.platoons[0], cells[0], digs)
             });
         }
     }
+    entries.extend(battalions.iter().zip(1..).map(|(groups, number)| FormationEntry {
+        id: battalion_id(number),
+        name: Some(battalions::name(number, groups.iter().map(|it| &force[*it]))),
+        ..plain.clone()
+    }));
     entries
 }
 

@@ -10,6 +10,8 @@ use crate::MAX_UNITS;
 #[derive(Clone)]
 pub struct Group<'a> {
     pub is_company: bool,
+    /// The place in the purchase of the battalion that it was bought with.
+    pub bought_with: Option<usize>,
     pub platoons: Vec<PickedPlatoon<'a>>,
 }
 
@@ -29,8 +31,7 @@ impl Group<'_> {
 
 impl PickedPlatoon<'_> {
     pub fn role(&self) -> Role {
-        let engineers = self.units.iter().any(|unit| unit.role == Role::Engineer);
-        if engineers { Role::Engineer } else { self.units[0].role }
+        crate::call_signs::role(self.units.iter().copied()).expect("a platoon has units")
     }
 }
 
@@ -67,14 +68,24 @@ fn bought<'a>(rules: &'a Rules, purchase: &Purchase) -> Vec<Group<'a>> {
         units += group.unit_count();
         units <= MAX_UNITS / 2
     };
-    let trained = |item: &Item| {
+    let trained = |(place, item): (usize, &Item)| {
         let Item::Formation { template, training } = item else { return None };
-        let mut groups = groups(rules, rules.template(template)?);
+        let template = rules.template(template)?;
+        let mut groups = groups(rules, template);
+        groups
+            .iter_mut()
+            .for_each(|group| group.bought_with = (!template.companies.is_empty()).then_some(place));
         let platoons = groups.iter_mut().flat_map(|group| &mut group.platoons);
         platoons.for_each(|platoon| platoon.training = *training);
         Some(groups)
     };
-    let groups = purchase.items.iter().filter_map(trained).flatten().filter(|group| group.unit_count() > 0);
+    let groups = purchase
+        .items
+        .iter()
+        .enumerate()
+        .filter_map(trained)
+        .flatten()
+        .filter(|group| group.unit_count() > 0);
     form_teams(groups.take_while(within_limit))
 }
 
@@ -83,16 +94,23 @@ fn form_teams<'a>(groups: impl Iterator<Item = Group<'a>>) -> Vec<Group<'a>> {
     let (mut formed, mut team) = (Vec::new(), Vec::new());
     for group in groups {
         let role = group.platoons[0].role();
-        if group.is_company || !matches!(role, Role::Tank | Role::Ifv | Role::Carrier | Role::Rifle) {
+        if group.is_company
+            || group.bought_with.is_some()
+            || !matches!(role, Role::Tank | Role::Ifv | Role::Carrier | Role::Rifle)
+        {
             formed.push(group);
             continue;
         }
         team.extend(group.platoons);
         if team.len() == TEAM.len() {
-            formed.push(Group { is_company: true, platoons: std::mem::take(&mut team) });
+            formed.push(Group { bought_with: None, is_company: true, platoons: std::mem::take(&mut team) });
         }
     }
-    formed.extend((!team.is_empty()).then_some(Group { is_company: team.len() > 1, platoons: team }));
+    formed.extend((!team.is_empty()).then_some(Group {
+        bought_with: None,
+        is_company: team.len() > 1,
+        platoons: team,
+    }));
     formed
 }
 
@@ -114,6 +132,7 @@ fn whole<'a>(rules: &'a Rules, template: &'a Template) -> Group<'a> {
     let is_company = template.units.is_empty();
     let alone = (!is_company).then(|| (template, rules.own_types(template).collect()));
     Group {
+        bought_with: None,
         is_company,
         platoons: alone.into_iter().chain(rules.platoons_of(template)).map(platoon).collect(),
     }
@@ -146,6 +165,7 @@ impl<'a> ForcePicker<'a> {
             Part::Team => {
                 let platoons = TEAM.into_iter().filter_map(platoon);
                 Some(Group {
+                    bought_with: None,
                     is_company: true,
                     platoons: platoons.flat_map(|group| group.platoons).collect(),
                 })
@@ -190,7 +210,11 @@ impl<'a> ForcePicker<'a> {
     }
 
     fn fill(&mut self, station: Station<'a>) {
-        self.groups.extend(station.opens_group.map(|is_company| Group { is_company, platoons: Vec::new() }));
+        self.groups.extend(station.opens_group.map(|is_company| Group {
+            bought_with: None,
+            is_company,
+            platoons: Vec::new(),
+        }));
         let Some(group) = self.groups.last_mut() else { return };
         let earlier = if station.opens_platoon { None } else { group.platoons.pop() };
         let mut units = earlier.map_or_else(Vec::new, |platoon| platoon.units);

@@ -1,6 +1,7 @@
 //! The battle generator: a scenario from a few choices and a seed.
 
 mod armies;
+mod battalions;
 mod battlefield;
 mod briefing;
 mod buyer;

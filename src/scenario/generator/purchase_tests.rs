@@ -134,3 +134,37 @@ fn what_a_side_buys_changes_nothing_that_the_other_is_told() {
     };
     assert_eq!(told_to_red(1), told_to_red(12));
 }
+
+#[test]
+fn bought_battalions_stay_whole_and_name_their_own_platoons() {
+    let battalion = || Item::regulars("soviet-mech-battalion");
+    let scenario = with_blue(vec![battalion(), battalion()]);
+    let own = scenario.formations.of(SideId::First);
+    let top = Vec::from_iter(own.iter().filter(|it| it.parent.is_none()).map(|it| it.name.as_str()));
+    assert_eq!(top, ["1st Mech Bn", "2nd Mech Bn"]);
+    let above = |name: &str| {
+        own.iter()
+            .find(|it| it.name == name)
+            .and_then(|it| it.parent)
+            .map(|id| scenario.formations[id].name.as_str())
+    };
+    assert_eq!(["A Company", "2 Bn HQ"].map(above), [Some("1st Mech Bn"), Some("2nd Mech Bn")]);
+}
+
+#[test]
+fn a_generated_brigade_is_in_battalions_that_each_have_companies() {
+    let scenario = BattleGenerator { size: 128, units: 500, ..BattleGenerator::default() }.scenario();
+    let top = Vec::from_iter(
+        scenario.formations.with_ids::<model::FormationId>().filter(|(_, it)| it.parent.is_none()),
+    );
+    assert!(top.len() >= 6);
+    for (id, battalion) in top {
+        let companies =
+            scenario.formations.iter().filter(|it| it.parent == Some(id) && it.units.is_empty()).count();
+        assert!(
+            battalion.name.ends_with(" Bn") && (2..=4).contains(&companies),
+            "{}: {companies}",
+            battalion.name
+        );
+    }
+}

@@ -162,11 +162,19 @@ fn add_platoons(rules: &Rules, all: &mut Vec<Formation>, place: usize, first: us
     let part = part_of(&all[place], first + place);
     let joint = if part.id.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
     let above = if place == 0 { part.id.to_uppercase() } else { part.name.clone() };
-    all.extend(rules.platoons_of(template).zip(1..).map(|((_, units), number)| Formation {
-        id: format!("{}{joint}{number}", part.id),
-        name: format!("{number}/{above}"),
-        units,
-        ..part.clone()
+    let mut titles = call_signs::Titles::default();
+    all.extend(rules.platoons_of(template).zip(1..).map(|((_, units), number)| {
+        Formation {
+            id: format!("{}{joint}{number}", part.id),
+            name: match call_signs::role(units.iter().map(|kind| &rules[*kind]))
+                .filter(|_| !template.companies.is_empty())
+            {
+                Some(role) => format!("{above} {}", titles.next(role)),
+                None => format!("{number}/{above}"),
+            },
+            units,
+            ..part.clone()
+        }
     }));
 }
 

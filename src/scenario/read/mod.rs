@@ -2,6 +2,7 @@
 
 mod campaign;
 mod design;
+mod drawings;
 mod fire_plan;
 mod fires;
 mod forces;
@@ -169,6 +170,9 @@ fn resolve(
             area: names.area(report, &at, zone.from, zone.to),
         })
         .collect();
+    let sides = each(&At::top("side"), &file.sides)
+        .map(|(at, entry)| side(report, &names, &at, entry))
+        .collect::<Vec<_>>();
     let triggered = triggers.iter().flat_map(|trigger| &trigger.effects).filter_map(|effect| match effect {
         crate::Effect::Order { order: model::Order::PlanFire { battery, mission }, .. } => {
             Some((*battery, *mission))
@@ -180,7 +184,7 @@ fn resolve(
         name: file.name.clone(),
         description: file.description.as_deref().unwrap_or_default().trim().to_owned(),
         minutes: file.minutes,
-        sides: [0, 1].map(|index| side(&file.sides[index])),
+        sides: [0, 1].map(|index| sides[index].clone()),
         objectives,
         zones,
         conditions: conditions(report, &file.conditions.clone().unwrap_or_default()),
@@ -213,8 +217,9 @@ fn resolve(
     (scenario, forces.origins.to_vec())
 }
 
-fn side(entry: &SideEntry) -> Side {
+fn side(report: &mut ProblemSink, names: &Resolver, at: &At, entry: &SideEntry) -> Side {
     Side {
+        drawings: drawings::read(report, names, &at.then("drawings"), &entry.drawings),
         id: entry.id.trim().to_owned(),
         name: entry.name.clone().unwrap_or_else(|| entry.id.clone()),
         ai: word(&entry.ai.unwrap_or_default()),

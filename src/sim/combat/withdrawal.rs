@@ -104,7 +104,9 @@ fn breaking_loss(forces: &Forces, platoon: FormationId, incoming: Incoming) -> O
     let own = loss(forces, platoon);
     let company_gone = || {
         incoming.deadly
-            && formation.parent.is_some_and(|company| loss(forces, company) >= limit(figures.company_breaks))
+            && index
+                .parent(platoon)
+                .is_some_and(|company| loss(forces, company) >= limit(figures.company_breaks))
     };
     let worse = state.broke_at.is_none_or(|before| own >= before + FURTHER_LOSS);
     let stays = || {

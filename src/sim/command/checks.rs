@@ -2,10 +2,10 @@
 
 use model::plan::{MAX_MISSION_FORCES, MAX_MISSION_POINTS, Mission};
 use model::{
-    Battery, Crossing, FireArc, ForceId, FormationId, MAX_AREA_FIRE, MAX_FIRE_LINE, MAX_FIRE_RADIUS,
-    MAX_FIRE_SECONDS, MAX_LIFT, MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order, PlannedFire,
-    Procedures, Recipient, Refusal, SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint, bridge_meant,
-    landing_zone,
+    Battery, Crossing, FireArc, FireRole, ForceId, FormationId, MAX_AREA_FIRE, MAX_FIRE_LINE,
+    MAX_FIRE_RADIUS, MAX_FIRE_SECONDS, MAX_LIFT, MAX_PATROL_POINTS, MAX_WAYPOINTS, MOST_DEGREES, Order,
+    PlannedFire, Procedures, Recipient, Refusal, SPACINGS, SideId, Status, Task, Tick, UnitId, Waypoint,
+    bridge_meant, landing_zone,
 };
 use terrain::{Bearing, Cell, Metres};
 
@@ -98,9 +98,11 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         Order::Patrol { who, waypoints } => {
             check_recipient(index, side, who).and(check_chain(index, side, waypoints, MAX_PATROL_POINTS))
         }
-        Order::Halt { who } | Order::Target { who, .. } | Order::PopSmoke { who } | Order::Rearm { who } => {
-            check_recipient(index, side, who)
-        }
+        Order::Recall { who }
+        | Order::Halt { who }
+        | Order::Target { who, .. }
+        | Order::PopSmoke { who }
+        | Order::Rearm { who } => check_recipient(index, side, who),
         Order::AreaFire { who, at, seconds } => {
             let lasts = require((1..=MAX_AREA_FIRE).contains(seconds), Refusal::BadFigure);
             check_recipient(index, side, who).and(on_map(index, *at)).and(lasts)
@@ -123,6 +125,18 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         | Order::TakeBack { formation }
         | Order::Report { formation, .. } => own(formation),
         Order::Mission(mission) => check_mission(index, side, mission),
+        Order::Attach { formation, parent } => {
+            own(formation).and(own(parent))?;
+            let is_platoon = |id: &FormationId| !index.formation(*id).units.is_empty();
+            require(is_platoon(formation) && !is_platoon(parent), Refusal::CannotAttach)
+        }
+        Order::Assign { role: FireRole::AtCallOf(formation), .. } => own(formation),
+        Order::Draw(drawing) | Order::Erase(drawing) => {
+            let is_sound =
+                drawing.kind.points().contains(&drawing.points.len()) && drawing.has_fitting_text();
+            require(is_sound, Refusal::BadDrawing)?;
+            drawing.points.iter().try_for_each(|cell| on_map(index, *cell))
+        }
         Order::Lift { carriers, passengers, to, .. } => {
             own(carriers).and(own(passengers)).and(on_map(index, *to))
         }
@@ -141,7 +155,8 @@ pub fn check_form(index: &ScenarioIndex, side: SideId, order: &Order) -> Result<
         | Order::Lay { at, .. }
         | Order::PrepareDemolition { at, .. }
         | Order::Register { at } => on_map(index, *at),
-        Order::Go { .. }
+        Order::Assign { .. }
+        | Order::Go { .. }
         | Order::BreakOff
         | Order::Surrender
         | Order::Truce { .. }

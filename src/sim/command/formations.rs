@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use model::plan::Mission;
-use model::{BySide, FireArc, FormationId, Procedures, SideId, Tick};
+use model::{BySide, Drawing, FireArc, FormationId, MAX_DRAWINGS, Procedures, Refusal, SideId, Tick};
 use scenario::Formation;
 use serde::{Deserialize, Serialize};
 use terrain::{Bearing, Cell};
 
+use super::checks::require;
 use super::deployment::Preparations;
 use crate::scenario_index::ScenarioIndex;
 
@@ -21,6 +22,11 @@ pub struct Formations {
     /// For each platoon that has one.
     #[serde(default)]
     pub missions: BTreeMap<FormationId, Arc<Mission>>,
+    /// The platoons that have been put under another company or battalion.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub attached: BTreeMap<FormationId, FormationId>,
+    #[serde(default)]
+    pub drawings: [Arc<Vec<Drawing>>; 2],
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -55,6 +61,8 @@ impl Formations {
             |formation: &Formation| FormationState { procedures: formation.procedures, ..Default::default() };
         let mut formations = Formations {
             missions: BTreeMap::new(),
+            attached: BTreeMap::new(),
+            drawings: index.setting().sides.each_ref().map(|side| Arc::new(side.drawings.clone())),
             states: index.scenario.formations.map(state),
             preparations: SideId::BOTH.map(|side| Preparations {
                 demolitions: index
@@ -75,6 +83,38 @@ impl Formations {
         let mission = Arc::new(mission);
         let platoons = mission.formations.iter().flat_map(|formation| index.platoons(*formation));
         self.missions.extend(platoons.map(|platoon| (*platoon, mission.clone())));
+    }
+
+    /// The index has yet to be regrouped.
+    pub fn attach(
+        &mut self,
+        index: &ScenarioIndex,
+        platoon: FormationId,
+        parent: FormationId,
+    ) -> Result<(), Refusal> {
+        require(self.get(platoon).arrived && self.get(parent).arrived, Refusal::CannotAttach)?;
+        let is_left_empty = |old: FormationId| old != parent && index.platoons(old) == [platoon];
+        require(!index.parent(platoon).is_some_and(is_left_empty), Refusal::LastPlatoon)?;
+        let mut missions = index.platoons(parent).iter().map(|mate| self.missions.get(mate));
+        let shared =
+            missions.next().flatten().filter(|first| missions.all(|other| other == Some(first))).cloned();
+        self.missions.remove(&platoon);
+        self.missions.extend(shared.map(|mission| (platoon, mission)));
+        self.attached.insert(platoon, parent);
+        Ok(())
+    }
+
+    pub fn draw(&mut self, side: SideId, drawing: Drawing) -> Result<(), Refusal> {
+        require(self.drawings[side].len() < MAX_DRAWINGS, Refusal::TooManyDrawings(MAX_DRAWINGS))?;
+        Arc::make_mut(&mut self.drawings[side]).push(drawing);
+        Ok(())
+    }
+
+    pub fn erase(&mut self, side: SideId, drawing: &Drawing) -> Result<(), Refusal> {
+        let place =
+            self.drawings[side].iter().rposition(|other| other == drawing).ok_or(Refusal::NotDrawn)?;
+        Arc::make_mut(&mut self.drawings[side]).remove(place);
+        Ok(())
     }
 
     pub fn take_back(&mut self, index: &ScenarioIndex, formation: FormationId) {

@@ -105,6 +105,18 @@ pub fn accept(
                 halted.into_iter().filter(|unit| checks::obeys(field, *unit)).collect();
             movement::halt(field, &heeding);
         }
+        Order::Recall { who } => {
+            let on_their_way = queue.pending.len();
+            recall(field, queue, &who);
+            require(queue.pending.len() < on_their_way, Refusal::AlreadyReceived)?
+        }
+        Order::Attach { formation, parent } => {
+            let index = field.index();
+            field.formations.attach(index, formation, parent)?
+        }
+        Order::Draw(drawing) => field.formations.draw(side, drawing)?,
+        Order::Erase(drawing) => field.formations.erase(side, &drawing)?,
+        Order::Assign { battery, role } => orders.batteries.own(side, battery)?.role = role,
         Order::Mission(mission) => {
             let index = field.index();
             field.formations.give(index, mission)

@@ -2,8 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use model::{
-    Battery, FireMission, ForceId, MAX_QUEUED_MISSIONS, Refusal, Shell, SideId, Status, Tick, UnitId, Wait,
-    Weapon, WeaponId, WeaponKind,
+    Battery, FireMission, FireRole, ForceId, MAX_QUEUED_MISSIONS, Refusal, Shell, SideId, Status, Tick,
+    UnitId, Wait, Weapon, WeaponId, WeaponKind,
 };
 use serde::{Deserialize, Serialize};
 use terrain::{Cell, Point};
@@ -32,6 +32,8 @@ pub struct Guns {
     pub mission: Option<FireMission>,
     #[serde(default)]
     pub queue: Vec<FireMission>,
+    #[serde(default)]
+    pub role: FireRole,
     /// The number of its latest mission.
     #[serde(default)]
     numbered: u16,
@@ -100,6 +102,7 @@ impl Guns {
             volleys: 0,
             mission: None,
             queue: Vec::new(),
+            role: FireRole::General,
             numbered: 0,
             held_since: None,
             loaded_at: Tick(0),

@@ -2,6 +2,7 @@
 
 mod batteries;
 mod breaking;
+mod chain_of_command;
 mod command;
 mod covered_routes;
 mod drills;

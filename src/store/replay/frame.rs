@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use model::{
-    Allowance, Attrition, BatteryView, Cloud, Contact, Demolition, FormationView, LocatedGuns, MarchView,
-    ObjectiveId, Outcome, SideId, Situation, Suspicion, Tick, UnitView, Viewer, Wreck,
+    Allowance, Attrition, BatteryView, Cloud, Contact, Demolition, Drawing, FormationView, LocatedGuns,
+    MarchView, ObjectiveId, Outcome, SideId, Situation, Suspicion, Tick, UnitView, Viewer, Wreck,
 };
 use nav::Mark;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,7 @@ pub struct Keyframe {
     clouds: Crowd<Cloud>,
     formations: Vec<FormationView>,
     suspicions: Vec<Suspicion>,
+    drawings: Vec<Drawing>,
     wrecks: Vec<Wreck>,
     marks: Vec<(Cell, Mark)>,
     batteries: Vec<BatteryView>,
@@ -60,6 +61,8 @@ pub struct Frame {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     suspicions: Edit<Suspicion>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    drawings: Edit<Drawing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     wrecks: Edit<Wreck>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     marks: Edit<(Cell, Mark)>,
@@ -92,6 +95,7 @@ impl Keyframe {
             unit_marches: replace(&mut self.unit_marches, unit_marches),
             formations: update(&mut self.formations, &now.formations),
             suspicions: update(&mut self.suspicions, &now.suspicions),
+            drawings: update(&mut self.drawings, &now.drawings),
             wrecks: update(&mut self.wrecks, &now.wrecks),
             marks: update(&mut self.marks, &now.marks),
             batteries: update(&mut self.batteries, &now.batteries),
@@ -120,6 +124,7 @@ impl Keyframe {
         self.clouds.follow(&frame.clouds)?;
         edit::apply(&frame.formations, &mut self.formations, Clone::clone)?;
         edit::apply(&frame.suspicions, &mut self.suspicions, Clone::clone)?;
+        edit::apply(&frame.drawings, &mut self.drawings, Clone::clone)?;
         edit::apply(&frame.wrecks, &mut self.wrecks, Clone::clone)?;
         edit::apply(&frame.marks, &mut self.marks, Clone::clone)?;
         edit::apply(&frame.batteries, &mut self.batteries, Clone::clone)?;
@@ -143,6 +148,7 @@ impl Keyframe {
             && self.formations.is_sorted_by(|a, b| a.id < b.id)
             && self.unit_marches.len() == units.len()
             && self.unit_marches.iter().flatten().all(|march| usize::from(*march) < marches)
+            && self.drawings.iter().all(|it| it.kind.points().contains(&it.points.len()))
             && self.standing.holders.len() == objectives
     }
 
@@ -160,6 +166,7 @@ impl Keyframe {
             marches: self.marches.things(self.precision),
             contacts: self.contacts.things(self.precision),
             suspicions: Arc::new(self.suspicions.clone()),
+            drawings: Arc::new(self.drawings.clone()),
             wrecks: Arc::new(self.wrecks.clone()),
             marks: Arc::new(self.marks.clone()),
             clouds: self.clouds.things(self.precision),

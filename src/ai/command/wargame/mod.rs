@@ -7,24 +7,24 @@ mod state;
 mod tests;
 
 use model::FormationId;
+use model::plan::Stage;
 use terrain::Metres;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::offensive::ONE_THRUST;
 use crate::doctrine::{MAX_LOOK_AHEAD, Weights};
 use crate::estimate::danger::PLATOON;
 use crate::estimate::force::{Platoon, centre_of_mass, fighting_worth, strength};
 use crate::estimate::turn::{Turn, kilometres};
 use crate::ground::survey::{ENEMY_SPEED, KeyTerrain, MAX_PLACES, MapStudy};
 use crate::missions::axis;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 use state::{CoarseMap, State, THEM, Team, US};
 
 pub use courses::Scheme;
 
 /// About how many teams the side's platoons are merged into, which bounds the cost of a look-ahead.
 const TEAMS: f32 = 8.0;
-/// The most platoons that attack as one body.
-const ONE_THRUST: usize = 24;
 /// The share of the hazard on the straight way to an objective that it expects to pay.
 const CROSSFIRE: f32 = 0.1;
 /// The points that a kilometre of the best way to a prepared position counts against attacking there.

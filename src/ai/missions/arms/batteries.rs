@@ -1,4 +1,4 @@
-//! What a battery can reach, and how soon.
+//! Whether a battery can fire, at what, and how soon.
 
 use model::{Battery, BatteryView};
 use terrain::Point;
@@ -24,4 +24,16 @@ pub fn lead_time(turn: &Turn, battery: &BatteryView) -> u32 {
         } else {
             figures.off_map_guns
         } as u32
+}
+
+/// It can fire, and has nothing to fire but what waits for a time or a signal.
+pub fn is_free(battery: &BatteryView) -> bool {
+    battery.guns > 0 && battery.volleys_left > 0 && battery.missions().all(|mission| mission.wait.is_some())
+}
+
+/// Guns on the map must be halted, with no order on its way.
+pub fn can_lay(turn: &Turn, battery: Battery) -> bool {
+    let Battery::OnMap(id) = battery else { return true };
+    turn.view.units_of(id).iter().all(|unit| unit.march.is_none())
+        && turn.platoon(id).is_none_or(|it| !it.busy && !it.falling_back)
 }

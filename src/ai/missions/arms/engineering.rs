@@ -1,6 +1,6 @@
 //! Bridges to lay, to prepare and to blow, and mines to lay during the battle.
 
-use model::plan::Duty;
+use model::plan::{Duty, Stage};
 use model::{Activity, Crossing, Demolition, Order, Silhouette, Status, UnitView};
 use nav::Mark;
 use terrain::{Cell, Metres, Point, Terrain};
@@ -10,7 +10,7 @@ use crate::estimate::force::{Platoon, centre_of_mass};
 use crate::estimate::turn::{Turn, kilometres, step};
 use crate::ground::study::{across_water, cells_between};
 use crate::ground::survey::KeyTerrain;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 use crate::tasks::post::Post;
 
 /// How far up and down the river a crossing site is looked for.

@@ -1,6 +1,7 @@
 //! Artillery and air strikes: on halted enemies, on a position before its assault, and on located guns. Also mines
 //! before an attacker, and flares by night.
 
+use model::plan::Stage;
 use model::{
     BatteryView, Cloud, CloudKind, FireMission, LocatedGuns, Order, PlannedFire, Shell, Silhouette,
     WeaponKind,
@@ -8,14 +9,14 @@ use model::{
 use nav::Mark;
 use terrain::{Metres, Point, Terrain};
 
-use super::batteries::reaches;
+use super::batteries::{is_free, reaches};
 use super::screens;
 use crate::estimate::force::centre_of_mass;
 use crate::estimate::intel::Enemy;
 use crate::estimate::turn::{Turn, step};
 use crate::ground::study::TURRET;
 use crate::ground::survey::KeyTerrain;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 use crate::missions::support;
 
 /// The ground that one mission beats.
@@ -67,12 +68,8 @@ pub fn plan(turn: &Turn, batteries: &[&BatteryView], operations: &[Operation], o
     if turn.doctrine.fire_plan {
         screens::lay(turn, batteries, operations, orders);
     }
-    let is_free = |battery: &&BatteryView| {
-        battery.guns > 0
-            && battery.volleys_left > 0
-            && battery.missions().all(|mission| mission.wait.is_some())
-    };
-    let mut free: Vec<&BatteryView> = batteries.iter().copied().filter(is_free).collect();
+
+    let mut free: Vec<&BatteryView> = batteries.iter().copied().filter(|it| is_free(it)).collect();
     if free.is_empty() {
         return;
     }
@@ -154,7 +151,7 @@ fn best_strike<'a>(
 }
 
 /// On guns that have just been heard, and that nobody is answering.
-fn counter_battery(
+pub fn counter_battery(
     turn: &Turn,
     batteries: &[&BatteryView],
     battery: &BatteryView,

@@ -1,12 +1,12 @@
 //! Fire orders: covering fire for an assault.
 
-use model::plan::Duty;
+use model::plan::{Duty, Stage};
 use model::{Order, Recipient, Silhouette};
 use terrain::{Metres, Point};
 
 use crate::estimate::turn::Turn;
 use crate::ground::study::in_sight;
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 
 /// How long one order for covering fire lasts.
 const BURST_SECONDS: u16 = 45;

@@ -9,3 +9,4 @@ pub mod logistics;
 pub mod rear;
 pub mod scouting;
 pub mod screens;
+pub mod standing_fire;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use model::plan::Stage;
 use model::{BatteryView, CloudKind, Order, PlannedFire, Shell, Silhouette, Threat, Wait, silhouette};
 use terrain::{Metres, Point};
 
@@ -9,7 +10,7 @@ use super::batteries::{lead_time, reaches};
 use crate::estimate::danger::{PLATOON, PLATOON_FIRE, is_in_position};
 use crate::estimate::force::{Arm, Platoon};
 use crate::estimate::turn::{Turn, step};
-use crate::missions::operation::{Operation, Stage};
+use crate::missions::operation::Operation;
 
 /// Metres before them that it is aimed.
 const IN_FRONT: f32 = 50.0;
