@@ -26,7 +26,8 @@ fn main() {
             .output();
         assert!(generated.unwrap().status.success());
     }
-    fs::write(folder.join("home/settings.toml"), "pause_on_contact = false").unwrap();
+    fs::write(folder.join("home/settings.toml"), "pause_on_trouble = false\npause_on_message = false")
+        .unwrap();
     first_frame(folder);
     battle(folder, "bench", 500);
     battle(folder, "division", 5000);

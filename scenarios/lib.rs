@@ -31,12 +31,13 @@ macro_rules! campaign {
 }
 
 /// So many of the first teach the game.
-pub const LESSONS: usize = 2;
+pub const LESSONS: usize = 3;
 
 /// The lessons, and then roughly from the smallest to the largest.
 pub const SHIPPED: &[Shipped] = shipped!(
     "first-contact",
     "digging-in",
+    "h-hour",
     "hold-the-town",
     "air-assault",
     "night-raid",

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Painter, RichText, Ui};
 use campaign::Player;
-use model::{Identity, Setting, SideId, Tick, Viewer};
+use model::{Identity, SideId, Viewer};
 use scenario::{Arrival, Scenario};
 use terrain::Metres;
 use ui::map_view::MapCamera;
 use ui::situation_map::labels::MapLabels;
-use ui::situation_map::{objectives, suspicions};
+use ui::situation_map::{drawings, objectives, suspicions};
 use ui::symbols::{self, Echelon, Symbol};
 use ui::widgets::{self, ChoiceButton};
 use ui::{effects, situation_map, theme, words};
 
+use crate::briefing_text;
 use crate::navigation::Transition;
 
 /// The AI in place of a scenario's `commander`, and its name on the screen.
@@ -104,7 +105,7 @@ impl Briefing {
         });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match has_forces {
             true => self.describe(ui, scenario),
-            false => describe_mission(ui, &scenario.setting, self.side),
+            false => briefing_text::without_forces(ui, &scenario.setting, self.side),
         });
         foot.inner.then_some(self.side)
     }
@@ -120,13 +121,7 @@ impl Briefing {
     }
 
     pub fn describe(&self, ui: &mut Ui, scenario: &Scenario) {
-        let setting = &scenario.setting;
-        describe_mission(ui, setting, self.side);
-        widgets::section(ui, "Your forces");
-        let own = scenario.formations.iter().filter(|formation| formation.side == self.side);
-        let names = own.flat_map(|formation| &formation.units).map(|kind| setting.rules[*kind].name.as_str());
-        ui.label(theme::dim(words::counted(names)));
-        ui.label(theme::dim(words::breaking_point(scenario.break_at[self.side])));
+        briefing_text::whole(ui, scenario, self.side);
     }
 
     /// Returns whether the button with the `verb` was clicked.
@@ -162,19 +157,21 @@ impl Briefing {
         for platoon in scenario
             .formations
             .iter()
-            .filter(|platoon| platoon.side == self.side && platoon.arrival == Arrival::Start)
+            .filter(|it| it.side == self.side && it.arrival == Arrival::Start && !it.units.is_empty())
         {
-            if let role @ Some(_) = symbols::role_of(platoon.units.iter().map(|kind| &setting.rules[*kind])) {
-                let width = (camera.pixels_per_cell * 7.0).clamp(11.0, symbols::PLATOON_WIDTH);
-                let (symbol, at) =
-                    (Symbol::new(self.side, role, Echelon::Unit), camera.to_screen(platoon.at.centre()));
-                symbol.paint(painter, at, width);
-                labels.keep_clear(symbol.bounds(at, width));
-            }
+            let (width, at) = (
+                (camera.pixels_per_cell * 7.0).clamp(11.0, symbols::PLATOON_WIDTH),
+                camera.to_screen(platoon.at.centre()),
+            );
+            let symbol =
+                Symbol::of(self.side, platoon.units.iter().map(|kind| &setting.rules[*kind]), Echelon::Unit);
+            symbol.paint(painter, at, width);
+            labels.keep_clear(symbol.bounds(at, width));
         }
         paint_intelligence(painter, camera, scenario, self.side, &mut labels);
         let holders: Vec<_> = setting.objectives.iter().map(|objective| objective.held_by).collect();
         objectives::paint(painter, camera, setting, Viewer::Side(self.side), &holders, &[], &mut labels);
+        drawings::paint(painter, camera, setting.sides[self.side].drawings.iter(), &mut labels);
         labels.finish(camera, &setting.map);
     }
 }
@@ -193,37 +190,16 @@ fn paint_intelligence(
     marks.sort_unstable();
     effects::paint_obstacles(painter, camera, &setting.map, &marks);
     for circle in scenario.reported_positions(side) {
-        suspicions::position(painter, camera, circle, side.enemy(), "Reported", labels);
+        suspicions::position(painter, camera, circle, side.enemy(), "Reported".into(), labels)
+            .into_iter()
+            .for_each(|mark| labels.write_last(mark));
     }
     for platoon in scenario.reported_platoons(side).into_iter().map(|id| &scenario.formations[id]) {
         let title =
             suspicions::reported(&setting.rules, platoon.units.iter().copied().map(Identity::Identified));
-        suspicions::position(painter, camera, (platoon.at, Metres(0.0)), side.enemy(), &title, labels);
-    }
-}
-
-/// All of a briefing but the forces.
-pub fn describe_mission(ui: &mut Ui, setting: &Setting, side: SideId) {
-    ui.label(theme::strong(&setting.name, 21.0));
-    let [width, height] =
-        [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
-    ui.label(theme::dim(format!("{width} × {height} · {} min", setting.minutes)));
-    ui.label(theme::dim(words::conditions(setting, Tick(0))));
-    ui.label(setting.description.trim());
-    if !setting.sides[side].briefing.is_empty() {
-        widgets::section(ui, "Briefing");
-        ui.label(setting.sides[side].briefing.trim());
-    }
-    let viewer = Viewer::Side(side);
-    if objectives::known(setting, viewer).next().is_some() {
-        widgets::section(ui, "Objectives");
-    }
-    for (_, objective) in objectives::known(setting, viewer) {
-        ui.label(theme::dim(format!(
-            "{}. {}",
-            objective.name,
-            words::objective_terms(setting, objective, viewer)
-        )));
+        suspicions::position(painter, camera, (platoon.at, Metres(0.0)), side.enemy(), title, labels)
+            .into_iter()
+            .for_each(|mark| labels.write_last(mark));
     }
 }
 

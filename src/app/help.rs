@@ -6,7 +6,7 @@ use ui::legend::{self, Topic};
 use ui::words::Named;
 use ui::{theme, widgets};
 
-const MOUSE: [(&str, &str); 11] = [
+const MOUSE: [(&str, &str); 12] = [
     ("Click, or drag a box", "Select; with Shift, add. A double-click takes the company"),
     ("Right-click", "Order the selection there; with Shift, add a waypoint"),
     ("Right-drag", "The same, and face the way you drag"),
@@ -17,6 +17,7 @@ const MOUSE: [(&str, &str); 11] = [
     ("Wheel, or pinch", "Zoom"),
     ("Middle-drag, trackpad, or arrows", "Move the map"),
     ("{command} with 4 to 0", "Store a control group; the digit alone selects it"),
+    ("{command}+Z", "Take back an order that has not reached its troops"),
     ("Esc", "Put down the tool or the selection, then open the menu"),
 ];
 

@@ -9,6 +9,7 @@ mod apply_settings;
 mod battle;
 mod battle_start;
 mod briefing;
+mod briefing_text;
 mod campaign_run;
 mod campaign_screen;
 mod closing_ports;

@@ -18,6 +18,9 @@ pub struct Settings {
     /// 0 to 1.
     pub volume: f32,
     pub full_screen: bool,
+    /// Heavy loss, an ambush or a failed mission.
+    pub pause_on_trouble: bool,
+    pub pause_on_message: bool,
     pub pause_on_contact: bool,
     pub pause_on_loss: bool,
     pub autosave: bool,
@@ -34,7 +37,9 @@ impl Default for Settings {
             scale: 1.0,
             volume: 0.6,
             full_screen: false,
-            pause_on_contact: true,
+            pause_on_trouble: true,
+            pause_on_message: true,
+            pause_on_contact: false,
             pause_on_loss: false,
             autosave: true,
             listen: format!("0.0.0.0:{}", net::USUAL_PORT),

@@ -19,9 +19,15 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
     ui.add(volume);
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut settings.full_screen, "Full screen");
-        ui.checkbox(&mut settings.pause_on_contact, "Pause on contact and messages");
-        ui.checkbox(&mut settings.pause_on_loss, "Pause on losses");
         ui.checkbox(&mut settings.autosave, "Autosave");
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Pause on");
+        ui.checkbox(&mut settings.pause_on_trouble, "Trouble")
+            .on_hover_text("Heavy loss, an ambush or a failed mission.");
+        ui.checkbox(&mut settings.pause_on_message, "Messages");
+        ui.checkbox(&mut settings.pause_on_contact, "New contacts");
+        ui.checkbox(&mut settings.pause_on_loss, "Any loss");
     });
     widgets::section(ui, "Keys: click one, then press its new key");
     if let Some(action) = *binding
@@ -34,7 +40,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, binding: &mut Option<Action>) 
         ui.input_mut(|input| input.consume_key(Default::default(), egui::Key::Escape));
         *binding = None;
     }
-    let height = (ui.ctx().content_rect().height() - 300.0).min(405.0);
+    let height = (ui.ctx().content_rect().height() - 330.0).min(405.0);
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         let clicked = widgets::choices(ui, 3, &DEFAULT_KEYS, |(action, _)| {
             let waiting = *binding == Some(action);

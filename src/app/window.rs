@@ -49,7 +49,7 @@ pub fn app() -> anyhow::Result<App> {
             keep_modifiers.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages),
         )
         .add_systems(PreStartup, spawn_camera)
-        .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
+        .add_systems(Update, (set_icon, fit_screen).run_if(on_message::<WindowCreated>))
         .configure_sets(PostUpdate, TransformSystems::Propagate.run_if(anything_moved));
     Ok(app)
 }
@@ -66,6 +66,18 @@ fn set_icon(_: NonSendMarker) -> Result {
     WINIT_WINDOWS
         .with_borrow(|all| all.windows.values().for_each(|it| it.set_window_icon(Some(icon.clone()))));
     Ok(())
+}
+
+/// At 150% the usual size is all of a 1080p screen, and would put the foot of the window under the task bar.
+fn fit_screen(_: NonSendMarker) {
+    WINIT_WINDOWS.with_borrow(|all| {
+        for window in all.windows.values() {
+            let height = window.current_monitor().map_or(u32::MAX, |monitor| monitor.size().height);
+            if window.outer_size().height as f32 > 0.9 * height as f32 {
+                window.set_maximized(true);
+            }
+        }
+    });
 }
 
 /// Propagating transforms wakes other threads, which is dear even when they find nothing to do.
@@ -90,7 +102,11 @@ fn check_machine() -> anyhow::Result<()> {
     }
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     bevy::tasks::block_on(instance.request_adapter(&default())).ok().with_context(|| {
-        format!("there is no usable graphics driver. Install your card's Vulkan driver, or on Debian and Ubuntu the packages libvulkan1 and mesa-vulkan-drivers.\n{HEADLESS}")
+        let remedy = match cfg!(target_os = "linux") {
+true => "Install your card's Vulkan driver, or on Debian and Ubuntu the packages libvulkan1 and mesa-vulkan-drivers.",
+false => REMEDY,
+};
+format!("there is no usable graphics driver. {remedy}\n{HEADLESS}")
     })?;
     Ok(())
 }

@@ -38,6 +38,9 @@ pub enum Action {
     WholeMap,
     Overlay(Overlay),
     SightLine,
+    AllRoutes,
+    Timeline,
+    LatestTrouble,
     QuickSave,
     QuickLoad,
     Help,
@@ -46,7 +49,7 @@ pub enum Action {
 }
 
 /// Every action, with the key that it has until the player changes it.
-pub const DEFAULT_KEYS: [(Action, Key); 56] = [
+pub const DEFAULT_KEYS: [(Action, Key); 59] = [
     (Action::Pause, Key::Space),
     (Action::Faster, Key::Plus),
     (Action::Slower, Key::Minus),
@@ -98,6 +101,9 @@ pub const DEFAULT_KEYS: [(Action, Key); 56] = [
     (Action::Overlay(Overlay::Radio), Key::F4),
     (Action::Overlay(Overlay::Search), Key::E),
     (Action::SightLine, Key::V),
+    (Action::AllRoutes, Key::PageUp),
+    (Action::Timeline, Key::PageDown),
+    (Action::LatestTrouble, Key::End),
     (Action::QuickSave, Key::F5),
     (Action::QuickLoad, Key::F9),
     (Action::Help, Key::F1),
@@ -142,6 +148,9 @@ impl Action {
             Action::Centre => "Go to selection",
             Action::WholeMap => "Whole map",
             Action::SightLine => "Sight line",
+            Action::AllRoutes => "All routes",
+            Action::Timeline => "Timeline",
+            Action::LatestTrouble => "Latest trouble",
             Action::QuickSave => "Quick save",
             Action::QuickLoad => "Quick load",
             Action::Help => "Help",
@@ -235,8 +244,15 @@ pub fn presses(context: &Context) -> Vec<(Key, Modifiers)> {
             // The digit row stays digits under Shift, and in layouts that put signs there. But the French,
             // Czech and Swiss have no other + or -.
             let is_speed = matches!(key, Key::Plus | Key::Minus) && !modifiers.command;
-            let digit = physical_key.filter(|key| (Key::Num0..=Key::Num9).contains(key) && !is_speed);
-            Some((digit.unwrap_or(key), modifiers))
+            // The German has `[`, `]` and `/` there too, the first two under AltGr, which Windows gives as Ctrl with Alt.
+            let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Slash | Key::Backslash)
+                && (modifiers.alt || !modifiers.command);
+            let digit =
+                physical_key.filter(|key| (Key::Num0..=Key::Num9).contains(key) && !is_speed && !is_sign);
+            Some((
+                digit.unwrap_or(key),
+                if is_sign { Modifiers { command: false, ctrl: false, ..modifiers } } else { modifiers },
+            ))
         }
         _ => None,
     };
@@ -294,6 +310,11 @@ mod tests {
         assert_eq!(pressed(Key::Minus, Key::Num6, Modifiers::NONE), [Action::Slower], "French");
         assert_eq!(pressed(Key::Plus, Key::Num1, Modifiers::NONE), [Action::Faster], "Czech");
         assert_eq!(pressed(Key::Plus, Key::Num1, Modifiers::SHIFT), [Action::Faster], "Swiss");
+        assert_eq!(pressed(Key::Slash, Key::Num7, Modifiers::SHIFT), [Action::PopSmoke], "German");
+        assert_eq!(
+            pressed(Key::OpenBracket, Key::Num8, Modifiers::COMMAND | Modifiers::ALT),
+            [Action::CoverArc]
+        );
         assert_eq!(pressed(Key::Quote, Key::Num3, Modifiers::NONE), [Action::Path(PathMode::Covered)]);
     }
 

@@ -18,8 +18,10 @@ pub enum SeatUpdate {
 }
 
 /// Why the battle has paused by itself.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PauseCause {
     Contact,
     Loss,
+    /// Heavy loss, an ambush or a failed mission, in a sentence.
+    Trouble(String),
 }

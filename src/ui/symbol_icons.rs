@@ -3,13 +3,13 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy_egui::egui::{Pos2, Shape, Stroke, Vec2, vec2};
-use model::{Role, SideId};
+use model::Role;
 
 /// The drawing inside a frame, in coordinates that run from -1 to 1.
 pub struct Icon<'a> {
     pub shapes: &'a mut Vec<Shape>,
     /// Decides the frame that lines run to.
-    pub side: SideId,
+    pub hostile: bool,
     pub half: Vec2,
     pub pen: Stroke,
     /// Half the length of the track that stands for armour.
@@ -17,8 +17,10 @@ pub struct Icon<'a> {
 }
 
 impl Icon<'_> {
-    pub fn draw(&mut self, role: Role) {
-        if matches!(role, Role::Tank | Role::Ifv | Role::Carrier) {
+    pub fn draw(&mut self, role: Role, armoured: bool) {
+        if matches!(role, Role::Tank | Role::Ifv | Role::Carrier)
+            || armoured && matches!(role, Role::Scout | Role::Artillery | Role::Missile)
+        {
             self.track();
         }
         if matches!(role, Role::Rifle | Role::MachineGun | Role::Ifv | Role::Carrier) {
@@ -31,8 +33,10 @@ impl Icon<'_> {
             // APP-6 has no icon for a unit of machine guns.
             Role::MachineGun => self.dot(0.0, 0.62, 0.2),
             Role::Scout => self.line(&[(-1.0, 1.0), (1.0, -1.0)]),
-            Role::Missile => self.line(&[(-1.0, 1.0), (0.0, [-1.0, -2.2][self.side]), (1.0, 1.0)]),
-            Role::Artillery => self.dot(0.0, 0.0, 0.42),
+            Role::Missile => {
+                self.line(&[(-1.0, 1.0), (0.0, [-1.0, -2.2][usize::from(self.hostile)]), (1.0, 1.0)])
+            }
+            Role::Artillery => self.dot(0.0, 0.0, if armoured { 0.24 } else { 0.42 }),
             Role::Headquarters => self.across(-0.45),
             Role::Supply => self.across(0.45),
             Role::Truck => {
@@ -93,7 +97,7 @@ impl Icon<'_> {
 
     /// From one side of the frame to the other.
     fn across(&mut self, y: f32) {
-        let reach = [1.0, 1.42][self.side];
+        let reach = [1.0, 1.42][usize::from(self.hostile)];
         self.line(&[(-reach, y), (reach, y)]);
     }
 

@@ -1,11 +1,12 @@
 //! NATO's APP-6 map symbols, and the other marks that the battle and the editor both draw.
 //!
-//! The first side is a blue rectangle and the second a red diamond, so they differ without colour too.
+//! The first side is blue and the second red. A frame is a rectangle for the viewer's own side and a diamond for its
+//! enemy. Where both sides are shown to nobody in particular, the second has the diamond.
 
 use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, remap_clamp, vec2};
-use model::{Role, SideId, UnitType};
+use model::{Role, SideId, UnitType, Viewer};
 
 use crate::symbol_icons::Icon;
 use crate::{deferred_shapes, theme};
@@ -34,6 +35,9 @@ impl From<model::Echelon> for Echelon {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Symbol {
     pub side: SideId,
+    pub hostile: bool,
+    /// Scouts, guns and the like on tracks have the oval that tanks always have.
+    pub armoured: bool,
     /// Without it the frame holds a question mark.
     pub role: Option<Role>,
     pub echelon: Echelon,
@@ -46,12 +50,30 @@ pub struct Symbol {
 
 impl Symbol {
     pub fn new(side: SideId, role: Option<Role>, echelon: Echelon) -> Symbol {
-        Symbol { side, role, echelon, selected: false, stale: false, opacity: 1.0 }
+        let hostile = side == SideId::Second;
+        Symbol { side, hostile, armoured: false, role, echelon, selected: false, stale: false, opacity: 1.0 }
+    }
+
+    pub fn seen_by(self, viewer: Viewer) -> Symbol {
+        match viewer {
+            Viewer::Side(own) => Symbol { hostile: own != self.side, ..self },
+            Viewer::Observer => self,
+        }
+    }
+
+    /// For some units, as their own side sees them.
+    pub fn of<'a>(
+        side: SideId,
+        units: impl Iterator<Item = &'a UnitType> + Clone,
+        echelon: Echelon,
+    ) -> Symbol {
+        let role = role_of(units.clone());
+        Symbol { hostile: false, armoured: is_armoured(role, units), ..Symbol::new(side, role, echelon) }
     }
 
     /// The box round its frame.
     pub fn bounds(&self, at: Pos2, width: f32) -> Rect {
-        Rect::from_center_size(at, [vec2(1.0, 0.68), vec2(1.04, 1.04)][self.side] * width)
+        Rect::from_center_size(at, [vec2(1.0, 0.68), vec2(1.04, 1.04)][usize::from(self.hostile)] * width)
     }
 
     pub fn paint(&self, painter: &Painter, at: Pos2, width: f32) {
@@ -60,8 +82,14 @@ impl Symbol {
         let (width, opacity) = (f32::from(half_points) / 2.0, f32::from(twentieths) / 20.0);
         let pen = Stroke::new((width / 21.0).clamp(1.0, 1.6), theme::INK.gamma_multiply(opacity));
         let role = self.role.map(|role| role as u8);
-        let key =
-            (self.side as u8, role, self.echelon as u8, [self.selected, self.stale], half_points, twentieths);
+        let key = (
+            self.side as u8,
+            role,
+            self.echelon as u8,
+            [self.selected, self.stale, self.hostile, self.armoured],
+            half_points,
+            twentieths,
+        );
         let symbol = Symbol { opacity, ..*self };
         deferred_shapes::defer(painter, move |mesh_cache| {
             mesh_cache.place(key, at, || symbol.shapes(width, pen))
@@ -75,7 +103,7 @@ impl Symbol {
     fn shapes(&self, width: f32, pen: Stroke) -> Vec<Shape> {
         let (bounds, mut shapes) = (self.bounds(Pos2::ZERO, width), Vec::new());
         if self.selected {
-            let margin = [3.5, 5.0][self.side];
+            let margin = [3.5, 5.0][usize::from(self.hostile)];
             let edge = Stroke::new(1.0, theme::INK.gamma_multiply(0.5));
             shapes.push(Shape::convex_polygon(self.frame(bounds.expand(margin)), theme::SELECTED, edge));
         }
@@ -86,9 +114,9 @@ impl Symbol {
         );
         shapes.push(Shape::convex_polygon(self.frame(bounds), fill, pen));
         if let Some(role) = self.role {
-            let half = bounds.size() * [vec2(0.5, 0.5), vec2(0.28, 0.22)][self.side];
-            Icon { shapes: &mut shapes, side: self.side, half, pen, loop_size: self.loop_size(width) }
-                .draw(role);
+            let half = bounds.size() * [vec2(0.5, 0.5), vec2(0.28, 0.22)][usize::from(self.hostile)];
+            Icon { shapes: &mut shapes, hostile: self.hostile, half, pen, loop_size: self.loop_size(width) }
+                .draw(role, self.armoured);
         }
         let above = bounds.center_top() - vec2(0.0, if self.selected { 8.0 } else { 4.5 });
         let pip = |step: f32| Shape::circle_filled(above + vec2(step, 0.0), 1.9, pen.color);
@@ -103,13 +131,13 @@ impl Symbol {
     }
 
     fn loop_size(&self, width: f32) -> f32 {
-        width * [0.27, 0.24][self.side]
+        width * [0.27, 0.24][usize::from(self.hostile)]
     }
 
     fn frame(&self, area: Rect) -> Vec<Pos2> {
-        match self.side {
-            SideId::First => vec![area.left_top(), area.right_top(), area.right_bottom(), area.left_bottom()],
-            SideId::Second => {
+        match self.hostile {
+            false => vec![area.left_top(), area.right_top(), area.right_bottom(), area.left_bottom()],
+            true => {
                 vec![area.center_top(), area.right_center(), area.center_bottom(), area.left_center()]
             }
         }
@@ -131,6 +159,13 @@ pub fn role_of<'a>(units: impl IntoIterator<Item = &'a UnitType>) -> Option<Role
         Role::Carrier | Role::Truck if has(&Role::Engineer) => Some(Role::Engineer),
         role => Some(role),
     }
+}
+
+/// Whether those of some units that have the `role` are armoured and on tracks.
+pub fn is_armoured<'a>(role: Option<Role>, mut units: impl Iterator<Item = &'a UnitType>) -> bool {
+    units.any(|unit| {
+        Some(unit.role) == role && unit.class == terrain::Class::Tracked && unit.armour.front > 0.0
+    })
 }
 
 /// Lettering with an edge, dark if it is pale and pale if it is dark, so that it reads on any ground. Returns the box that it fills.

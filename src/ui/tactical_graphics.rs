@@ -138,12 +138,12 @@ fn lines(painter: &Painter, lines: &[[Pos2; 2]], ink: Color32) {
 pub enum Badge {
     LowAmmunition,
     OutOfContact,
+    Trouble,
 }
-
 impl Badge {
     pub const WIDTH: f32 = 14.0;
 
-    /// A cartridge on amber, or a struck-out aerial on red.
+    /// A cartridge on amber, or on red a struck-out aerial or an exclamation mark.
     pub fn paint(self, painter: &Painter, at: Pos2) {
         let fill = if self == Badge::LowAmmunition { theme::WARNING } else { theme::BAD };
         painter.circle(at, Badge::WIDTH / 2.0 - 0.7, fill, Stroke::new(1.0, theme::INK));
@@ -152,6 +152,10 @@ impl Badge {
             Badge::LowAmmunition => {
                 let round = [(0.0, -4.5), (1.8, -1.5), (1.8, 4.0), (-1.8, 4.0), (-1.8, -1.5)].map(place);
                 painter.add(Shape::convex_polygon(round.into(), theme::INK, Stroke::NONE));
+            }
+            Badge::Trouble => {
+                painter.line_segment([place((0.0, -4.2)), place((0.0, 1.2))], Stroke::new(2.0, theme::INK));
+                painter.circle_filled(place((0.0, 3.4)), 1.2, theme::INK);
             }
             Badge::OutOfContact => {
                 for line in [

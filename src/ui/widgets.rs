@@ -140,6 +140,14 @@ fn paint_choice(ui: &Ui, response: &Response, choice: &ChoiceButton) {
     }
 }
 
+/// A small button, as wide as its label.
+pub fn chip(ui: &mut Ui, label: &str, chosen: bool) -> Response {
+    let width = ui.painter().layout_no_wrap(label.into(), theme::font(12.5), theme::TEXT).size().x;
+    let response = ui.allocate_response(vec2(width + 14.0, 21.0), Sense::CLICK);
+    paint_choice(ui, &response, &ChoiceButton::new(label, chosen));
+    response
+}
+
 /// A row of [`choices`] that sets `value`.
 pub fn pick<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
     let describe = |(option, label): (T, &str)| ChoiceButton::new(label, option == *value);

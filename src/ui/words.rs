@@ -3,10 +3,10 @@
 use bevy_egui::egui::Color32;
 pub use model::grammar::{capitalised, in_a_sentence};
 use model::{
-    Activity, Aspect, Barrier, BatteryView, Carriers, Cause, Conditions, Drills, Ending, FireControl,
-    FireDiscipline, FireMission, FormationView, Identity, Loss, Objective, Outcome, Rules, Searchlight,
-    Setting, Shape, Shell, SideId, SideView, Silhouette, Task, ThreatSource, Tick, Training, UnderFire,
-    UnderShells, Viewer, Wait, Weather,
+    Activity, Aspect, Barrier, BatteryView, Carriers, Cause, Conditions, DrawingKind, Drills, Ending,
+    FireControl, FireDiscipline, FireMission, FormationView, Identity, Loss, Objective, Outcome, Rules,
+    Searchlight, Setting, Shape, Shell, SideId, SideView, Silhouette, Task, ThreatSource, Tick, Training,
+    UnderFire, UnderShells, Viewer, Wait, Weather,
 };
 use nav::{Mark, PathMode};
 use terrain::{Map, Point};
@@ -157,7 +157,8 @@ named!(Activity {
     Routing => "routing",
 });
 
-named!(Badge { LowAmmunition => "Low on ammunition", OutOfContact => "Out of radio contact" });
+named!(Badge { LowAmmunition => "Low on ammunition", OutOfContact => "Out of radio contact", Trouble => "In trouble" });
+named!(DrawingKind { PhaseLine => "Phase line", Axis => "Axis", Area => "Area", Note => "Note" });
 named!(Training { Green => "green", Regular => "regular", Veteran => "veteran", Elite => "elite" });
 named!(Weather { Clear => "Clear", Haze => "Haze", Rain => "Rain", Fog => "Fog" });
 named!(Aspect { Front => "front", Side => "side", Rear => "rear", Top => "top" });
@@ -191,7 +192,11 @@ pub fn rough_clock(conditions: &Conditions, tick: Tick) -> String {
 }
 
 pub fn duration(seconds: f32) -> String {
-    if seconds < 89.5 { format!("{seconds:.0} s") } else { format!("{:.0} min", seconds / 60.0) }
+    match seconds {
+        ..59.5 => format!("{seconds:.0} s"),
+        ..300.0 => format!("{} min", (seconds / 6.0).round() / 10.0),
+        _ => format!("{:.0} min", seconds / 60.0),
+    }
 }
 
 /// As `Dawn · haze · visibility 3.0 km`.
@@ -212,11 +217,18 @@ pub fn conditions(setting: &Setting, tick: Tick) -> String {
 
 /// Its name where that fits beside a symbol, and otherwise its id.
 pub fn call_sign(formation: &FormationView) -> String {
-    if formation.name.chars().nth(16).is_none() {
+    if formation.name.chars().nth(20).is_none() {
         formation.name.to_string()
     } else {
         formation.key.to_uppercase()
     }
+}
+
+/// Under its battalion, `2 Bn Mortars` is just `Mortars`.
+pub fn name_in_tree(platoon: &FormationView) -> String {
+    let is_number = |start: &str| start.parse::<u16>().is_ok() && platoon.parent.is_some();
+    let own = platoon.name.split_once(" Bn ").filter(|(start, _)| is_number(start));
+    own.map_or_else(|| call_sign(platoon), |(_, rest)| rest.into())
 }
 
 /// Its name where that is short enough for a button, and otherwise its id.

@@ -26,7 +26,7 @@ fn position(desk: &Desk, file: &str, unit: &str) -> [f64; 2] {
 
 fn no_pauses(desk: &Desk) {
     fs::create_dir_all(desk.path("home/scenarios")).unwrap();
-    desk.write("home/settings.toml", "pause_on_contact = false");
+    desk.write("home/settings.toml", "pause_on_trouble = false\npause_on_message = false");
 }
 
 #[test]

@@ -1,19 +1,28 @@
-//! Decides when a sighting or a loss pauses the battle.
+//! Decides when trouble, a sighting or a loss pauses the battle.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use model::{Event, SideView, Tick, Viewer};
+use model::plan::Progress;
+use model::{Event, Identity, SideId, SideView, Tick, Viewer};
 use terrain::{Metres, Point};
 use ui::seat::PauseCause;
+use ui::words;
 
 /// A sighting is a fresh contact if no enemy was known within this distance of it.
 const FRESH_CONTACT: Metres = Metres(1500.0);
 /// The least battle time between two pauses for contacts, and between two for losses, in seconds.
 const CONTACTS_APART: u32 = 120;
 const LOSSES_APART: u32 = 30;
+/// The same for heavy loss and ambushes. A mission that fails always pauses it.
+const TROUBLES_APART: u32 = 150;
+/// A loss is heavy if, within so many seconds, it is so many units and one in so many of the force.
+const HEAVY_WITHIN: u32 = 60;
+const HEAVY_UNITS: usize = 3;
+const HEAVY_ONE_IN: usize = 30;
 
 #[derive(Clone, Copy, Default)]
 pub struct PauseOn {
+    pub trouble: bool,
     pub contact: bool,
     pub loss: bool,
 }
@@ -27,6 +36,9 @@ pub struct AutoPause {
     known: Vec<Point>,
     last_contact: Option<Tick>,
     last_loss: Option<Tick>,
+    last_trouble: Option<Tick>,
+    /// When each of its own was lost, lately.
+    losses: Vec<Tick>,
 }
 
 impl AutoPause {
@@ -36,10 +48,15 @@ impl AutoPause {
         let on = *self.on.lock().unwrap_or_else(PoisonError::into_inner);
         let is_fresh = |at: Point| self.known.iter().all(|other| other.distance(at) > FRESH_CONTACT);
         let fresh = view.events.iter().find_map(|event| match *event {
-            Event::Sighted { at, .. } if is_fresh(at) => Some(at),
+            Event::Sighted { at, identity, .. } if is_fresh(at) && identity != Identity::Unknown => Some(at),
             _ => None,
         });
-        self.known = view.contacts.iter().map(|contact| contact.at).collect();
+        self.known = view
+            .contacts
+            .iter()
+            .filter(|it| it.identity != Identity::Unknown)
+            .map(|contact| contact.at)
+            .collect();
         self.checked.replace(view.tick).filter(|last| *last != view.tick)?;
         let lost = view.events.iter().find_map(|event| match event {
             Event::Destroyed(loss) if loss.side == side => Some(loss.at),
@@ -52,6 +69,41 @@ impl AutoPause {
         };
         let loss = due(lost.filter(|_| on.loss), &mut self.last_loss, LOSSES_APART);
         let contact = due(fresh.filter(|_| on.contact), &mut self.last_contact, CONTACTS_APART);
-        loss.map(|at| (PauseCause::Loss, at)).or(contact.map(|at| (PauseCause::Contact, at)))
+        let trouble =
+            self.trouble(view, side).filter(|_| on.trouble).map(|(news, at)| (PauseCause::Trouble(news), at));
+        trouble.or(loss.map(|at| (PauseCause::Loss, at))).or(contact.map(|at| (PauseCause::Contact, at)))
+    }
+
+    fn trouble(&mut self, view: &SideView, side: SideId) -> Option<(String, Point)> {
+        let name = |id| view.formation(id).map(words::call_sign).unwrap_or_default();
+        let near = |at| words::whereabouts(&view.setting, at);
+        let is_due = self.last_trouble.is_none_or(|last| view.tick.since(last) >= TROUBLES_APART);
+        self.losses.retain(|tick| view.tick.since(*tick) < HEAVY_WITHIN);
+        let mut trouble = None;
+        for event in &view.events {
+            match *event {
+                Event::Reported { formation, at, progress: Progress::GivenUp } => {
+                    return Some((format!("{} has given up its mission.", name(formation)), at));
+                }
+                Event::Ambushed { formation, at } if is_due => {
+                    trouble = Some((format!("{}: ambushed {}.", name(formation), near(at)), at))
+                }
+                Event::Destroyed(ref loss) if loss.side == side => {
+                    self.losses.push(view.tick);
+                    if is_due && self.losses.len() >= HEAVY_UNITS.max(view.units.len() / HEAVY_ONE_IN) {
+                        trouble = Some((
+                            format!(
+                                "Heavy loss: {} units in a minute, the last {}.",
+                                self.losses.len(),
+                                near(loss.at)
+                            ),
+                            loss.at,
+                        ));
+                    }
+                }
+                _ => {}
+            }
+        }
+        trouble.inspect(|_| self.last_trouble = Some(view.tick))
     }
 }

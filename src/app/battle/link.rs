@@ -114,7 +114,7 @@ impl Link for LocalLink {
             News::View(view, extras) => {
                 pause = memory.auto_pause.check(view);
                 memory.replies.push(ToHost::Seen(view.tick));
-                memory.replies.extend(pause.map(|_| ToHost::Speed(0)));
+                memory.replies.extend(pause.as_ref().map(|_| ToHost::Speed(0)));
                 memory.views.retain(|kept| Arc::strong_count(kept) > 1 && !Arc::ptr_eq(kept, view));
                 memory.views.push(view.clone());
                 let is_planned = view.marches.iter().all(|it| it.starts.is_none() && !it.legs.is_empty());

@@ -9,7 +9,7 @@ use ui::situation_map::{self, objectives};
 use ui::{theme, widgets, words};
 
 use super::player::Player;
-use crate::briefing::describe_mission;
+use crate::briefing_text;
 use crate::purchase::PurchaseScreen;
 
 const WIDTH: f32 = 330.0;
@@ -51,7 +51,7 @@ impl Player {
             let height = if welcome.terms.is_some() { 124.0 } else { 52.0 };
             let foot = theme::foot("enter", height).show(ui, |ui| self.way_in(ui, welcome)).inner;
             let scroll = egui::ScrollArea::vertical().auto_shrink(false);
-            scroll.show(ui, |ui| describe_mission(ui, &welcome.setting, welcome.side));
+            scroll.show(ui, |ui| briefing_text::without_forces(ui, &welcome.setting, welcome.side));
             foot.then_some(LobbyExit::Entered)
         });
         show_ground(ui, camera, &mut self.lobby_aimed, welcome);

@@ -224,9 +224,15 @@ impl BattleScreen {
             self.dialog = Some(BattleDialog::Result);
         }
         // A pause would tell an opponent of a contact.
-        let [contact, loss] = [settings.pause_on_contact, settings.pause_on_loss].map(|on| on && is_alone);
-        self.links[self.shown].pause_on(PauseOn { contact, loss });
-        panels.read_updates(context, std::mem::take(&mut feed.updates), camera, contact);
+        let [trouble, message, contact, loss] = [
+            settings.pause_on_trouble,
+            settings.pause_on_message,
+            settings.pause_on_contact,
+            settings.pause_on_loss,
+        ]
+        .map(|on| on && is_alone);
+        self.links[self.shown].pause_on(PauseOn { trouble, contact, loss });
+        panels.read_updates(context, std::mem::take(&mut feed.updates), camera, message);
         let view = panels.situation_map.view.clone();
         let mut controls = Controls {
             view: &view,

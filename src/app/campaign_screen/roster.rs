@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, Rect, Ui, pos2, vec2};
 use campaign::{Force, RosterPlatoon};
 use model::SideId;
-use ui::symbols::{self, Echelon, Symbol};
+use ui::symbols::{Echelon, Symbol};
 use ui::widgets::{self, ChoiceButton};
 use ui::{theme, words};
 
@@ -98,8 +98,7 @@ fn row(ui: &mut Ui, platoon: &RosterPlatoon, side: SideId, chosen: bool, may_cha
     let from_right = |left: f32, right: f32| {
         Rect::from_x_y_ranges(area.right() - left..=area.right() - right, area.y_range())
     };
-    let symbol =
-        Symbol::new(side, symbols::role_of(platoon.slots.iter().map(|slot| &slot.kind)), Echelon::Unit);
+    let symbol = Symbol::of(side, platoon.slots.iter().map(|slot| &slot.kind), Echelon::Unit);
     Symbol { opacity: if platoon.fights() { 1.0 } else { 0.45 }, ..symbol }.paint(
         ui.painter(),
         area.left_center() + vec2(11.0, 0.0),

@@ -16,8 +16,8 @@ pub enum CampaignRequest {
 
 pub struct CampaignList {
     begun: Vec<(ProgressFolder, StoredFile)>,
-    /// How far each of those has come.
-    stages: BackgroundJob<(), Vec<String>>,
+    /// How far each of those has come, and whether it can go on.
+    stages: BackgroundJob<(), Vec<(String, bool)>>,
     listed: Vec<ListedScenario>,
     chosen: usize,
 }
@@ -37,14 +37,28 @@ impl CampaignList {
         self.listed.get(self.chosen).map(ListedScenario::name_or_path)
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<CampaignRequest> {
+    /// The one that was played last, with its stage, unless it is over.
+    pub fn latest(&mut self, context: &egui::Context) -> Option<(&ProgressFolder, &StoredFile, &str)> {
+        self.read_stages(context);
+        let ((folder, file), (stage, goes_on)) =
+            self.begun.first().zip(self.stages.answer_to(&())?.first())?;
+        goes_on.then_some((folder, file, stage))
+    }
+
+    fn read_stages(&mut self, context: &egui::Context) {
         let folders: Vec<ProgressFolder> = self.begun.iter().map(|(folder, _)| folder.clone()).collect();
-        self.stages.ask(ui.ctx(), &(), move |()| {
+        self.stages.ask(context, &(), move |()| {
             let stage = |folder: &ProgressFolder| {
-                folder.read().map_or("Damaged".into(), |it| campaign_screen::stage(&it))
+                folder
+                    .read()
+                    .map_or(("Damaged".into(), false), |it| (campaign_screen::stage(&it), !it.is_over()))
             };
             folders.iter().map(stage).collect()
         });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<CampaignRequest> {
+        self.read_stages(ui.ctx());
         let mut request = None;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -64,7 +78,7 @@ impl CampaignList {
                 widgets::section(ui, "Go on with one");
             }
             for (index, (folder, file)) in self.begun.iter().enumerate() {
-                let stage = self.stages.answer_to(&()).map_or("…", |stages| &stages[index]);
+                let stage = self.stages.answer_to(&()).map_or("…", |stages| &stages[index].0);
                 if widgets::list_entry(ui, &file.name, &format!("{stage} · {}", file.age()), false).clicked()
                 {
                     request = Some(CampaignRequest::GoOn(folder.clone()));

@@ -316,14 +316,28 @@ impl Menu {
         ui.add_space(16.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         let mut next = None;
-        if let Some((last, summary, campaign)) = &self.unfinished
+        let saved = self
+            .unfinished
+            .as_ref()
+            .filter(|(_, _, campaign)| campaign.is_none())
+            .map(|(file, ..)| file.written);
+        let is_in_battle = self.unfinished.as_ref().is_some_and(|(_, _, campaign)| campaign.is_some());
+        let between_battles = self
+            .campaigns
+            .latest(ui.ctx())
+            .filter(|(_, file, _)| !is_in_battle && saved.is_none_or(|saved| saved < file.written));
+        if let Some((folder, file, stage)) = between_battles {
+            if widgets::list_entry(ui, "Continue", &format!("{} · {stage}", file.name), false).clicked() {
+                next = Some(Transition::campaign(folder.clone()));
+            }
+        } else if let Some((last, summary, campaign)) = &self.unfinished
             && widgets::list_entry(ui, "Continue", &summary.describe(), false).clicked()
         {
             let load = || Transition::load(last.path.clone(), None, &self.user_folder, settings);
             next = Some(campaign.clone().map_or_else(load, Transition::campaign));
         }
         for (page, name, about) in [
-            (MenuPage::Scenarios, "Scenarios", "New here? The first two teach the game"),
+            (MenuPage::Scenarios, "Scenarios", "New here? The first three teach the game"),
             (MenuPage::QuickBattle, "Quick battle", "Any map and mission, with a force that you buy"),
             (MenuPage::Campaigns, "Campaigns", "The survivors fight tomorrow"),
             (MenuPage::TwoPlayers, "Two players", "Live, by turns, or at one screen"),

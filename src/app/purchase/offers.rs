@@ -152,7 +152,8 @@ impl PurchaseScreen {
     pub(super) fn paint_symbol(&self, painter: &Painter, at: Pos2, offer: &Offer) {
         // The helicopter's icon is the nearest that there is to an aircraft's.
         let role = role(self.rules(), offer).unwrap_or(Role::Helicopter);
-        let symbol = Symbol::new(self.side, Some(role), symbols::Echelon::Unit);
+        let symbol = Symbol::new(self.side, Some(role), symbols::Echelon::Unit)
+            .seen_by(model::Viewer::Side(self.side));
         symbol.paint(painter, at, 26.0);
     }
 }

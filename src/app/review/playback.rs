@@ -80,6 +80,11 @@ impl Playback {
         situation_map.left_panel(ui, camera, keys, |_| {});
         let panel = egui::Panel::right("selection").exact_size(RIGHT_WIDTH).resizable(false);
         panel.frame(theme::panel()).show(ui, |ui| self.side_panel(ui, &mut situation_map, camera));
+        let logged = ui::situation_map::log_panel(false).show(ui, |ui| {
+            ui.horizontal(|ui| situation_map.log.filters(ui));
+            situation_map.log.show(ui, &situation_map.view)
+        });
+        camera.centre = logged.inner.unwrap_or(camera.centre);
         let (response, painter, mut labels) = situation_map.show_ground(ui, camera, None);
         if !std::mem::replace(&mut self.framed, true) {
             match &self.watched {

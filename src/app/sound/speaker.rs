@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -14,6 +15,8 @@ use super::synthesis::{RATE, render};
 
 /// The least time between two sounds. At high game speeds whatever does not fit is dropped.
 const GAP: Duration = Duration::from_millis(130);
+
+const LOOK_AGAIN: Duration = Duration::from_secs(5);
 
 pub struct Speaker(SyncSender<Vec<Cue>>);
 
@@ -34,16 +37,35 @@ impl Speaker {
     }
 }
 
-/// The card is opened for the first sound.
+/// The card is opened for the first sound. If there is none, it is looked for again now and then.
 fn listen(cues: Receiver<Vec<Cue>>) -> Option<()> {
-    let first = cues.recv().ok()?;
-    let mixer = open_card()?;
-    for (take, cue) in (0..).zip(first.into_iter().chain(cues.into_iter().flatten())) {
+    let mixer = loop {
+        cues.recv().ok()?;
+        match has_sound().then(open_card).flatten() {
+            Some(mixer) => break mixer,
+            None => std::thread::sleep(LOOK_AGAIN),
+        }
+    };
+    for (take, cue) in (0..).zip(cues.into_iter().flatten()) {
         let samples = render(cue.kind, take);
         mixer.lock().ok()?.add(samples, cue.gains);
         std::thread::sleep(GAP);
     }
     Some(())
+}
+
+/// On Linux with neither a card nor a sound server, ALSA would print a page of errors at every try.
+fn has_sound() -> bool {
+    let server = std::env::var_os("XDG_RUNTIME_DIR").map(|folder| Path::new(&folder).join("pulse/native"));
+    !cfg!(target_os = "linux")
+        || std::env::var_os("PULSE_SERVER").is_some()
+        || server.is_some_and(|socket| socket.exists())
+        || Path::new("/dev/snd")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|it| it.file_name().as_encoded_bytes().starts_with(b"pcm"))
 }
 
 /// By miniaudio, which finds the system's sound server as it runs. The card stays open until the game ends.

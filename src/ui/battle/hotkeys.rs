@@ -14,6 +14,9 @@ use crate::theme;
 impl BattlePanels {
     pub(super) fn hotkeys(&mut self, context: &Context, camera: &mut MapCamera, keys: &KeyBindings) {
         for (key, modifiers) in keys::presses(context) {
+            if key == Key::Z && modifiers.command {
+                self.undo(context);
+            }
             if let Some(group) = GROUP_KEYS.iter().position(|other| *other == key) {
                 self.control_group(context, camera, group, modifiers.command);
             }
@@ -26,6 +29,10 @@ impl BattlePanels {
             self.game_speed.act(action);
             self.situation_map.act(action, camera);
             match action {
+                Action::Timeline => {
+                    self.shows_timeline =
+                        !self.shows_timeline && self.situation_map.view.viewer != Viewer::Observer
+                }
                 Action::QuickSave => self.screen_requests.push(ScreenRequest::QuickSave),
                 Action::QuickLoad => self.screen_requests.push(ScreenRequest::QuickLoad),
                 Action::Help => self.screen_requests.push(ScreenRequest::Help),
@@ -35,6 +42,22 @@ impl BattlePanels {
                 _ => {}
             }
         }
+    }
+
+    fn undo(&mut self, context: &Context) {
+        // Until the last orders are answered, the view does not show what there is to take back.
+        if !self.order_input.unanswered.is_empty() {
+            return;
+        }
+        let (text, colour) = match self.history.undo(&self.situation_map.view) {
+            Ok(orders) => {
+                orders.into_iter().for_each(|order| self.order_input.order(order));
+                (self.undone, self.order_input.focus) = (self.order_input.outbox.len(), None);
+                ("Taken back", theme::TEXT)
+            }
+            Err(why) => (why, theme::WARNING),
+        };
+        self.notices.remark(context, text.into(), colour);
     }
 
     /// Steps back by one thing: a line half drawn, the tool, the waypoint, the selection, and last of all to the menu.

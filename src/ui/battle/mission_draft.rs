@@ -119,8 +119,14 @@ impl MapPointer<'_> {
         let Some(draft) = &mut order_input.draft else {
             let formations =
                 situation_map.selection.formations(&situation_map.view).iter().map(|it| it.id).collect();
-            order_input.draft =
-                self.clicked().then(|| MissionDraft::new(Mission::new(formations, task, cell)));
+            order_input.draft = self.clicked().then(|| {
+                MissionDraft::new(super::mission_panel::new_mission(
+                    &situation_map.view,
+                    formations,
+                    task,
+                    cell,
+                ))
+            });
             return;
         };
         let handles = draft.handles();

@@ -1,191 +1,197 @@
-//! The side panel's page for one battery: the mission about to be called, its queue, and counter-battery fire.
+//! The side panel's Mission page, which leaves the selection to a subordinate commander.
+
+use std::sync::Arc;
 
 use bevy_egui::egui::Ui;
-use model::{Battery, BatteryView, Order, Shell, SideView, Wait, WeaponKind};
-use terrain::{Metres, Point};
+use model::grammar::capitalised;
+use model::plan::{Mission, MissionTask};
+use model::{Battery, BatteryView, FireRole, FormationId, Order, SideView};
+use terrain::Cell;
 
-use super::fire_call::{FireCall, Sheaf, Timing};
+use super::mission_draft::MissionDraft;
 use super::order_input::{OrderInput, OrderTool};
-use super::{support_panel, timing_panel};
-use crate::theme;
+use super::timing_panel;
+use crate::situation_map::selection::Selection;
 use crate::widgets::{self, ChoiceButton};
-use crate::words::{self, Named};
+use crate::{theme, words};
 
-const SHELLS: [Shell; 5] =
-    [Shell::Explosive, Shell::Smoke, Shell::Illumination, Shell::Bomblets, Shell::Mines];
+/// The percentages of its strength that a mission may be told to accept.
+const LOSSES: [Option<u8>; 4] = [None, Some(15), Some(30), Some(100)];
 
-/// Returns the place of a mission or of enemy guns that was clicked.
-pub fn show(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, battery: Battery) -> Option<Point> {
-    let battery = view.batteries.iter().find(|other| other.battery == battery)?;
-    let weapon = &view.setting.rules[battery.weapon];
-    let rounds = match weapon.kind {
-        WeaponKind::Bomb => "sortie",
-        _ if weapon.salvo > 1 => "salvo",
-        _ => "volley",
+/// That of the first selected platoon to have one.
+fn current(view: &SideView, selection: &Selection) -> Option<Arc<Mission>> {
+    let selected = selection.formations(view);
+    let mut platoons =
+        view.formations.iter().filter(|it| selected.iter().any(|above| view.is_within(it.id, above.id)));
+    platoons.find_map(|platoon| platoon.mission.clone())
+}
+
+/// To be given again. Those who have been taken back stay out of it.
+pub fn as_it_stands(view: &SideView, mission: &Arc<Mission>) -> Mission {
+    let has_it = view.formations.iter().filter(|it| it.mission.as_ref() == Some(mission));
+    Mission { formations: has_it.map(|it| it.id).collect(), ..(**mission).clone() }
+}
+
+/// The batteries that a mission could be lent: those that it has first, and then the fullest of those off the map.
+fn to_lend(view: &SideView, mission: &Mission) -> Vec<Battery> {
+    let is_its_own = |platoon| mission.formations.iter().any(|it| view.is_within(platoon, *it));
+    let is_kept = |battery: &BatteryView| {
+        let mut others = view.formations.iter().filter(|it| !is_its_own(it.id));
+        others.any(|it| {
+            it.mission.as_ref().is_some_and(|its| {
+                its.batteries.contains(&battery.battery) || battery.battery == Battery::OnMap(it.id)
+            })
+        })
     };
-    ui.spacing_mut().item_spacing.y = 4.0;
-    ui.label(theme::strong(&*battery.name, 14.5));
-    ui.label(theme::dim(format!(
-        "{} × {} · {} left",
-        battery.guns,
-        weapon.name,
-        words::count(battery.volleys_left.into(), rounds)
-    )));
+    let mut free = Vec::from_iter(view.batteries.iter().filter(|it| {
+        !matches!(it.battery, Battery::OnMap(id) if is_its_own(id))
+            && it.volleys_left > 0
+            && it.role == FireRole::General
+            && !is_kept(it)
+    }));
+    free.sort_by_key(|it| {
+        (!mission.batteries.contains(&it.battery), it.at.is_some(), std::cmp::Reverse(it.volleys_left))
+    });
+    free.into_iter().map(|it| it.battery).collect()
+}
 
-    let call = &mut order_input.fire_call;
-    let shells: Vec<Shell> = SHELLS.into_iter().filter(|shell| weapon.fires(*shell)).collect();
-    if !shells.contains(&call.shell) {
-        call.shell = Shell::Explosive;
-    }
-    if shells.len() > 1 {
-        widgets::section(ui, "Shell");
-        let describe =
-            |shell: Shell| ChoiceButton::new(shell.name(), shell == call.shell).hint(shell.meaning());
-        call.shell = widgets::choices(ui, 3, &shells, describe).unwrap_or(call.shell);
-    }
-    length(ui, call, rounds, weapon.kind != WeaponKind::Bomb && weapon.salvo == 1);
-    widgets::section(ui, "Target");
-    let describe = |sheaf: Sheaf| ChoiceButton::new(sheaf.name(), sheaf == call.sheaf).hint(sheaf.meaning());
-    call.sheaf =
-        widgets::choices(ui, 3, &[Sheaf::Point, Sheaf::Line, Sheaf::Area], describe).unwrap_or(call.sheaf);
-    timing(ui, view, call);
+/// An attack starts with its share of the guns off the map.
+pub fn new_mission(view: &SideView, formations: Vec<FormationId>, task: MissionTask, at: Cell) -> Mission {
+    let mut mission = Mission::new(formations, task, at);
+    let living = || view.units.iter().filter(|unit| unit.status.is_alive());
+    let own =
+        living().filter(|unit| mission.formations.iter().any(|it| view.is_within(unit.platoon, *it))).count();
+    let off_map = view.batteries.iter().filter(|it| it.at.is_none()).count();
+    let share = if task == MissionTask::Attack { off_map * own / living().count().max(1) } else { 0 };
+    mission.batteries = to_lend(view, &mission)
+        .into_iter()
+        .filter(|it| matches!(it, Battery::OffMap(_)))
+        .take(share)
+        .collect();
+    mission
+}
 
-    ui.add_space(4.0);
-    let describe = |ceasing| match ceasing {
-        true => ChoiceButton::new("Cease fire", false)
-            .enabled(battery.mission.is_some())
-            .hint("Ends the mission that it is on. It goes on to the next."),
-        false => ChoiceButton::new("Done", false),
+pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, order_input: &mut OrderInput) {
+    widgets::section(ui, "Give a mission");
+    let describe = |task: MissionTask| {
+        let hint = match task {
+            MissionTask::Attack => "It forms up out of sight, takes the place, and holds it.",
+            MissionTask::Defend => "It digs in on the place and round it.",
+            MissionTask::Delay => "It fights from one position after another, back to the place.",
+            MissionTask::Screen => "It watches from a line of posts, and gives way to the enemy.",
+            MissionTask::Support => "It fires on the place from afar.",
+        };
+        ChoiceButton::new(
+            format!("{}…", capitalised(task.name())),
+            order_input.tool == OrderTool::Mission(task),
+        )
+        .hint(hint)
     };
-    match widgets::choices(ui, 2, &[true, false], describe) {
-        Some(true) => order_input.order(Order::CeaseFire { battery: battery.battery }),
-        Some(false) => order_input.tool = OrderTool::Command,
+    if let Some(task) = widgets::choices(ui, 3, &MissionTask::ALL, describe) {
+        order_input.tool = OrderTool::Mission(task);
+    }
+    let Some(mission) = current(view, selection) else {
+        ui.label(theme::dim("Say what you want, and its commander plans it, knowing only what you know. You see the plan first."));
+        return;
+    };
+    widgets::section(ui, "Its mission");
+    let place = words::whereabouts(&view.setting, mission.at.centre());
+    ui.label(theme::strong(format!("{}, {place}", capitalised(mission.task.name())), 13.5));
+    let describe = |takes_back| match takes_back {
+        false => ChoiceButton::new("Change…", false),
+        true => ChoiceButton::new("Take back", false).hint("An order to move or halt takes it back too."),
+    };
+    match widgets::choices(ui, 2, &[false, true], describe) {
+        Some(true) => selection
+            .formations(view)
+            .iter()
+            .for_each(|it| order_input.order(Order::TakeBack { formation: it.id })),
+        Some(false) => {
+            let changed = as_it_stands(view, &mission);
+            (order_input.tool, order_input.draft) =
+                (OrderTool::Mission(mission.task), Some(MissionDraft::new(changed)));
+        }
         None => {}
     }
-    ui.spacing_mut().item_spacing.y = 1.0;
-    let clicked = located_guns(ui, view, order_input, battery).or(queue(ui, view, order_input, battery));
-    if battery.missions().next().is_none() {
-        ui.add_space(6.0);
-        ui.label(theme::dim(
-            "Fire comes sooner and falls closer where one of your units can see, and on a registered target.",
-        ));
-    }
-    clicked
 }
 
-/// How much is fired. Only guns `can_keep_it_up`.
-fn length(ui: &mut Ui, call: &mut FireCall, rounds: &str, can_keep_it_up: bool) {
-    widgets::section(ui, &format!("{rounds}s"));
-    let describe = |volleys: u8| {
-        ChoiceButton::new(volleys.to_string(), call.seconds.is_none() && volleys == call.volleys)
-    };
-    if let Some(volleys) = widgets::choices(ui, 5, &[1, 2, 4, 6, 10], describe) {
-        (call.volleys, call.seconds) = (volleys, None);
-    }
-    if !can_keep_it_up {
-        return (call.seconds, call.lift_within) = (None, None);
-    }
-    let describe = |seconds: u16| {
-        ChoiceButton::new(format!("{} min", seconds / 60), call.seconds == Some(seconds))
-            .hint("Keeps it up for this long. With too few rounds, it spreads them over the time.")
-    };
-    call.seconds = widgets::choices(ui, 4, &[120, 180, 300, 600], describe).or(call.seconds);
-    widgets::section(ui, "Lift when friends are within");
-    let describe = |range: Option<Metres>| {
-        ChoiceButton::new(range.map_or("Never".into(), |range| range.to_string()), range == call.lift_within)
-            .hint("The mission ends in time for its last shells to land before friends come this near.")
-    };
-    let ranges = [None, Some(Metres(200.0)), Some(Metres(300.0)), Some(Metres(500.0))];
-    call.lift_within = widgets::choices(ui, 4, &ranges, describe).unwrap_or(call.lift_within);
-}
-
-fn timing(ui: &mut Ui, view: &SideView, call: &mut FireCall) {
-    widgets::section(ui, "When");
-    let time = match call.timing {
-        Timing::Planned(Wait::Until(tick)) if tick > view.tick => tick,
-        _ => timing_panel::soon(view),
-    };
-    let timed = Timing::Planned(Wait::Until(time));
-    // A time that has gone by while the page was shut is not kept.
-    if matches!(call.timing, Timing::Planned(Wait::Until(_))) {
-        call.timing = timed;
-    }
-    let options =
-        [[Timing::Now, Timing::InTurn, timed], [1, 2, 3].map(|signal| Timing::Planned(Wait::Signal(signal)))];
-    let describe = |timing| {
-        let (label, hint) = match timing {
-            Timing::Now => ("Now".into(), "Ahead of whatever the battery is firing."),
-            Timing::InTurn => ("In turn".into(), "After the missions that it has already."),
-            Timing::Planned(Wait::Signal(signal)) => (
-                format!("Signal {signal}"),
-                "Fired when you give the signal, which also starts the marches that wait for it.",
-            ),
-            Timing::Planned(_) => ("At a time…".into(), "The first volley lands at that time."),
-        };
-        ChoiceButton::new(label, timing == call.timing).hint(hint)
-    };
-    call.timing = widgets::choices(ui, 3, options.as_flattened(), describe).unwrap_or(call.timing);
-    if call.timing == timed
-        && let Some(tick) = timing_panel::time_of_day(ui, view, time)
-    {
-        call.timing = Timing::Planned(Wait::Until(tick));
-    }
-}
-
-fn queue(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, battery: &BatteryView) -> Option<Point> {
-    battery.missions().next()?;
-    widgets::section(ui, "Its missions");
-    let mut place = None;
-    for mission in battery.missions() {
-        let name = match (mission.off_map, mission.seconds) {
-            (Some(_), _) => "Counter-battery".into(),
-            (_, Some(seconds)) => format!("{}, {}", mission.shell.name(), words::duration(seconds.into())),
-            _ => format!("{} × {}", mission.volleys_left, mission.shell.name()),
-        };
-        let state = words::mission_state(view, battery, mission);
-        let (clicked, cancelled) =
-            widgets::action_row(ui, &name, &state, theme::DIM, ChoiceButton::new("Cancel", false));
-        if cancelled {
-            order_input.order(Order::CancelFire { battery: battery.battery, number: mission.number });
+/// In place of the selection's pages, while a mission is being drawn up.
+pub fn show_draft(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput) {
+    let Some(draft) = &mut order_input.draft else { return };
+    ui.label(theme::strong(capitalised(draft.mission.task.name()), 15.0));
+    let describe = |confirms| ChoiceButton::new(if confirms { "Confirm" } else { "Cancel" }, confirms);
+    let answer = widgets::choices(ui, 2, &[true, false], describe);
+    terms(ui, view, &mut draft.mission);
+    widgets::section(ui, "Its commander's plan");
+    match draft.plan() {
+        Some(plan) if plan.taskings.is_empty() => {
+            _ = ui.label(theme::dim("None of it can move yet.").color(theme::WARNING))
         }
-        place = place.or((clicked && mission.off_map.is_none()).then(|| mission.at.centre()));
+        Some(plan) => {
+            ui.label(theme::strong(&plan.intent, 13.5));
+            plan.reasons.iter().for_each(|reason| _ = ui.label(theme::dim(reason)));
+        }
+        None => _ = ui.label(theme::dim("Planning…")),
     }
-    place
+    if let Some(confirms) = answer {
+        let mission = draft.mission.clone();
+        order_input.clear();
+        if confirms {
+            order_input.order(Order::Mission(mission));
+        }
+    }
 }
 
-fn located_guns(
-    ui: &mut Ui,
-    view: &SideView,
-    order_input: &mut OrderInput,
-    battery: &BatteryView,
-) -> Option<Point> {
-    view.located.first()?;
-    widgets::section(ui, "Located by their fire");
-    let (weapon, mut place) = (&view.setting.rules[battery.weapon], None);
-    for guns in &view.located {
-        let name = guns
-            .at
-            .map_or("Off the map".into(), |at| words::capitalised(&words::whereabouts(&view.setting, at)));
-        let reaches = match guns.at {
-            Some(at) => view.is_in_range(battery.battery, [at.cell(); 2]),
-            None => {
-                weapon.kind != WeaponKind::Bomb
-                    && weapon.range.0 >= view.setting.figures.counter_battery.off_map_range
-            }
+fn terms(ui: &mut Ui, view: &SideView, mission: &mut Mission) {
+    let timing = match mission.task {
+        MissionTask::Attack => Some(("H-hour", "When ready")),
+        MissionTask::Support => Some(("In position", "When it can")),
+        MissionTask::Delay => Some(("Delay until", "The end")),
+        MissionTask::Defend | MissionTask::Screen => None,
+    };
+    if let Some((title, untimed)) = timing {
+        widgets::section(ui, title);
+        let describe = |is_timed| {
+            ChoiceButton::new(
+                if is_timed { "At a time…" } else { untimed },
+                is_timed == mission.time.is_some(),
+            )
         };
-        let state = match reaches {
-            true => format!("{} ago", words::duration(view.tick.since(guns.heard) as f32)),
-            false => "out of range".into(),
-        };
-        let button = ChoiceButton::new("Shell", false)
-            .enabled(reaches && support_panel::usable(&battery))
-            .hint("Queues so many volleys on them. Guns that fire can be located in their turn.");
-        let (clicked, shelled) = widgets::action_row(ui, &name, &state, theme::DIM, button);
-        if shelled {
-            let volleys = order_input.fire_call.volleys;
-            order_input.order(Order::CounterBattery { battery: battery.battery, target: guns.id, volleys });
+        if let Some(is_timed) = widgets::choices(ui, 2, &[false, true], describe) {
+            mission.time = is_timed.then(|| timing_panel::soon(view) + 300);
         }
-        place = place.or(guns.at.filter(|_| clicked));
+        mission.time = mission.time.map(|time| timing_panel::time_of_day(ui, view, time).unwrap_or(time));
     }
-    place
+    widgets::section(ui, "Losses to accept");
+    let describe = |losses: Option<u8>| match losses {
+        None => {
+            ChoiceButton::new("Usual", mission.losses.is_none()).hint("60%, or any while it holds ground.")
+        }
+        Some(100) => ChoiceButton::new("Any", mission.losses == losses),
+        Some(percent) => ChoiceButton::new(format!("{percent}%"), mission.losses == losses),
+    };
+    mission.losses = widgets::choices(ui, 4, &LOSSES, describe).unwrap_or(mission.losses);
+
+    let free = to_lend(view, mission);
+    if free.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Batteries to lend");
+    let mut counts =
+        Vec::from_iter((0..=free.len().min(4)).chain([mission.batteries.len().min(free.len()), free.len()]));
+    counts.sort_unstable();
+    counts.dedup();
+    let name =
+        |battery: &Battery| view.batteries.iter().find(|it| it.battery == *battery).map(|it| &*it.name);
+    let describe = |count: usize| {
+        let names = Vec::from_iter(free[..count].iter().filter_map(name)).join(", ");
+        ChoiceButton::new(
+            if count == 0 { "None".into() } else { count.to_string() },
+            count == mission.batteries.len(),
+        )
+        .hint(names)
+    };
+    if let Some(count) = widgets::choices(ui, counts.len(), &counts, describe) {
+        mission.batteries = free[..count].to_vec();
+    }
 }

@@ -1,15 +1,21 @@
 //! The panels with which a battle is commanded or watched. They know it only through [`SeatUpdate`]s.
 
 mod aiming;
-mod assistant_panel;
+mod attachment_panel;
+mod battery_panel;
+mod bottom_panel;
 mod demolitions;
 mod deployment_panel;
+mod drawing_tool;
 mod fire_call;
 mod fire_input;
 mod fire_panel;
+mod fresh_missions;
+mod ghosts;
 mod hotkeys;
 mod lift;
 mod marking;
+mod massed_fire;
 mod mission_draft;
 mod mission_panel;
 mod notices;
@@ -21,21 +27,28 @@ mod route_previews;
 mod shot_odds;
 mod side_panel;
 mod support_panel;
+mod timeline;
 mod timing_panel;
 mod tools;
 mod top_bar;
+mod undo;
 mod worksites;
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Context, Ui};
-use model::{Order, SideId, SideView, Tick, ViewExtras, Viewer};
+use model::plan::Plan;
+use model::{Echelon, Order, SideId, SideView, Tick, ViewExtras, Viewer};
 
 use self::fire_call::{Sheaf, Timing};
+use self::fresh_missions::FreshMissions;
+use self::ghosts::Ghosts;
 use self::notices::Notices;
 pub use self::order_input::{OrderInput, OrderTool};
 use self::pointer::{Drag, MapPointer};
 use self::route_previews::RoutePreviews;
+use self::timeline::{Timeline, forecast};
+use self::undo::UndoHistory;
 use self::worksites::Worksites;
 use crate::keys::{GROUP_KEYS, KeyBindings};
 use crate::map_view::MapCamera;
@@ -74,6 +87,17 @@ pub struct BattlePanels {
     pub shared_speed: Option<u32>,
     /// What the hint says of starting the clock, where the pause key does not do that.
     pub clock_hint: Option<&'static str>,
+    /// Those of `extras`, with the missions that have been given since.
+    plans: Vec<(SideId, Plan)>,
+    fresh_missions: FreshMissions,
+    ghosts: Ghosts,
+    timeline: Timeline,
+    shows_timeline: bool,
+    /// Whether the Orders page has its rarer orders open.
+    shows_more: bool,
+    history: UndoHistory,
+    /// So many of this frame's orders take others back.
+    undone: usize,
     route_previews: RoutePreviews,
     worksites: Worksites,
     drag: Drag,
@@ -100,6 +124,14 @@ impl BattlePanels {
             game_speed: GameSpeed::default(),
             shared_speed: None,
             clock_hint: None,
+            plans: Vec::new(),
+            fresh_missions: Default::default(),
+            ghosts: Ghosts::default(),
+            timeline: Timeline::default(),
+            shows_timeline: false,
+            shows_more: false,
+            history: UndoHistory::default(),
+            undone: 0,
             route_previews: RoutePreviews::default(),
             worksites: Worksites::default(),
             drag: Drag::None,
@@ -131,6 +163,9 @@ impl BattlePanels {
         }
         self.top_bar(ui, keys, &mut controls);
         let view = self.situation_map.view.clone();
+        self.plans = self.fresh_missions.plans(&context, &view, &self.extras.plans);
+        self.situation_map
+            .set_operations(self.plans.iter().flat_map(|(_, plan)| plan.operations.clone()).collect());
         let mut looked_at = None;
         self.situation_map.left_panel(ui, camera, keys, |ui| {
             if view.viewer != Viewer::Observer {
@@ -143,6 +178,7 @@ impl BattlePanels {
         let has_minimap = self.side_panel(ui, camera, keys);
         self.notices.show_message(ui);
         controls.into_iter().for_each(|controls| controls.strip(ui));
+        self.bottom_panel(ui, camera, keys);
         self.map(ui, camera);
         if !has_minimap {
             minimap::float(&context, &mut self.situation_map, camera);
@@ -158,11 +194,31 @@ impl BattlePanels {
         self.show_notices(&context, camera.viewport, keys);
         if selected != self.situation_map.selection {
             self.order_input.clear();
+            self.turn_to_page();
+        }
+        if !matches!(self.order_input.tool, OrderTool::Draw(_)) {
+            self.order_input.drawing.points.clear();
         }
         if !matches!(self.order_input.tool, OrderTool::Mission(_)) {
             self.order_input.draft = None;
         }
         std::mem::take(&mut self.screen_requests)
+    }
+
+    /// A battalion, and whatever has a mission, is mostly led by missions, and the rest by orders.
+    fn turn_to_page(&mut self) {
+        use side_panel::SidePanelPage::{Mission, Orders};
+        let view = &self.situation_map.view;
+        let Some(first) = self.situation_map.selection.formations(view).first().map(|it| it.id) else {
+            return;
+        };
+        let echelon = view.echelon(first);
+        let has_mission = self.situation_map.assignment(first).owner != "you";
+        self.page = match self.page {
+            Orders | Mission if echelon == Echelon::Battalion || has_mission => Mission,
+            Mission if echelon == Echelon::Platoon => Orders,
+            page => page,
+        };
     }
 
     /// Shows a line over the map for a few seconds.
@@ -269,13 +325,26 @@ impl BattlePanels {
             self.worksites.paint(&painter, camera, &view);
             let place =
                 free.map(|at| camera.to_map(at)).filter(|place| view.setting.map.cell_at(*place).is_some());
-            let pointer = place.map(|place| self.worksites.snap(&view, camera, place).cell());
+            // On the Mission page, routes to the pointer would only be in the way.
+            let is_ordering = self.page != side_panel::SidePanelPage::Mission;
+            let pointer =
+                place.filter(|_| is_ordering).map(|place| self.worksites.snap(&view, camera, place).cell());
             self.route_previews.update(
                 ui.ctx(),
                 &self.situation_map,
                 &self.order_input,
                 pointer.filter(|_| !response.dragged() && target.is_none()),
             );
+            let goal = match self.drag {
+                Drag::Facing(from) => {
+                    response.interact_pointer_pos().map(|at| (from, Some(from.bearing_to(camera.to_map(at)))))
+                }
+                _ => pointer
+                    .filter(|_| !response.dragged() && target.is_none())
+                    .map(|cell| (cell.centre(), None)),
+            };
+            self.ghosts.update(ui.ctx(), &self.situation_map, &self.order_input, goal);
+            self.ghosts.paint(&painter, camera, &view);
             self.route_previews.paint(&painter, camera);
         }
         let edited = self
@@ -292,18 +361,22 @@ impl BattlePanels {
             edited.map(|(_, index)| index),
             &mut labels,
         );
-        for (side, plan) in &self.extras.plans {
+        if let Some(time) = self.timeline.pointed {
+            let places = forecast::places(&view, self.plans.iter().map(|(_, plan)| plan), sketch, time);
+            forecast::paint(&painter, camera, &self.situation_map, &places, time, &mut labels);
+        }
+        for (side, plan) in &self.plans {
             if view.viewer != Viewer::Observer || self.plan_shown == Some(*side) {
-                plan_graphics::paint(&painter, camera, &view, *side, plan, &mut labels);
+                plan_graphics::paint(&painter, camera, &self.situation_map, *side, plan, &mut labels);
             }
         }
         if let (Some(draft), Viewer::Side(side)) = (&mut self.order_input.draft, view.viewer) {
             draft.update(ui.ctx(), &view, side);
-            draft
-                .plan()
-                .into_iter()
-                .for_each(|plan| plan_graphics::paint(&painter, camera, &view, side, plan, &mut labels));
+            draft.plan().into_iter().for_each(|plan| {
+                plan_graphics::paint(&painter, camera, &self.situation_map, side, plan, &mut labels)
+            });
         }
+        self.situation_map.is_pointer_taken = target.is_some() || self.order_input.tool != OrderTool::Command;
         self.situation_map.show_forces(&response, &painter, camera, labels);
         self.order_input.draft.iter().for_each(|draft| draft.paint_handles(&painter, camera));
         self.route_previews.paint_tag(&painter, camera, &self.situation_map, response.hover_pos());
@@ -333,6 +406,10 @@ impl BattlePanels {
     pub fn take_requests(&mut self, is_held: bool) -> (Vec<Order>, Option<u32>) {
         let speed = if self.game_speed.paused || is_held { 0 } else { self.game_speed.speed };
         let is_new = self.sent_speed.replace(speed) != Some(speed);
+        let given = &self.order_input.outbox[std::mem::take(&mut self.undone)..];
+        if !given.is_empty() {
+            self.history.note(&self.situation_map.view, given);
+        }
         (std::mem::take(&mut self.order_input.outbox), is_new.then_some(speed))
     }
 }

@@ -51,8 +51,9 @@ impl Notices {
 
     pub fn paused(&mut self, context: &Context, cause: PauseCause) {
         let news = match cause {
-            PauseCause::Contact => "Contact!",
-            PauseCause::Loss => "You have lost a unit.",
+            PauseCause::Contact => "Contact!".into(),
+            PauseCause::Loss => "You have lost a unit.".into(),
+            PauseCause::Trouble(news) => news,
         };
         self.remark(context, format!("{news} The battle is paused."), theme::WARNING);
         self.about_pause = true;
@@ -83,7 +84,7 @@ impl BattlePanels {
         self.go_signals(context, map);
         let now = context.input(|input| input.time);
         self.notices.remark.take_if(|_| self.notices.about_pause && !self.game_speed.paused);
-        self.notices.remark.take_if(|(.., since)| now - *since > REMARK_SECONDS);
+        self.notices.remark.take_if(|(.., since)| now - *since > REMARK_SECONDS && !self.notices.about_pause);
         let remark = self.notices.remark.as_ref().map(|(text, colour, _)| (text.clone(), *colour));
 
         if let Some((text, colour)) = remark.or_else(|| Some((self.advice(keys)?, theme::TEXT))) {
@@ -110,6 +111,28 @@ impl BattlePanels {
                 Sheaf::Line => "Drag along the line, or click its two ends · Esc when done".into(),
                 Sheaf::Area => "Drag from the middle of the area to its edge · Esc when done".into(),
             },
+            OrderTool::CallForFire => {
+                "Click the target · its effect and time are at the right · Esc when done".into()
+            }
+            OrderTool::Batteries => "Choose a battery at the right · Esc when done".into(),
+            OrderTool::Draw(None) => "Click a drawing to rub it out · Esc when done".into(),
+            OrderTool::Draw(Some(model::DrawingKind::Note)) => {
+                "Type the note at the right, and click its place".into()
+            }
+            OrderTool::Draw(_) => "Click its points, and right-click the last · Esc when done".into(),
+            _ if let Some(time) = self.timeline.pointed => {
+                format!("Where they should be at {}", words::rough_clock(&view.setting.conditions, time))
+            }
+            OrderTool::Command
+                if commanding
+                    && self.page == super::side_panel::SidePanelPage::Mission
+                    && self.game_speed.paused =>
+            {
+                format!("Choose its mission at the right · {runs}")
+            }
+            OrderTool::Command if commanding && self.page == super::side_panel::SidePanelPage::Mission => {
+                return None;
+            }
             OrderTool::Lift(_) => "Click where the squads are to be put down · Esc cancels".into(),
             OrderTool::PrepareDemolition => "Click a bridge · Esc when done".into(),
             OrderTool::Aim(AimedOrder::Target) => "Click an enemy contact · Esc cancels".into(),

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use model::plan::MissionTask;
 use model::{
-    Battery, MarchView, ObstacleKind, Order, Procedures, Recipient, Shape, SideView, Task, Waypoint,
+    Battery, Drawing, DrawingKind, MarchView, ObstacleKind, Order, Procedures, Recipient, Shape, SideView,
+    Task, Waypoint,
 };
 use nav::PathMode;
 use terrain::{Bearing, Cell, Point};
 
 use super::fire_call::FireCall;
 use super::lift::LiftParties;
+use super::massed_fire::MassedFire;
 use super::mission_draft::MissionDraft;
 use crate::situation_map::selection::{Selection, centre, members};
 
@@ -21,6 +23,11 @@ pub enum OrderTool {
     #[default]
     Command,
     FireMission(Battery),
+    CallForFire,
+    /// It opens their list, and leaves the map as it is.
+    Batteries,
+    /// With no kind, it rubs drawings out.
+    Draw(Option<DrawingKind>),
     Aim(AimedOrder),
     /// Its place, and then the parts of its plan.
     Mission(MissionTask),
@@ -92,6 +99,11 @@ pub struct OrderInput {
     pub patrol: bool,
     pub focus: Option<WaypointFocus>,
     pub fire_call: FireCall,
+    /// The battery that the call was last shown for.
+    pub(super) called: Option<Battery>,
+    pub(super) massed_fire: MassedFire,
+    /// The points and text so far.
+    pub(super) drawing: Drawing,
     /// The signal that is to blow the next bridge to be prepared.
     pub demolition_signal: Option<u8>,
     /// How long the next area fire lasts.
@@ -113,6 +125,9 @@ impl Default for OrderInput {
             patrol: false,
             focus: None,
             fire_call: FireCall::default(),
+            called: None,
+            massed_fire: MassedFire::default(),
+            drawing: Drawing::default(),
             demolition_signal: None,
             area_seconds: 60,
             arc_width: 60.0,
@@ -142,7 +157,7 @@ impl OrderInput {
                 let patrol = matches!(order, Order::Patrol { .. });
                 Some(WaypointChain { waypoints: waypoints.clone(), patrol, ..WaypointChain::default() })
             }
-            Order::Halt { who } if who == body => Some(WaypointChain::default()),
+            Order::Halt { who } | Order::Recall { who } if who == body => Some(WaypointChain::default()),
             _ => None,
         });
         sent.or_else(|| view.latest_march(body).map(WaypointChain::of)).unwrap_or_default()
@@ -157,7 +172,35 @@ impl OrderInput {
         });
     }
 
-    /// Sends the selection to a place, or with `adding` on to it. Several bodies keep their places to one another.
+    /// The chains that send the selection to a place, or with `adding` on to it. Several bodies keep their places to one another.
+    pub fn chains_to(
+        &self,
+        view: &SideView,
+        selection: &Selection,
+        to: Point,
+        facing: Option<Bearing>,
+        adding: bool,
+    ) -> Vec<(Recipient, WaypointChain)> {
+        let start = |who| {
+            let chain = if adding { self.chain(view, who) } else { WaypointChain::default() };
+            let from =
+                chain.waypoints.last().map(|last| last.to.centre()).or_else(|| centre(&members(view, who)));
+            (who, chain, from.unwrap_or(to))
+        };
+        let bodies: Vec<(&Recipient, WaypointChain, Point)> = selection.0.iter().map(start).collect();
+        let middle = Point::mean(bodies.iter().map(|(_, _, from)| *from)).unwrap_or(to);
+        let widest = bodies.iter().map(|(_, _, from)| (*from - middle).length()).fold(1.0, f32::max);
+        let squeeze = (6.0 * (bodies.len() as f32).sqrt() / widest).min(1.0);
+        let extended = |(who, mut chain, from): (&Recipient, WaypointChain, Point)| {
+            let to = view.setting.map.clamp(to + (from - middle) * squeeze).cell();
+            chain.waypoints.push(Waypoint { to, facing, ..self.next_waypoint.clone() });
+            chain.patrol |= self.patrol;
+            (who.clone(), chain)
+        };
+        bodies.into_iter().map(extended).collect()
+    }
+
+    /// Sends the selection by [`OrderInput::chains_to`].
     pub fn place(
         &mut self,
         view: &SideView,
@@ -166,22 +209,11 @@ impl OrderInput {
         facing: Option<Bearing>,
         adding: bool,
     ) {
-        let start = |who| {
-            let kept = self.chain(view, who);
-            let chain = if adding { kept } else { WaypointChain::default() };
-            let from =
-                chain.waypoints.last().map(|last| last.to.centre()).or_else(|| centre(&members(view, who)));
-            (who, chain, from.unwrap_or(to))
-        };
-        let bodies: Vec<(&Recipient, WaypointChain, Point)> = selection.0.iter().map(start).collect();
-        let Some(middle) = Point::mean(bodies.iter().map(|(_, _, from)| *from)) else { return };
-        let widest = bodies.iter().map(|(_, _, from)| (*from - middle).length()).fold(1.0, f32::max);
-        let squeeze = (6.0 * (bodies.len() as f32).sqrt() / widest).min(1.0);
-        for (who, mut chain, from) in bodies {
-            let to = view.setting.map.clamp(to + (from - middle) * squeeze).cell();
-            chain.waypoints.push(Waypoint { to, facing, ..self.next_waypoint.clone() });
-            chain.patrol |= self.patrol;
-            self.send(who, chain);
+        if selection.0.is_empty() {
+            return;
+        }
+        for (who, chain) in self.chains_to(view, selection, to, facing, adding) {
+            self.send(&who, chain);
         }
         self.next_waypoint.wait = None;
         if self.next_waypoint.task == Task::Position {

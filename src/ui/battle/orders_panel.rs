@@ -21,6 +21,10 @@ const LIFT: &str = "One platoon's trucks or helicopters fetch the squads of anot
 
 const WALK: &str = "The squads get out and walk this leg. Otherwise they mount for any long move.";
 
+/// Those that are one click away.
+const RARE: [Task; 7] =
+    [Task::Contact, Task::Scout, Task::Reverse, Task::Mount, Task::Dismount, Task::Breach, Task::Bound];
+
 /// The buttons under the tasks.
 #[derive(Clone, Copy)]
 enum Extra {
@@ -28,6 +32,7 @@ enum Extra {
     Patrol,
     Delete,
     Walk,
+    More,
 }
 
 pub fn show(
@@ -37,14 +42,21 @@ pub fn show(
     order_input: &mut OrderInput,
     route_previews: &RoutePreviews,
     keys: &KeyBindings,
+    shows_more: &mut bool,
 ) {
     let Some(first) = selection.formations(view).first().copied() else { return };
     let current = order_input.current(view, selection);
     let edited =
         order_input.focused(view, selection).filter(|_| order_input.editing()).map(|(_, index)| index + 1);
     widgets::section(ui, &edited.map_or("Order".into(), |number| format!("Order at waypoint {number}")));
-    let mut actions: Vec<Action> =
-        Task::ALL.into_iter().filter(|task| is_offered(view, selection, *task)).map(Action::Task).collect();
+    let mut actions: Vec<Action> = Task::ALL
+        .into_iter()
+        .filter(|task| {
+            is_offered(view, selection, *task)
+                && (*shows_more || *task == current.task || !RARE.contains(task))
+        })
+        .map(Action::Task)
+        .collect();
     actions.extend(lift::candidates(view, selection).first().map(|_| Action::Lift));
     let describe = |action| match action {
         Action::Task(task) => ChoiceButton::new(task.name(), task == current.task)
@@ -63,14 +75,18 @@ pub fn show(
         Extra::Halt => ChoiceButton::new("Halt", false)
             .hint(keys.hint(Action::Halt, "Stops at once, and drops its orders.")),
         Extra::Patrol => ChoiceButton::new("Patrol", patrolling).hint(keys.hint(Action::Patrol, PATROL)),
-        Extra::Delete => ChoiceButton::new("Delete point", false)
+        Extra::Delete => ChoiceButton::new("Delete", false)
             .enabled(has_waypoints)
             .hint(keys.hint(Action::DeleteWaypoint, "Deletes the waypoint.")),
         Extra::Walk => ChoiceButton::new("On foot", current.walk).hint(WALK),
+        Extra::More => ChoiceButton::new(if *shows_more { "Fewer" } else { "More…" }, false)
+            .hint("The rarer orders, patrols, formations and waits."),
     };
-    let extras = [Extra::Halt, Extra::Patrol, Extra::Delete, Extra::Walk];
-    let extras = &extras[..if can_do(view, selection, Task::Mount) { 4 } else { 3 }];
-    match widgets::choices(ui, extras.len(), extras, describe) {
+    let rare = [Some(Extra::Patrol), can_do(view, selection, Task::Mount).then_some(Extra::Walk)];
+    let rare = rare.into_iter().flatten().filter(|_| *shows_more || patrolling || current.walk);
+    let extras = Vec::from_iter([Extra::Halt, Extra::Delete].into_iter().chain(rare).chain([Extra::More]));
+    match widgets::choices(ui, extras.len(), &extras, describe) {
+        Some(Extra::More) => *shows_more ^= true,
         Some(Extra::Halt) => order_input.halt(selection),
         Some(Extra::Patrol) => order_input.toggle_patrol(view, selection),
         Some(Extra::Delete) => order_input.delete_waypoint(view, selection),
@@ -86,13 +102,16 @@ pub fn show(
         timing_panel::start_or_end(ui, view, &selection.0[0], first.delay);
     }
 
-    widgets::section(ui, if edited.is_some() { "Formation on this leg" } else { "Formation" });
-    let shape = current.shape.unwrap_or(first.procedures.shape);
-    let describe = |other: Shape| {
-        ChoiceButton::new(other.name(), other == shape).hint(keys.hint(Action::NextShape, other.meaning()))
-    };
-    if let Some(shape) = widgets::choices(ui, 5, &Shape::ALL, describe) {
-        order_input.set_shape(view, selection, shape);
+    if *shows_more {
+        widgets::section(ui, if edited.is_some() { "Formation on this leg" } else { "Formation" });
+        let shape = current.shape.unwrap_or(first.procedures.shape);
+        let describe = |other: Shape| {
+            ChoiceButton::new(other.name(), other == shape)
+                .hint(keys.hint(Action::NextShape, other.meaning()))
+        };
+        if let Some(shape) = widgets::choices(ui, 5, &Shape::ALL, describe) {
+            order_input.set_shape(view, selection, shape);
+        }
     }
     widgets::section(ui, "Fire");
     let describe = |fire: FireDiscipline| {
@@ -102,7 +121,14 @@ pub fn show(
     if let Some(fire) = widgets::choices(ui, 3, &FIRE, describe) {
         order_input.set_procedures(view, selection, |procedures| procedures.fire = fire);
     }
-    timing_panel::show(ui, view, selection, order_input, route_previews);
+    timing_panel::show(
+        ui,
+        view,
+        selection,
+        order_input,
+        route_previews,
+        *shows_more || current.wait.is_some(),
+    );
 }
 
 pub const FIRE: [FireDiscipline; 3] = [FireDiscipline::Hold, FireDiscipline::Return, FireDiscipline::Free];

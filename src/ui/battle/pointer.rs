@@ -50,7 +50,7 @@ impl MapPointer<'_> {
     pub fn update(&mut self, situation_map: &mut SituationMap, order_input: &mut OrderInput) {
         let Some(at) = self.response.interact_pointer_pos().or(self.response.hover_pos()) else { return };
         let place = situation_map.view.setting.map.clamp(self.camera.to_map(at));
-        if order_input.tool != OrderTool::Command {
+        if !matches!(order_input.tool, OrderTool::Command | OrderTool::Batteries) {
             return self.use_tool(situation_map, order_input, at, place);
         }
         let place = self.worksites.snap(&situation_map.view, self.camera, place);

@@ -226,7 +226,14 @@ fn previewed(
 ) -> Option<PreviewedLeg> {
     let ([who], OrderTool::Command) = (&situation_map.selection.0[..], order_input.tool) else { return None };
     let focused = order_input.focused(&situation_map.view, &situation_map.selection);
-    if let Some(to) = pointer.filter(|_| adding || focused.is_none()) {
+    // Just after a waypoint is added, the pointer is still on it.
+    let has_left = |to: &Cell| {
+        focused
+            .as_ref()
+            .and_then(|(chain, _)| chain.waypoints.last())
+            .is_none_or(|last| last.to.distance(*to).cells() > 2.0)
+    };
+    if let Some(to) = pointer.filter(|to| adding && has_left(to) || focused.is_none()) {
         let mut waypoints =
             if adding { order_input.chain(&situation_map.view, who).waypoints } else { Vec::new() };
         waypoints.push(Waypoint { to, ..order_input.next_waypoint.clone() });

@@ -6,8 +6,8 @@ use model::{SideId, SideView, Tick, Viewer};
 
 use super::order_input::OrderTool;
 use super::{
-    BattlePanels, assistant_panel, deployment_panel, fire_panel, lift, mission_panel, orders_panel,
-    procedures_panel,
+    BattlePanels, attachment_panel, battery_panel, deployment_panel, drawing_tool, fire_panel, lift,
+    massed_fire, mission_panel, orders_panel, procedures_panel, support_panel,
 };
 use crate::keys::KeyBindings;
 use crate::map_view::MapCamera;
@@ -16,8 +16,10 @@ use crate::{theme, widgets, words};
 
 /// The height of the Orders page in deployment. The minimap may not push any of it out of sight.
 const TALLEST_PAGE: f32 = 660.0;
-/// With no orders to give.
-const WATCHERS_PAGE: f32 = 510.0;
+/// The lines that tell what platoons are doing for their mission.
+const MOST_DUTIES: usize = 4;
+/// That of the Mission page, and of those with no orders to give.
+const SHORT_PAGE: f32 = 530.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum SidePanelPage {
@@ -25,7 +27,7 @@ pub enum SidePanelPage {
     Orders,
     Fire,
     Procedures,
-    Assistant,
+    Mission,
     Units,
 }
 
@@ -37,7 +39,11 @@ impl BattlePanels {
         panel
             .show(ui, |ui| {
                 let watches = self.situation_map.view.viewer == Viewer::Observer;
-                let needed = if watches { WATCHERS_PAGE } else { TALLEST_PAGE };
+                let is_short = match self.order_input.tool {
+                    OrderTool::FireMission(_) | OrderTool::Batteries | OrderTool::Lift(_) => false,
+                    _ => self.situation_map.selection.0.is_empty() || self.page == SidePanelPage::Mission,
+                };
+                let needed = if watches || is_short { SHORT_PAGE } else { TALLEST_PAGE };
                 let has_minimap = minimap::fits(ui, needed);
                 if has_minimap {
                     minimap::show(ui, &mut self.situation_map, camera, needed);
@@ -46,9 +52,17 @@ impl BattlePanels {
                 let (view, selection) = (&self.situation_map.view, &self.situation_map.selection);
                 match self.order_input.tool {
                     OrderTool::FireMission(battery) => {
-                        let shown = page("mission")
-                            .show(ui, |ui| mission_panel::show(ui, view, &mut self.order_input, battery));
+                        let shown = page("mission").show(ui, |ui| {
+                            battery_panel::show(ui, view, selection, &mut self.order_input, battery)
+                        });
                         camera.centre = shown.inner.unwrap_or(camera.centre);
+                    }
+                    OrderTool::CallForFire => massed_fire::show(ui, view, &mut self.order_input),
+                    OrderTool::Draw(kind) => drawing_tool::show(ui, &mut self.order_input, kind),
+                    OrderTool::Batteries => {
+                        ui.label(theme::strong("Batteries", 14.5));
+                        page("batteries")
+                            .show(ui, |ui| support_panel::batteries(ui, view, &mut self.order_input, keys));
                     }
                     OrderTool::Lift(parties) => {
                         _ = page("lift")
@@ -56,7 +70,7 @@ impl BattlePanels {
                     }
                     OrderTool::Mission(_) if self.order_input.draft.is_some() => {
                         _ = page("draft")
-                            .show(ui, |ui| assistant_panel::show_draft(ui, view, &mut self.order_input))
+                            .show(ui, |ui| mission_panel::show_draft(ui, view, &mut self.order_input))
                     }
                     _ if selection.0.is_empty() => {
                         _ = page("situation").show(ui, |ui| self.situation(ui, camera))
@@ -84,7 +98,7 @@ impl BattlePanels {
                 (SidePanelPage::Orders, "Orders"),
                 (SidePanelPage::Fire, "Fire"),
                 (SidePanelPage::Procedures, "Drills"),
-                (SidePanelPage::Assistant, "Mission"),
+                (SidePanelPage::Mission, "Mission"),
                 (SidePanelPage::Units, "Units"),
             ],
         );
@@ -103,35 +117,48 @@ impl BattlePanels {
                             deployment_panel::has_zones(view, side),
                         );
                     }
-                    orders_panel::show(ui, view, selection, order_input, &self.route_previews, keys);
+                    orders_panel::show(
+                        ui,
+                        view,
+                        selection,
+                        order_input,
+                        &self.route_previews,
+                        keys,
+                        &mut self.shows_more,
+                    );
                 }
-                SidePanelPage::Assistant => {
-                    assistant_panel::show(ui, view, selection, order_input);
+                SidePanelPage::Mission => {
+                    mission_panel::show(ui, view, selection, order_input);
                     self.duties(ui);
                 }
                 SidePanelPage::Fire => fire_panel::show(ui, view, selection, order_input, keys),
                 SidePanelPage::Procedures => procedures_panel::show(ui, view, selection, order_input),
-                SidePanelPage::Units => details::units(ui, &mut self.situation_map),
+                SidePanelPage::Units => {
+                    attachment_panel::show(ui, view, selection, order_input);
+                    details::units(ui, &mut self.situation_map)
+                }
             }
         });
     }
 
-    /// What an AI wants of the selected platoons, and why.
+    /// What an AI wants of the selected platoons, and why. Those with the same duty share a line.
     fn duties(&self, ui: &mut Ui) {
-        for tasking in self.extras.plans.iter().flat_map(|(_, plan)| &plan.taskings) {
-            if let Some(platoon) = self
-                .situation_map
-                .view
-                .formation(tasking.formation)
-                .filter(|platoon| self.situation_map.selection.holds(&self.situation_map.view, platoon))
-            {
-                ui.label(theme::dim(format!(
-                    "{}, {}: {}",
-                    words::call_sign(platoon),
-                    tasking.duty.name(),
-                    tasking.reason
-                )));
+        let (view, mut lines) = (&self.situation_map.view, Vec::<(Vec<String>, &str)>::new());
+        for tasking in self.plans.iter().flat_map(|(_, plan)| &plan.taskings) {
+            let Some(platoon) =
+                view.formation(tasking.formation).filter(|it| self.situation_map.selection.holds(view, it))
+            else {
+                continue;
+            };
+            match lines.iter_mut().find(|(_, reason)| *reason == tasking.reason) {
+                Some((names, _)) => names.push(words::name_in_tree(platoon)),
+                None => lines.push((vec![words::name_in_tree(platoon)], &tasking.reason)),
             }
+        }
+        lines.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
+        for (names, reason) in lines.into_iter().take(MOST_DUTIES) {
+            let who = if names.len() > 3 { words::count(names.len(), "platoon") } else { names.join(", ") };
+            ui.label(theme::dim(format!("{who}: {reason}")));
         }
     }
 
@@ -155,9 +182,7 @@ impl BattlePanels {
                 widgets::section(ui, "Plan on the map");
                 let [first, second] = SideId::BOTH.map(|side| (Some(side), words::side(&view.setting, side)));
                 widgets::pick(ui, &mut self.plan_shown, &[first, second, (None, "Neither")]);
-                for (side, plan) in
-                    self.extras.plans.iter().filter(|(side, _)| Some(*side) == self.plan_shown)
-                {
+                for (side, plan) in self.plans.iter().filter(|(side, _)| Some(*side) == self.plan_shown) {
                     show_plan(ui, view, *side, plan);
                 }
             }

@@ -19,9 +19,9 @@ pub fn show(
     selection: &Selection,
     order_input: &mut OrderInput,
     route_previews: &RoutePreviews,
+    with_waits: bool,
 ) {
-    widgets::section(ui, "Wait before setting out");
-    if let Some(wait) = waits(ui, view, order_input.current(view, selection).wait) {
+    if with_waits && let Some(wait) = waits(ui, view, order_input.current(view, selection).wait) {
         order_input.focus = order_input.focus.map(|focus| WaypointFocus { editing: true, ..focus });
         order_input.set(view, selection, |waypoint| waypoint.wait = wait);
     }
@@ -89,6 +89,7 @@ pub fn start_or_end(ui: &mut Ui, view: &SideView, who: &Recipient, delay: u32) {
 
 /// Returns the new choice, if there is one.
 fn waits(ui: &mut Ui, view: &SideView, wait: Option<Wait>) -> Option<Option<Wait>> {
+    widgets::section(ui, "Wait before setting out");
     let until = if let Some(Wait::Until(tick)) = wait { tick } else { soon(view) };
     let timed = [60, 180, 300].map(|seconds| Some(Wait::Seconds(seconds)));
     let signals = [1, 2, 3].map(|signal| Some(Wait::Signal(signal)));

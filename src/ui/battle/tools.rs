@@ -8,7 +8,7 @@ use terrain::{Cell, Metres, Point};
 use super::fire_call::{Sheaf, Timing};
 use super::order_input::{OrderInput, OrderTool};
 use super::pointer::{Drag, MapPointer};
-use super::{aiming, demolitions, lift, marking};
+use super::{aiming, demolitions, lift, marking, massed_fire};
 use crate::situation_map::{SituationMap, marches};
 use crate::{effects, symbols, theme, words};
 
@@ -42,7 +42,11 @@ impl MapPointer<'_> {
             OrderTool::Watch => self.preview_watch(situation_map, order_input, at, cell),
             OrderTool::Register if clicked => order_input.order(Order::Register { at: cell }),
             OrderTool::Mission(task) => return self.draw_up(situation_map, order_input, task, at, cell),
-            OrderTool::Register | OrderTool::Command => {}
+            OrderTool::CallForFire => {
+                massed_fire::aim(painter, camera, view, order_input, (at, cell), clicked)
+            }
+            OrderTool::Draw(kind) => self.draw(view, order_input, kind, at, place),
+            OrderTool::Register | OrderTool::Command | OrderTool::Batteries => {}
         }
         *self.drag = Drag::None;
     }

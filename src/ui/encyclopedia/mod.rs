@@ -81,7 +81,7 @@ impl Encyclopedia {
                     response.scroll_to_me(None);
                 }
                 let (inside, painter) = (response.rect.shrink2(vec2(8.0, 0.0)), ui.painter());
-                let symbol = Symbol::new(self.side, Some(unit.role), Echelon::Unit);
+                let symbol = Symbol::of(self.side, [unit].into_iter(), Echelon::Unit);
                 symbol.paint(painter, inside.left_center() + vec2(10.0, 0.0), 20.0);
                 let cost = painter.text(
                     inside.right_center(),

@@ -112,13 +112,20 @@ impl MapCamera {
     }
 }
 
-/// Whether the last scroll came in points, as a trackpad's does, and not in a wheel's notches.
+/// Whether the last scroll came from a trackpad. On Windows and X11 that is given in a wheel's notches too, but even
+/// a fine wheel turns by eighths of one.
 fn scrolls_by_trackpad(context: &Context) -> bool {
-    let unit_of = |event: &Event| if let Event::MouseWheel { unit, .. } = event { Some(*unit) } else { None };
-    let unit = context.input(|input| input.events.iter().rev().find_map(unit_of));
+    let is_uneven = |notches: f32| (notches * 8.0 - (notches * 8.0).round()).abs() > 0.01;
+    let is_swipe = |event: &Event| match *event {
+        Event::MouseWheel { unit, delta, .. } if delta != Vec2::ZERO => {
+            Some(unit == MouseWheelUnit::Point || is_uneven(delta.x) || is_uneven(delta.y))
+        }
+        _ => None,
+    };
+    let swipes = context.input(|input| input.events.iter().filter_map(is_swipe).reduce(|a, b| a | b));
     context.data_mut(|data| {
         let last = data.get_temp_mut_or_default::<bool>(Id::new("trackpad"));
-        *last = unit.map_or(*last, |unit| unit == MouseWheelUnit::Point);
+        *last = swipes.unwrap_or(*last);
         *last
     })
 }
@@ -162,6 +169,7 @@ mod tests {
         };
         assert_eq!(scrolled(MouseWheelUnit::Line, Vec2::Y, Modifiers::NONE), (true, false));
         assert_eq!(scrolled(MouseWheelUnit::Line, Vec2::Y, Modifiers::SHIFT), (true, false));
+        assert_eq!(scrolled(MouseWheelUnit::Line, Vec2::Y * 0.93, Modifiers::NONE), (false, true));
         assert_eq!(scrolled(MouseWheelUnit::Point, Vec2::Y * 40.0, Modifiers::NONE), (false, true));
     }
 

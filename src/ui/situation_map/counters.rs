@@ -3,24 +3,23 @@
 use std::collections::BTreeSet;
 
 use bevy_egui::egui::{Pos2, Rect, Vec2, remap_clamp, vec2};
-use model::{
-    Contact, FormationId, FormationView, Identity, Role, Rules, Silhouette, Status, UnitView, Viewer,
-};
+use model::{Contact, Echelon, FormationId, Recipient, Status, UnitView};
 use terrain::Point;
 
-use super::SituationMap;
+use super::level_of_detail::stands_for;
+use super::{SituationMap, contact_counters};
 use crate::map_view::MapCamera;
-use crate::symbols::{Echelon, PLATOON_WIDTH, Symbol};
+use crate::symbols::{PLATOON_WIDTH, Symbol};
 use crate::words;
 
 /// From this many points a cell, vehicles and men are drawn as themselves.
 pub const CLOSE: f32 = 13.0;
 /// Below this many points a cell, a company that keeps together is one symbol.
 const FAR: f32 = 3.2;
+/// Below this many, a battalion's own platoons are only dots beside its companies.
+const MINOR_FROM: f32 = 2.4;
 /// How far on the screen a platoon may be from its company's middle and still merge into it.
 const COMPANY_REACH: f32 = 46.0;
-/// Contacts nearer than this on the screen share a symbol.
-const CONTACT_REACH: f32 = 34.0;
 /// The room that a symbol needs with its echelon mark and strength bar.
 const ROOM: Vec2 = vec2(39.0, 40.0);
 /// Symbols shrink when they would need more than this share of the map's area, down to this share of their size.
@@ -28,11 +27,6 @@ const MOST_COVERED: f32 = 0.25;
 const SMALLEST: f32 = 0.45;
 /// Symbols that are pushed in one frame, each counted once for each round. A great crowd never parts anyway.
 const MOST_PUSHES: usize = 1500;
-
-/// Of the symbol of a contact that is out of sight.
-const STALE_WIDTH: f32 = 21.0;
-/// Seconds after which such a contact is named only in its tooltip.
-const NAMELESS: u32 = 300;
 
 pub struct Counter {
     /// None for contacts.
@@ -43,6 +37,8 @@ pub struct Counter {
     pub at: Pos2,
     pub width: f32,
     pub label: String,
+    /// What it is doing, to be written under its name.
+    pub stage: String,
     /// Where its label is, if it found room.
     pub caption: Option<Rect>,
     /// For its tooltip, if it is not a formation.
@@ -72,7 +68,7 @@ pub fn is_crowd(counters: &[Counter], viewport: Rect) -> bool {
 }
 
 pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> {
-    let mut counters = contacts(situation_map, camera);
+    let mut counters = contact_counters::lay_out(situation_map, camera);
     counters.extend(formations(situation_map, camera));
     counters.retain(|counter| camera.viewport.expand(40.0).contains(counter.anchor));
     if camera.pixels_per_cell >= CLOSE {
@@ -82,10 +78,12 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
         }
     }
     // Far out, full-sized symbols would be pushed kilometres from their units.
-    let by_zoom = remap_clamp(camera.pixels_per_cell, 1.0..=2.4, 0.66..=1.0);
+    let by_zoom =
+        remap_clamp(camera.pixels_per_cell, 1.0..=2.4, [0.66, 0.8, 0.9][situation_map.level as usize]..=1.0);
     let scale = by_zoom.min(fitting_scale(counters.len(), camera.viewport).max(SMALLEST));
     let mut places: Vec<Pos2> = counters.iter().map(|counter| counter.at / scale).collect();
-    spread(&mut places);
+    let sizes = Vec::from_iter(counters.iter().map(|counter| (counter.width / PLATOON_WIDTH).max(0.65)));
+    spread(&mut places, &sizes);
     for (counter, place) in counters.iter_mut().zip(places) {
         // None is pushed out of view.
         let room = camera.viewport.shrink(PLATOON_WIDTH * 0.6).union(Rect::from_pos(counter.anchor));
@@ -94,130 +92,93 @@ pub fn lay_out(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter>
     counters
 }
 
+/// A platoon on the screen.
+#[derive(Clone, Copy)]
+struct Placed {
+    platoon: FormationId,
+    at: Pos2,
+    is_in_a_company: bool,
+}
+
+fn middle(platoons: impl Iterator<Item = Placed>) -> Option<Pos2> {
+    Point::mean(platoons.map(|it| Point::new(it.at.x, it.at.y))).map(|at| Pos2::new(at.x, at.y))
+}
+
 fn formations(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> {
-    let view = &situation_map.view;
-    let place = |platoon: &[UnitView]| {
-        let units = platoon.iter().filter(|unit| unit.status == Status::Active);
-        let at = Point::mean(units.map(|unit| situation_map.pose(unit).at))?;
-        Some((view.formation(platoon[0].platoon)?, camera.to_screen(at)))
+    let (view, selection, level) = (&situation_map.view, &situation_map.selection, situation_map.level);
+    let battalions: BTreeSet<FormationId> =
+        view.formations.iter().filter_map(|it| view.formation(it.parent?)?.parent).collect();
+    let place = |units: &[UnitView]| {
+        let active = units.iter().filter(|unit| unit.status == Status::Active);
+        let at = camera.to_screen(Point::mean(active.map(|unit| situation_map.pose(unit).at))?);
+        let is_in_a_company =
+            view.formation(units[0].platoon)?.parent.is_some_and(|it| !battalions.contains(&it));
+        Some(Placed { platoon: units[0].platoon, at, is_in_a_company })
     };
-    let above = |formation: &FormationView| view.formation(formation.parent?)?.parent;
-    let battalions: BTreeSet<FormationId> = view.formations.iter().filter_map(above).collect();
-    let mut platoons: Vec<(&FormationView, Pos2)> =
-        view.units.chunk_by(|a, b| a.platoon == b.platoon).filter_map(place).collect();
-    platoons.sort_by_key(|(platoon, _)| platoon.parent);
-    let counter = |formation: &FormationView, echelon, anchor| Counter {
-        formation: Some(formation.id),
-        symbol: Symbol {
-            selected: situation_map.selection.holds(view, formation),
-            ..Symbol::new(formation.side, situation_map.summary(formation.id).role, echelon)
-        },
-        anchor,
-        at: anchor,
-        width: PLATOON_WIDTH,
-        label: words::call_sign(formation) + if formation.broken_until.is_some() { " · broken" } else { "" },
-        caption: None,
-        contacts: Vec::new(),
+    // Whatever has been picked out of a larger formation stays in sight.
+    let shown_as = |placed: &Placed| {
+        let whole = stands_for(view, placed.platoon, level.max(Echelon::Company));
+        let parts = view.chain_of_command(placed.platoon).take_while(|id| *id != whole);
+        let picked = parts.filter(|id| selection.0.contains(&Recipient::Formation(*id))).last();
+        let is_apart = level < Echelon::Battalion && !placed.is_in_a_company;
+        picked.unwrap_or(if is_apart { placed.platoon } else { whole })
+    };
+    let platoons = view.units.chunk_by(|a, b| a.platoon == b.platoon).filter_map(place);
+    let mut platoons = Vec::from_iter(platoons.map(|placed| (shown_as(&placed), placed)));
+    platoons.sort_by_key(|(formation, _)| *formation);
+
+    let counter = |id: FormationId, anchor: Pos2| {
+        let formation = view.formation(id)?;
+        let echelon = match view.units_of(id) {
+            [] if battalions.contains(&id) => Echelon::Battalion,
+            [] => Echelon::Company,
+            _ => Echelon::Platoon,
+        };
+        let symbol = situation_map.summary(id).symbol(view, formation.side, echelon.into());
+        let selected = selection.holds(view, formation);
+        // Beside companies, a battalion's own platoons are small, and are named when they are pointed at.
+        let is_minor = echelon < level
+            && formation.parent.is_some_and(|it| battalions.contains(&it))
+            && !selection.0.contains(&Recipient::Formation(id));
+        if is_minor && camera.pixels_per_cell < MINOR_FROM {
+            return None;
+        }
+        let broken = if formation.broken_until.is_some() { " · broken" } else { "" };
+        Some(Counter {
+            formation: Some(id),
+            symbol: Symbol { selected, ..symbol },
+            anchor,
+            at: anchor,
+            width: PLATOON_WIDTH * if is_minor { 0.6 } else { [1.0, 1.0, 1.25][echelon as usize] },
+            label: if is_minor { String::new() } else { words::call_sign(formation) + broken },
+            stage: if echelon == Echelon::Battalion {
+                situation_map.assignment(id).stage.clone()
+            } else {
+                String::new()
+            },
+            caption: None,
+            contacts: Vec::new(),
+        })
     };
     let mut counters = Vec::new();
-    for group in platoons.chunk_by(|a, b| a.0.parent == b.0.parent) {
-        let middle =
-            (group.iter().fold(Vec2::ZERO, |sum, (_, at)| sum + at.to_vec2()) / group.len() as f32).to_pos2();
-        let company = group[0].0.parent.and_then(|id| view.formation(id)).filter(|company| {
-            // A platoon picked out of its company stays in sight.
-            let picked_apart = !situation_map.selection.holds(view, company)
-                && group.iter().any(|(p, _)| situation_map.selection.holds(view, p));
-            let together = group.iter().all(|(_, at)| at.distance_sq(middle) < COMPANY_REACH * COMPANY_REACH);
-            // A battalion's own platoons are not the battalion.
-            camera.pixels_per_cell < FAR
-                && group.len() > 1
-                && together
-                && !picked_apart
-                && !battalions.contains(&company.id)
-        });
-        match company {
-            Some(company) => counters.push(counter(company, Echelon::Company, middle)),
-            None => {
-                counters.extend(group.iter().map(|(platoon, at)| counter(platoon, Echelon::Platoon, *at)))
-            }
+    for group in platoons.chunk_by(|a, b| a.0 == b.0) {
+        let all = || group.iter().map(|(_, placed)| *placed);
+        // A battalion is where its companies are, not halfway back to its trucks.
+        let Some(at) = middle(all().filter(|it| it.is_in_a_company)).or_else(|| middle(all())) else {
+            continue;
+        };
+        let is_together = || group.len() > 1 && all().all(|it| it.at.distance(at) < COMPANY_REACH);
+        match level > Echelon::Platoon || camera.pixels_per_cell < FAR && is_together() {
+            true => counters.extend(counter(group[0].0, at)),
+            false => counters.extend(all().filter_map(|it| counter(it.platoon, it.at))),
         }
     }
     counters
 }
 
-fn contacts(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> {
-    let view = &situation_map.view;
-    let Viewer::Side(side) = view.viewer else { return Vec::new() };
-    let reach = CONTACT_REACH.max(camera.pixels_per_cell * 4.0);
-    let mut groups: Vec<(Pos2, Vec2, Vec<Contact>)> = Vec::new();
-    // Those in sight come first, so that an old contact joins a fresh one and not the other way round.
-    for in_sight in [true, false] {
-        for contact in view.contacts.iter().filter(|contact| contact.in_sight == in_sight) {
-            let at = camera.to_screen(situation_map.contact_pose(contact).at);
-            match groups.iter_mut().find(|(first, ..)| first.distance_sq(at) < reach * reach) {
-                Some((_, sum, group)) => {
-                    *sum += at.to_vec2();
-                    group.push(*contact);
-                }
-                None => groups.push((at, at.to_vec2(), vec![*contact])),
-            }
-        }
-    }
-    let rules = &view.setting.rules;
-    let counter = |(_, sum, group): (Pos2, Vec2, Vec<Contact>)| {
-        let best =
-            group.iter().map(|contact| contact.identity).max_by_key(|identity| worth(rules, *identity));
-        let best = best.unwrap_or(Identity::Unknown);
-        let age = group.iter().map(|contact| view.tick.since(contact.last_seen)).min().unwrap_or(0);
-        let mut label = words::identity(rules, best).to_string();
-        if group.len() > 1 {
-            let alike = group.iter().all(|contact| contact.identity == best);
-            label += &if alike { format!(" ×{}", group.len()) } else { format!(" +{}", group.len() - 1) };
-        }
-        match age {
-            ..60 => {}
-            60..NAMELESS => label += &format!(" · {} min", age / 60),
-            _ => label.clear(),
-        }
-        let stale = !group[0].in_sight;
-        let anchor = (sum / group.len() as f32).to_pos2();
-        let symbol = Symbol { stale, ..Symbol::new(side.enemy(), role(rules, best), Echelon::Unit) };
-        Counter {
-            formation: None,
-            symbol,
-            anchor,
-            at: anchor,
-            width: if stale { STALE_WIDTH } else { PLATOON_WIDTH - 2.0 },
-            label,
-            caption: None,
-            contacts: group,
-        }
-    };
-    groups.into_iter().map(counter).collect()
-}
-
-/// How much a contact matters to the name of its group.
-pub(super) fn worth(rules: &Rules, identity: Identity) -> u32 {
-    match identity {
-        Identity::Unknown => 0,
-        Identity::Classified(_) => 1,
-        Identity::Identified(kind) => 2 + rules[kind].cost,
-    }
-}
-
-fn role(rules: &Rules, identity: Identity) -> Option<Role> {
-    match identity {
-        Identity::Unknown | Identity::Classified(Silhouette::Vehicle) => None,
-        Identity::Classified(Silhouette::Infantry) => Some(Role::Rifle),
-        Identity::Classified(Silhouette::Tank) => Some(Role::Tank),
-        Identity::Classified(Silhouette::Helicopter) => Some(Role::Helicopter),
-        Identity::Identified(kind) => Some(rules[kind].role),
-    }
-}
-
 /// Pushes overlapping symbols apart. A small move of a unit makes only a small move of the result,
 /// so that nothing jumps about.
-fn spread(places: &mut [Pos2]) {
+fn spread(places: &mut [Pos2], sizes: &[f32]) {
     let mut order: Vec<usize> = (0..places.len()).collect();
     for _ in 0..(MOST_PUSHES / places.len().max(1)).clamp(2, 12) {
         order.sort_unstable_by(|a, b| places[*a].x.total_cmp(&places[*b].x));
@@ -226,13 +187,14 @@ fn spread(places: &mut [Pos2]) {
         for (rank, &(a, here)) in sorted.iter().enumerate() {
             let beside = sorted[rank + 1..].iter().take_while(|(_, there)| there.x - here.x < ROOM.x);
             for &(b, there) in beside.filter(|(_, there)| (there.y - here.y).abs() < ROOM.y) {
-                let apart = (there - here) / ROOM;
+                let room = ROOM * ((sizes[a] + sizes[b]) / 2.0).min(1.0);
+                let apart = (there - here) / room;
                 let overlap = 1.0 - apart.abs().max_elem();
                 if overlap > 0.01 {
                     let gap = apart.length_sq().sqrt();
                     let way = if gap < 1e-3 { Vec2::angled(a as f32) } else { apart / gap };
-                    pushes[a] -= way * ROOM * overlap * 0.5;
-                    pushes[b] += way * ROOM * overlap * 0.5;
+                    pushes[a] -= way * room * overlap * 0.5;
+                    pushes[b] += way * room * overlap * 0.5;
                 }
             }
         }
@@ -252,7 +214,7 @@ mod tests {
     #[test]
     fn stacked_symbols_part_and_a_lone_one_stays() {
         let mut places = [pos2(0.0, 0.0), pos2(0.0, 0.0), pos2(6.0, 3.0), pos2(-4.0, 9.0), pos2(300.0, 0.0)];
-        spread(&mut places);
+        spread(&mut places, &[1.0; 5]);
         assert_eq!(places[4], pos2(300.0, 0.0));
         let frame = |at: &Pos2| Rect::from_center_size(*at, Vec2::splat(PLATOON_WIDTH));
         for (index, place) in places.iter().enumerate() {

@@ -6,10 +6,13 @@ use model::{Recipient, SideView, Status, Stores, UnitView};
 use super::SituationMap;
 use super::force_summary::{ForceSummary, level_colour};
 use super::rounds_left;
-use crate::symbols::{Echelon, Symbol};
+use crate::symbols::Echelon;
 use crate::tactical_graphics::Badge;
 use crate::words::{self, Named};
 use crate::{theme, widgets};
+
+/// What a larger force carries is too much to list.
+const MOST_WITH_LOAD: usize = 30;
 
 /// The selection's symbol, name, make-up and state.
 pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
@@ -29,7 +32,7 @@ pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
 
     let response = ui.allocate_response(vec2(ui.available_width(), 52.0), Sense::hover());
     let area = response.rect;
-    Symbol::new(first.side, summary.role, Echelon::Unit).paint(
+    summary.symbol(view, first.side, Echelon::Unit).paint(
         ui.painter(),
         area.left_center() + vec2(18.0, 0.0),
         32.0,
@@ -37,9 +40,19 @@ pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
     let row =
         |top: f32| Rect::from_min_max(area.min + vec2(44.0, top), area.right_top() + vec2(0.0, top + 17.0));
     widgets::line(ui, row(0.0), &title, theme::bold(14.5), theme::TEXT);
-    let cut = widgets::line(ui, row(19.0), &make_up, theme::font(12.0), theme::DIM);
+    let fits = |text: &String| {
+        ui.painter().layout_no_wrap(text.clone(), theme::font(12.0), theme::DIM).size().x <= row(19.0).width()
+    };
+    let kinds = Vec::from_iter(make_up.split(", "));
+    let shortened = (1..kinds.len()).rev().map(|count| format!("{} and others", kinds[..count].join(", ")));
+    let shown = [make_up.clone()]
+        .into_iter()
+        .chain(shortened)
+        .find(fits)
+        .unwrap_or_else(|| words::count(summary.alive, "unit"));
+    widgets::line(ui, row(19.0), &shown, theme::font(12.0), theme::DIM);
     widgets::line(ui, row(35.0), &state, theme::font(12.0), summary.colour);
-    if cut {
+    if shown != make_up {
         response.on_hover_text(make_up);
     }
     ui.scope(|ui| {
@@ -60,7 +73,7 @@ pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
                 theme::WARNING,
             );
         }
-        if let Some(load) = load(view, &units) {
+        if let Some(load) = load(view, &units).filter(|_| units.len() <= MOST_WITH_LOAD) {
             ui.label(theme::dim(load).size(12.0));
         }
     });

@@ -1,7 +1,7 @@
-//! Paints what a side has planned and found out: fire missions, registered targets, located guns and demolitions.
+//! Paints what a side has planned : fire missions, registered targets and demolitions.
 
 use bevy_egui::egui::{Painter, Stroke};
-use model::{SideView, Viewer};
+use model::SideView;
 use terrain::{Cell, Metres};
 
 use super::fire_orders::FIRE_INK;
@@ -10,6 +10,10 @@ use crate::map_view::MapCamera;
 use crate::tactical_graphics::{self, ENGINEER_INK, TargetShape};
 use crate::theme;
 use crate::words::{self, Named};
+
+/// With more batteries than these, short missions are named only from so many points a cell.
+const FEW_BATTERIES: usize = 4;
+const NAMED_FROM: f32 = 3.0;
 
 pub fn paint(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mut MapLabels) {
     for target in &view.targets {
@@ -23,7 +27,7 @@ pub fn paint(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mu
         labels.keep_clear(mark);
         labels.write(mark, &BELOW, &format!("Demolition{signal}"), theme::bold(11.0), ENGINEER_INK);
     }
-    paint_located(painter, camera, view, labels);
+    let mut named = Vec::new();
     for battery in &view.batteries {
         for mission in battery.missions().filter(|mission| mission.off_map.is_none()) {
             let is_current = battery.mission.is_some_and(|current| current.number == mission.number);
@@ -35,8 +39,18 @@ pub fn paint(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mu
                 target_shape(camera, mission.to, radius),
                 ink,
             );
+            // Batteries that are massed on one target share its name.
+            if named.contains(&(mission.at, mission.shell)) {
+                continue;
+            }
+            named.push((mission.at, mission.shell));
             let text = format!("{} · {}", mission.shell.name(), words::mission_state(view, battery, mission));
-            labels.write(mark, &BELOW, &text, theme::bold(11.0), ink);
+            if view.batteries.len() <= FEW_BATTERIES
+                || mission.seconds.is_some()
+                || camera.pixels_per_cell >= NAMED_FROM
+            {
+                labels.write(mark, &BELOW, &text, theme::bold(11.0), ink);
+            }
         }
     }
 }
@@ -47,22 +61,5 @@ pub fn target_shape(camera: &MapCamera, to: Option<Cell>, radius: Option<Metres>
         (Some(to), _) => TargetShape::Line(camera.to_screen(to.centre())),
         (None, Some(radius)) => TargetShape::Area(radius.cells() * camera.pixels_per_cell),
         (None, None) => TargetShape::Point,
-    }
-}
-
-/// The observer sees the guns themselves.
-fn paint_located(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mut MapLabels) {
-    let Viewer::Side(side) = view.viewer else { return };
-    for (guns, at) in view.located.iter().filter_map(|guns| Some((guns, guns.at?))) {
-        let error = guns.error.cells() * camera.pixels_per_cell;
-        let mark =
-            tactical_graphics::located_guns(painter, camera.to_screen(at), error, side.enemy(), guns.direct);
-        let name = if guns.direct { "Unseen firer" } else { "Enemy guns" };
-        let text = match view.tick.since(guns.heard) / 60 {
-            0 => name.into(),
-            minutes => format!("{name} · {minutes} min ago"),
-        };
-        labels.keep_clear(mark);
-        labels.write(mark, &BELOW, &text, theme::bold(11.0), theme::side_ink(side.enemy()));
     }
 }

@@ -1,8 +1,9 @@
 //! The summary of a group of units: its strength, what most of it is doing, and its warnings.
 
 use bevy_egui::egui::Color32;
-use model::{Activity, Role, SideView, Status, Tick, UnitView};
+use model::{Activity, FormationView, Role, SideId, SideView, Status, Tick, UnitView};
 
+use crate::symbols::{Echelon, Symbol};
 use crate::tactical_graphics::Badge;
 use crate::words::Named;
 use crate::{symbols, theme};
@@ -11,6 +12,7 @@ use crate::{symbols, theme};
 #[derive(Clone, Debug)]
 pub struct ForceSummary {
     pub role: Option<Role>,
+    pub armoured: bool,
     pub alive: usize,
     /// With the lost, but not those that have left the map.
     pub total: usize,
@@ -43,12 +45,23 @@ impl ForceSummary {
         let (most, trouble) = most_and_trouble(units);
         let (doing, colour) =
             if broken_until.is_some() { ("broken", theme::BAD) } else { doing(units, &most) };
+        // One platoon's want is not its battalion's.
+        let many = |has: fn(&&&FormationView) -> bool| {
+            3 * platoons.iter().filter(has).count() >= platoons.len().max(1)
+        };
+        let is_shaken = |unit: &&&UnitView| matches!(unit.activity, Activity::Routing | Activity::Surprised);
+        let in_trouble = platoons.iter().any(|platoon| platoon.broken_until.is_some())
+            || 4 * living().filter(is_shaken).count() > alive;
         let badges = [
-            platoons.iter().any(|platoon| platoon.low_ammunition).then_some(Badge::LowAmmunition),
-            platoons.iter().any(|platoon| !platoon.in_contact).then_some(Badge::OutOfContact),
+            in_trouble.then_some(Badge::Trouble),
+            many(|platoon| platoon.low_ammunition).then_some(Badge::LowAmmunition),
+            many(|platoon| !platoon.in_contact).then_some(Badge::OutOfContact),
         ];
+        let kinds = units.iter().map(|unit| &view.setting.rules[unit.kind]);
+        let role = symbols::role_of(kinds.clone());
         ForceSummary {
-            role: symbols::role_of(units.iter().map(|unit| &view.setting.rules[unit.kind])),
+            role,
+            armoured: symbols::is_armoured(role, kinds),
             alive,
             total: units.iter().filter(|unit| unit.status != Status::Exited).count(),
             doing,
@@ -66,6 +79,10 @@ impl ForceSummary {
     /// As `moving · 1 of 5 pinned`.
     pub fn state(&self) -> String {
         self.trouble.as_ref().map_or(self.doing.into(), |trouble| format!("{} · {trouble}", self.doing))
+    }
+
+    pub fn symbol(&self, view: &SideView, side: SideId, echelon: Echelon) -> Symbol {
+        Symbol { armoured: self.armoured, ..Symbol::new(side, self.role, echelon) }.seen_by(view.viewer)
     }
 
     pub fn strength(&self) -> f32 {

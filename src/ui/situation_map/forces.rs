@@ -1,7 +1,7 @@
 //! Paints the forces: units, the symbols that stand for them, and their names.
 
-use bevy_egui::egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, Ui, pos2, vec2};
-use model::{Identity, Recipient, Searchlight, Status, UnitType, Viewer};
+use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use model::{Echelon, Identity, Recipient, Searchlight, Status, UnitType, UnitView, Viewer};
 use terrain::{Bearing, Point, Terrain};
 
 use super::SituationMap;
@@ -11,15 +11,17 @@ use super::labels::{BESIDE, MapLabels};
 use super::selection::members;
 use crate::effects::UnitLook;
 use crate::map_view::MapCamera;
-use crate::theme;
+use crate::tactical_graphics::Badge;
 use crate::words::{self, Named};
+use crate::{deferred_shapes, theme};
 
 /// Below this many points a cell, single units are not drawn at all.
 const PIPS: f32 = 4.5;
+const TROUBLE_RING: f32 = 30.0;
 
 pub fn paint_units(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
     if camera.pixels_per_cell < PIPS {
-        return;
+        return paint_platoon_pips(painter, camera, situation_map);
     }
     let (view, rules) = (&situation_map.view, &situation_map.view.setting.rules);
     let close = camera.pixels_per_cell >= CLOSE;
@@ -66,6 +68,50 @@ pub fn paint_units(painter: &Painter, camera: &MapCamera, situation_map: &Situat
     }
 }
 
+/// Where one symbol stands for many platoons, a dot shows where each of them is.
+fn paint_platoon_pips(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
+    if situation_map.level == Echelon::Platoon {
+        return;
+    }
+    let view = &situation_map.view;
+    let platoons = view.units.chunk_by(|a, b| a.platoon == b.platoon);
+    let leaders = platoons.filter_map(|units| units.iter().find(|unit| unit.status == Status::Active));
+    let pip = |unit: &UnitView| {
+        let fill = if situation_map.selection.covers(view, unit) {
+            theme::SELECTED
+        } else {
+            theme::side_colour(unit.side)
+        };
+        (camera.to_screen(situation_map.pose(unit).at), fill)
+    };
+    let pips = Vec::from_iter(leaders.map(pip).filter(|(at, _)| camera.viewport.contains(*at)));
+    deferred_shapes::defer(painter, move |mesh_cache| {
+        let draw = |fill| {
+            vec![
+                Shape::circle_filled(pos2(0.0, 0.0), 3.4, theme::INK),
+                Shape::circle_filled(pos2(0.0, 0.0), 2.4, fill),
+            ]
+        };
+        Shape::Vec(
+            pips.iter().map(|(at, fill)| mesh_cache.place(("pip", fill), *at, || draw(*fill))).collect(),
+        )
+    });
+}
+
+/// Rings the places of the last minutes' troubles.
+pub fn paint_trouble(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
+    let mut ringed: Vec<Pos2> = Vec::new();
+    for at in situation_map.log.recent_troubles(situation_map.view.tick).map(|place| camera.to_screen(place))
+    {
+        if ringed.iter().all(|other| other.distance(at) > TROUBLE_RING) {
+            painter.circle_stroke(at, TROUBLE_RING, Stroke::new(5.0, theme::veil(Color32::WHITE, 0.7)));
+            painter.circle_stroke(at, TROUBLE_RING, Stroke::new(2.5, super::fire_orders::FIRE_INK));
+            Badge::Trouble.paint(painter, at + vec2(0.7, -0.7) * TROUBLE_RING);
+            ringed.push(at);
+        }
+    }
+}
+
 /// A searchlight's beam, fading along its reach.
 fn paint_beam(
     painter: &Painter,
@@ -104,20 +150,27 @@ pub fn paint_counters(painter: &Painter, situation_map: &SituationMap) {
             let summary = situation_map.summary(id);
             paint_strength(painter, counter, summary.strength());
             let corners = [counter.bounds().left_top(), counter.bounds().left_bottom()];
-            for (badge, corner) in summary.badges.iter().zip(corners).filter(|_| has_room) {
+            for (badge, corner) in
+                situation_map.badges(id).zip(corners).filter(|_| has_room && !counter.label.is_empty())
+            {
                 badge.paint(painter, corner - vec2(2.0, 0.0));
             }
         }
     }
 }
 
-/// The selected are named first, since a name that finds no room is left out.
-pub fn name_counters(counters: &mut [Counter], labels: &mut MapLabels) {
-    for selected in [true, false] {
-        for counter in counters.iter_mut().filter(|counter| counter.symbol.selected == selected) {
+/// The selected are named first and contacts last, since a name that finds no room is left out. It does nothing unless it `is_due`.
+pub fn name_counters(counters: &mut [Counter], labels: &mut MapLabels, is_due: bool) {
+    let rank = |counter: &Counter| {
+        if counter.symbol.selected { 0 } else { 1 + u8::from(counter.formation.is_none()) }
+    };
+    for turn in (0..3).filter(|_| is_due) {
+        for counter in counters.iter_mut().filter(|counter| rank(counter) == turn) {
             let ink = if counter.symbol.stale { Color32::from_gray(70) } else { theme::INK };
             let subject = counter.extent().expand2(vec2(2.0, 0.0));
-            counter.caption = labels.write(subject, &BESIDE, &counter.label, theme::bold(11.5), ink);
+            let mut write = |text: &str| labels.write(subject, &BESIDE, text, theme::bold(11.5), ink);
+            let whole = (!counter.stage.is_empty()).then(|| format!("{}\n{}", counter.label, counter.stage));
+            counter.caption = whole.and_then(|text| write(&text)).or_else(|| write(&counter.label));
         }
     }
 }
@@ -131,6 +184,12 @@ fn paint_strength(painter: &Painter, counter: &Counter, share: f32) {
     ]);
 }
 
+pub fn describe_assignment(ui: &mut Ui, situation_map: &SituationMap, formation: model::FormationId) {
+    let it = situation_map.assignment(formation);
+    let stage = if it.stage.is_empty() { String::new() } else { format!(": {}", it.stage) };
+    ui.colored_label(it.colour(), format!("{}{stage}. Led by {}.", it.task, it.owner));
+}
+
 pub fn describe(ui: &mut Ui, situation_map: &SituationMap, counter: &Counter) {
     let (view, rules) = (&situation_map.view, &situation_map.view.setting.rules);
     ui.set_min_width(150.0);
@@ -141,6 +200,7 @@ pub fn describe(ui: &mut Ui, situation_map: &SituationMap, counter: &Counter) {
             let summary = situation_map.summary(formation.id);
             ui.label(theme::strong(&*formation.name, 13.5));
             ui.label(words::counted(living.map(|unit| rules[unit.kind].name.as_str())));
+            describe_assignment(ui, situation_map, formation.id);
             ui.colored_label(summary.colour, summary.state());
             summary.badges.iter().for_each(|badge| _ = ui.colored_label(theme::WARNING, badge.name()));
         }

@@ -18,8 +18,13 @@ pub struct MapLabels {
     /// The same, by each square of the sheet that they touch.
     squares: Vec<Vec<Rect>>,
     words: Vec<(Pos2, String, FontId, Color32)>,
+    /// Those that get what room is left at the end.
+    last: Vec<NamedMark>,
     pub is_night: bool,
 }
+
+/// A mark on the map, its name and the name's colour.
+pub type NamedMark = (Rect, String, Color32);
 
 impl MapLabels {
     /// Starts with the map's grid and scale.
@@ -30,6 +35,7 @@ impl MapLabels {
             taken: Vec::new(),
             squares,
             words: Vec::new(),
+            last: Vec::new(),
             is_night: false,
         };
         map_view::paint_grid_and_scale(painter, camera, map)
@@ -41,6 +47,17 @@ impl MapLabels {
     pub fn keep_clear(&mut self, area: Rect) {
         self.taken.push(area);
         squares_under(self.painter.clip_rect(), area).for_each(|square| self.squares[square].push(area));
+    }
+
+    /// Whether nothing has been given any of an area.
+    pub fn is_clear(&self, area: Rect) -> bool {
+        let is_in_the_way = |square: usize| self.squares[square].iter().any(|other| overlap(*other, area));
+        !squares_under(self.painter.clip_rect(), area).any(is_in_the_way)
+    }
+
+    /// For a name that matters less than any other.
+    pub fn write_last(&mut self, mark: NamedMark) {
+        self.last.push(mark);
     }
 
     /// Writes beside `subject`, on the first of `sides` that is free. Returns the box that it takes.
@@ -56,7 +73,7 @@ impl MapLabels {
         if text.is_empty() || !sheet.intersects(subject) {
             return None;
         }
-        let length = text.chars().count() as f32;
+        let length = text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
         let room = |size: Vec2| {
             let beside = |side: &Align2| {
                 let place = Rect::from_center_size(
@@ -68,11 +85,7 @@ impl MapLabels {
                     + (sheet.right() - 2.0 - place.right()).min(0.0);
                 if side.x() == Align::Center { place.translate(vec2(slide, 0.0)) } else { place }
             };
-            let free = |place: &Rect| {
-                let is_in_the_way =
-                    |square: usize| self.squares[square].iter().any(|other| overlap(*other, *place));
-                sheet.contains_rect(*place) && !squares_under(sheet, *place).any(is_in_the_way)
-            };
+            let free = |place: &Rect| sheet.contains_rect(*place) && self.is_clear(*place);
             sides.iter().map(beside).find(free)
         };
         // Setting type is dear, and in a crowd most words have no room even at their narrowest.
@@ -84,7 +97,10 @@ impl MapLabels {
     }
 
     /// Paints it all, and the names of places wherever there is still room.
-    pub fn finish(self, camera: &MapCamera, map: &Map) {
+    pub fn finish(mut self, camera: &MapCamera, map: &Map) {
+        for (mark, text, ink) in std::mem::take(&mut self.last) {
+            self.write(mark, &BELOW, &text, theme::bold(11.0), ink);
+        }
         let lit = |ink| if self.is_night { theme::by_night(ink) } else { ink };
         map_view::paint_names(&self.painter, camera, map, self.taken, lit);
         for (at, text, font, colour) in self.words {

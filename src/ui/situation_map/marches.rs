@@ -1,7 +1,7 @@
 //! Paints marches and a commander's plan.
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use model::{MarchView, Recipient, SeenStretch, SideView, Task, Tick, Waypoint};
+use model::{Echelon, MarchView, Recipient, SeenStretch, SideView, Task, Tick, Viewer, Waypoint};
 use terrain::Point;
 
 use super::SituationMap;
@@ -52,9 +52,43 @@ pub fn legs(view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Vec<(V
 }
 
 /// All its legs as one line.
-fn thin_line(camera: &MapCamera, view: &SideView, march: &MarchView, sketch: &[Vec<Point>]) -> Shape {
+fn thin_line(
+    camera: &MapCamera,
+    view: &SideView,
+    march: &MarchView,
+    sketch: &[Vec<Point>],
+    is_bold: bool,
+) -> Shape {
     let way: Vec<Point> = legs(view, march, sketch).into_iter().flat_map(|(leg, _)| leg).collect();
-    Shape::line(on_screen(camera, &way), Stroke::new(1.4, theme::side_ink(march.side).gamma_multiply(0.6)))
+    let (width, opacity) = if is_bold { (2.0, 1.0) } else { (1.4, 0.6) };
+    Shape::line(
+        on_screen(camera, &way),
+        Stroke::new(width, theme::side_ink(march.side).gamma_multiply(opacity)),
+    )
+}
+
+/// Who will be at the end of a route, and when.
+fn name_end(camera: &MapCamera, view: &SideView, march: &MarchView, sketch: &Sketch, labels: &mut MapLabels) {
+    let Some(end) = march
+        .waypoints
+        .last()
+        .map(|last| camera.to_screen(last.to.centre()))
+        .filter(|at| camera.viewport.contains(*at))
+    else {
+        return;
+    };
+    let time = arrivals(view, march, sketch, false)
+        .get(march.waypoints.len() - 1)
+        .map(|time| words::rough_clock(&view.setting.conditions, *time));
+    let who = view.formation(march.formation).map(words::call_sign).unwrap_or_default();
+    let text = format!("{who} {}", time.unwrap_or_default());
+    labels.write(
+        Rect::from_center_size(end, Vec2::splat(6.0)),
+        &BELOW,
+        &text,
+        theme::bold(10.5),
+        theme::side_ink(march.side),
+    );
 }
 
 /// A line on the screen, without the points that are too close together to see.
@@ -85,12 +119,24 @@ pub fn paint(
     let detailed = situation_map.selected_marches();
     let is_thin =
         |(_, march): &(usize, &MarchView)| !detailed.iter().any(|other| std::ptr::eq(*other, *march));
-    let thin = situation_map.view.marches.iter().enumerate().filter(is_thin);
+    // From afar, a subordinate's plan stands for his platoons' routes.
+    let view = &situation_map.view;
+    let is_shown = |(_, march): &(usize, &MarchView)| {
+        situation_map.shows_all_routes
+            || situation_map.level == Echelon::Platoon
+            || view.viewer != Viewer::Observer
+                && view.formation(march.formation).is_none_or(|it| it.mission.is_none())
+    };
+    let thin = view.marches.iter().enumerate().filter(is_thin).filter(is_shown);
+    for (_, march) in thin.clone().filter(|_| situation_map.shows_all_routes) {
+        name_end(camera, view, march, &sketch(march), labels);
+    }
     let thin: Vec<_> = thin.map(|(index, march)| (index, sketch(march).lines)).collect();
-    let (view, seen_from) = (situation_map.view.clone(), *camera);
+    let (view, seen_from, is_bold) = (situation_map.view.clone(), *camera, situation_map.shows_all_routes);
     deferred_shapes::defer(painter, move |_| {
-        let line =
-            |(index, sketch): &(usize, Vec<_>)| thin_line(&seen_from, &view, &view.marches[*index], sketch);
+        let line = |(index, sketch): &(usize, Vec<_>)| {
+            thin_line(&seen_from, &view, &view.marches[*index], sketch, is_bold)
+        };
         Shape::Vec(thin.iter().map(line).collect())
     });
     for march in &situation_map.view.marches {

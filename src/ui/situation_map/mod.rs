@@ -3,8 +3,11 @@
 //! A battle and a replay share it. It is given [`SideView`]s and nothing else, so it cannot show what the viewer
 //! does not know.
 
+pub mod assignments;
+mod contact_counters;
 mod counters;
 pub mod details;
+pub mod drawings;
 pub mod exposure;
 pub mod fire_orders;
 pub mod fire_plan;
@@ -12,6 +15,8 @@ pub mod force_summary;
 mod forces;
 pub mod game_speed;
 pub mod labels;
+pub mod level_of_detail;
+mod located;
 mod log;
 mod map_area;
 pub mod marches;
@@ -34,14 +39,17 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bevy_egui::egui::{self, Painter, Rect, Response, Stroke, StrokeKind, Ui};
-use model::{Contact, Event, FormationId, MarchView, Party, SideView, Status, Tick, UnitView};
+use model::plan::OperationStatus;
+use model::{Contact, Echelon, Event, FormationId, MarchView, Party, SideView, Status, Tick, UnitView};
 use nav::{Mobility, Mover};
 use terrain::{Bearing, Class, Metres, Point};
 
+use self::assignments::Assignment;
+pub use self::counters::CLOSE;
 use self::counters::Counter;
 use self::force_summary::ForceSummary;
 use self::labels::MapLabels;
-pub use self::log::BattleLog;
+pub use self::log::{BattleLog, log_panel};
 pub use self::map_area::{frame, frame_forces, open_map, paint_zones};
 use self::minimap::Minimap;
 use self::order_of_battle::OrderOfBattle;
@@ -55,7 +63,9 @@ use crate::keys::{Action, KeyBindings};
 use crate::map_view::MapCamera;
 use crate::theme;
 
-const LEFT_WIDTH: f32 = 226.0;
+/// Points a cell, at which the platoons in trouble can be told apart.
+const TROUBLE_ZOOM: f32 = 3.5;
+const LEFT_WIDTH: f32 = 244.0;
 pub const RIGHT_WIDTH: f32 = 292.0;
 
 pub struct SituationMap {
@@ -71,8 +81,15 @@ pub struct SituationMap {
     pub counters: Vec<Counter>,
     /// What lay over the map in the last frame. No name is written there.
     pub covered: Vec<Rect>,
-    /// For each of the view's formations: where its platoons are in the view's units, and its summary once asked for.
-    summaries: Vec<(Vec<Range<usize>>, OnceLock<ForceSummary>)>,
+    /// One for each of the view's formations.
+    groups: Vec<Group>,
+    pub operations: Vec<OperationStatus>,
+    /// The smallest formations that have symbols of their own at this zoom.
+    pub level: Echelon,
+    /// Whether every route is drawn, with its time.
+    pub shows_all_routes: bool,
+    /// Something else is written beside the pointer in this frame.
+    pub is_pointer_taken: bool,
     effects: Effects,
     overlays: Overlays,
     minimap: Minimap,
@@ -82,6 +99,15 @@ pub struct SituationMap {
     /// Where the pointer last was on the map.
     pointer: Point,
     box_start: Option<Point>,
+}
+
+/// A formation's units, and what has been made of them since the last view.
+#[derive(Clone, Default)]
+struct Group {
+    /// Where its platoons are in the view's units.
+    platoons: Vec<Range<usize>>,
+    summary: OnceLock<ForceSummary>,
+    assignment: OnceLock<Assignment>,
 }
 
 /// Where something is drawn between two ticks.
@@ -103,7 +129,11 @@ impl SituationMap {
             events_to_sound: Vec::new(),
             counters: Vec::new(),
             covered: Vec::new(),
-            summaries: Vec::new(),
+            groups: Vec::new(),
+            operations: Vec::new(),
+            level: Echelon::Platoon,
+            shows_all_routes: false,
+            is_pointer_taken: false,
             effects: Effects::default(),
             overlays: Overlays::default(),
             minimap: Minimap::default(),
@@ -138,11 +168,11 @@ impl SituationMap {
 
     pub fn summarise(&mut self) {
         let view = &self.view;
-        self.summaries = vec![Default::default(); view.formations.len()];
+        self.groups = vec![Default::default(); view.formations.len()];
         let mut first = 0;
         for platoon in view.units.chunk_by(|a, b| a.platoon == b.platoon) {
             for place in view.chain_of_command(platoon[0].platoon).filter_map(|id| view.place_of(id)) {
-                self.summaries[place].0.push(first..first + platoon.len());
+                self.groups[place].platoons.push(first..first + platoon.len());
             }
             first += platoon.len();
         }
@@ -156,10 +186,10 @@ impl SituationMap {
         self.clock < self.view.tick.0 as f32
     }
 
-    fn summary(&self, id: FormationId) -> &ForceSummary {
+    pub fn summary(&self, id: FormationId) -> &ForceSummary {
         let view = &self.view;
         // Only a damaged replay can hide a formation by listing it out of order.
-        let (platoons, summary) = &self.summaries[view.place_of(id).unwrap_or_default()];
+        let Group { platoons, summary, .. } = &self.groups[view.place_of(id).unwrap_or_default()];
         summary.get_or_init(|| {
             ForceSummary::of(view, &Vec::from_iter(platoons.iter().flat_map(|it| &view.units[it.clone()])))
         })
@@ -202,7 +232,13 @@ impl SituationMap {
         let selected = |march: &&MarchView| {
             members(view, &march.who).iter().any(|unit| self.selection.covers(view, unit))
         };
-        view.marches.iter().filter(selected).collect()
+        let marches = Vec::from_iter(view.marches.iter().filter(selected));
+        // A subordinate's routes have many waypoints, which are not the player's business.
+        let is_given =
+            |march: &&MarchView| view.formation(march.formation).is_none_or(|it| it.mission.is_none());
+        let is_few =
+            marches.len() == 1 || marches.len() <= marches::MOST_IN_DETAIL && marches.iter().all(is_given);
+        if is_few { marches } else { Vec::new() }
     }
 
     /// What the keys for looking and selecting do.
@@ -212,6 +248,14 @@ impl SituationMap {
             Action::SightLine => {
                 let start = self.selection.centre(&self.view).unwrap_or(self.pointer);
                 self.sight_line = self.sight_line.xor(Some(start));
+            }
+            Action::AllRoutes => self.shows_all_routes ^= true,
+            Action::LatestTrouble => {
+                if let Some((formation, place)) = self.log.latest_trouble(self.view.tick) {
+                    camera.centre = place;
+                    camera.pixels_per_cell = camera.pixels_per_cell.max(TROUBLE_ZOOM);
+                    self.selection.0 = Vec::from_iter(formation.map(model::Recipient::Formation));
+                }
             }
             Action::SelectAll => self.selection = Selection::all(&self.view),
             Action::WholeMap => camera.fit(&self.view.setting.map),
@@ -258,7 +302,7 @@ impl SituationMap {
         self.view.setting.conditions.daylight(self.view.tick) < 0.25
     }
 
-    /// The rest of the window: the log, and above it the map with all that lies on the ground.
+    /// The rest of the window: the map, with all that lies on the ground and the fighting.
     /// Returns the map's response and painter, and its labels so far.
     pub fn show_ground(
         &mut self,
@@ -266,9 +310,6 @@ impl SituationMap {
         camera: &mut MapCamera,
         leg: Option<&LegQuery>,
     ) -> (Response, Painter, MapLabels) {
-        if let Some(place) = self.log.show(ui, &self.view) {
-            camera.centre = place;
-        }
         let (response, painter) = open_map(ui, camera, &self.view.setting.map);
         if let Some(pointer) = response.hover_pos() {
             self.pointer = self.view.setting.map.clamp(camera.to_map(pointer));
@@ -276,12 +317,16 @@ impl SituationMap {
         let query = self.overlay_query(leg);
         self.overlays.paint(&painter, camera, &self.view, query.clone());
         self.effects.paint_ground(&painter, camera, &self.view, self.clock);
+        self.level = level_of_detail::choose(self, camera);
         self.counters = counters::lay_out(self, camera);
         let mut labels = MapLabels::new(&painter, camera, &self.view.setting.map);
         labels.is_night = self.is_night();
         self.counters.iter().for_each(|counter| labels.keep_clear(counter.extent()));
         self.covered.drain(..).for_each(|area| labels.keep_clear(area));
         let view = &self.view;
+        // Every mark has its place before any name is written.
+        let mut marks = located::paint(&painter, camera, self, &mut labels);
+        marks.extend(suspicions::paint(&painter, camera, view, &mut labels));
         objectives::paint(
             &painter,
             camera,
@@ -291,10 +336,14 @@ impl SituationMap {
             &view.contested,
             &mut labels,
         );
+        forces::name_counters(&mut self.counters, &mut labels, self.level > Echelon::Platoon);
         fire_orders::paint(&painter, camera, self, &mut labels);
         fire_plan::paint(&painter, camera, view, &mut labels);
-        suspicions::paint(&painter, camera, view, &mut labels);
+        drawings::paint(&painter, camera, view.drawings.iter(), &mut labels);
         ranges::paint(&painter, camera, self, &mut labels);
+        marks.into_iter().for_each(|mark| labels.write_last(mark));
+        forces::paint_units(&painter, camera, self);
+        self.effects.paint(&painter, camera, &self.view, self.clock);
         if let Some(query) = query {
             overlays::paint_legend(
                 &ui.ctx().layer_painter(theme::over_map()),
@@ -306,7 +355,7 @@ impl SituationMap {
         (response, painter, labels)
     }
 
-    /// Units, the fighting, and symbols, over whatever was painted since [`SituationMap::show_ground`].
+    /// The symbols, over whatever was painted since [`SituationMap::show_ground`].
     pub fn show_forces(
         &mut self,
         response: &Response,
@@ -314,10 +363,9 @@ impl SituationMap {
         camera: &MapCamera,
         mut labels: MapLabels,
     ) {
-        forces::paint_units(painter, camera, self);
-        self.effects.paint(painter, camera, &self.view, self.clock);
+        forces::paint_trouble(painter, camera, self);
         forces::paint_counters(painter, self);
-        forces::name_counters(&mut self.counters, &mut labels);
+        forces::name_counters(&mut self.counters, &mut labels, self.level == Echelon::Platoon);
         labels.finish(camera, &self.view.setting.map);
         if let Some(start) = self.sight_line {
             sight_line::paint(
@@ -333,7 +381,11 @@ impl SituationMap {
             let (area, edge) =
                 (Rect::from_two_pos(camera.to_screen(start), end), Stroke::new(1.5, theme::ACCENT));
             painter.rect(area, 0, theme::ACCENT.gamma_multiply(0.15), edge, StrokeKind::Inside);
-        } else if let Some(counter) = response.hover_pos().and_then(|pointer| self.counter_at(pointer)) {
+        } else if let Some(counter) = response
+            .hover_pos()
+            .and_then(|pointer| self.counter_at(pointer))
+            .filter(|_| !self.is_pointer_taken)
+        {
             response.clone().on_hover_ui_at_pointer(|ui| forces::describe(ui, self, counter));
         }
     }

@@ -62,7 +62,7 @@ pub fn paint(
         }
         let ring = Rect::from_center_size(at, Vec2::splat(radius * 2.0 + 4.0));
         let mut write = |ring| labels.write(ring, &ABOVE, &title, theme::bold(12.5), ink);
-        write(ring).or_else(|| write(ring.expand(26.0)));
+        [0.0, 13.0, 26.0, 42.0].into_iter().find_map(|margin| write(ring.expand(margin)));
     }
 }
 

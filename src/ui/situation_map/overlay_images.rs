@@ -1,6 +1,6 @@
 //! The overlays and the fog of war as pictures of one pixel a cell, worked out from a side's view alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_egui::egui::{Color32, ColorImage, Painter, Rect, TextureHandle};
 use model::{Activity, Crossing, Party, Role, SideView, Status, TypeId, radio};
@@ -201,6 +201,24 @@ pub fn fog(view: &SideView, viewpoints: &[Viewpoint], viewsheds: &mut ViewshedCa
             .entry(*viewpoint)
             .or_insert_with(|| view.setting.sight().viewshed(*cell, eye, TARGET, reach));
         seen.cells().for_each(|cell| tint.pixels[map.index(cell)] = Color32::TRANSPARENT);
+    }
+    softened(tint)
+}
+
+/// A tint on the ground that some units would see from these places. Those that stand together count as one.
+pub fn seen_from(
+    view: &SideView,
+    units: impl Iterator<Item = (Point, TypeId)>,
+    colour: Color32,
+) -> ColorImage {
+    let (setting, mut blocks) = (&view.setting, BTreeSet::new());
+    let mut tint = whole(&setting.map, |_| Color32::TRANSPARENT);
+    for (at, kind) in units.map(|(at, kind)| (setting.map.clamp(at).cell(), &setting.rules[kind])) {
+        if blocks.insert((at.x / 3, at.y / 3)) {
+            let seen =
+                setting.sight().viewshed(at, kind.height, TARGET, setting.sight_range(kind, view.tick));
+            seen.cells().for_each(|cell| tint.pixels[setting.map.index(cell)] = colour);
+        }
     }
     softened(tint)
 }

@@ -30,7 +30,7 @@ impl SituationMap {
             let counter =
                 self.counter_at(pointer).filter(|counter| counter.bounds().expand(3.0).contains(pointer))?;
             let rank = |contact: &&Contact| {
-                (contact.in_sight, counters::worth(&self.view.setting.rules, contact.identity))
+                (contact.in_sight, super::contact_counters::worth(&self.view.setting.rules, contact.identity))
             };
             counter.contacts.iter().max_by_key(rank)
         };

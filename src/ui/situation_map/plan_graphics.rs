@@ -1,9 +1,11 @@
 //! A commander's plan in tactical graphics: axes, start lines, and the symbol of each platoon's task, with times.
 
 use bevy_egui::egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, Vec2};
-use model::plan::{Duty, Plan, Tasking};
-use model::{SideId, SideView};
+use model::plan::{Duty, OperationStatus, Plan, Tasking};
+use model::{Echelon, SideId};
+use terrain::Point;
 
+use super::SituationMap;
 use super::labels::MapLabels;
 use super::marches::arrow_shapes;
 use crate::map_view::MapCamera;
@@ -27,16 +29,17 @@ struct Drawn {
 pub fn paint(
     painter: &Painter,
     camera: &MapCamera,
-    view: &SideView,
+    situation_map: &SituationMap,
     side: SideId,
     plan: &Plan,
     labels: &mut MapLabels,
 ) {
+    let (view, in_detail) = (&situation_map.view, situation_map.level == Echelon::Platoon);
     let (ink, clock) = (theme::side_ink(side), |time| words::rough_clock(&view.setting.conditions, time));
     let lines =
         Vec::from_iter(plan.start_lines.iter().map(|line| line.ends.map(|end| camera.to_screen(end))));
     for (line, ends) in plan.start_lines.iter().zip(&lines) {
-        let text = format!("Start line · H-hour {}", clock(line.time));
+        let text = format!("{} {}", if in_detail { "Start line · H-hour" } else { "H" }, clock(line.time));
         _ = ends.iter().find_map(|end| {
             labels.write(
                 Rect::from_center_size(*end, Vec2::splat(6.0)),
@@ -53,7 +56,10 @@ pub fn paint(
         camera.viewport.intersects(Rect::from_points(&ends).expand(4.0 * SYMBOL))
     };
     let mut drawn = Vec::new();
-    for tasking in plan.taskings.iter().filter(in_view) {
+    let is_in_the_fight = |it: &&Tasking| {
+        it.then.is_none() && matches!(it.duty, Duty::SupportByFire | Duty::Defend | Duty::Overwatch)
+    };
+    for tasking in plan.taskings.iter().filter(in_view).filter(|it| in_detail || is_in_the_fight(it)) {
         let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));
         let ahead = tasking.watching.map_or(to - from, |watched| camera.to_screen(watched) - to).normalized();
         drawn.push(Drawn {
@@ -63,6 +69,9 @@ pub fn paint(
             ahead,
             then: tasking.then.map(|at| camera.to_screen(at)),
         });
+        if !in_detail {
+            continue;
+        }
         let who = view.formation(tasking.formation).map(words::call_sign).unwrap_or_default();
         let text = match tasking.arrives {
             _ if tasking.then.is_some() => who,
@@ -77,10 +86,22 @@ pub fn paint(
             ink,
         );
     }
+    let thrusts = plan.operations.iter().filter(|_| !in_detail).filter_map(|it| thrust(plan, it));
+    let thrusts = Vec::from_iter(
+        thrusts.map(|points| Vec::from_iter(points.into_iter().map(|at| camera.to_screen(at)))),
+    );
     deferred_shapes::defer(painter, move |_| {
         let (pen, mut shapes) = (Stroke::new(2.0, ink), Vec::new());
+        for points in &thrusts {
+            let (stroke, last) = (Stroke::new(7.0, ink.gamma_multiply(0.8)), points.len() - 1);
+            shapes.push(Shape::line(points[..last].to_vec(), stroke));
+            shapes.extend(arrow_shapes(points[last - 1], points[last], stroke));
+        }
         for it in &drawn {
-            if it.from.distance(it.to) > WORTH_A_LINE && !matches!(it.duty, Duty::Assault | Duty::Breach) {
+            if in_detail
+                && it.from.distance(it.to) > WORTH_A_LINE
+                && !matches!(it.duty, Duty::Assault | Duty::Breach)
+            {
                 shapes.extend(Shape::dashed_line(
                     &[it.from, it.to],
                     Stroke::new(1.4, ink.gamma_multiply(0.6)),
@@ -88,15 +109,24 @@ pub fn paint(
                     5.0,
                 ));
             }
-            shapes.extend(symbol(it, pen));
+            shapes.extend(symbol(it, pen, if in_detail { SYMBOL } else { 0.55 * SYMBOL }));
         }
         shapes.extend(lines.iter().map(|ends| Shape::line_segment(*ends, Stroke::new(3.0, ink))));
         Shape::Vec(shapes)
     });
 }
 
-fn symbol(it: &Drawn, pen: Stroke) -> Vec<Shape> {
-    let at = |right: f32, ahead: f32| it.to + (it.ahead.rot90() * right + it.ahead * ahead) * SYMBOL;
+/// From afar an attack is one broad arrow: from its platoons, by way of its start line, to its place.
+fn thrust(plan: &Plan, operation: &OperationStatus) -> Option<Vec<Point>> {
+    let own = || plan.taskings.iter().filter(|it| operation.platoons.contains(&it.formation));
+    let going_in = || own().filter(|it| it.then.is_some() || it.duty == Duty::Assault);
+    let from = Point::mean(going_in().map(|it| it.from))?;
+    let start_line = Point::mean(going_in().filter(|it| it.then.is_some()).map(|it| it.to));
+    Some([Some(from), start_line, Some(operation.at.centre())].into_iter().flatten().collect())
+}
+
+fn symbol(it: &Drawn, pen: Stroke, size: f32) -> Vec<Shape> {
+    let at = |right: f32, ahead: f32| it.to + (it.ahead.rot90() * right + it.ahead * ahead) * size;
     let thrust =
         |from, to| Vec::from_iter(arrow_shapes(from, to, Stroke::new(4.0, pen.color.gamma_multiply(0.7))));
     match (it.duty, it.then) {

@@ -120,7 +120,7 @@ pub fn describe(view: &SideView, event: &Event) -> Option<(String, Color32, Opti
                 Progress::Ready => ("is in position, and ready", DIM),
                 Progress::InTrouble => ("is in trouble", WARNING),
                 Progress::Done => ("has carried out its mission", GOOD),
-                Progress::GivenUp => ("has given up its mission, after heavy losses", BAD),
+                Progress::GivenUp => ("has given up its mission", BAD),
             };
             (format!("{} {news}", name(formation)), colour, *at)
         }

@@ -1,15 +1,21 @@
 //! Paints where a side suspects the enemy: the scenario's reports, the player's marks, and those last seen long ago.
 
-use bevy_egui::egui::Painter;
+use bevy_egui::egui::{Painter, Rect, Vec2};
 use model::{Identity, Rules, SideId, SideView, Suspicion, ThreatSource, Viewer};
 use terrain::{Cell, Metres};
 
-use super::labels::{BELOW, MapLabels};
+use super::labels::{MapLabels, NamedMark};
 use crate::map_view::MapCamera;
 use crate::{tactical_graphics, theme, words};
 
-pub fn paint(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mut MapLabels) {
-    let Viewer::Side(side) = view.viewer else { return };
+pub fn paint(
+    painter: &Painter,
+    camera: &MapCamera,
+    view: &SideView,
+    labels: &mut MapLabels,
+) -> Vec<NamedMark> {
+    let Viewer::Side(side) = view.viewer else { return Vec::new() };
+    let mut marks = Vec::new();
     let ink = theme::side_ink(side.enemy());
     for Suspicion { source, at, radius, posts, .. } in view.suspicions.iter() {
         let title = match source {
@@ -26,10 +32,11 @@ pub fn paint(painter: &Painter, camera: &MapCamera, view: &SideView, labels: &mu
                 tactical_graphics::last_known(painter, camera.to_screen(post.at.centre()), ink);
             }
         }
-        if let Some(title) = title {
-            position(painter, camera, (*at, *radius), side.enemy(), &title, labels);
-        }
+        marks.extend(
+            title.and_then(|title| position(painter, camera, (*at, *radius), side.enemy(), title, labels)),
+        );
     }
+    marks
 }
 
 /// As `Reported: 4 × M60A3`.
@@ -45,19 +52,20 @@ pub fn reported(rules: &Rules, units: impl Iterator<Item = Identity>) -> String 
     }
 }
 
-/// One of `owner`'s, with its title.
+/// One of `owner`'s, with its title. A report that would lie under another mark is left out.
 pub fn position(
     painter: &Painter,
     camera: &MapCamera,
     (at, radius): (Cell, Metres),
     owner: SideId,
-    title: &str,
+    title: String,
     labels: &mut MapLabels,
-) {
+) -> Option<NamedMark> {
     let (centre, radius) = (camera.to_screen(at.centre()), radius.cells() * camera.pixels_per_cell);
-    if camera.viewport.expand(radius + 60.0).contains(centre) {
+    let has_room = radius > 0.0 || labels.is_clear(Rect::from_center_size(centre, Vec2::splat(18.0)));
+    (has_room && camera.viewport.expand(radius + 60.0).contains(centre)).then(|| {
         let mark = tactical_graphics::suspected(painter, centre, radius, owner);
         labels.keep_clear(mark);
-        labels.write(mark, &BELOW, title, theme::bold(11.0), theme::side_ink(owner));
-    }
+        (mark, title, theme::side_ink(owner))
+    })
 }

@@ -131,7 +131,8 @@ fn a_side_is_told_when_it_will_break_and_the_result_is_graded() {
     let mut harness = open(game(r#"units = ["truck"], at = [30, 40]"#));
     harness.wait_for("lost 0% · breaks at ");
     assert!(harness.shows("Your side breaks off on losing"));
-    harness.0.state_mut().resources.settings.pause_on_contact = false;
+    harness.0.state_mut().resources.settings.pause_on_trouble = false;
+    harness.0.state_mut().resources.settings.pause_on_message = false;
     harness.click("Start the battle");
     harness.click("60×");
     harness.wait_for("Decisive victory");

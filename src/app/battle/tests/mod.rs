@@ -1,3 +1,4 @@
+mod brigade;
 mod effects;
 mod engineers;
 mod fire;
@@ -67,7 +68,8 @@ fn river_game(blue: &[&str], red: &str, more: &str) -> Game {
 /// With all the map in view, and nothing to pause it.
 fn open_river(blue: &[&str], red: &str, more: &str) -> AppHarness<BattleScreen> {
     let mut harness = open(river_game(blue, red, more));
-    harness.0.state_mut().resources.settings.pause_on_contact = false;
+    harness.0.state_mut().resources.settings.pause_on_trouble = false;
+    harness.0.state_mut().resources.settings.pause_on_message = false;
     harness.until("the first view", |harness| harness.0.state().camera.viewport.min.x > 0.0);
     harness.0.run_steps(4);
     harness.key(Key::Home);

@@ -185,6 +185,7 @@ fn fire_missions_procedures_and_handing_over_reach_the_battle() {
 #[test]
 fn first_contact_pauses_the_battle_and_its_log_line_jumps_there() {
     let mut harness = open(game(r#"units = ["t72"], at = [60, 40], fire = "hold""#));
+    harness.0.state_mut().resources.settings.pause_on_contact = true;
     harness.click("Start the battle");
     harness.click("60×");
     harness.wait_for("Contact!");

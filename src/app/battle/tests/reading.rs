@@ -92,6 +92,7 @@ fn no_order_is_out_of_sight_in_a_small_window() {
     let mut harness = open_river(&[sappers], HIDDEN_ENEMY, "");
     harness.0.set_size(vec2(1280.0, 720.0));
     harness.click("Sappers");
+    harness.click("More…");
     harness.0.run_steps(3);
     let last = harness.0.get_by_label("Signal 3").rect();
     assert!(last.bottom() <= 712.0, "{last:?}");
