@@ -100,7 +100,7 @@ mod tests {
     #[test]
     fn it_climbs_to_the_fittest_weights() {
         let miss = |doctrine: &Doctrine| {
-            (doctrine.weights.cover - 2.0).abs() + (doctrine.weights.caution - 1.9).abs()
+            (doctrine.weights.cover - 1.5).abs() + (doctrine.weights.caution - 1.9).abs()
         };
         let mut population = Population::new(&Doctrine::default(), 16, 1);
         for _ in 0..25 {

@@ -7,7 +7,7 @@ use terrain::Metres;
 use ui::situation_map::objectives;
 use ui::{theme, widgets, words};
 
-/// With more than these directly under it, a side's forces start folded away.
+/// With more than these directly under it, a side's forces start folded away. With no more in all, every platoon shows.
 const MOST_OPEN: usize = 6;
 
 pub fn whole(ui: &mut Ui, scenario: &Scenario, side: SideId) {
@@ -34,11 +34,14 @@ fn situation(ui: &mut Ui, setting: &Setting) {
         [setting.map.width(), setting.map.height()].map(|cells| Metres::from_cells(cells.into()));
     let start = words::short_clock(&setting.conditions, Tick(0));
     let conditions = words::conditions(setting, Tick(0));
-    ui.label(theme::dim(format!(
-        "{} {conditions} · {width} × {height} · {} min from {start}",
-        setting.description.trim(),
-        setting.minutes
-    )));
+    ui.label(theme::dim(
+        format!(
+            "{} {conditions} · {width} × {height} · {} min from {start}",
+            setting.description.trim(),
+            setting.minutes
+        )
+        .trim_start(),
+    ));
 }
 
 /// Only what the side is told.
@@ -110,7 +113,8 @@ fn formation(ui: &mut Ui, scenario: &Scenario, id: FormationId) {
         .map(|(_, it)| it.units.len())
         .sum();
     let title = format!("{} · {}{arrival}", own.name, words::count(units, "unit"));
-    CollapsingHeader::new(title).id_salt(id).show(ui, |ui| {
+    let is_small = scenario.formations.of(own.side).len() <= MOST_OPEN;
+    CollapsingHeader::new(title).id_salt(id).default_open(is_small).show(ui, |ui| {
         all().filter(|(_, it)| it.parent == Some(id)).for_each(|(part, _)| formation(ui, scenario, part));
     });
 }

@@ -81,6 +81,12 @@ pub enum FireRole {
     CounterBattery,
 }
 
+impl FireRole {
+    pub fn is_general(&self) -> bool {
+        *self == FireRole::General
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FireMission {
     pub at: Cell,

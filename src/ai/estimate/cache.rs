@@ -40,6 +40,10 @@ impl Approach {
         Approach(Rc::new(wary.drives(mobility, [room.from, room.to], starts)))
     }
 
+    pub fn reaches(&self, cell: Cell) -> bool {
+        self.0.to(cell).is_some()
+    }
+
     /// Time and danger together, as kilometres of safe road.
     pub fn cost(&self, cell: Cell) -> f32 {
         self.0.to(cell).map_or(OUT_OF_REACH, |cost| cost.0 / 1000.0)

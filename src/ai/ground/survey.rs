@@ -50,10 +50,15 @@ impl KeyTerrain {
             return KeyTerrain::objective(view, index);
         }
         let villages = view.setting.map.features.places.iter();
-        let village = villages.map(|place| (place.at.distance(at).0 as u32, &place.name)).min();
-        let name = village
-            .filter(|(away, _)| *away < 600)
-            .map_or(format!("the ground at {at}"), |(_, name)| in_a_sentence(name));
+        let name = match villages.min_by_key(|place| place.at.distance(at).0 as u32) {
+            Some(village) if village.at.distance(at) < Metres(600.0) => in_a_sentence(&village.name),
+            Some(village) => format!(
+                "the ground {} of {}",
+                quarter(at.centre() - village.at.centre()),
+                in_a_sentence(&village.name)
+            ),
+            None => format!("the ground at {at}"),
+        };
         KeyTerrain::new(view, name, at, Metres(250.0))
     }
 
@@ -208,3 +213,11 @@ pub fn nearest_in(area: Area, to: Cell) -> Point {
 
 /// The most objectives that the model plays over.
 pub const MAX_PLACES: usize = 32;
+
+const QUARTERS: [&str; 8] =
+    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+
+/// The nearest point of the compass.
+pub fn quarter(direction: Point) -> &'static str {
+    QUARTERS[((direction.bearing().0 + 22.5) / 45.0) as usize % QUARTERS.len()]
+}

@@ -29,7 +29,7 @@ const LANE: f32 = 100.0;
 /// After so many seconds, fire support that has nothing to fire at goes in too.
 const IDLE_SUPPORT: u32 = 300;
 
-fn is_obstacle(turn: &Turn, cell: Cell) -> bool {
+pub fn is_obstacle(turn: &Turn, cell: Cell) -> bool {
     [Mark::Mines, Mark::Ditch, Mark::Wire].into_iter().any(|mark| turn.view.nav.has_mark(cell, mark))
 }
 
@@ -111,7 +111,8 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
         let close = |at: &Point| closeness(&turn.view.setting.map, at.cell(), Metres(90.0)) > CLOSE_COUNTRY;
         let mut back =
             (0..TANKS_STAY_BACK).map(|cells| turn.view.setting.map.clamp(to + axis * f32::from(cells)));
-        let to = back.find(|at| platoon.has_infantry || !has_infantry || !close(at)).unwrap_or(to);
+        let (aim, to) =
+            (to, back.find(|at| platoon.has_infantry || !has_infantry || !close(at)).unwrap_or(to));
         let is_sent = |post: &Post| {
             post.duty == Duty::Assault && post.at == to.cell() && !is_barred(turn, platoon, post)
         };
@@ -121,6 +122,12 @@ pub fn conduct(turn: &Turn, operation: &mut Operation, platoons: &[&Platoon], di
         let watching = step(to, -axis, 500.0);
         let post = match breach_point(turn, platoon, to) {
             Some(at) => Post::new(Duty::Breach, at, watching, "clears a lane, as the way round is too long"),
+            None if to.cell() != aim.cell() => Post::new(
+                Duty::Assault,
+                to.cell(),
+                watching,
+                "stops outside the houses and trees, and leaves them to the infantry",
+            ),
             None => Post::new(Duty::Assault, to.cell(), watching, format!("goes in to clear {}", place.name)),
         };
         // The part of the axis that lies beyond the start line.

@@ -3,7 +3,7 @@
 use terrain::{Cell, Point};
 
 use super::start_line;
-use super::start_line::{DRIVE_THERE, FURTHEST, NEAREST, is_on_axis};
+use super::start_line::{DRIVE_THERE, FURTHEST, NEAREST, is_fenced_off, is_on_axis};
 use crate::estimate::danger::WORTH_A_PLATOON;
 use crate::estimate::force::{Platoon, centre_of_mass};
 use crate::estimate::turn::{Turn, kilometres};
@@ -16,6 +16,9 @@ const SIDES: [f32; 8] = [0.0, -45.0, 45.0, -90.0, 90.0, -125.0, 125.0, 180.0];
 const FRONTAL_ARC: f32 = 70.0;
 /// Another position that is further than this from the start line does not matter.
 const OUT_OF_REACH: f32 = 3.0;
+
+/// A position is beside another if it lies within this cosine of its flank.
+const ABREAST: f32 = 0.5;
 
 // What counts against a plan, in kilometres of road. The figures are fitted to attacks on axes drawn by lot.
 /// Each kilometre of the drive to the start line.
@@ -53,7 +56,9 @@ pub fn best(turn: &Turn, place: &KeyTerrain, platoons: &[&Platoon], failed_from:
     let others = Vec::from_iter(others.map(|(it, _)| it.at.centre()));
     let [plain, wary] = [0.0, WORTH_A_PLATOON].map(|it| turn.approach(leader, place.centre(), FURTHEST, it));
     let mut spots = start_line::spots(turn, place, failed_from, None);
-    spots.retain(|(cell, _)| place.outside(cell.centre()) > NEAREST);
+    spots.retain(|(cell, _)| {
+        place.outside(cell.centre()) > NEAREST && !is_fenced_off(turn, &plain, middle, *cell)
+    });
     let priced = |degrees: f32| {
         let direction = place.centre().bearing_to(home).turned(degrees).direction();
         let whole = |(cell, going_in): &(Cell, f32)| going_in + DRIVE_THERE * wary.cost(*cell);
@@ -71,5 +76,19 @@ pub fn best(turn: &Turn, place: &KeyTerrain, platoons: &[&Platoon], failed_from:
             + CLOSE_COUNTRY * closeness(map, place.at, place.radius);
         Some(Axis { direction, cost })
     };
-    SIDES.into_iter().filter_map(priced).min_by(|a, b| a.cost.total_cmp(&b.cost))
+    // The way to the rear of a position that has neighbours on that side would lead through the enemy's line.
+    let front = place.centre().bearing_to(home);
+    let is_guarded = |hand: f32| {
+        others
+            .iter()
+            .any(|it| (*it - place.centre()).direction().dot(front.turned(90.0 * hand).direction()) > ABREAST)
+    };
+    let is_behind_the_line = |degrees: &f32| {
+        degrees.abs() > 90.0 && is_guarded(degrees.signum()) && (*degrees < 180.0 || is_guarded(-1.0))
+    };
+    SIDES
+        .into_iter()
+        .filter(|it| !is_behind_the_line(it))
+        .filter_map(priced)
+        .min_by(|a, b| a.cost.total_cmp(&b.cost))
 }

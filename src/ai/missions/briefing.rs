@@ -10,10 +10,8 @@ use super::operation::Operation;
 use crate::estimate::danger::PLATOON;
 use crate::estimate::force::Platoon;
 use crate::estimate::turn::Turn;
+use crate::ground::survey::quarter;
 use crate::tasks::post::Post;
-
-const QUARTERS: [&str; 8] =
-    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
 
 /// A start line reaches this far beyond the platoons at its ends.
 const LINE_ENDS: Metres = Metres(200.0);
@@ -44,10 +42,6 @@ fn status(operation: &Operation) -> OperationStatus {
 
 fn with(operation: &Operation, is_wanted: impl Fn(&Post) -> bool) -> Vec<FormationId> {
     operation.posts.iter().filter(|(_, post)| is_wanted(post)).map(|(id, _)| *id).collect()
-}
-
-fn quarter(direction: Point) -> &'static str {
-    QUARTERS[((direction.bearing().0 + 22.5) / 45.0) as usize % QUARTERS.len()]
 }
 
 fn intent(turn: &Turn, operation: &Operation) -> String {

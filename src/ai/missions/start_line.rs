@@ -3,11 +3,13 @@
 use nav::Mobility;
 use terrain::{Cell, Class, Metres, Point};
 
+use super::assault::is_obstacle;
 use super::operation::Operation;
 use crate::estimate::cache::Approach;
 use crate::estimate::danger::WORTH_A_PLATOON;
 use crate::estimate::force::Platoon;
 use crate::estimate::turn::Turn;
+use crate::ground::study::cells_between;
 use crate::ground::survey::KeyTerrain;
 
 const TRACKS: Mobility = Mobility { class: Class::Tracked, swims: false };
@@ -61,7 +63,7 @@ pub fn choose(turn: &Turn, operation: &Operation, platoons: &[&Platoon], first_e
         let mut best = (f32::INFINITY, platoon.at.cell());
         for (cell, assault) in spots.iter().filter(|(cell, _)| is_its_ground(*cell)) {
             let cost = assault + DRIVE_THERE * drive.cost(*cell);
-            if cost < best.0 {
+            if cost < best.0 && !is_fenced_off(turn, &drive, platoon.at, *cell) {
                 let crowding =
                     taken.iter().map(|other| (1.0 - other.distance(*cell).0 / elbow_room).max(0.0));
                 let cost = cost + crowding.sum::<f32>();
@@ -71,6 +73,12 @@ pub fn choose(turn: &Turn, operation: &Operation, platoons: &[&Platoon], first_e
         taken.push(best.1);
     }
     taken.split_off(earlier)
+}
+
+/// Whether obstacles would have to be breached on the way to a cell. That is work for the assault, not before it.
+pub fn is_fenced_off(turn: &Turn, drive: &Approach, from: Point, cell: Cell) -> bool {
+    !drive.reaches(cell)
+        && cells_between(&turn.view.setting.map, from, cell.centre()).any(|it| is_obstacle(turn, it))
 }
 
 /// Whether a cell lies in the way from a place that an axis takes.

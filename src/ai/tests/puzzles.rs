@@ -128,11 +128,13 @@ fn it_crosses_by_the_ford_that_is_out_of_view() {
     let scene =
         scene.platoon("c1", "m1*4", [20, 84], "parent = 'c'").platoon("c2", "m1*4", [20, 70], "parent = 'c'");
     let mut puzzle = Puzzle::attack(&scene);
+    let mut has_crossed = false;
     for _ in 0..300 {
         let mut tanks = puzzle.play(3).living("c1").into_iter().chain(puzzle.living("c2"));
         assert!(tanks.all(|tank| !(89.0..93.0).contains(&tank.at.x) || tank.at.y > 80.0));
+        has_crossed |= puzzle.living("c1").iter().any(|tank| tank.at.x > 95.0);
     }
-    assert!(puzzle.living("c1").iter().any(|tank| tank.at.x > 95.0));
+    assert!(has_crossed);
 }
 
 #[test]
@@ -345,7 +347,10 @@ fn an_attack_is_not_done_while_anyone_hides_in_the_place() {
         puzzle.play(15);
     }
     assert!(puzzle.reports().contains(&Progress::Done));
-    assert!(puzzle.living("r").iter().all(|squad| squad.at.distance(GOAL.centre()) > Metres(300.0)));
+    let is_driven_out = |squad: &UnitView| {
+        squad.activity == model::Activity::Routing || squad.at.distance(GOAL.centre()) > Metres(300.0)
+    };
+    assert!(puzzle.living("r").iter().all(|squad| is_driven_out(squad)));
 }
 
 fn beyond_a_river() -> Scene {

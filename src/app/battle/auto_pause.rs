@@ -51,12 +51,8 @@ impl AutoPause {
             Event::Sighted { at, identity, .. } if is_fresh(at) && identity != Identity::Unknown => Some(at),
             _ => None,
         });
-        self.known = view
-            .contacts
-            .iter()
-            .filter(|it| it.identity != Identity::Unknown)
-            .map(|contact| contact.at)
-            .collect();
+        let identified = view.contacts.iter().filter(|it| it.identity != Identity::Unknown);
+        let known = std::mem::replace(&mut self.known, identified.map(|contact| contact.at).collect());
         self.checked.replace(view.tick).filter(|last| *last != view.tick)?;
         let lost = view.events.iter().find_map(|event| match event {
             Event::Destroyed(loss) if loss.side == side => Some(loss.at),
@@ -69,23 +65,27 @@ impl AutoPause {
         };
         let loss = due(lost.filter(|_| on.loss), &mut self.last_loss, LOSSES_APART);
         let contact = due(fresh.filter(|_| on.contact), &mut self.last_contact, CONTACTS_APART);
-        let trouble =
-            self.trouble(view, side).filter(|_| on.trouble).map(|(news, at)| (PauseCause::Trouble(news), at));
+        let trouble = self
+            .trouble(view, side, &known)
+            .filter(|_| on.trouble)
+            .map(|(news, at)| (PauseCause::Trouble(news), at));
         trouble.or(loss.map(|at| (PauseCause::Loss, at))).or(contact.map(|at| (PauseCause::Contact, at)))
     }
 
-    fn trouble(&mut self, view: &SideView, side: SideId) -> Option<(String, Point)> {
+    fn trouble(&mut self, view: &SideView, side: SideId, known: &[Point]) -> Option<(String, Point)> {
         let name = |id| view.formation(id).map(words::call_sign).unwrap_or_default();
         let near = |at| words::whereabouts(&view.setting, at);
         let is_due = self.last_trouble.is_none_or(|last| view.tick.since(last) >= TROUBLES_APART);
         self.losses.retain(|tick| view.tick.since(*tick) < HEAVY_WITHIN);
+        // Fresh fire in a fight that is already known is no reason to stop.
+        let is_unexpected = |at: Point| known.iter().all(|enemy| enemy.distance(at) > FRESH_CONTACT);
         let mut trouble = None;
         for event in &view.events {
             match *event {
                 Event::Reported { formation, at, progress: Progress::GivenUp } => {
                     return Some((format!("{} has given up its mission.", name(formation)), at));
                 }
-                Event::Ambushed { formation, at } if is_due => {
+                Event::Ambushed { formation, at } if is_due && is_unexpected(at) => {
                     trouble = Some((format!("{}: ambushed {}.", name(formation), near(at)), at))
                 }
                 Event::Destroyed(ref loss) if loss.side == side => {

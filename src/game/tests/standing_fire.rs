@@ -6,7 +6,7 @@ use terrain::Cell;
 
 use crate::{Game, Seat};
 
-/// Where Blue's battery opens fire in eight minutes with this role. Red's mortars fire, and its infantry is in sight.
+/// Where Blue's battery opens fire in a quarter of an hour with this role. Red's mortars fire, and its infantry is in sight.
 fn targets(role: impl Fn(&Game) -> FireRole) -> Vec<Cell> {
     let scene = Scene::open(300, 60)
         .with("[[support]]; id = 'guns'; side = 'blue'; weapon = 'howitzer-155'; guns = 6; volleys = 30")
@@ -18,7 +18,7 @@ fn targets(role: impl Fn(&Game) -> FireRole) -> Vec<Cell> {
     let battery = Battery::OffMap(SupportId::new(SideId::First, 0));
     game.request(BLUE, Order::Assign { battery, role: role(&game) }).unwrap();
     let mut targets = Vec::new();
-    for _ in 0..480 {
+    for _ in 0..900 {
         game.step();
         let events = game.battle().events(Viewer::Side(BLUE)).iter();
         targets.extend(

@@ -50,8 +50,9 @@ fn the_largest_battle_can_be_made() {
 #[test]
 fn a_meeting_gives_both_sides_the_same_combined_arms() {
     let scenario = BattleGenerator { size: 128, units: 200, ..BattleGenerator::default() }.scenario();
-    let blue = units(&scenario, SideId::First);
-    assert_eq!(blue, units(&scenario, SideId::Second));
+    let [mut blue, mut red] = SideId::BOTH.map(|side| units(&scenario, side));
+    [&mut blue, &mut red].into_iter().for_each(|units| units.sort_by_key(|unit| &unit.id));
+    assert_eq!(blue, red);
     for role in [Role::Tank, Role::Ifv, Role::Rifle, Role::Scout, Role::Headquarters, Role::Artillery] {
         assert!(blue.iter().any(|unit| unit.role == role), "{role:?}");
     }

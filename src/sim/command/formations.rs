@@ -25,7 +25,7 @@ pub struct Formations {
     /// The platoons that have been put under another company or battalion.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub attached: BTreeMap<FormationId, FormationId>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "are_none")]
     pub drawings: [Arc<Vec<Drawing>>; 2],
 }
 
@@ -135,4 +135,8 @@ impl Formations {
     pub fn get_mut(&mut self, id: FormationId) -> &mut FormationState {
         &mut self.states[id]
     }
+}
+
+fn are_none(drawings: &[Arc<Vec<Drawing>>; 2]) -> bool {
+    drawings.iter().all(|side| side.is_empty())
 }

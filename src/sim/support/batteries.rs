@@ -32,7 +32,7 @@ pub struct Guns {
     pub mission: Option<FireMission>,
     #[serde(default)]
     pub queue: Vec<FireMission>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "FireRole::is_general")]
     pub role: FireRole,
     /// The number of its latest mission.
     #[serde(default)]

@@ -37,7 +37,11 @@ pub fn show(ui: &mut Ui, view: &SideView, selection: &Selection, order_input: &m
     if near.is_empty() {
         return;
     }
-    widgets::section(ui, "Attach it to");
+    let parent = view.formation(formation).and_then(|it| view.formation(it.parent?));
+    widgets::section(
+        ui,
+        &parent.map_or("Attach it to".into(), |it| format!("Attach it from {} to", words::call_sign(it))),
+    );
     let describe = |company| {
         ChoiceButton::new(words::call_sign(company), false)
             .hint("It then takes that company's orders and mission.")

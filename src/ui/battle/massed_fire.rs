@@ -57,6 +57,12 @@ impl Default for MassedFire {
     }
 }
 
+/// Aircraft and rockets cannot keep up a fire, so they are called by name.
+pub fn is_gun(view: &SideView, battery: &BatteryView) -> bool {
+    let weapon = &view.setting.rules[battery.weapon];
+    weapon.kind != WeaponKind::Bomb && weapon.salvo == 1
+}
+
 /// Whether it is neither lent to a mission nor has a standing role.
 pub fn is_unassigned(view: &SideView, battery: &BatteryView) -> bool {
     let is_lent =
@@ -92,12 +98,12 @@ impl MassedFire {
         };
         let is_able = |battery: &&BatteryView| {
             let weapon = &view.setting.rules[battery.weapon];
-            let is_gun = weapon.kind != WeaponKind::Bomb && weapon.salvo == 1;
+
             let is_halted = match battery.battery {
                 Battery::OnMap(id) => view.units_of(id).iter().all(|unit| unit.march.is_none()),
                 Battery::OffMap(_) => true,
             };
-            is_gun
+            is_gun(view, battery)
                 && weapon.fires(shell)
                 && support_panel::usable(battery)
                 && is_halted
@@ -166,6 +172,7 @@ pub fn aim(
     symbols::pointer_tag(painter, pointer, format!("{} · {who}", call.effect.name()));
     if clicked && !batteries.is_empty() {
         batteries.iter().for_each(|it| order_input.order(Order::PlanFire { battery: it.battery, mission }));
+        order_input.answer = Some(format!("Fire called: {who}. It is on the timeline."));
         // A plan has several missions, so for those the tool stays in hand.
         if timing == Timing::Now {
             order_input.tool = OrderTool::Command;

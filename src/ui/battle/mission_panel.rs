@@ -19,7 +19,7 @@ use crate::{theme, words};
 const LOSSES: [Option<u8>; 4] = [None, Some(15), Some(30), Some(100)];
 
 /// That of the first selected platoon to have one.
-fn current(view: &SideView, selection: &Selection) -> Option<Arc<Mission>> {
+pub fn current(view: &SideView, selection: &Selection) -> Option<Arc<Mission>> {
     let selected = selection.formations(view);
     let mut platoons =
         view.formations.iter().filter(|it| selected.iter().any(|above| view.is_within(it.id, above.id)));
@@ -186,7 +186,11 @@ fn terms(ui: &mut Ui, view: &SideView, mission: &mut Mission) {
     let describe = |count: usize| {
         let names = Vec::from_iter(free[..count].iter().filter_map(name)).join(", ");
         ChoiceButton::new(
-            if count == 0 { "None".into() } else { count.to_string() },
+            match count {
+                0 => "None".into(),
+                5.. if count == free.len() => "All".into(),
+                _ => count.to_string(),
+            },
             count == mission.batteries.len(),
         )
         .hint(names)

@@ -31,8 +31,8 @@ pub struct Notices {
 pub fn message_of(event: &Event) -> Option<String> {
     match event {
         Event::Message { text, .. } => Some(text.clone()),
-        Event::Wavering { percent, break_at, .. } => Some(format!(
-            "Your side is wavering. It has lost {percent}% of its points, and will break off the battle at {break_at}%."
+        Event::Wavering { break_at, .. } => Some(format!(
+            "Your side is wavering. It will break off the battle on losing {break_at}% of its points."
         )),
         _ => None,
     }
@@ -82,6 +82,9 @@ impl Notices {
 impl BattlePanels {
     pub(super) fn show_notices(&mut self, context: &Context, map: Rect, keys: &KeyBindings) {
         self.go_signals(context, map);
+        if let Some(answer) = self.order_input.answer.take() {
+            self.notices.remark(context, answer, theme::TEXT);
+        }
         let now = context.input(|input| input.time);
         self.notices.remark.take_if(|_| self.notices.about_pause && !self.game_speed.paused);
         self.notices.remark.take_if(|(.., since)| now - *since > REMARK_SECONDS && !self.notices.about_pause);
@@ -126,7 +129,8 @@ impl BattlePanels {
             OrderTool::Command
                 if commanding
                     && self.page == super::side_panel::SidePanelPage::Mission
-                    && self.game_speed.paused =>
+                    && self.game_speed.paused
+                    && super::mission_panel::current(view, &self.situation_map.selection).is_none() =>
             {
                 format!("Choose its mission at the right · {runs}")
             }

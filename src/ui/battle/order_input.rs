@@ -112,6 +112,8 @@ pub struct OrderInput {
     pub arc_width: f32,
     /// The mission that is being drawn up.
     pub(super) draft: Option<MissionDraft>,
+    /// What the player is to be told of the order that he has just given.
+    pub(super) answer: Option<String>,
     pub outbox: Vec<Order>,
     /// Orders that the view does not show yet. The next waypoint must add to these.
     pub unanswered: VecDeque<Order>,
@@ -132,6 +134,7 @@ impl Default for OrderInput {
             area_seconds: 60,
             arc_width: 60.0,
             draft: None,
+            answer: None,
             outbox: Vec::new(),
             unanswered: VecDeque::new(),
         }

@@ -158,7 +158,7 @@ impl BattlePanels {
         lines.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
         for (names, reason) in lines.into_iter().take(MOST_DUTIES) {
             let who = if names.len() > 3 { words::count(names.len(), "platoon") } else { names.join(", ") };
-            ui.label(theme::dim(format!("{who}: {reason}")));
+            ui.label(theme::dim(format!("{who}: {}{reason}", if names.len() > 1 { "each " } else { "" })));
         }
     }
 

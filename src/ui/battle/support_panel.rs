@@ -87,7 +87,12 @@ pub fn list(ui: &mut Ui, view: &SideView, order_input: &mut OrderInput, keys: &K
             let free = view
                 .batteries
                 .iter()
-                .filter(|it| usable(it) && it.mission.is_none() && is_unassigned(view, it))
+                .filter(|it| {
+                    usable(it)
+                        && super::massed_fire::is_gun(view, it)
+                        && it.missions().next().is_none()
+                        && is_unassigned(view, it)
+                })
                 .count();
             let state = (format!("{free} free"), if free > 0 { theme::GOOD } else { theme::DIM });
             row(

@@ -26,7 +26,12 @@ pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
         bodies => format!("{} selected", bodies.len()),
     };
     let living = units.iter().filter(|unit| !matches!(unit.status, Status::Destroyed | Status::Exited));
-    let make_up = words::counted(living.map(|unit| view.setting.rules[unit.kind].name.as_str()));
+    let mut kinds = Vec::from_iter(living.map(|unit| &view.setting.rules[unit.kind]));
+    // If the line must be cut short, it keeps what matters most.
+    let mut worth = std::collections::BTreeMap::<&str, u32>::new();
+    kinds.iter().for_each(|kind| *worth.entry(&kind.name).or_default() += u32::from(kind.cost));
+    kinds.sort_by_key(|kind| std::cmp::Reverse(worth[kind.name.as_str()]));
+    let make_up = words::counted(kinds.iter().map(|kind| kind.name.as_str()));
     let doing = if summary.broken_until.is_some() { "broken, falling back".into() } else { summary.state() };
     let state = format!("{doing} · {}", first.training.name());
 

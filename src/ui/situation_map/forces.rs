@@ -11,13 +11,12 @@ use super::labels::{BESIDE, MapLabels};
 use super::selection::members;
 use crate::effects::UnitLook;
 use crate::map_view::MapCamera;
-use crate::tactical_graphics::Badge;
 use crate::words::{self, Named};
 use crate::{deferred_shapes, theme};
 
 /// Below this many points a cell, single units are not drawn at all.
 const PIPS: f32 = 4.5;
-const TROUBLE_RING: f32 = 30.0;
+const TROUBLE_FRAME: f32 = 26.0;
 
 pub fn paint_units(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
     if camera.pixels_per_cell < PIPS {
@@ -100,14 +99,18 @@ fn paint_platoon_pips(painter: &Painter, camera: &MapCamera, situation_map: &Sit
 
 /// Rings the places of the last minutes' troubles.
 pub fn paint_trouble(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap) {
-    let mut ringed: Vec<Pos2> = Vec::new();
+    let mut framed: Vec<Pos2> = Vec::new();
     for at in situation_map.log.recent_troubles(situation_map.view.tick).map(|place| camera.to_screen(place))
     {
-        if ringed.iter().all(|other| other.distance(at) > TROUBLE_RING) {
-            painter.circle_stroke(at, TROUBLE_RING, Stroke::new(5.0, theme::veil(Color32::WHITE, 0.7)));
-            painter.circle_stroke(at, TROUBLE_RING, Stroke::new(2.5, super::fire_orders::FIRE_INK));
-            Badge::Trouble.paint(painter, at + vec2(0.7, -0.7) * TROUBLE_RING);
-            ringed.push(at);
+        if framed.iter().all(|other| other.distance(at) > 2.5 * TROUBLE_FRAME) {
+            // Only its corners, since a ring would be taken for an objective.
+            for corner in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+                let bracket = [vec2(0.55, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.55)]
+                    .map(|it| at + it * corner * TROUBLE_FRAME);
+                painter.line(bracket.into(), Stroke::new(5.0, theme::veil(Color32::WHITE, 0.7)));
+                painter.line(bracket.into(), Stroke::new(2.5, super::fire_orders::FIRE_INK));
+            }
+            framed.push(at);
         }
     }
 }

@@ -131,3 +131,6 @@ pub const ABOVE: [Align2; 4] =
     [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::RIGHT_CENTER, Align2::LEFT_CENTER];
 pub const BELOW: [Align2; 4] =
     [Align2::CENTER_BOTTOM, Align2::RIGHT_CENTER, Align2::LEFT_CENTER, Align2::CENTER_TOP];
+
+pub const CORNERS: [Align2; 4] =
+    [Align2::RIGHT_TOP, Align2::LEFT_TOP, Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM];

@@ -1,7 +1,7 @@
 //! Paints the enemies that have been located by their fire. Those that are close together on the screen share a mark.
 
 use bevy_egui::egui::{Painter, Pos2, Rect, Vec2};
-use model::{LocatedGuns, Viewer};
+use model::{Echelon, LocatedGuns, Viewer};
 
 use super::SituationMap;
 use super::labels::{MapLabels, NamedMark};
@@ -10,6 +10,7 @@ use crate::{tactical_graphics, theme};
 
 /// Points on the screen within which they merge.
 const REACH: f32 = 44.0;
+const STILL_NEWS: u32 = 180;
 
 /// The observer sees the guns themselves.
 pub fn paint(
@@ -22,6 +23,10 @@ pub fn paint(
     let Viewer::Side(side) = view.viewer else { return Vec::new() };
     let mut located =
         Vec::from_iter(view.located.iter().filter_map(|guns| Some((camera.to_screen(guns.at?), guns))));
+    // From afar, old news would crowd out the new.
+    located.retain(|(_, guns)| {
+        situation_map.level == Echelon::Platoon || !guns.direct && view.tick.since(guns.heard) < STILL_NEWS
+    });
     located.sort_by_key(|(_, guns)| (guns.direct, std::cmp::Reverse(guns.heard)));
     let mut groups: Vec<(Pos2, &LocatedGuns, usize)> = Vec::new();
     for (at, guns) in located {

@@ -18,7 +18,7 @@ const SAME_REPORT: u32 = 30;
 const ECHO: u32 = 10;
 /// In a force of more formations than this, a company's platoons share their lines.
 const LARGE_FORCE: usize = 24;
-/// Seconds for which a trouble stays ringed on the map.
+/// Seconds for which a trouble stays framed on the map.
 const FRESH_TROUBLE: u32 = 90;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,12 +1,15 @@
 //! Objectives and exits: on the map, and as a list.
 
-use bevy_egui::egui::{Frame, Margin, Painter, Rect, Ui, Vec2};
+use bevy_egui::egui::{Frame, Margin, Painter, Rect, Stroke, Ui, Vec2};
 use model::{Objective, ObjectiveId, Setting, SideId, SideView, Status, Viewer};
 use terrain::{Map, Point};
 
-use super::labels::{ABOVE, MapLabels};
+use super::labels::{ABOVE, CORNERS, MapLabels};
 use crate::map_view::MapCamera;
 use crate::{symbols, tactical_graphics, theme, widgets, words};
+
+/// From further off than so many pixels to a cell, an objective has only its name.
+const WITH_WORTH: f32 = 1.6;
 
 /// Each with its place in the setting's list. A briefing has the enemy's secret ones there too.
 pub fn known(setting: &Setting, viewer: Viewer) -> impl Iterator<Item = (usize, &Objective)> {
@@ -38,7 +41,8 @@ pub fn paint(
     for (index, objective) in known(setting, viewer) {
         let (at, radius) =
             (camera.to_screen(objective.at.centre()), objective.radius.cells() * camera.pixels_per_cell);
-        let mut title = format!("{} · {}", objective.name.to_uppercase(), worth(objective));
+        let mut title = objective.name.to_uppercase();
+        title.extend((camera.pixels_per_cell >= WITH_WORTH).then(|| format!(" · {}", worth(objective))));
         let ink = match objective.exit_for {
             Some(side) => {
                 title += " · EXIT";
@@ -61,8 +65,16 @@ pub fn paint(
             title += " · CONTESTED";
         }
         let ring = Rect::from_center_size(at, Vec2::splat(radius * 2.0 + 4.0));
-        let mut write = |ring| labels.write(ring, &ABOVE, &title, theme::bold(12.5), ink);
-        [0.0, 13.0, 26.0, 42.0].into_iter().find_map(|margin| write(ring.expand(margin)));
+        let mut write = |margin| {
+            labels.write(ring.expand(margin), &[ABOVE, CORNERS].concat(), &title, theme::bold(12.5), ink)
+        };
+        // A name that has had to stand apart is tied to its ring.
+        if write(0.0).is_none()
+            && let Some(place) = [13.0, 26.0, 42.0].into_iter().find_map(write)
+        {
+            let end = place.clamp(at);
+            painter.line_segment([at + (end - at).normalized() * radius, end], Stroke::new(1.5, ink));
+        }
     }
 }
 

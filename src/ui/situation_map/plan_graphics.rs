@@ -59,7 +59,10 @@ pub fn paint(
     let is_in_the_fight = |it: &&Tasking| {
         it.then.is_none() && matches!(it.duty, Duty::SupportByFire | Duty::Defend | Duty::Overwatch)
     };
-    for tasking in plan.taskings.iter().filter(in_view).filter(|it| in_detail || is_in_the_fight(it)) {
+    let heeds = |it: &&Tasking| view.formation(it.formation).is_some_and(|it| it.broken_until.is_none());
+    for tasking in
+        plan.taskings.iter().filter(in_view).filter(heeds).filter(|it| in_detail || is_in_the_fight(it))
+    {
         let (from, to) = (camera.to_screen(tasking.from), camera.to_screen(tasking.to));
         let ahead = tasking.watching.map_or(to - from, |watched| camera.to_screen(watched) - to).normalized();
         drawn.push(Drawn {
@@ -122,7 +125,13 @@ fn thrust(plan: &Plan, operation: &OperationStatus) -> Option<Vec<Point>> {
     let going_in = || own().filter(|it| it.then.is_some() || it.duty == Duty::Assault);
     let from = Point::mean(going_in().map(|it| it.from))?;
     let start_line = Point::mean(going_in().filter(|it| it.then.is_some()).map(|it| it.to));
-    Some([Some(from), start_line, Some(operation.at.centre())].into_iter().flatten().collect())
+    let (place, ahead) = (operation.at.centre(), (operation.at.centre() - from).direction());
+    // A start line beyond the place is reached round its flank.
+    let flank = start_line.filter(|line| (*line - place).dot(ahead) > 0.0).map(|line| {
+        let reach = line.distance(place).cells().copysign((line - place).dot(ahead.right()));
+        place + ahead.right() * reach - ahead * (0.5 * reach.abs())
+    });
+    Some([Some(from), flank, start_line, Some(place)].into_iter().flatten().collect())
 }
 
 fn symbol(it: &Drawn, pen: Stroke, size: f32) -> Vec<Shape> {

@@ -30,7 +30,11 @@ pub fn paint(painter: &Painter, camera: &MapCamera, situation_map: &SituationMap
             continue;
         };
         let (middle, ink) = (camera.to_screen(middle), theme::side_ink(platoon[0].side));
-        for (name, range) in reaches(&situation_map.view, platoon) {
+        for (name, range) in reaches(&situation_map.view, platoon).into_iter().take(if platoons.len() == 1 {
+            MOST_WEAPONS
+        } else {
+            1
+        }) {
             let radius = range.cells() * camera.pixels_per_cell;
             if radius < SMALLEST {
                 continue;

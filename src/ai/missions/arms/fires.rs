@@ -65,6 +65,9 @@ pub fn plan(turn: &Turn, batteries: &[&BatteryView], operations: &[Operation], o
             aimed.push(mission.at.centre());
         }
     }
+    if waits_for_h_hour(turn, operations) {
+        return;
+    }
     if turn.doctrine.fire_plan {
         screens::lay(turn, batteries, operations, orders);
     }
@@ -117,6 +120,14 @@ pub fn plan(turn: &Turn, batteries: &[&BatteryView], operations: &[Operation], o
         }
         orders.extend(order);
     }
+}
+
+/// Guns that have been lent to an attack keep their shells for it, unless it comes under fire while it forms up.
+fn waits_for_h_hour(turn: &Turn, operations: &[Operation]) -> bool {
+    turn.is_subordinate
+        && !operations.is_empty()
+        && operations.iter().all(|it| it.stage == Stage::FormingUp)
+        && !turn.platoons.iter().any(|it| it.under_fire)
 }
 
 fn volleys(turn: &Turn, battery: &BatteryView) -> u8 {

@@ -78,17 +78,20 @@ fn an_order_is_taken_back_waypoint_by_waypoint_until_it_has_arrived() {
     undo(&mut harness);
     assert!(harness.stops().is_empty());
 
-    harness.order([150, 20], Modifiers::NONE);
+    harness.order([70, 20], Modifiers::NONE);
     harness.click("Start the battle");
     harness.until("it to set out", |harness| harness.view().marches.iter().any(|it| it.starts.is_none()));
     undo(&mut harness);
-    assert!(harness.shows("Too late") && harness.stops() == [[150, 20]]);
+    assert!(harness.shows("Too late") && harness.stops() == [[70, 20]]);
 }
 
 #[test]
 fn fire_is_massed_and_the_timeline_moves_it_and_a_march() {
-    let guns =
-        |id| format!("{{ id = '{id}', side = 'blue', weapon = 'howitzer-155', guns = 6, volleys = 30 }}");
+    let guns = |id| {
+        format!(
+            "{{ id = '{id}', name = '{id}', side = 'blue', weapon = 'howitzer-155', guns = 6, volleys = 30 }}"
+        )
+    };
     let mut harness = open_river(
         &[TANKS],
         HIDDEN_ENEMY,

@@ -18,7 +18,7 @@ fn a_click_beside_the_river_lays_a_bridge_over_it_and_the_layer_crosses() {
     harness.point_at([40, 40]);
     harness.wait_for("No gap here");
     harness.point_at([58, 50]);
-    harness.wait_for("Lay bridge · 3 min");
+    harness.wait_for("Lay bridge · 3.1 min");
     harness.order([58, 50], Modifiers::NONE);
     harness.order([66, 50], Modifiers::SHIFT);
     harness.wait_for("ROUTE TO WAYPOINT 2");

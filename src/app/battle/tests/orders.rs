@@ -29,6 +29,7 @@ fn waypoints_are_added_dragged_inserted_changed_and_deleted() {
     assert_eq!(harness.stops(), [[40, 40], [55, 50], [70, 40]]);
     harness.drag(harness.place([40, 40]), harness.place([35, 55]));
     assert_eq!(harness.stops(), [[35, 55], [55, 50], [70, 40]]);
+    harness.click("More…");
     harness.click("Scout");
     harness.click("Signal 2");
     let waypoints = harness.waypoints();
@@ -44,6 +45,7 @@ fn a_dragged_route_still_waits_before_it_sets_out() {
     let mut harness = open(game(FAR_ENEMY));
     harness.click("First");
     harness.order([70, 40], Modifiers::NONE);
+    harness.click("More…");
     harness.click("Signal 1");
     harness.answered();
     harness.drag(harness.place([40, 40]), harness.place([40, 50]));

@@ -28,6 +28,8 @@ const MARCH: Color32 = Color32::from_rgb(60, 122, 110);
 pub struct Timeline {
     /// The time under the pointer, which the map shows.
     pub pointed: Option<Tick>,
+    /// The seconds that are shown. They stay while the pointer is there, so that a bar stays where it was dropped.
+    shown: Option<u32>,
 }
 
 /// Where times are, across the panel.
@@ -63,10 +65,9 @@ impl Timeline {
             .map(|row| if row.span.end < end { row.span.end } else { row.span.start })
             .max()
             .unwrap_or_default();
-        let seconds = (last.since(view.tick) + 600)
-            .next_multiple_of(600)
-            .clamp(SHOWN[0], SHOWN[1])
-            .min(end.since(view.tick).max(60));
+        let seconds = (last.since(view.tick) + 600).next_multiple_of(600).clamp(SHOWN[0], SHOWN[1]);
+        self.shown.take_if(|_| !ui.rect_contains_pointer(area));
+        let seconds = end.since(view.tick).max(60).min(*self.shown.get_or_insert(seconds));
         let scale = Scale {
             across: Rangef::new(area.left() + NAME_WIDTH, area.right() - 14.0),
             from: view.tick,
