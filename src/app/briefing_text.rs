@@ -114,7 +114,7 @@ fn formation(ui: &mut Ui, scenario: &Scenario, id: FormationId) {
         .sum();
     let title = format!("{} · {}{arrival}", own.name, words::count(units, "unit"));
     let is_small = scenario.formations.of(own.side).len() <= MOST_OPEN;
-    CollapsingHeader::new(title).id_salt(id).default_open(is_small).show(ui, |ui| {
+    CollapsingHeader::new(title).id_salt((id, &setting.name)).default_open(is_small).show(ui, |ui| {
         all().filter(|(_, it)| it.parent == Some(id)).for_each(|(part, _)| formation(ui, scenario, part));
     });
 }

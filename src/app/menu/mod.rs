@@ -38,6 +38,7 @@ use crate::settings_page;
 use crate::user_folder::{StoredFile, UserFolder};
 
 const WIDTH: f32 = 330.0;
+const BRIEFING_WIDTH: f32 = 430.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum MenuPage {
@@ -179,7 +180,7 @@ impl Menu {
         let mut next = panel.show(ui, |ui| self.pages(ui, settings)).inner;
         let wanted = self.load(ui.ctx());
         if self.is_briefing() {
-            let panel = egui::Panel::right("briefing").exact_size(WIDTH).resizable(false);
+            let panel = egui::Panel::right("briefing").exact_size(BRIEFING_WIDTH).resizable(false);
             let loaded = self.loaded.answer_to(&wanted);
             let fault = (self.page == MenuPage::QuickBattle).then(|| self.quick.fault()).flatten();
             let map = loaded.and_then(|loaded| Some(loaded.as_ref().ok()?.setting.map.clone()));

@@ -10,6 +10,8 @@ use crate::{symbols, tactical_graphics, theme, widgets, words};
 
 /// From further off than so many pixels to a cell, an objective has only its name.
 const WITH_WORTH: f32 = 1.6;
+/// In points across.
+const SMALL_RING: f32 = 60.0;
 
 /// Each with its place in the setting's list. A briefing has the enemy's secret ones there too.
 pub fn known(setting: &Setting, viewer: Viewer) -> impl Iterator<Item = (usize, &Objective)> {
@@ -38,6 +40,13 @@ pub fn paint(
     contested: &[ObjectiveId],
     labels: &mut MapLabels,
 ) {
+    // From afar, a name across another's ring would be taken for that one's.
+    for (_, objective) in known(setting, viewer) {
+        let size = Vec2::splat(2.0 * objective.radius.cells() * camera.pixels_per_cell);
+        if size.x < SMALL_RING {
+            labels.keep_clear(Rect::from_center_size(camera.to_screen(objective.at.centre()), 0.7 * size));
+        }
+    }
     for (index, objective) in known(setting, viewer) {
         let (at, radius) =
             (camera.to_screen(objective.at.centre()), objective.radius.cells() * camera.pixels_per_cell);

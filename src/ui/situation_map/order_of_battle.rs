@@ -18,7 +18,7 @@ const ROW_HEIGHT: f32 = 24.0;
 const LINE_HEIGHT: f32 = 14.0;
 const INDENT: f32 = 8.0;
 /// A tree that would start with more rows than this starts with its companies folded, and then its battalions.
-const MOST_ROWS: usize = 18;
+const MOST_ROWS: usize = 13;
 
 #[derive(Default)]
 pub struct OrderOfBattle {
@@ -101,10 +101,13 @@ pub fn show(ui: &mut Ui, situation_map: &mut SituationMap, camera: &mut MapCamer
         tree.folded.remove(&above);
     }
     let rows = tree.rows(&view);
+    let is_long = rows.iter().filter(|it| it.parent.is_none()).count() > MOST_ROWS;
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for formation in rows {
-            let lines = mission_lines(situation_map, formation);
+            let mut lines = mission_lines(situation_map, formation);
+            // A long list has room only for those who have a mission.
+            lines.retain(|_| !is_long || !situation_map.assignment(formation.id).stage.is_empty());
             let size = vec2(ui.available_width(), ROW_HEIGHT + LINE_HEIGHT * lines.len() as f32);
             let area = Rect::from_min_size(ui.cursor().min, size);
             if picked == Some(formation.id) {
