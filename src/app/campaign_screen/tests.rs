@@ -46,10 +46,10 @@ fn a_refit_is_saved_at_once_and_goes_into_the_next_battle() {
     harness.wait_for("defeat, after 1 min");
     assert!(!harness.shows("Watch the replay"));
     harness.click("Read the next briefing");
-    harness.wait_for("3 × M1");
+    harness.wait_for("First: 1 × M1");
     harness.click("First");
     harness.click(&format!("+ {price}"));
-    harness.wait_for("4 × M1");
+    harness.wait_for("First: 2 × M1");
     assert_eq!(folder.read().unwrap().force(SideId::First).replacements, 0);
 }
 

@@ -29,7 +29,7 @@ pub fn heading(ui: &mut Ui, situation_map: &SituationMap) {
     let mut kinds = Vec::from_iter(living.map(|unit| &view.setting.rules[unit.kind]));
     // If the line must be cut short, it keeps what matters most.
     let mut worth = std::collections::BTreeMap::<&str, u32>::new();
-    kinds.iter().for_each(|kind| *worth.entry(&kind.name).or_default() += u32::from(kind.cost));
+    kinds.iter().for_each(|kind| *worth.entry(&kind.name).or_default() += kind.cost);
     kinds.sort_by_key(|kind| std::cmp::Reverse(worth[kind.name.as_str()]));
     let make_up = words::counted(kinds.iter().map(|kind| kind.name.as_str()));
     let doing = if summary.broken_until.is_some() { "broken, falling back".into() } else { summary.state() };
