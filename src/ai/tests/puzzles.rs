@@ -350,7 +350,7 @@ fn an_attack_is_not_done_while_anyone_hides_in_the_place() {
     let is_driven_out = |squad: &UnitView| {
         squad.activity == model::Activity::Routing || squad.at.distance(GOAL.centre()) > Metres(300.0)
     };
-    assert!(puzzle.living("r").iter().all(|squad| is_driven_out(squad)));
+    assert!(puzzle.living("r").iter().all(is_driven_out));
 }
 
 fn beyond_a_river() -> Scene {

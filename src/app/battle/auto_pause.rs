@@ -13,12 +13,14 @@ const FRESH_CONTACT: Metres = Metres(1500.0);
 /// The least battle time between two pauses for contacts, and between two for losses, in seconds.
 const CONTACTS_APART: u32 = 120;
 const LOSSES_APART: u32 = 30;
-/// The same for heavy loss and ambushes. A mission that fails always pauses it.
+/// The same for heavy loss and ambushes. A mission that ends always pauses it.
 const TROUBLES_APART: u32 = 150;
 /// A loss is heavy if, within so many seconds, it is so many units and one in so many of the force.
 const HEAVY_WITHIN: u32 = 60;
 const HEAVY_UNITS: usize = 3;
 const HEAVY_ONE_IN: usize = 30;
+/// A force of so many units is always being fired on somewhere, and stops for an ambush only while it is taking losses.
+const BRIGADE: usize = 100;
 
 #[derive(Clone, Copy, Default)]
 pub struct PauseOn {
@@ -79,13 +81,19 @@ impl AutoPause {
         self.losses.retain(|tick| view.tick.since(*tick) < HEAVY_WITHIN);
         // Fresh fire in a fight that is already known is no reason to stop.
         let is_unexpected = |at: Point| known.iter().all(|enemy| enemy.distance(at) > FRESH_CONTACT);
+        let is_small = view.units.len() < BRIGADE;
         let mut trouble = None;
         for event in &view.events {
             match *event {
                 Event::Reported { formation, at, progress: Progress::GivenUp } => {
                     return Some((format!("{} has given up its mission.", name(formation)), at));
                 }
-                Event::Ambushed { formation, at } if is_due && is_unexpected(at) => {
+                Event::Reported { formation, at, progress: Progress::Done } => {
+                    return Some((format!("{} has done its mission.", name(formation)), at));
+                }
+                Event::Ambushed { formation, at }
+                    if is_due && is_unexpected(at) && (is_small || !self.losses.is_empty()) =>
+                {
                     trouble = Some((format!("{}: ambushed {}.", name(formation), near(at)), at))
                 }
                 Event::Destroyed(ref loss) if loss.side == side => {

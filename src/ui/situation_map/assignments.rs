@@ -31,6 +31,7 @@ pub fn stage(view: &SideView, operation: &OperationStatus) -> String {
     let stage = match (operation.stage, operation.task) {
         (Stage::Withdrawn, _) => return "given up".into(),
         (Stage::Received, _) => "planning".into(),
+        (Stage::FormingUp, _) if operation.h_hour < view.tick => "still forming up".into(),
         (Stage::FormingUp, _) => format!("forming up, H {h_hour}"),
         (Stage::Softening, _) => format!("ready, H {h_hour}"),
         (Stage::Assault, _) => "assaulting".into(),

@@ -9,7 +9,7 @@ use crate::map_view::MapCamera;
 use crate::{symbols, tactical_graphics, theme, widgets, words};
 
 /// From further off than so many pixels to a cell, an objective has only its name.
-const WITH_WORTH: f32 = 1.6;
+const WITH_WORTH: f32 = 2.5;
 /// In points across.
 const SMALL_RING: f32 = 60.0;
 

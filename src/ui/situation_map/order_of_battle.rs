@@ -106,6 +106,10 @@ pub fn show(ui: &mut Ui, situation_map: &mut SituationMap, camera: &mut MapCamer
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for formation in rows {
             let mut lines = mission_lines(situation_map, formation);
+            // A battalion's row keeps its height when it is given a mission, so that the next stays under the pointer.
+            if view.echelon(formation.id) == model::Echelon::Battalion && lines.len() == 1 {
+                lines.push(String::new());
+            }
             // A long list has room only for those who have a mission.
             lines.retain(|_| !is_long || !situation_map.assignment(formation.id).stage.is_empty());
             let size = vec2(ui.available_width(), ROW_HEIGHT + LINE_HEIGHT * lines.len() as f32);
