@@ -137,8 +137,14 @@ fn formations(situation_map: &SituationMap, camera: &MapCamera) -> Vec<Counter> 
         let symbol = situation_map.summary(id).symbol(view, formation.side, echelon.into());
         let selected = selection.holds(view, formation);
         // Beside companies, a battalion's own platoons are small, and are named when they are pointed at.
+        // So are those that stand alone, once the companies crowd each other.
+        let stands_alone = || {
+            echelon == Echelon::Platoon
+                && level == Echelon::Battalion
+                && view.formations.iter().any(|it| it.side == formation.side && it.parent.is_some())
+        };
         let is_minor = echelon < level
-            && formation.parent.is_some_and(|it| battalions.contains(&it))
+            && formation.parent.map_or_else(stands_alone, |it| battalions.contains(&it))
             && !selection.0.contains(&Recipient::Formation(id));
         if is_minor && camera.pixels_per_cell < MINOR_FROM {
             return None;
