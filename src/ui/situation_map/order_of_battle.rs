@@ -106,8 +106,8 @@ pub fn show(ui: &mut Ui, situation_map: &mut SituationMap, camera: &mut MapCamer
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for formation in rows {
             let mut lines = mission_lines(situation_map, formation);
-            // A battalion's row keeps its height when it is given a mission, so that the next stays under the pointer.
-            if view.echelon(formation.id) == model::Echelon::Battalion && lines.len() == 1 {
+            // A row keeps its height when it is given a mission, so that the next stays under the pointer.
+            if formation.parent.is_none() && lines.len() == 1 {
                 lines.push(String::new());
             }
             // A long list has room only for those who have a mission.
