@@ -58,6 +58,8 @@ use crate::situation_map::selection::Selection;
 use crate::situation_map::{self, SituationMap, marches, minimap, plan_graphics};
 use crate::theme;
 
+const SETTLING_FRAMES: u64 = 5;
+
 /// What the player wants of the screen round the panels, since no seat can do it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScreenRequest {
@@ -110,6 +112,8 @@ pub struct BattlePanels {
     sent_speed: Option<u32>,
     /// Whether the camera has been pointed at the forces.
     framed: bool,
+    /// Its size in the last frame.
+    window: bevy_egui::egui::Vec2,
     /// The tick whose events were last logged.
     logged: Option<Tick>,
     ended: bool,
@@ -142,6 +146,7 @@ impl BattlePanels {
             screen_requests: Vec::new(),
             sent_speed: None,
             framed: false,
+            window: Default::default(),
             logged: None,
             ended: false,
         }
@@ -302,6 +307,10 @@ impl BattlePanels {
     fn map(&mut self, ui: &mut Ui, camera: &mut MapCamera) {
         let leg = self.route_previews.previewed.as_ref().map(|previewed| &previewed.leg);
         let (response, painter, mut labels) = self.situation_map.show_ground(ui, camera, leg);
+        // On a scaled display, a new window has the wrong size for its first frames.
+        let window = ui.ctx().content_rect().size();
+        self.framed &= std::mem::replace(&mut self.window, window) == window
+            || ui.ctx().cumulative_frame_nr() > SETTLING_FRAMES;
         // The first update may bring a message, which takes room from the map.
         if !std::mem::replace(&mut self.framed, self.logged.is_some()) {
             situation_map::frame_forces(camera, &self.situation_map.view);

@@ -36,6 +36,7 @@ fn a_brigade_is_a_few_battalions_from_afar_that_open_as_the_map_is_zoomed() {
     let seats = [Seat::named("none", SideId::First, 1).unwrap(), Seat::person(SideId::Second)];
     let mut harness = open(Game::new(Arc::new(generator.scenario()), 1, seats));
     harness.0.set_size(vec2(1280.0, 720.0));
+    harness.0.run_steps(2);
     let mut level_at = |pixels_per_cell| {
         harness.0.state_mut().camera.pixels_per_cell = pixels_per_cell;
         harness.0.run_steps(3);
