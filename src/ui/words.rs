@@ -251,7 +251,7 @@ pub fn verdict(setting: &Setting, outcome: Option<Outcome>, viewer: Viewer) -> (
         Ending::TimeLimit => "Time has run out.".to_owned(),
         Ending::Destroyed => format!("{who} has nothing left in the fight."),
         Ending::Broken => {
-            format!("{who} has broken off, and yields the objectives within the other's reach.")
+            format!("{who} has broken off, and gives up the objectives that its enemy can reach.")
         }
         Ending::Exited => format!("{who} has left the map."),
         Ending::Trigger => "The mission is decided.".to_owned(),

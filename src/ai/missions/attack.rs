@@ -108,10 +108,15 @@ fn next_stage(
         _ if mission.time.is_none() && (is_late || is_unguarded()) => Some(Stage::Assault),
         Stage::Received if mission.time.is_none() && is_upon_it() => Some(Stage::Assault),
         Stage::FormingUp => {
+            // A subordinate does not wait for his neighbour's bridge.
+            let is_its_own = |platoon| {
+                !turn.is_subordinate || mission.formations.iter().any(|it| turn.view.is_within(platoon, *it))
+            };
             let is_bridging = turn
                 .view
                 .marches
                 .iter()
+                .filter(|march| is_its_own(march.formation))
                 .flat_map(|march| &march.waypoints)
                 .any(|it| it.task == Task::LayBridge);
             let is_cut_off = platoons.iter().any(|platoon| platoon.no_route);

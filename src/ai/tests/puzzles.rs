@@ -376,6 +376,26 @@ fn a_bridge_is_laid_for_those_who_cannot_swim() {
 }
 
 #[test]
+fn it_does_not_wait_for_a_bridge_that_others_are_laying() {
+    let scene = company(held("btr70").raise(20.0, [120, 0], [121, 119]));
+    let mut puzzle = Puzzle::attack(&scene.paint(Terrain::Water, [5, 100], [6, 119]).platoon(
+        "layer",
+        "avlb",
+        [10, 110],
+        "",
+    ));
+    let lay = model::Waypoint {
+        to: Cell::new(5, 110),
+        task: Task::LayBridge,
+        wait: Some(model::Wait::Signal(1)),
+        ..Default::default()
+    };
+    let who = Recipient::Formation(puzzle.battle.id("layer"));
+    puzzle.battle.order(BLUE, Order::Move { who, waypoints: vec![lay] }).unwrap();
+    assert!(puzzle.play(1500).has_taken_it());
+}
+
+#[test]
 fn guns_with_nobody_to_fight_for_them_do_not_assault() {
     let mut puzzle = Puzzle::attack(&held("btr70").platoon("c1", "m106*2", [20, 60], "parent = 'c'"));
     assert_eq!(puzzle.play(600).reports(), [Progress::GivenUp]);

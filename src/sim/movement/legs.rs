@@ -90,6 +90,11 @@ fn travel(field: &mut Battlefield, loads: &mut Loads, march: &mut March, task: T
     if task == Task::Contact && is_in_contact(field, march) {
         return false;
     }
+    if march.route.legs.is_empty() {
+        // It has no way left, but the route is in doubt, and the next search may find one.
+        stand(field, march, Activity::Waiting);
+        return true;
+    }
     shape::deploy(field, march);
     timekeeping::warn_if_late(field, march);
 
